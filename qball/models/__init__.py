@@ -1,0 +1,1 @@
+"""The next-action model, the critic and actor, and the bundle that stores them."""

@@ -1,0 +1,1 @@
+"""Who has the ball, passes, shots, possessions and rewards."""

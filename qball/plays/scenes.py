@@ -1,0 +1,54 @@
+"""Frames of a game as scenes: the one way from tracking to a model's input."""
+
+import numpy as np
+
+from qball import court
+from qball.game import Game, Plays, Tracking
+from qball.scene import LAGS, Scenes
+
+# A clock that ticks unevenly may leave a stretch this much shorter than the lag it really spans.
+_LAG_SLACK_SECONDS = 0.05
+
+
+def scenes_at(game: Game, plays: Plays, frames: np.ndarray) -> Scenes:
+    """The scenes at `frames`, each of which must have a handler. Nothing after a frame is read.
+
+    Positions are rounded to 0.01 ft, so that a scene written to a file scores exactly as it does here.
+    """
+    tracking = game.tracking
+    possession = plays.possession[frames]
+    side = plays.possessions["side"].to_numpy(np.int64)[possession]
+    turn = plays.possessions["turn"].to_numpy(bool)[possession]
+    sides = np.column_stack([side, 1 - side])
+    before, after, share = _past_samples(tracking, frames)
+
+    earlier, later = (tracking.xy[rows[:, :, None], sides[:, None]] for rows in (before, after))
+    players = (earlier + (later - earlier) * share[..., None, None, None]).reshape(-1, len(LAGS), 10, 2)
+    ball = tracking.ball[before] + (tracking.ball[after] - tracking.ball[before]) * share[..., None]
+    return Scenes(
+        players=_hundredths(court.turned(players, turn[:, None, None])),
+        ball=_hundredths(court.turned(ball, turn[:, None])),
+        player_ids=tracking.player_ids[frames[:, None], sides].reshape(-1, 10).astype(np.int64),
+        team_ids=np.array([team.team_id for team in game.teams], np.int64)[sides],
+        handler=plays.handler[frames].astype(np.int64),
+        held_seconds=_hundredths(plays.held_seconds[frames]),
+        shot_clock=_hundredths(tracking.shot_clock[frames]),
+        game_clock=_hundredths(tracking.game_clock[frames]),
+        period=tracking.period[frames].astype(np.float32),
+    )
+
+
+def _past_samples(tracking: Tracking, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(frames, lags): the samples on either side of each lag, and the later one's share (NaN if untracked)."""
+    time = tracking.time
+    first = np.searchsorted(tracking.stretch, tracking.stretch[frames])[:, None]
+    wanted = time[frames, None] - LAGS
+    after = np.clip(np.searchsorted(time, wanted), first, frames[:, None])
+    before = np.maximum(after - 1, first)
+    share = np.clip((wanted - time[before]) / np.maximum(time[after] - time[before], 1e-6), 0, 1)
+    share[wanted < time[first] - _LAG_SLACK_SECONDS] = np.nan
+    return before, after, share.astype(np.float32)
+
+
+def _hundredths(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float64).round(2).astype(np.float32)
