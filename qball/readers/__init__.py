@@ -1,0 +1,23 @@
+"""From a user's files to games: one module a layout, told apart by content."""
+
+from pathlib import Path
+
+from qball.errors import InputError
+from qball.game import Game
+
+
+def read_game(path: str | Path, play_by_play: str | Path | None = None) -> Game:
+    """The game in one tracking file, with its play-by-play from a file or a folder of them."""
+    # Imported here so that `readers.league` and `readers.catalogue` cost no NumPy.
+    from qball.readers.layouts import read_file
+    from qball.readers.pairing import PlayByPlayFinder, with_play_by_play
+
+    games = [item for item in read_file(Path(path)) if isinstance(item, Game)]
+    if len(games) != 1:
+        raise InputError(f"{Path(path).name} holds the tracking of {len(games)} games, not of one.")
+    if play_by_play is None:
+        return games[0]
+    log = PlayByPlayFinder.at(Path(play_by_play)).find(games[0].game_id)
+    if log is None:
+        raise InputError(f"{Path(play_by_play).name} holds no play-by-play of game {games[0].game_id}.")
+    return with_play_by_play(games[0], log)

@@ -1,0 +1,122 @@
+"""Plain facts about the league: its teams and their colours, its players, and how games are numbered."""
+
+import csv
+import re
+import unicodedata
+from dataclasses import replace
+from functools import cache
+
+from qball.errors import InputError
+from qball.game import Player, Team
+from qball.paths import ASSETS
+
+FIRST_TEAM_ID = 1610612737
+# In the order of their ids, which run on from the first.
+_TEAMS = (
+    ("ATL", "Atlanta Hawks", "#E03A3E", "#C1D32F"),
+    ("BOS", "Boston Celtics", "#007A33", "#BA9653"),
+    ("CLE", "Cleveland Cavaliers", "#860038", "#FDBB30"),
+    ("NOP", "New Orleans Pelicans", "#0C2340", "#B4975A"),
+    ("CHI", "Chicago Bulls", "#CE1141", "#111111"),
+    ("DAL", "Dallas Mavericks", "#00538C", "#B8C4CA"),
+    ("DEN", "Denver Nuggets", "#4D90CD", "#FDB927"),
+    ("GSW", "Golden State Warriors", "#1D428A", "#FFC72C"),
+    ("HOU", "Houston Rockets", "#CE1141", "#C4CED4"),
+    ("LAC", "Los Angeles Clippers", "#C8102E", "#1D428A"),
+    ("LAL", "Los Angeles Lakers", "#552583", "#FDB927"),
+    ("MIA", "Miami Heat", "#98002E", "#F9A01B"),
+    ("MIL", "Milwaukee Bucks", "#00471B", "#EEE1C6"),
+    ("MIN", "Minnesota Timberwolves", "#236192", "#78BE20"),
+    ("BKN", "Brooklyn Nets", "#111111", "#F2F2F2"),
+    ("NYK", "New York Knicks", "#006BB6", "#F58426"),
+    ("ORL", "Orlando Magic", "#0077C0", "#C4CED4"),
+    ("IND", "Indiana Pacers", "#002D62", "#FDBB30"),
+    ("PHI", "Philadelphia 76ers", "#006BB6", "#ED174C"),
+    ("PHX", "Phoenix Suns", "#1D1160", "#E56020"),
+    ("POR", "Portland Trail Blazers", "#E03A3E", "#111111"),
+    ("SAC", "Sacramento Kings", "#5A2D81", "#8E9AA0"),
+    ("SAS", "San Antonio Spurs", "#111111", "#C4CED4"),
+    ("OKC", "Oklahoma City Thunder", "#007AC1", "#EF3B24"),
+    ("TOR", "Toronto Raptors", "#CE1141", "#111111"),
+    ("UTA", "Utah Jazz", "#002B5C", "#F9A01B"),
+    ("MEM", "Memphis Grizzlies", "#5D76A9", "#F5B112"),
+    ("WAS", "Washington Wizards", "#002B5C", "#E31837"),
+    ("DET", "Detroit Pistons", "#1D42BA", "#C8102E"),
+    ("CHA", "Charlotte Hornets", "#00788C", "#1D1160"),
+)
+TEAMS = {team_id: Team(team_id, *row[:2]) for team_id, row in enumerate(_TEAMS, FIRST_TEAM_ID)}
+_COLOURS = {team_id: row[2:] for team_id, row in enumerate(_TEAMS, FIRST_TEAM_ID)}
+_NEUTRAL_COLOURS = ("#475569", "#E2E8F0")
+MAX_ID = 2**31 - 1
+
+
+def team(team_id: int) -> Team:
+    """An NBA team, or a stand-in for any other id."""
+    return TEAMS.get(team_id) or Team(team_id, f"T{team_id % 100:02d}", f"Team {team_id}")
+
+
+def team_colours(team_id: int) -> tuple[str, str]:
+    """Primary and secondary, as hex."""
+    return _COLOURS.get(team_id, _NEUTRAL_COLOURS)
+
+
+@cache
+def known_players() -> dict[int, Player]:
+    """The players of 2015-16, by id."""
+    with (ASSETS / "players.csv").open(encoding="utf-8", newline="") as file:
+        return {
+            int(row["player_id"]): Player(
+                player_id=int(row["player_id"]),
+                name=row["name"],
+                team_id=int(row["team_id"] or 0),
+                jersey=row["jersey"],
+                position=row["position"],
+                height_inches=float(row["height_inches"] or 0) or None,
+                weight_pounds=float(row["weight_pounds"] or 0) or None,
+            )
+            for row in csv.DictReader(file)
+        }
+
+
+def unnamed(player_id: int) -> str:
+    """What a player is called until some file names him."""
+    return f"Player {player_id}"
+
+
+def completed(player: Player, other: Player | None) -> Player:
+    """`player`, with what he lacks taken from another record of him."""
+    if other is None:
+        return player
+    named = player.name not in ("", unnamed(player.player_id))
+    same_team = not player.team_id or other.team_id in (0, player.team_id)  # a trade changes his number
+    return replace(
+        player,
+        name=player.name if named else other.name or player.name,
+        team_id=player.team_id or other.team_id,
+        jersey=player.jersey or (other.jersey if same_team else ""),
+        position=player.position or other.position,
+        height_inches=player.height_inches or other.height_inches,
+        weight_pounds=player.weight_pounds or other.weight_pounds,
+    )
+
+
+def fold(text: str) -> str:
+    """Lower case with no accents, so that "jokic" finds Jokić."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()
+
+
+def game_id_of(value: str | float) -> str:
+    """The ten-character id, also where a spreadsheet dropped its zeros or made it a float."""
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        number = 0.0
+    if not (0 < number < 1e10 and number.is_integer()):
+        raise InputError(f"“{str(value)[:40]}” is not a game id, which is a number like 0021500177.")
+    return f"{int(number):010d}"
+
+
+def position_of(text: str) -> str:
+    """G, F, C or two of them, from "Guard-Forward", "G/F", "PG" and the like; "" for anything else."""
+    words = re.findall(r"\b(?:[ps]?([gf])|(c)|(g)uard|(f)orward|(c)ent(?:er|re))\b", text.lower())
+    return "-".join(list(dict.fromkeys("".join(word).upper() for word in words))[:2])

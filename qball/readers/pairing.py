@@ -1,0 +1,89 @@
+"""Find a game's play-by-play among files, and join the two."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from qball.errors import InputError
+from qball.game import AWAY, Game
+from qball.readers import league
+from qball.readers.archives import data_files
+from qball.readers.layouts import read_file
+from qball.readers.scorer import PlayByPlay
+
+
+def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
+    """The game with its log, which also names its players and knows which team is at home."""
+    if log.game_id not in ("", game.game_id):
+        raise InputError(f"That play-by-play is of game {log.game_id}, not of {game.game_id}.")
+    logged = set(log.table["team_id"].tolist()) - {0}
+    if strangers := logged - {team.team_id for team in game.teams}:
+        home, away = game.teams
+        raise InputError(
+            f"The play-by-play has {league.team(min(strangers)).name} in it, "
+            f"but game {game.game_id} is {away.name} at {home.name}."
+        )
+    known = league.known_players()
+    players = {id_: league.completed(known.get(id_, player), player) for id_, player in log.players.items()}
+    players = {id_: replace(player, team_id=log.players[id_].team_id) for id_, player in players.items()}
+    players |= {id_: league.completed(player, players.get(id_)) for id_, player in game.players.items()}
+    game = replace(game, play_by_play=log.table, players=dict(sorted(players.items())))
+    if log.home_team_id != game.teams[AWAY].team_id:
+        return game
+    tracking = game.tracking
+    swapped = replace(
+        tracking, player_ids=tracking.player_ids[:, ::-1].copy(), xy=tracking.xy[:, ::-1].copy()
+    )
+    return replace(game, teams=game.teams[::-1], tracking=swapped)
+
+
+@dataclass(frozen=True)
+class PlayByPlayFinder:
+    """Pairs by the id inside each file. A name that holds the id only says where to look first."""
+
+    files: tuple[str, ...] = ()
+
+    @classmethod
+    def at(cls, path: Path) -> PlayByPlayFinder:
+        if not path.exists():
+            raise InputError(f"{path.name}: there is no such file or folder.")
+        return cls(tuple(map(str, data_files(path))))
+
+    def find(self, game_id: str) -> PlayByPlay | None:
+        """None where no file has it. A damaged file that should have had it is an error."""
+        likely = [file for file in self.files if game_id.lstrip("0") in file]
+        if len(self.files) == 1:
+            logs = logs_in(Path(self.files[0]))
+            return logs.get(game_id) or logs.get("")
+        for file in likely:
+            logs = logs_in(Path(file))
+            if log := logs.get(game_id) or logs.get(""):
+                return log
+        file_with_it = next((file for file in self.files if game_id in _ids_in(*_version(Path(file)))), None)
+        return logs_in(Path(file_with_it))[game_id] if file_with_it else None
+
+
+def logs_in(path: Path) -> dict[str, PlayByPlay]:
+    """The play-by-play in one file, by game id."""
+    return _logs_in(*_version(path))
+
+
+def _version(path: Path) -> tuple[Path, int, int]:
+    """A cache key that changes with the file."""
+    status = path.stat()
+    return path, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=2)  # a season in one file is read once, not once a game
+def _logs_in(path: Path, *_: int) -> dict[str, PlayByPlay]:
+    return {item.game_id: item for item in read_file(path) if isinstance(item, PlayByPlay)}
+
+
+@lru_cache(maxsize=2**14)
+def _ids_in(path: Path, *version: int) -> frozenset[str]:
+    try:
+        return frozenset(_logs_in(path, *version))
+    except InputError:
+        return frozenset()  # whatever it is, nothing says that it belongs to the game in hand

@@ -1,0 +1,112 @@
+"""PlayByPlayV2, as CSV or as the JSON that the NBA served."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from qball.game import Player
+from qball.readers import league, scorer
+from qball.readers.scorer import PlayByPlay, Row
+from qball.readers.tables import Columns, Layout, by_game, read_rows, require_filled
+
+_PEOPLE = ("PLAYER1", "PLAYER2", "PLAYER3")
+_IDS = tuple(f"{person}_{part}" for person in _PEOPLE for part in ("ID", "TEAM_ID"))
+_NAMES = tuple(f"{person}_NAME" for person in _PEOPLE)
+LAYOUT = Layout(
+    "PlayByPlayV2",
+    whole=("GAME_ID", "EVENTNUM", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", *_IDS),
+    text=("PCTIMESTRING", "HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION", "SCORE", *_NAMES),
+    optional=("NEUTRALDESCRIPTION", "SCORE", "PLAYER2_TEAM_ID", "PLAYER3_ID", "PLAYER3_TEAM_ID", *_NAMES),
+)
+
+_MADE, _MISSED = 1, 2
+_KINDS = {
+    _MADE: "shot",
+    _MISSED: "shot",
+    3: "free_throw",
+    4: "rebound",
+    5: "turnover",
+    6: "foul",
+    7: "violation",
+    8: "substitution",
+    9: "timeout",
+    10: "jump_ball",
+    12: "period_start",
+    13: "period_end",
+}
+# What EVENTMSGACTIONTYPE means, in PlayByPlayV3's words. A foul's own text is abbreviated, or missing.
+_ACTIONS = {
+    "foul": {2: "shooting", 29: "shooting", 3: "loose ball", 4: "offensive", 26: "offensive", 9: "clear path"}
+    | dict.fromkeys((14, 15), "flagrant")
+    | dict.fromkeys((11, 12, 13, 16, 17, 18, 19, 25, 30), "technical"),
+    "free_throw": {10: "1 of 1", 11: "1 of 2", 12: "2 of 2", 13: "1 of 3", 14: "2 of 3", 15: "3 of 3"}
+    | {16: "technical"},
+    "turnover": {1: "bad pass", 2: "lost ball", 5: "foul", 37: "foul", 11: "shot clock"},
+}
+_SCORE = re.compile(r"(\d{1,3}) ?- ?(\d{1,3})")
+
+
+class ResultSet(msgspec.Struct):
+    headers: list[Any]
+    rows: list[list[Any]] = msgspec.field(name="rowSet")
+
+
+def read_json(result_sets: list[ResultSet]) -> Iterator[PlayByPlay]:
+    """The response has a second table, about video."""
+    widest = max(result_sets, key=lambda result: len(result.headers))
+    return read(read_rows([str(name) for name in widest.headers], widest.rows, LAYOUT))
+
+
+def read(columns: Columns) -> Iterator[PlayByPlay]:
+    require_filled(columns, "EVENTNUM", "EVENTMSGTYPE", "PERIOD")
+    for number, game in by_game(columns, "GAME_ID"):
+        scorer.check_size(len(game["PERIOD"]))
+        records = [
+            dict(zip(game, values, strict=True)) for values in zip(*map(list, game.values()), strict=True)
+        ]
+        rows = list(map(_row, records, scorer.clock_seconds(list(game["PCTIMESTRING"]))))
+        at_home: Counter[int] = Counter()
+        players = {}
+        for record, row in zip(records, rows, strict=True):
+            at_home[row.team_id] += bool(record["HOMEDESCRIPTION"]) - bool(record["VISITORDESCRIPTION"])
+            for person in _PEOPLE:
+                team_id, player_id = scorer.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
+                if player_id and record[f"{person}_NAME"]:
+                    players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
+        yield scorer.finish(league.game_id_of(number), rows, players, at_home)
+
+
+def _row(record: dict[str, Any], clock: float) -> Row:
+    code = int(record["EVENTMSGTYPE"])
+    kind = _KINDS.get(code, "other")
+    texts = [record[f"{side}DESCRIPTION"] for side in ("HOME", "NEUTRAL", "VISITOR")]
+    # The other team's block or steal comes second.
+    description = "; ".join(
+        sorted(filter(None, texts), key=lambda text: " BLOCK (" in text or " STEAL (" in text)
+    )
+    words = _ACTIONS.get(kind, {}).get(record["EVENTMSGACTIONTYPE"], "" if kind == "foul" else description)
+    team_id, player_id = scorer.who(record["PLAYER1_ID"], record["PLAYER1_TEAM_ID"])
+    other = record["PLAYER3_ID" if code == _MISSED else "PLAYER2_ID"]
+    row = Row(
+        event_number=int(record["EVENTNUM"]),
+        period=int(record["PERIOD"]),
+        game_clock=clock,
+        description=description,
+        kind=kind,
+        detail=scorer.detail_of(kind, words),
+        team_id=team_id,
+        player_id=player_id,
+        other_player_id=int(other) if 0 < other < league.FIRST_TEAM_ID else 0,
+    )
+    if score := _SCORE.fullmatch(
+        record["SCORE"]
+    ):  # a spreadsheet makes dates of some; `finish` adds those up
+        row.away_score, row.home_score = int(score[1]), int(score[2])
+    if kind == "shot":
+        scorer.score_shot(row, made=code == _MADE)
+    elif kind == "free_throw":
+        scorer.score_free_throw(row, words)
+    return row

@@ -1,0 +1,145 @@
+"""PlayByPlayV3, as JSON or as a flat CSV. It names one person a row, so the second is worked out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from qball.game import Player
+from qball.readers import league, scorer
+from qball.readers.scorer import PlayByPlay, Row
+from qball.readers.tables import Columns, Layout, by_game, read_rows, require_filled
+
+LAYOUT = Layout(
+    "PlayByPlayV3",
+    whole=("actionNumber", "period", "teamId", "personId", "gameId", "scoreHome", "scoreAway", "shotValue"),
+    text=("clock", "description", "actionType", "subType", "location", "playerName", "playerNameI"),
+    optional=("gameId", "scoreHome", "scoreAway", "shotValue", "playerNameI"),
+)
+
+_KINDS = {
+    "made shot": "shot",
+    "missed shot": "shot",
+    "free throw": "free_throw",
+    "rebound": "rebound",
+    "turnover": "turnover",
+    "foul": "foul",
+    "violation": "violation",
+    "substitution": "substitution",
+    "timeout": "timeout",
+    "jump ball": "jump_ball",
+}
+_PERIOD_KINDS = {"start": "period_start", "end": "period_end"}
+_SECOND_PERSON = {"shot": re.compile(r"\(([^()]+) \d+ AST\)"), "substitution": re.compile(r"SUB: (.+) FOR ")}
+_MAX_SCORE = 999
+
+
+class Log(msgspec.Struct):
+    actions: list[dict[str, Any]]
+    game_id: str | float | None = msgspec.field(name="gameId", default=None)
+
+
+def read_json(log: Log) -> Iterator[PlayByPlay]:
+    scorer.check_size(len(log.actions))
+    records = [{"gameId": log.game_id} | action for action in log.actions]
+    names = [name for name in LAYOUT.names if not records or any(name in record for record in records)]
+    return read(read_rows(names, [[record.get(name) for name in names] for record in records], LAYOUT))
+
+
+def read(columns: Columns) -> Iterator[PlayByPlay]:
+    require_filled(columns, "actionNumber", "period")
+    if np.isnan(columns["gameId"]).all():  # the `actions` list, saved by itself
+        yield _read_game("", columns)
+    else:
+        for number, game in by_game(columns, "gameId"):
+            yield _read_game(league.game_id_of(number), game)
+
+
+def _read_game(game_id: str, game: Columns) -> PlayByPlay:
+    scorer.check_size(len(game["period"]))
+    records = [dict(zip(game, values, strict=True)) for values in zip(*map(list, game.values()), strict=True)]
+    rows = list(map(_row, records, scorer.clock_seconds(list(game["clock"]))))
+    at_home: Counter[int] = Counter()
+    players: dict[int, Player] = {}
+    called: dict[tuple[int, str], set[int]] = defaultdict(set)
+    for record, row in zip(records, rows, strict=True):
+        at_home[row.team_id] += {"h": 1, "v": -1}.get(record["location"].lower(), 0)
+        if row.player_id and record["playerName"]:
+            players[row.player_id] = Player(
+                row.player_id, record["playerNameI"] or record["playerName"], row.team_id
+            )
+            for name in (record["playerName"], record["playerNameI"]):
+                called[row.team_id, league.fold(name)].add(row.player_id)
+
+    parents = {
+        row.event_number: row for record, row in zip(records, rows, strict=True) if record["actionType"]
+    }
+    kept = []
+    for record, row in zip(records, rows, strict=True):
+        parent = parents.get(row.event_number)
+        if parent is None or record["actionType"]:
+            kept.append(row)
+        elif parent.other_player_id != row.player_id:  # a steal or block repeats its parent's number
+            parent.other_player_id = row.player_id
+            parent.description += f"; {row.description}"
+    for index, row in enumerate(kept):
+        if row.kind == "foul":
+            row.other_player_id = _fouled(row, kept[index + 1 :])
+        elif row.kind in _SECOND_PERSON and (named := _SECOND_PERSON[row.kind].search(row.description)):
+            row.other_player_id = _teammate(named[1], row, called, players)
+    return scorer.finish(game_id, kept, players, at_home)
+
+
+def _row(record: dict[str, Any], clock: float) -> Row:
+    action, sub_type = record["actionType"].lower(), record["subType"].lower()
+    kind = _PERIOD_KINDS.get(sub_type, "other") if action == "period" else _KINDS.get(action, "other")
+    words = sub_type if kind == "foul" else f"{sub_type} {record['description']}"
+    team_id, player_id = scorer.who(record["personId"], record["teamId"])
+    row = Row(
+        event_number=int(record["actionNumber"]),
+        period=int(record["period"]),
+        game_clock=clock,
+        description=record["description"],
+        kind=kind,
+        detail=scorer.detail_of(kind, words),
+        team_id=team_id,
+        player_id=player_id,
+    )
+    if 0 < record["scoreHome"] + record["scoreAway"] <= _MAX_SCORE:  # rows that score nothing may show 0 - 0
+        row.home_score, row.away_score = int(record["scoreHome"]), int(record["scoreAway"])
+    if kind == "shot":
+        scorer.score_shot(row, made=action == "made shot", three=record["shotValue"] == 3)
+    elif kind == "free_throw":
+        scorer.score_free_throw(row, words)
+    return row
+
+
+def _fouled(foul: Row, later: list[Row]) -> int:
+    """Whoever takes the next free throw, other than a technical, before the clock moves."""
+    if foul.detail in ("technical", "offensive"):
+        return 0
+    for row in later:
+        if (row.period, row.game_clock) != (foul.period, foul.game_clock):
+            break
+        if row.kind == "free_throw" and row.detail != "technical" and row.team_id != foul.team_id:
+            return row.player_id
+    return 0
+
+
+def _teammate(
+    name: str, row: Row, called: dict[tuple[int, str], set[int]], players: dict[int, Player]
+) -> int:
+    """The one teammate whom the text can mean by "Green", "J. Green" or "Ja. Green"; else 0."""
+    name = league.fold(name)
+    ids = called.get((row.team_id, name), set())
+    if not ids and ". " in name:
+        start, surname = name.split(". ", 1)
+        known = league.known_players()
+        namesakes = called.get((row.team_id, surname), set())
+        ids = {id_ for id_ in namesakes if league.fold(known.get(id_, players[id_]).name).startswith(start)}
+        ids = ids or (namesakes if len(namesakes) == 1 else set())
+    ids = ids - {row.player_id}
+    return next(iter(ids)) if len(ids) == 1 else 0

@@ -1,0 +1,57 @@
+"""The players table: names, heights, weights and positions."""
+
+import re
+from dataclasses import dataclass
+
+from qball.errors import InputError
+from qball.game import Player
+from qball.readers import league
+from qball.readers.tables import Columns, Layout, require_filled
+
+LAYOUT = Layout(
+    "a players table",
+    whole=("PLAYER_ID",),
+    decimal=("PLAYER_WEIGHT",),
+    text=("PLAYER_HEIGHT", "PLAYER_NAME", "POSITION"),
+    optional=("PLAYER_WEIGHT", "PLAYER_NAME", "POSITION"),
+)
+_FEET_AND_INCHES = re.compile(r"([4-8]) ?(?:-|'|’|′|ft) ?(\d|0\d|1[01]) ?(?:\"|''|”|″|in)?")
+_INCHES = re.compile(r"([5-9]\d)(?:[.,](\d+))?")
+_POUNDS = (120, 450)  # a weight in kilograms is nearly always below this
+
+
+@dataclass(frozen=True)
+class Roster:
+    players: dict[int, Player]
+
+
+def read(columns: Columns) -> Roster:
+    require_filled(columns, "PLAYER_ID")
+    players = {}
+    for number, pounds, height, name, position in zip(*(columns[name] for name in LAYOUT.names), strict=True):
+        if not 0 < number <= league.MAX_ID:
+            raise InputError(f"{number:.0f} is not a player id.")
+        player_id = int(number)
+        if pounds and (pounds < _POUNDS[0] or pounds > _POUNDS[1]):
+            raise InputError(f"player {player_id} weighs {pounds:g}, which cannot be pounds.")
+        players[player_id] = Player(
+            player_id,
+            name or league.unnamed(player_id),
+            position=league.position_of(position),
+            height_inches=_inches(height, player_id),
+            weight_pounds=float(pounds) if pounds > 0 else None,
+        )
+    return Roster(players)
+
+
+def _inches(height: str, player_id: int) -> float | None:
+    if height.lower() in ("", "na", "n/a", "nan", "null"):
+        return None
+    if match := _FEET_AND_INCHES.fullmatch(height):
+        return 12.0 * int(match[1]) + int(match[2])
+    if match := _INCHES.fullmatch(height):
+        return float(f"{match[1]}.{match[2] or 0}")
+    raise InputError(
+        f"the height of player {player_id} is “{height[:40]}”, neither 6-11 nor 83 inches; "
+        "if a spreadsheet made a date of it, format that column as text."
+    )

@@ -1,0 +1,156 @@
+"""The scorer's log in one form, whichever layout it came in. `game.Game` describes its columns."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
+
+from qball.errors import InputError
+from qball.game import Player
+from qball.readers import league
+from qball.readers.sightings import MAX_PERIOD, PERIOD_SECONDS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROWS = 5000  # a game has about 470
+_CLOCK = re.compile(r"(?:PT)?(\d{1,2})[:M](\d{1,2}(?:[.,]\d+)?)S?(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)?", re.I)
+_ATTEMPT = re.compile(r"\b(\d) of (\d)\b")
+_MISS = re.compile(r"\bMISS\b", re.I)
+# For each kind of row: its details, each with words that give it away, and the detail when none does.
+_DETAILS = {
+    "shot": ({"dunk": r"\bdunk", "layup": r"\blayup", "hook_shot": r"\bhook\b"}, "jump_shot"),
+    "free_throw": ({"technical": "technical", "flagrant": "flagrant", "clear_path": "clear path"}, "regular"),
+    "foul": (
+        {
+            "technical": "tech|defense 3 second|delay|taunt|too many|excess timeout|non-unsportsmanlike",
+            "shooting": "shooting",
+            "offensive": "offensive",
+            "flagrant": "flagrant",
+            "clear_path": "clear path",
+            "loose_ball": "loose ball",
+        },
+        "personal",
+    ),
+    "turnover": (
+        {
+            "bad_pass": "bad pass",
+            "lost_ball": "lost ball",
+            "offensive_foul": r"\bfoul\b",
+            "shot_clock": "shot clock",
+        },
+        "other",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class PlayByPlay:
+    game_id: str  # "" where the file does not say
+    table: pd.DataFrame
+    players: dict[int, Player]
+    home_team_id: int  # 0 where the file does not say
+
+
+@dataclass
+class Row:
+    event_number: int
+    period: int
+    game_clock: float
+    description: str
+    kind: str
+    detail: str
+    team_id: int
+    player_id: int
+    other_player_id: int = 0
+    value: int = 0
+    points: int = 0
+    attempt: int = 0
+    attempts: int = 0
+    home_score: int = -1  # until `finish`, -1 where the row shows no score
+    away_score: int = -1
+
+
+def detail_of(kind: str, words: str) -> str:
+    patterns, otherwise = _DETAILS.get(kind, ({}, ""))
+    return next(
+        (detail for detail, pattern in patterns.items() if re.search(pattern, words, re.I)), otherwise
+    )
+
+
+def who(person_id: float, team_id: float) -> tuple[int, int]:
+    """(team id, player id). A team's rebound has its id in the player's column, and a referee has no team."""
+    person, team = (int(id_) if 0 < id_ <= league.MAX_ID else 0 for id_ in (person_id, team_id))
+    if person in league.TEAMS or person == team:
+        return person, 0
+    return (team, person) if team else (0, 0)
+
+
+def score_shot(row: Row, made: bool, three: bool = False) -> None:
+    row.value = 3 if three or "3PT" in row.description.upper() else 2
+    row.points = row.value * made
+
+
+def score_free_throw(row: Row, words: str) -> None:
+    """Only the text says that one was missed; with no text, only a made one shows the score."""
+    numbered = _ATTEMPT.search(words)
+    row.attempt, row.attempts = (int(numbered[1]), int(numbered[2])) if numbered else (1, 1)
+    row.value = 1
+    row.points = int(not _MISS.search(row.description) if row.description else row.home_score >= 0)
+
+
+def clock_seconds(texts: Sequence[str]) -> list[float]:
+    """Seconds left, from 11:39 or PT11M39.00S, or from a spreadsheet's 11:39:00 AM or 0:11:39."""
+    parts = []
+    for text in texts:
+        if not (match := _CLOCK.fullmatch(text)):
+            raise InputError(f"its clock reads “{text[:40]}” where minutes and seconds like 11:39 belong.")
+        first, second, third = (float((part or "nan").replace(",", ".")) for part in match.groups()[:3])
+        parts.append((0.0 if first == 12 and (match[4] or "").upper() == "AM" else first, second, third))
+    with_hours = any(third > 0 for _, _, third in parts)
+    seconds = [
+        3600 * first + 60 * second + third if with_hours and third >= 0 else 60 * first + second
+        for first, second, third in parts
+    ]
+    if max(seconds) > PERIOD_SECONDS:
+        raise InputError(
+            f"its clock reads “{texts[seconds.index(max(seconds))]}”, which is longer than a period."
+        )
+    return seconds
+
+
+def check_size(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"it has more than the limit of {MAX_ROWS:,} play-by-play rows for one game.")
+
+
+def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
+    """Drop repeated rows and carry the score forward. `at_home` counts each team's rows on the home side."""
+    import pandas as pd
+
+    rows = list({(row.event_number, row.period, row.kind, row.description): row for row in rows}.values())
+    if wrong := [row for row in rows if not 1 <= row.period <= MAX_PERIOD]:
+        raise InputError(
+            f"its event {wrong[0].event_number} is in period {wrong[0].period}, which no game has."
+        )
+    if any(abs(row.event_number) > league.MAX_ID for row in rows):
+        raise InputError("its event numbers are too large to be a game's.")
+    if (rows[0].period, -rows[0].game_clock) > (rows[-1].period, -rows[-1].game_clock):
+        rows.reverse()  # saved with the newest first
+    if len({row.team_id for row in rows if row.kind == "shot"} - {0}) == 1 and len(rows) > 50:
+        raise InputError("all its shots are by one team id; a spreadsheet may have rounded the ids.")
+    home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
+    home = away = 0
+    for row in rows:
+        if min(row.home_score, row.away_score) >= 0:
+            home, away = row.home_score, row.away_score
+        elif row.team_id == home_team_id:
+            home += row.points
+        else:
+            away += row.points
+        row.home_score, row.away_score = home, away
+    table = pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
+    return PlayByPlay(game_id, table, players, home_team_id)

@@ -1,0 +1,135 @@
+"""Raw SportVU JSON: a whole game of overlapping events, or the response for a single event."""
+
+import datetime
+from itertools import chain
+
+import msgspec
+import numpy as np
+
+from qball.errors import InputError
+from qball.game import Game, Player, Team
+from qball.readers import league
+from qball.readers.catalogue import public_games
+from qball.readers.sightings import Sightings, check_frame_count
+from qball.readers.timeline import build_game
+
+_BATCH = 500  # moments parsed at once: their numbers are Python objects only for that long
+
+
+class _Player(msgspec.Struct, gc=False):
+    playerid: int
+    firstname: str | None = None
+    lastname: str | None = None
+    jersey: str | int | None = None
+    position: str | None = None
+
+
+class _Team(msgspec.Struct):
+    teamid: int
+    name: str | None = None
+    abbreviation: str | None = None
+    players: list[_Player] = []
+
+
+class Event(msgspec.Struct):
+    """Moments stay unparsed, because two in three are repeats."""
+
+    home: _Team | None = None
+    visitor: _Team | None = None
+    moments: list[msgspec.Raw] | None = None
+
+
+class Response(Event):
+    """A whole game has `events`. A single event is its own."""
+
+    gameid: str | float | None = None
+    gamedate: str | None = None
+    events: list[Event] | None = None
+
+
+class _Moment(msgspec.Struct, array_like=True, gc=False):
+    period: float | None
+    unix_ms: float | None
+    game_clock: float | None
+    shot_clock: float | None
+    unused: msgspec.Raw
+    rows: list[tuple[float | None, float | None, float | None, float | None, float | None]] | None
+
+
+_MOMENTS = msgspec.json.Decoder(list[_Moment], strict=False)
+
+
+def read(response: Response) -> Game:
+    events = [response] if response.events is None else response.events
+    if response.gameid is None:
+        raise InputError("it has no `gameid`.")
+    game_id = league.game_id_of(response.gameid)
+    count = sum(len(event.moments or ()) for event in events)
+    if not count:
+        raise InputError(f"game {game_id} has no tracking in it: {len(events)} events, but no moments.")
+    sides = next(((e.home, e.visitor) for e in events if e.home and e.visitor), None)
+    if sides is None or sides[0].teamid == sides[1].teamid:
+        raise InputError("it does not name a home and a visiting team.")
+    distinct = list(dict.fromkeys(bytes(moment) for event in events for moment in event.moments or ()))
+    check_frame_count(len(distinct))
+    roster = {
+        player.playerid: _player(player, side.teamid)
+        for side in sides
+        for player in side.players
+        if 0 < player.playerid <= league.MAX_ID
+    }
+    teams = (_team(sides[0]), _team(sides[1]))
+    return build_game(game_id, _date(response.gamedate, game_id), teams, roster, _sightings(distinct), count)
+
+
+def _sightings(moments: list[bytes]) -> Sightings:
+    """One frame for each timestamp, which joins a ball-only moment to its players-only twin."""
+    heads, rows = [], []
+    for start in range(0, len(moments), _BATCH):
+        try:
+            batch = _MOMENTS.decode(b"[" + b",".join(moments[start : start + _BATCH]) + b"]")
+        except msgspec.ValidationError as error:
+            raise InputError(f"one of its moments is malformed ({str(error).split(' - at ')[0]}).") from None
+        heads.append(
+            np.array(
+                [(m.period, m.unix_ms, m.game_clock, m.shot_clock, len(m.rows or ())) for m in batch], float
+            )
+        )
+        rows.append(np.fromiter(chain.from_iterable(chain.from_iterable(m.rows or () for m in batch)), float))
+    period, unix_ms, game_clock, shot_clock, sizes = np.concatenate(heads).T
+    table = np.concatenate(rows).reshape(-1, 5)
+    dated = (unix_ms >= 0) & (unix_ms < 1e14)
+    stamps, frame = np.unique(np.where(dated, unix_ms, -1).round(), return_inverse=True)
+    fullest = np.empty(len(stamps), np.intp)  # of two moments at one time, the one with the players is right
+    by_size = np.argsort(sizes, kind="stable")
+    fullest[frame[by_size]] = by_size
+    return Sightings(
+        period=np.where(dated, period, np.nan)[fullest],
+        wall_seconds=(stamps - stamps[0]) / 1000,
+        game_clock=game_clock[fullest],
+        shot_clock=shot_clock[fullest],
+        frame=np.repeat(frame, sizes.astype(np.intp)),
+        team_id=table[:, 0],
+        player_id=table[:, 1],
+        xyz=table[:, 2:],
+    )
+
+
+def _team(side: _Team) -> Team:
+    if not 0 < side.teamid <= league.MAX_ID:
+        raise InputError(f"{str(side.teamid)[:20]} is not a team id.")
+    known = league.team(side.teamid)
+    return Team(side.teamid, side.abbreviation or known.abbreviation, side.name or known.name)
+
+
+def _player(player: _Player, team_id: int) -> Player:
+    name = f"{player.firstname or ''} {player.lastname or ''}".strip() or league.unnamed(player.playerid)
+    jersey = "" if player.jersey is None else str(player.jersey)
+    return Player(player.playerid, name, team_id, jersey, league.position_of(player.position or ""))
+
+
+def _date(text: str | None, game_id: str) -> str:
+    try:
+        return datetime.date.fromisoformat((text or "")[:10]).isoformat()
+    except ValueError:
+        return listed.date if (listed := public_games().get(game_id)) else ""

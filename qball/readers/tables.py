@@ -1,0 +1,212 @@
+"""Columns from a CSV file as people and spreadsheets save it, or from JSON rows."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from qball.errors import InputError
+
+Columns = dict[str, np.ndarray]
+
+HEAD_BYTES = 2**16  # a header is looked for this far into a file
+_HEAD_LINES = 50
+_SEPARATORS = ",;\t|"
+_BLOCK_BYTES = 2**22
+_BLANKS = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "-"])
+_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
+_GROUPED = r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+$"  # 201,939
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of table. Whole numbers come as floats too, so that a blank can be NaN."""
+
+    title: str
+    whole: tuple[str, ...] = ()
+    decimal: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.whole + self.decimal + self.text
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name in self.names if name not in self.optional]
+
+    def missing(self, found: Sequence[str]) -> list[str]:
+        return [name for name in self.required if _key(name) not in found]
+
+    def resembles(self, found: Sequence[str]) -> bool:
+        return len(self.missing(found)) <= len(self.required) // 3
+
+    def positions(self, found: Sequence[str]) -> dict[str, int]:
+        """Where each of its columns is among those found."""
+        if missing := self.missing(found):
+            raise InputError(f"it looks like {self.title}, but has no column {' or '.join(missing)}.")
+        if twice := [name for name in self.names if found.count(_key(name)) > 1]:
+            raise InputError(f"it has more than one column {twice[0]}.")
+        return {name: found.index(_key(name)) for name in self.names if _key(name) in found}
+
+
+@dataclass(frozen=True)
+class Header:
+    layout: Layout
+    found: list[str]
+    separator: str
+    end: int  # the byte at which the rows begin
+
+
+def find_header(head: bytes, layouts: Iterable[Layout]) -> Header | None:
+    """The first line that names the columns of one of `layouts`. Titles and notes may come before it."""
+    end = 0
+    for line in head[:HEAD_BYTES].splitlines(keepends=True)[:_HEAD_LINES]:
+        end += len(line)
+        text = line.decode("utf-8-sig", "replace")
+        separator = max(_SEPARATORS, key=text.count)
+        found = [_key(cell) for cell in next(csv.reader([text.strip("\r\n")], delimiter=separator), [])]
+        if alike := [layout for layout in layouts if layout.resembles(found)]:
+            return Header(min(alike, key=lambda layout: len(layout.missing(found))), found, separator, end)
+    return None
+
+
+def read_csv(content: bytes, header: Header) -> Columns:
+    """The layout's columns, a block at a time, so that the cells are never all in memory as text."""
+    positions = header.layout.positions(header.found)
+    wanted = {name: str(position) for name, position in positions.items()}
+    ragged: list[str] = []
+
+    def skip_if_blank(row: Any) -> str:
+        if row.text.strip(_SEPARATORS + ' "\x1a') and not row.text.startswith("#"):
+            ragged.append(f"“{row.text[:60]}” has {row.actual_columns} cells, not {row.expected_columns}")
+            return "error"
+        return "skip"
+
+    try:
+        blocks = pyarrow.csv.open_csv(
+            pa.py_buffer(content)[header.end :],
+            pyarrow.csv.ReadOptions(
+                column_names=[str(position) for position in range(len(header.found))],
+                block_size=_BLOCK_BYTES,
+                use_threads=False,
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=header.separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
+            ),
+            pyarrow.csv.ConvertOptions(
+                include_columns=list(wanted.values()),
+                column_types=dict.fromkeys(wanted.values(), pa.string()),
+            ),
+        )
+        parts = [
+            _convert({name: block[column] for name, column in wanted.items()}, header.layout)
+            for block in blocks
+        ]
+    except pa.ArrowInvalid as error:
+        if ragged:
+            raise InputError(f"the row {ragged[0]}; the file may be cut short.") from None
+        if "UTF8" in str(error):
+            raise InputError("its text is not UTF-8; save it as “CSV UTF-8”.") from None
+        if "Empty CSV" not in str(error):
+            raise InputError("its rows are not valid CSV; a quotation mark may be left open.") from None
+        parts = []
+    return _joined(parts)
+
+
+def read_rows(names: Sequence[str], rows: Sequence[Sequence[Any]], layout: Layout) -> Columns:
+    """The layout's columns from JSON rows."""
+    if any(len(row) != len(names) for row in rows):
+        raise InputError("its rows do not all have one value for each column.")
+    cells = {
+        name: pa.array(["" if row[position] is None else str(row[position]) for row in rows], pa.string())
+        for name, position in layout.positions([_key(name) for name in names]).items()
+    }
+    return _joined([_convert(cells, layout)])
+
+
+def by_game(columns: Columns, column: str) -> Iterable[tuple[float, Columns]]:
+    """The rows of each game in a table, which may hold a whole season."""
+    ids = columns[column]
+    require_filled(columns, column)
+    if (ids == ids[0]).all():
+        return [(ids[0], columns)]
+    order = np.argsort(ids, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(ids[order])) + 1)
+    return ((ids[rows[0]], {name: values[rows] for name, values in columns.items()}) for rows in groups)
+
+
+def require_filled(columns: Columns, *names: str) -> None:
+    for name in names:
+        if np.isnan(columns[name]).any():
+            raise InputError(f"its {name} is blank in data row {np.isnan(columns[name]).argmax() + 1}.")
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def _joined(parts: list[Columns]) -> Columns:
+    if not sum(len(next(iter(part.values()))) for part in parts):
+        raise InputError("it has column names but no rows.")
+    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+
+
+def _convert(cells: Mapping[str, pa.Array], layout: Layout) -> Columns:
+    """Cells as numbers and stripped text, without blank rows. An absent column is all blank."""
+    first = layout.required[0]
+    repeated_header = pc.is_in(cells[first], pa.array([first, first.lower(), first.upper()]))
+    if repeated_header.true_count:  # files joined end to end
+        cells = {name: column.filter(pc.invert(repeated_header)) for name, column in cells.items()}
+    count = len(cells[first])
+    columns: Columns = {}
+    filled = np.zeros(count, bool)
+    for name in layout.names:
+        if name not in cells:
+            columns[name] = np.full(count, "", object) if name in layout.text else np.full(count, np.nan)
+        elif name in layout.text:
+            columns[name] = np.array([" ".join(cell.split()) for cell in cells[name].to_pylist()], object)
+            filled |= columns[name] != ""
+        else:
+            columns[name] = _numbers(cells[name], name, whole=name in layout.whole)
+            filled |= ~np.isnan(columns[name])
+    return columns if filled.all() else {name: values[filled] for name, values in columns.items()}
+
+
+def _numbers(cells: pa.Array, name: str, whole: bool) -> np.ndarray:
+    try:
+        values = _floats(pc.if_else(pc.equal(cells, ""), None, cells))
+        if not whole or not _fractional(values).any():
+            return values
+    except pa.ArrowInvalid:
+        pass  # some cell needs the slower tidying below
+    tidy = pc.replace_substring(pc.utf8_lower(pc.utf8_trim(cells, " \t\xa0'\"=")), "−", "-")
+    tidy = pc.if_else(pc.is_in(tidy, _BLANKS), None, tidy)
+    if whole:
+        grouped = pc.match_substring_regex(tidy, _GROUPED)
+        tidy = pc.if_else(grouped, pc.replace_substring_regex(tidy, r"\D", ""), tidy)
+    tidy = pc.replace_substring(tidy, ",", ".")  # no measure here reaches 1,000, so a comma is a decimal mark
+    wrong = ~pc.match_substring_regex(tidy, _NUMBER).fill_null(True).to_numpy(zero_copy_only=False)
+    if not wrong.any():
+        values = _floats(tidy)
+        wrong = _fractional(values) & whole
+    if wrong.any():
+        cell, kind = cells[int(wrong.argmax())].as_py()[:40], "a whole number" if whole else "a number"
+        raise InputError(f"its column {name} holds “{cell}”, which is not {kind}.")
+    return values
+
+
+def _floats(cells: pa.Array) -> np.ndarray:
+    values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _fractional(values: np.ndarray) -> np.ndarray:
+    return values > np.floor(values)

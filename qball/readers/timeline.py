@@ -1,0 +1,190 @@
+"""From loose sightings to a game: ten players in fixed slots, short gaps bridged, long ones cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from qball.errors import InputError
+from qball.game import Game, Player, Team, Tracking
+from qball.readers import clocks, league
+from qball.readers.sightings import BALL, MAX_PERIOD, PERIOD_SECONDS, Sightings, check_feet, in_arena
+
+BRIDGE_SECONDS = (
+    0.5  # a straight line is a fair guess for this long, or for one lost frame of coarse tracking
+)
+MAX_PLAYERS = 100  # a game has at most 30
+# Nobody covers more between two frames than the cameras' jitter plus a sprint, nor the ball than a hard pass.
+_PLAYER_JITTER_FEET, _PLAYER_SPEED = 3.0, 26.0
+_BALL_JITTER_FEET, _BALL_SPEED = 6.0, 100.0
+_BALL_HEIGHT_FEET = (-5.0, 60.0)
+_LEAST_ARC_FEET, _SURELY_A_SHOT_SECONDS = 7.0, 180.0  # in three minutes of play, somebody shoots
+
+
+@dataclass(frozen=True)
+class _Placed:
+    """Everyone in his slot, in each of n frames."""
+
+    ball: np.ndarray  # (n, 3), NaN where it is missing
+    player_ids: np.ndarray  # (n, 2, 5)
+    xy: np.ndarray  # (n, 2, 5, 2)
+    ten: np.ndarray  # (n,) five a side
+    bridged: np.ndarray  # (n,) some position is filled in
+    team_of: dict[int, int]
+
+
+def build_game(
+    game_id: str, date: str, teams: tuple[Team, Team], roster: dict[int, Player], seen: Sightings, read: int
+) -> Game:
+    """`read` is how many frames the file held, counting repeats."""
+    distinct = len(seen.period)
+    timed = (seen.period >= 1) & (seen.period <= MAX_PERIOD) & (seen.game_clock >= 0)
+    timed &= seen.game_clock <= PERIOD_SECONDS + clocks.JUMP_SECONDS
+    if not timed.any():
+        raise InputError("none of its frames has a period and a game clock from 0 to 720 seconds.")
+    if not timed.all():
+        seen = seen.take(np.flatnonzero(timed))
+    check_feet(seen.xyz[seen.player_id != BALL, :2][:: 1 + len(seen.frame) // 50_000])
+
+    period = seen.period.astype(np.int8)
+    clock = clocks.tamed(period, np.minimum(seen.game_clock, PERIOD_SECONDS))
+    usual = clocks.frame_seconds(clock, seen.wall_seconds)
+    if seen.wall_seconds is None:
+        time = clocks.time_from_clock(period, clock, usual)
+    else:
+        time = seen.wall_seconds - seen.wall_seconds[0]
+    longest_gap = max(BRIDGE_SECONDS, 2.2 * usual)
+    placed = _place(seen, [team.team_id for team in teams], time, longest_gap)
+    has_ball = np.isfinite(placed.ball[:, 0])
+    keep = placed.ten & has_ball
+    if not keep.any():
+        lacking = "the ball" if placed.ten.any() else "five players of each team"
+        raise InputError(f"none of its frames has {lacking}.")
+
+    repaired = np.abs(clock - seen.game_clock) > clocks.JUMP_SECONDS
+    period, clock, time, shot_clock = period[keep], clock[keep], time[keep], seen.shot_clock[keep]
+    ball, player_ids, xy = placed.ball[keep], placed.player_ids[keep], placed.xy[keep]
+    steps = np.diff(time)
+    gap = (steps > longest_gap) | (np.diff(period) != 0) | (np.abs(np.diff(clock)) > clocks.JUMP_SECONDS)
+    substitution = (player_ids[1:] != player_ids[:-1]).any(axis=(1, 2))
+    jump = _jumps(xy, ball, steps) & ~gap & ~substitution
+    stretch = np.r_[0, np.cumsum(gap | substitution | jump)].astype(np.int32)
+    trusted = clocks.trusted_shot_clock(shot_clock, clock, stretch).astype(np.float32)
+    live = clocks.running(clock, time, stretch)
+    tracking = Tracking(period, time, stretch, clock.astype(np.float32), trusted, live, ball, player_ids, xy)
+    report = coverage(tracking) | {
+        "frames_read": read,
+        "frames_repeated": read - distinct,
+        "frames_bridged": int((placed.bridged & keep).sum()),
+        "frames_without_clock": int((~timed).sum()),
+        "frames_without_ten_players": int((~placed.ten).sum()),
+        "frames_without_ball": int((placed.ten & ~has_ball).sum()),
+        "frames_clock_repaired": int(repaired.sum()),
+        "frames_shot_clock_unknown": int(np.isnan(trusted).sum()),
+        "frames_shot_clock_stuck": int((np.isnan(trusted) & ~np.isnan(shot_clock)).sum()),
+        "jumps_cut": int(jump.sum()),
+    }
+    if report["tracked_seconds"] > _SURELY_A_SHOT_SECONDS and ball[:, 2].max() < _LEAST_ARC_FEET:
+        raise InputError(
+            f"its ball never rises above {ball[:, 2].max():.3g}, so its height cannot be in feet."
+        )
+    return Game(game_id, date, teams, _players(placed.team_of, roster), tracking, report=report)
+
+
+def coverage(tracking: Tracking) -> dict[str, float]:
+    """How fine the tracking is, and how much of the clock of its periods it covers."""
+    joined = np.diff(tracking.stretch) == 0
+    steps = np.diff(tracking.time)
+    periods = np.unique(tracking.period).astype(int)
+    whole = clocks.elapsed(periods, np.zeros(len(periods))) - clocks.elapsed(
+        periods - 1, np.zeros(len(periods))
+    )
+    played = clocks.elapsed(tracking.period.astype(int), tracking.game_clock.astype(float))
+    live = joined & tracking.live[1:] & tracking.live[:-1]
+    tracked = min(max(float(np.diff(played)[live].sum()), 0.0), float(whole.sum()))
+    return {
+        "frames": len(tracking),
+        "frames_dead": int((~tracking.live).sum()),
+        "frame_seconds": round(float(np.median(steps)), 3) if len(steps) else clocks.SPORTVU_FRAME_SECONDS,
+        "stretches": int((~joined).sum()) + 1,
+        "tracked_seconds": round(tracked, 1),
+        "untracked_seconds": round(float(whole.sum()) - tracked, 1),
+    }
+
+
+def _place(seen: Sightings, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
+    """Players take slots in the order of their ids, so the same five always stand in the same slots."""
+    count = len(time)
+    usable = in_arena(seen.xyz)
+    low, high = _BALL_HEIGHT_FEET
+    rows = np.flatnonzero(
+        usable & (seen.player_id == BALL) & (seen.xyz[:, 2] >= low) & (seen.xyz[:, 2] <= high)
+    )
+    ball = np.full((count, 3), np.nan, np.float32)
+    ball[seen.frame[rows]] = seen.xyz[rows]
+    bridged = _bridge(ball, time, longest_gap, wanted=np.ones(count, bool))
+
+    player_ids = np.zeros((count, 2, 5), np.int32)
+    xy = np.zeros((count, 2, 5, 2), np.float32)
+    ten = np.ones(count, bool)
+    team_of: dict[int, int] = {}
+    usable &= (seen.player_id > 0) & (seen.player_id <= league.MAX_ID)
+    for side, team_id in enumerate(team_ids):
+        rows = np.flatnonzero(usable & (seen.team_id == team_id))
+        ids = np.unique(seen.player_id[rows])
+        if len(ids) > MAX_PLAYERS // 2:
+            raise InputError(f"it has {len(ids):,} different players on one team.")
+        paths = np.full((len(ids), count, 2), np.nan, np.float32)
+        paths[np.searchsorted(ids, seen.player_id[rows]), seen.frame[rows]] = seen.xyz[rows, :2]
+        short = np.isfinite(paths[..., 0]).sum(axis=0) < 5
+        slot = np.zeros(count, np.intp)
+        for player_id, path in zip(ids.astype(int).tolist(), paths, strict=True):
+            bridged |= _bridge(path, time, longest_gap, wanted=short)
+            present = np.isfinite(path[:, 0])
+            frames = np.flatnonzero(present & (slot < 5))
+            player_ids[frames, side, slot[frames]] = player_id
+            xy[frames, side, slot[frames]] = path[frames]
+            slot += present
+            team_of[player_id] = team_id
+        ten &= slot == 5
+    return _Placed(ball, player_ids, xy, ten, bridged, team_of)
+
+
+def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.ndarray) -> np.ndarray:
+    """Fill the short gaps in an (n, axes) path along straight lines, in place, and say where."""
+    present = np.isfinite(path[:, 0])
+    filled = np.zeros(len(path), bool)
+    known, missing = np.flatnonzero(present), np.flatnonzero(~present & wanted)
+    after = np.searchsorted(known, missing)
+    inside = (after > 0) & (after < len(known))
+    missing, before, after = missing[inside], known[after[inside] - 1], known[after[inside]]
+    span = time[after] - time[before]
+    guess = path[before] + (path[after] - path[before]) * ((time[missing] - time[before]) / span)[:, None]
+    # A line between two sightings that no one could join would hide the jump from `_jumps`.
+    jitter, speed = (
+        (_BALL_JITTER_FEET, _BALL_SPEED) if path.shape[1] == 3 else (_PLAYER_JITTER_FEET, _PLAYER_SPEED)
+    )
+    short = (span <= longest_gap) & (
+        np.linalg.norm(path[after] - path[before], axis=1) <= jitter + speed * span
+    )
+    path[missing[short]] = guess[short]
+    filled[missing[short]] = True
+    return filled
+
+
+def _jumps(xy: np.ndarray, ball: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """(n - 1,) whether someone, or the ball, moves impossibly far from one frame to the next."""
+    moves = np.diff(xy, axis=0).reshape(-1, 10, 2)
+    farthest = np.sqrt((moves[..., 0] ** 2 + moves[..., 1] ** 2).max(axis=1))
+    flight = np.linalg.norm(np.diff(ball, axis=0), axis=1)
+    return (farthest > _PLAYER_JITTER_FEET + _PLAYER_SPEED * steps) | (
+        flight > _BALL_JITTER_FEET + _BALL_SPEED * steps
+    )
+
+
+def _players(team_of: dict[int, int], roster: dict[int, Player]) -> dict[int, Player]:
+    """The file's roster and everyone tracked, completed from what is known of the league."""
+    tracked = {id_: Player(id_, league.unnamed(id_), team_id) for id_, team_id in team_of.items()}
+    known = league.known_players()
+    return {
+        id_: league.completed(player, known.get(id_)) for id_, player in sorted((tracked | roster).items())
+    }
