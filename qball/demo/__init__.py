@@ -1,0 +1,30 @@
+"""The built-in demo: scripted plays, turned into a game like any other."""
+
+from functools import cache
+
+from qball.demo.game import DEMO_GAME_ID, scripted_game, scripted_truth
+from qball.demo.playbook_files import read_playbook
+from qball.demo.plays import Play
+from qball.game import Game
+
+__all__ = [
+    "DEMO_GAME_ID",
+    "Play",
+    "demo_game",
+    "playbook",
+    "read_playbook",
+    "scripted_game",
+    "scripted_truth",
+]
+
+
+@cache
+def playbook() -> list[Play]:
+    """The shipped plays: one for each of the demo's possessions, in order."""
+    return read_playbook()
+
+
+@cache
+def demo_game() -> Game:
+    """The shipped plays at 25 Hz. Every caller shares it: use `scripted_game` for a copy to change."""
+    return scripted_game(playbook())
