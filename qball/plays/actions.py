@@ -1,0 +1,85 @@
+"""How each touch ended: in a pass, in the possession's ending, or in nothing that can be named."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from qball.game import NOBODY
+from qball.plays.ball import AT_RIM_FEET, Ball, dot
+from qball.plays.endings import Ending
+from qball.plays.possessions import Possession
+from qball.plays.touches import Touches
+
+_LONGEST_PASS_SECONDS = 3.0  # longer is a loose ball that a teammate picked up
+_AIM_SECONDS = 0.4  # a pass shows its line before anyone can deflect it
+_THROWN_FEET, _THROWN_COSINE = (
+    8.0,
+    0.9,
+)  # a ball that never arrived was a pass if it flew this far, this straight
+_SHOT_SECONDS = 1.6  # a lob is caught sooner than a shot comes off the rim
+
+
+@dataclass(frozen=True)
+class Action:
+    possession_id: int
+    touch: int
+    name: str  # as `action` in `Plays.actions`
+    arrival_frame: int
+    receiver: int = NOBODY  # a slot
+    completed: bool = True
+    ending: Ending | None = None
+
+
+def find_actions(ball: Ball, touches: Touches, possessions: list[Possession]) -> list[Action]:
+    return [
+        action
+        for possession_id, possession in enumerate(possessions)
+        for action in _actions(ball, touches, possession_id, possession)
+    ]
+
+
+def _actions(ball: Ball, touches: Touches, possession_id: int, possession: Possession) -> Iterator[Action]:
+    rows, ending = possession.touches, possession.ending
+    for row, following in zip(rows, rows[1:], strict=False):
+        catch = int(touches.first[following])
+        seconds = touches.caught[following] - touches.released[row]
+        unbroken = catch <= ball.stretch_last[touches.last[row]] and not touches.cut_short[row]
+        off_the_rim = touches.rim_miss[row] < AT_RIM_FEET and seconds > _SHOT_SECONDS
+        if unbroken and seconds < _LONGEST_PASS_SECONDS:
+            if touches.holder[following] != touches.holder[row] and not off_the_rim:
+                yield Action(possession_id, row, "pass", catch, int(touches.holder[following] % 5))
+        elif not touches.cut_short[row] and touches.rim_miss[row] > AT_RIM_FEET:
+            target, thrown = _likeliest_target(ball, touches, row)
+            if thrown:  # and knocked out of bounds
+                yield Action(possession_id, row, "pass", int(touches.flight_end[row]), target, False)
+
+    if not ending.found:
+        return
+    row = rows[-1]
+    arrival = int(touches.flight_end[row])
+    if ending.kind == "turnover":
+        target, thrown = _likeliest_target(ball, touches, row)
+        passer = ball.tracking.player_ids[touches.last[row]].ravel()[touches.holder[row]] == ending.player_id
+        if passer and (ending.detail == "bad_pass" or (thrown and ending.event_number is None)):
+            yield Action(possession_id, row, "pass", arrival, target, False)
+    elif touches.rim_miss[row] < AT_RIM_FEET:
+        release = touches.last[row]
+        arrival = min(
+            arrival, int(release + 1 + np.argmax(ball.rim_miss[release : arrival + 1] < AT_RIM_FEET))
+        )
+    name = ending.detail if ending.is_shot else {"foul": "shooting_foul", "turnover": "turnover"}[ending.kind]
+    yield Action(possession_id, row, name, arrival, ending=ending)
+
+
+def _likeliest_target(ball: Ball, touches: Touches, row: int) -> tuple[int, bool]:
+    """The slot of the teammate most in line with the ball, and whether it really flew towards him."""
+    release, (side, slot) = touches.last[row], divmod(touches.holder[row], 5)
+    end = touches.flight_end[row]
+    aimed = min(release + ball.frames_in(_AIM_SECONDS), end)
+    line = ball.spot[aimed] - ball.spot[release]
+    lanes = ball.players[aimed, 5 * side : 5 * side + 5] - ball.spot[release]
+    cosines = dot(lanes, line) / np.maximum(np.abs(lanes) * abs(line), 1e-6)
+    cosines[slot] = -np.inf
+    far = abs(ball.spot[end] - ball.players[end, touches.holder[row]]) > _THROWN_FEET
+    return int(cosines.argmax()), bool(far and cosines.max() > _THROWN_COSINE)

@@ -1,0 +1,98 @@
+"""The ball measured against the ten players and the two rims, once for every later step.
+
+A *holder* is 0 to 9: five times his side, plus his slot.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from qball import court
+from qball.game import Tracking
+from qball.readers import clocks
+
+# A player is tracked at his chest. Further away than this, or higher, the ball is out of his hands.
+REACH_FEET = 2.5
+REACH_HEIGHT = 8.5
+AT_RIM_FEET = 3.5  # air balls and bank shots come this close; passes seldom do at that height
+_STOPPAGE_SECONDS = 0.8  # the clock stalls for less than this in live play
+_RIMS = np.array([complex(*court.RIM), complex(court.LENGTH - court.RIM[0], court.RIM[1])], np.complex64)
+
+
+@dataclass(frozen=True)
+class Ball:
+    """Spots on the floor are complex numbers, x + iy, so that `abs` is a distance."""
+
+    tracking: Tracking
+    spot: np.ndarray  # (n,) complex64
+    height: np.ndarray  # (n,)
+    players: np.ndarray  # (n, 10) complex64, by holder
+    distance: np.ndarray  # (n, 10) feet along the floor
+    far_end: np.ndarray  # (n,) bool: in the half that needs turning
+    from_rim: np.ndarray  # (n,) complex64, from the rim of that half
+    rim_miss: np.ndarray  # (n,) feet by which it misses that rim on its way to the next frame
+    step_seconds: float  # the usual time between frames
+    stretch_first: np.ndarray  # (n,) the first and last frames of each frame's stretch
+    stretch_last: np.ndarray
+    stopped: np.ndarray  # (n,) bool: dead time, without the clock's brief stalls
+
+    @classmethod
+    def of(cls, tracking: Tracking) -> "Ball":
+        spot, players = _complex(tracking.ball[:, :2]), _complex(tracking.xy).reshape(-1, 10)
+        height = np.ascontiguousarray(tracking.ball[:, 2])
+        far_end = spot.real > court.HALF_COURT
+        from_rim = spot - _RIMS[far_end.astype(np.intp)]
+        first, last = runs(tracking.stretch)
+        stretch_first, stretch_last = np.repeat(first, last - first + 1), np.repeat(last, last - first + 1)
+        following = np.minimum(np.arange(len(spot)) + 1, stretch_last)
+        steps = (tracking.time[following] - tracking.time)[following > np.arange(len(spot))]
+        step_seconds = float(np.median(steps)) if len(steps) else 1.0
+        stalled = run_seconds(tracking, tracking.live) + step_seconds < _STOPPAGE_SECONDS
+        return cls(
+            tracking=tracking,
+            spot=spot,
+            height=height,
+            players=players,
+            distance=np.abs(spot[:, None] - players),
+            far_end=far_end,
+            from_rim=from_rim,
+            rim_miss=_rim_miss(from_rim, spot[following] - spot, np.maximum(height, height[following])),
+            step_seconds=step_seconds,
+            stretch_first=stretch_first,
+            stretch_last=stretch_last,
+            stopped=~tracking.live & ~stalled,
+        )
+
+    def frames_in(self, seconds: float) -> int:
+        """How many frames span `seconds`; at least one."""
+        return max(1, round(seconds / self.step_seconds))
+
+    def shifted(self, frames: np.ndarray, by: np.ndarray | int) -> np.ndarray:
+        """`frames + by`, held inside each frame's stretch."""
+        return np.clip(frames + by, self.stretch_first[frames], self.stretch_last[frames])
+
+
+def runs(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last index of each run over which no column changes."""
+    return clocks.runs(np.logical_or.reduce([column[1:] != column[:-1] for column in columns]))
+
+
+def run_seconds(tracking: Tracking, state: np.ndarray) -> np.ndarray:
+    """(n,) how long the run of equal `state` around each frame lasts, within its stretch."""
+    first, last = runs(state, tracking.stretch)
+    return np.repeat(tracking.time[last] - tracking.time[first], last - first + 1)
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The dot product of floor vectors."""
+    return a.real * b.real + a.imag * b.imag
+
+
+def _complex(xy: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(xy, np.float32).view(np.complex64)[..., 0]
+
+
+def _rim_miss(start: np.ndarray, step: np.ndarray, top: np.ndarray) -> np.ndarray:
+    """Along the whole step, because between coarse frames a shot can go in and out unseen."""
+    share = np.clip(-dot(start, step) / np.maximum(dot(step, step), 1e-6), 0, 1)
+    return np.abs(start + share * step) + 2 * np.maximum(0, court.RIM_HEIGHT - 0.5 - top)

@@ -1,0 +1,34 @@
+"""From the scorer's period and clock to frames."""
+
+import numpy as np
+
+from qball.game import Tracking
+
+_PERIOD_SPACING = 10_000.0  # more than any period's seconds, so periods never meet
+
+
+def elapsed(period: np.ndarray | int, game_clock: np.ndarray | float) -> np.ndarray:
+    """One number that rises through the game, by one a second of game clock."""
+    return np.asarray(period, float) * _PERIOD_SPACING - game_clock
+
+
+class Clock:
+    """Frames are found by rank, so a clock that steps back or is briefly wild shifts them by only that much."""
+
+    def __init__(self, tracking: Tracking) -> None:
+        self.elapsed = elapsed(tracking.period, tracking.game_clock)
+        self._ranked = np.sort(self.elapsed)
+        self._tracking = tracking
+
+    def last_frame_by(self, moment: np.ndarray | float) -> np.ndarray:
+        """The last frame at or before each `elapsed` moment; -1 before the first."""
+        return np.searchsorted(self._ranked, moment, side="right") - 1
+
+    def tracked_seconds(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
+        """How much game clock is tracked between pairs of `elapsed` moments."""
+        tracking = self._tracking
+        ticks = np.clip(np.diff(self.elapsed), 0, np.diff(tracking.time) * 1.5) * (
+            np.diff(tracking.stretch) == 0
+        )
+        so_far = np.append(0, np.cumsum(ticks))
+        return np.interp(end, self._ranked, so_far) - np.interp(start, self._ranked, so_far)

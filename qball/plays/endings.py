@@ -1,0 +1,128 @@
+"""How the scorer says each possession ended: play-by-play rows folded into one ending each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from qball.game import NOBODY, Game
+
+_SAME_WHISTLE_SECONDS = 3.0  # rows of one stoppage carry clocks this far apart
+
+
+@dataclass
+class Ending:
+    """The end of one possession. Matching fills in `frame` and `found`."""
+
+    kind: str  # as `ending` in `Plays.possessions`
+    period: int
+    game_clock: float
+    side: int  # NOBODY when the period ran out on whoever had the ball
+    player_id: int = 0
+    other_player_id: int = 0  # who assisted, blocked or stole
+    detail: str = ""  # of the shot, turnover or foul
+    shot_value: int = 0
+    field_goal_points: int = 0
+    free_throws: int = 0
+    free_throws_made: int = 0
+    event_number: int | None = None  # None when only the tracking shows it
+    description: str = ""
+    score: tuple[int, int] | None = None  # home and away, before it
+    frame: int = NOBODY
+    found: bool = False  # `frame` is its moment in the tracking, not a guess from the clock
+
+    @property
+    def is_shot(self) -> bool:
+        return self.kind in ("shot", "and_one")
+
+    @property
+    def is_attempt(self) -> bool:
+        """A shot, or one that a foul kept out of the box score."""
+        return self.is_shot or (self.kind == "foul" and self.detail == "shooting")
+
+    @property
+    def points(self) -> float:
+        return np.nan if self.event_number is None else self.field_goal_points + self.free_throws_made
+
+
+def logged_endings(game: Game) -> list[Ending]:
+    """The endings of the tracked periods, in the scorer's order. Technical free throws belong to none."""
+    if game.play_by_play is None:
+        return []
+    sides = {team.team_id: side for side, team in enumerate(game.teams)}
+    periods = set(np.unique(game.tracking.period).tolist())
+    endings: list[Ending] = []
+    foul, score = None, (0, 0)
+    for row in game.play_by_play.itertuples(index=False):
+        side = sides.get(row.team_id, NOBODY)
+        if row.period not in periods:
+            pass
+        elif row.kind == "period_end":
+            endings.append(_ending("period_end", row, NOBODY, score))
+        elif side == NOBODY:
+            pass
+        elif row.kind == "shot":
+            shot = _ending("shot", row, side, score)
+            shot.shot_value, shot.field_goal_points = row.value, row.points
+            endings.append(shot)
+        elif row.kind == "turnover" or (row.kind == "foul" and row.detail == "offensive"):
+            _add_turnover(endings, row, side, score)
+        elif row.kind == "foul" and row.detail != "technical":
+            foul = row
+        elif row.kind == "free_throw" and row.detail != "technical":
+            _add_free_throw(endings, row, foul, side, score)
+        score = (row.home_score, row.away_score)
+    return endings
+
+
+def _ending(kind: str, row: Any, side: int, score: tuple[int, int]) -> Ending:
+    return Ending(
+        kind,
+        row.period,
+        row.game_clock,
+        side,
+        player_id=row.player_id,
+        other_player_id=row.other_player_id,
+        detail=row.detail,
+        event_number=row.event_number,
+        description=row.description,
+        score=score,
+    )
+
+
+def _same_whistle(earlier: Any, row: Any) -> bool:
+    return earlier.period == row.period and abs(earlier.game_clock - row.game_clock) <= _SAME_WHISTLE_SECONDS
+
+
+def _add_turnover(endings: list[Ending], row: Any, side: int, score: tuple[int, int]) -> None:
+    """An offensive foul is logged as a foul and as a turnover, in either order. The turnover's row is kept."""
+    last = endings[-1] if endings else None
+    if last and last.kind == "turnover" and last.side == side and _same_whistle(last, row):
+        if row.kind == "foul":
+            return
+        if last.detail == "offensive":
+            endings.pop()
+    endings.append(_ending("turnover", row, side, score))
+
+
+def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score: tuple[int, int]) -> None:
+    """Count it to the trip that it continues, to the basket that it follows, or to a new foul."""
+    own = (e for e in reversed(endings[-3:]) if e.side == side and _same_whistle(e, row))
+    last = next((e for e in own if e.free_throws or e.field_goal_points), None)
+    if last and last.free_throws and (row.attempt > 1 or row.attempts == last.free_throws == 1):
+        trip = last
+    elif last and last.kind == "shot" and row.attempts <= 1:
+        trip = last
+        trip.kind, trip.free_throws = "and_one", 1
+    else:
+        trip = _ending("foul", row, side, score)
+        trip.free_throws = max(row.attempts, 1)
+        if foul is not None and foul.team_id != row.team_id and _same_whistle(foul, row):
+            trip.detail, trip.event_number, trip.description = (
+                foul.detail,
+                foul.event_number,
+                foul.description,
+            )
+        endings.append(trip)
+    trip.free_throws_made += row.points
+    trip.free_throws = max(trip.free_throws, trip.free_throws_made)

@@ -1,0 +1,92 @@
+"""Who holds the ball in each frame: the cheapest path through "one of the ten, or nobody".
+
+Costs are per second, so the same numbers serve every frame rate.
+"""
+
+import numpy as np
+
+from qball.game import NOBODY
+from qball.plays.ball import REACH_FEET, REACH_HEIGHT, Ball, dot, runs
+
+# What a second of holding costs, against a second of loose ball.
+_LOOSE_COST = 1.0
+_CLOSE_FEET, _COST_PER_FOOT = 1.0, 0.42  # breaks even at 3.4 ft, a wide dribble
+_COST_PER_FOOT_TOO_HIGH = 1.5
+_DRIBBLE_SPEED, _COST_PER_SPEED = 9.0, 0.15  # ft/s past the player; a pass going by is twice that
+_SPEED_SECONDS = 0.12
+_NET_FEET, _NET_HEIGHT, _NET_COST = 1.5, 7.0, 3.0  # a ball in the net is not the dunker's any more
+_WORST_COST = 4.0  # one wild frame must not break a dribble
+# What a change costs. Changes of team are rare, so a close defender needs real evidence.
+_CATCH_COST = 0.04
+_HAND_OFF_COST = 0.14
+_TEAM_COST = 0.3
+
+# Chunks are decoded side by side, which makes numpy as quick as compiled code. Paths merge well inside the margin.
+_CHUNK_SECONDS, _MARGIN_SECONDS = 16.0, 4.0
+
+# States 0 to 9 are holders; 10 and 11 are a loose ball that HOME or AWAY had last.
+_SIDE = np.array([0] * 5 + [1] * 5 + [0, 1])
+_HELD = np.arange(12) < 10
+
+
+def find_holders(ball: Ball) -> np.ndarray:
+    """(n,) int8 holder of each frame, or NOBODY. A dribble is held; a ball that has left the hand is not."""
+    path = _cheapest_path(ball, _state_costs(ball))
+    return _trimmed(ball, np.where(_HELD[path], path, NOBODY).astype(np.int8))
+
+
+def _state_costs(ball: Ball) -> np.ndarray:
+    """(n, 12) cost of spending each frame in each state."""
+    frames, time = np.arange(len(ball.spot)), ball.tracking.time
+    span = ball.frames_in(_SPEED_SECONDS)
+    before, after = ball.shifted(frames, -span), ball.shifted(frames, span)
+    offset = ball.spot[:, None] - ball.players
+    # High only if the ball comes and goes in one direction, so a catch or a touch pass is not a fly-by.
+    through = np.sqrt(np.maximum(dot(offset - offset[before], offset[after] - offset), 0))
+    through /= np.maximum((time[after] - time[before]) / 2, 0.01).astype(np.float32)[:, None]
+
+    in_net = (np.abs(ball.from_rim) < _NET_FEET) & (ball.height > _NET_HEIGHT)
+    too_high = _COST_PER_FOOT_TOO_HIGH * np.maximum(ball.height - REACH_HEIGHT, 0)
+    holding = _COST_PER_FOOT * np.maximum(ball.distance - _CLOSE_FEET, 0)
+    holding += _COST_PER_SPEED * np.maximum(through - _DRIBBLE_SPEED, 0)
+    holding += (too_high + np.float32(_NET_COST) * in_net)[:, None]
+
+    costs = np.full((len(frames), 12), _LOOSE_COST, np.float32)
+    costs[:, :10] = np.minimum(holding, _WORST_COST)
+    return costs * np.float32(ball.step_seconds)
+
+
+def _change_costs() -> np.ndarray:
+    """(from, to) cost of each change of state."""
+    costs = np.where(_HELD[:, None] & _HELD, _HAND_OFF_COST, _CATCH_COST)
+    costs += _TEAM_COST * (_SIDE[:, None] != _SIDE)
+    np.fill_diagonal(costs, 0)
+    return costs.astype(np.float32)
+
+
+def _cheapest_path(ball: Ball, costs: np.ndarray) -> np.ndarray:
+    """(n,) states, by Viterbi's algorithm."""
+    n, change = len(costs), _change_costs()
+    length, margin = ball.frames_in(_CHUNK_SECONDS), ball.frames_in(_MARGIN_SECONDS)
+    frames = np.clip(np.arange(-margin, length + margin)[:, None] + np.arange(0, n, length), 0, n - 1)
+    total = np.ascontiguousarray(costs[frames].transpose(0, 2, 1))  # (steps, states, chunks)
+    joined = (ball.stretch_first[frames] != frames).astype(np.float32)  # a new stretch starts afresh
+
+    for step in range(1, len(frames)):
+        total[step] += (total[step - 1][:, None] + change[:, :, None]).min(axis=0) * joined[step]
+    path = np.empty(frames.shape, np.intp)
+    path[-1] = total[-1].argmin(axis=0)
+    for step in range(len(frames) - 1, margin, -1):
+        path[step - 1] = (total[step - 1] + change[:, path[step]] * joined[step]).argmin(axis=0)
+    return path[margin : margin + length].T.ravel()[:n]
+
+
+def _trimmed(ball: Ball, holders: np.ndarray) -> np.ndarray:
+    """Each touch from its first to its last frame within reach: one meaning of "in hand" at every rate."""
+    frames = np.arange(len(holders))
+    in_hand = (ball.distance[frames, holders] <= REACH_FEET) & (ball.height <= REACH_HEIGHT)
+    first, last = runs(holders, ball.tracking.stretch)
+    caught = np.maximum.accumulate(np.where(in_hand, frames, -1)) >= np.repeat(first, last - first + 1)
+    next_in_hand = np.minimum.accumulate(np.where(in_hand, frames, len(frames))[::-1])[::-1]
+    kept = next_in_hand <= np.repeat(last, last - first + 1)
+    return np.where(caught & kept, holders, np.int8(NOBODY))
