@@ -1,0 +1,50 @@
+"""Court lines for any figure, and the half court as a panel of a slide."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from qball import court
+from qball.figures.slide import Box, Slide
+
+DEPTH = 38.0  # ft of court in a panel: little happens beyond it, and the rest is drawn larger for the cut
+_LIFT_PEN = np.full((1, 2), np.nan)
+_DASH_POINTS = 5
+
+
+@cache
+def court_lines() -> np.ndarray:
+    """(n, 2) every line of the attacked half, in feet, with rows of NaN between them. `court.turned` gives the rest."""
+    parts = []
+    for name, line in court.markings().items():
+        dashed = name.endswith("dashed")
+        starts = range(_DASH_POINTS // 2, len(line) - _DASH_POINTS, 2 * _DASH_POINTS)
+        for piece in [line[start : start + _DASH_POINTS + 1] for start in starts] if dashed else [line]:
+            parts += [piece, _LIFT_PEN]
+    return np.vstack(parts)
+
+
+def court_box(left: float, top: float, width: float) -> Box:
+    return Box(left, top, width, width * DEPTH / court.WIDTH)
+
+
+def pixels(box: Box, xy: np.ndarray) -> np.ndarray:
+    """(..., 2) feet -> pixels. The rim is at the top, so the shooter's left is the reader's left."""
+    feet = np.stack([court.WIDTH - xy[..., 1], xy[..., 0]], axis=-1)
+    return (box.left, box.top) + feet * box.width / court.WIDTH
+
+
+def spot_at(across: float, down: float) -> tuple[float, float]:
+    """The spot in feet that lies these shares of the way across and down a panel."""
+    return down * DEPTH, (1 - across) * court.WIDTH
+
+
+def draw_court(slide: Slide, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
+    """A map over the half court, (x, y) in equal cells, under the court's lines."""
+    rows = round(len(shares) * DEPTH / court.HALF_COURT)
+    slide.heat(box, shares[:rows, ::-1], diverging)
+    lines = court_lines().copy()
+    lines[np.abs(lines[:, 0] - court.HALF_COURT) <= court.CIRCLE_RADIUS + 0.01, 0] = DEPTH  # flat on the cut
+    slide.line(pixels(box, lines), slide.theme.court_line, 1 if box.width < 350 else 1.5)
