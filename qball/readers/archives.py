@@ -5,7 +5,7 @@ import gzip
 import io
 import lzma
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -33,89 +33,91 @@ def data_files(path: Path) -> list[Path]:
     return sorted(file for file in found if not _is_clutter(file.relative_to(path).as_posix()))
 
 
-def unpack(path: Path) -> Iterator[bytes]:
-    """The content of each data file in `path`. Errors do not name the file: the caller does."""
+def is_packed(head: bytes) -> bool:
+    return head.startswith((_SEVEN_ZIP, *_ZIP, *_STREAMS))
+
+
+def unpack(path: Path) -> list[tuple[str, bytes]]:
+    """The name and content of each data file in `path`. Errors do not name `path`: the caller does."""
     try:
-        _check_size(path.stat().st_size)
+        _check_size(path.stat().st_size, MAX_UNPACKED_BYTES)
         if not path.is_file():
             raise InputError("it is not a regular file.")
-        waiting = [(path.read_bytes(), 0)]
+        members = [(path.name, path.read_bytes())]
     except OSError as error:
         raise InputError(f"it cannot be opened ({error.strerror}).") from None
-    while waiting:
-        content, depth = waiting.pop()
-        members = _members(content)
-        if members is None:
-            yield content
-        elif depth == _MAX_NESTING:
-            raise InputError("it has archives inside archives inside archives; unpack it first.")
-        elif not members:
-            raise InputError("the archive is empty, or holds no JSON or CSV file.")
-        else:
-            waiting += [(member, depth + 1) for member in reversed(members)]
-            _check_size(sum(len(member) for member, _ in waiting))
+    for _ in range(_MAX_NESTING):
+        unpacked: list[tuple[str, bytes]] = []
+        for name, content in members:
+            room = MAX_UNPACKED_BYTES - sum(len(member) for _, member in unpacked)
+            unpacked += _members(name, content, room).items() if is_packed(content) else [(name, content)]
+        members = unpacked
+    if not members:
+        raise InputError("the archive is empty, or holds no JSON or CSV file.")
+    if any(is_packed(content) for _, content in members):
+        raise InputError("it has archives inside archives inside archives; unpack it first.")
+    return members
 
 
-def _members(content: bytes) -> list[bytes] | None:
-    """None where `content` is not packed."""
+def _members(name: str, content: bytes, room: int) -> dict[str, bytes]:
     try:
         if content.startswith(_SEVEN_ZIP):
-            return _seven_zip_members(content)
+            return _seven_zip_members(content, room)
         if content.startswith(_ZIP):
-            return _zip_members(content)
-        for magic, open_stream in _STREAMS.items():
-            if content.startswith(magic):
-                return [_read_stream(open_stream(io.BytesIO(content)))]
+            return _zip_members(content, room)
+        open_stream = next(opener for magic, opener in _STREAMS.items() if content.startswith(magic))
+        return {name: _read_stream(open_stream(io.BytesIO(content)), room)}
     except InputError:
         raise
     except Exception as error:  # on damaged input the unpackers raise a dozen unrelated kinds
         raise InputError("the archive is damaged, cut short or protected by a password.") from error
-    return None
 
 
-def _seven_zip_members(content: bytes) -> list[bytes]:
+def _seven_zip_members(content: bytes, room: int) -> dict[str, bytes]:
     import py7zr.io  # slow to import, and only this format needs it
 
     with py7zr.SevenZipFile(io.BytesIO(content)) as archive:
-        names = _wanted(
-            {item.filename: item.uncompressed for item in archive.list() if not item.is_directory}
-        )
-        memory = py7zr.io.BytesIOFactory(MAX_UNPACKED_BYTES)
-        archive.extract(targets=names, factory=memory)
-    for member in memory.products.values():
+        sizes = {item.filename: item.uncompressed for item in archive.list() if not item.is_directory}
+        memory = py7zr.io.BytesIOFactory(room)
+        archive.extract(targets=_wanted(sizes, room), factory=memory)
+    members = {}
+    while memory.products:
+        name, member = memory.products.popitem()
         member.seek(0)
-    return [member.read() for member in memory.products.values()]
+        members[name] = member.read()
+    return dict(sorted(members.items()))
 
 
-def _zip_members(content: bytes) -> list[bytes]:
+def _zip_members(content: bytes, room: int) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sizes = {item.filename: item.file_size for item in archive.infolist() if not item.is_dir()}
         if "[Content_Types].xml" in sizes:
             raise InputError("it is a spreadsheet workbook; save the sheet as CSV.")
-        members = []
-        for name in _wanted(sizes):
+        members = {}
+        for name in _wanted(sizes, room):
             with archive.open(name) as member:
-                members.append(member.read(sizes[name]))
+                members[name] = member.read(sizes[name] + 1)  # past the end, so that the checksum is checked
         return members
 
 
-def _wanted(sizes: dict[str, int]) -> list[str]:
+def _wanted(sizes: dict[str, int], room: int) -> list[str]:
     """The members worth unpacking, given every member's declared size."""
     if len(sizes) > MAX_MEMBERS:
         raise InputError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
-    _check_size(sum(sizes.values()))
+    _check_size(sum(sizes.values()), room)
     names = [name for name in sizes if not _is_clutter(name)]
     return names if len(names) == 1 else [n for n in names if PurePosixPath(n).suffix.lower() in SUFFIXES]
 
 
-def _read_stream(stream: IO[bytes]) -> bytes:
+def _read_stream(stream: IO[bytes], room: int) -> bytes:
     """These formats declare no size that can be trusted."""
-    content = stream.read(_UNCOUNTED_BYTES)
+    content = stream.read(max(min(_UNCOUNTED_BYTES, room), 0))
     if not stream.read(1):
         return content
     del content
+    _check_size(stream.tell(), room)
     while stream.read(_CHUNK_BYTES):
-        _check_size(stream.tell())
+        _check_size(stream.tell(), room)
     stream.seek(0)
     return stream.read()
 
@@ -125,6 +127,6 @@ def _is_clutter(name: str) -> bool:
     return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in PurePosixPath(name).parts)
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
+def _check_size(size: int, room: int) -> None:
+    if size > room:
         raise InputError(f"unpacked, it is over the limit of {MAX_UNPACKED_BYTES >> 30} GB for one file.")

@@ -1,11 +1,21 @@
 """The list of public games."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 
+from qball.errors import InputError
 from qball.paths import ASSETS
+from qball.readers.league import game_id_of
+
+PUBLIC_SOURCE = (
+    "https://raw.githubusercontent.com/sealneaward/nba-movement-data/5c9ee6e1387e052c19ab2d22e12120c2210cbe54"
+)
+CREDIT = (
+    "Tracking by STATS SportVU for the NBA, and play-by-play by the NBA's scorers, from the public copy in "
+    "sealneaward/nba-movement-data on GitHub. Nobody has licensed it for redistribution."
+)
 
 
 @dataclass(frozen=True)
@@ -16,15 +26,30 @@ class PublicGame:
     home: str
     archive_path: str
     archive_git_sha1: str
-    play_by_play_git_sha1: str  # "" where the source has none
+    play_by_play_git_sha1: str
 
     @property
     def title(self) -> str:
         return f"{self.away} at {self.home}, {self.date}"
 
 
+def public_games(path: Path | None = None) -> dict[str, PublicGame]:
+    """The catalogue by game id: the one that ships, or a mirror's own."""
+    return _shipped() if path is None else _read(path)
+
+
 @cache
-def public_games(path: Path = ASSETS / "public_games.csv") -> dict[str, PublicGame]:
-    """The catalogue, by game id."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return {row["game_id"]: PublicGame(**row) for row in csv.DictReader(file)}
+def _shipped() -> dict[str, PublicGame]:
+    return _read(ASSETS / "public_games.csv")
+
+
+def _read(path: Path) -> dict[str, PublicGame]:
+    names = [column.name for column in fields(PublicGame)]
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = [[row[name].strip() for name in names] for row in csv.DictReader(file)]
+    except OSError as error:
+        raise InputError(f"{path.name}: it cannot be opened ({error.strerror}).") from None
+    except (KeyError, AttributeError, UnicodeError, csv.Error):
+        raise InputError(f"{path.name}: a catalogue is a CSV with the columns {', '.join(names)}.") from None
+    return {game_id_of(number): PublicGame(game_id_of(number), *rest) for number, *rest in rows}

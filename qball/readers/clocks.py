@@ -22,7 +22,7 @@ def runs(starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def tamed(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
-    """The game clock, with brief readings that fit neither what came before nor after filled in from those."""
+    """The game clock, with brief readings that fit neither neighbour filled in from those."""
     first, last = runs((np.abs(np.diff(clock)) > JUMP_SECONDS) | (np.diff(period) != 0))
     clock = clock.copy()
     for start, end in zip(first[1:-1], last[1:-1], strict=True):
@@ -76,7 +76,7 @@ def running(clock: np.ndarray, time: np.ndarray, stretch: np.ndarray) -> np.ndar
 
 
 def trusted_shot_clock(shot_clock: np.ndarray, clock: np.ndarray, stretch: np.ndarray) -> np.ndarray:
-    """The shot clock, NaN where it is impossible or stands still while the game clock runs. Zero stays zero."""
+    """The shot clock, NaN where it is impossible or stands while the game clock runs. Zero stays zero."""
     first, last = runs((shot_clock[1:] != shot_clock[:-1]) | (np.diff(stretch) != 0))
     limit = np.where(shot_clock[first] == SHOT_CLOCK_SECONDS, _RESET_WAIT_SECONDS, _STUCK_SECONDS)
     stuck = np.repeat(clock[first] - clock[last] > limit, last - first + 1)

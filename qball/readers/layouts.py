@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -10,8 +11,8 @@ import numpy as np
 
 from qball.errors import InputError
 from qball.game import Game
-from qball.readers import flat, play_by_play_v2, play_by_play_v3, players, sportvu, tables
-from qball.readers.archives import unpack
+from qball.readers import flat, league, play_by_play_v2, play_by_play_v3, players, sportvu, tables
+from qball.readers.archives import is_packed, unpack
 from qball.readers.players import Roster
 from qball.readers.scorer import PlayByPlay
 
@@ -35,16 +36,61 @@ class _Document(sportvu.Response):
     game: play_by_play_v3.Log | None = None
 
 
-def read_file(path: Path) -> Iterator[Item]:
-    """Everything in a file: an archive or a table can hold many games. Errors name the file."""
+def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) -> Iterator[Item]:
+    """Everything in a file: an archive or a table can hold many games.
+
+    Errors name the file. They are raised, or with `on_error` reported, and the archive's other members read.
+    """
+
+    def refuse(error: InputError, member: str = "") -> None:
+        named = InputError(f"{path.name}{f' ({member})' if member else ''}: {error}")
+        if on_error is None:
+            raise named from None
+        on_error(named)
+
     try:
-        for content in unpack(path):
-            with np.errstate(all="ignore"):  # absurd numbers are refused or dropped by value
-                items = list(_read(content.removeprefix(codecs.BOM_UTF8)))
-            del content
-            yield from items
+        members = unpack(path)
     except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
+        refuse(error)
+        return
+    several = len(members) > 1
+    while members:
+        name = members[0][0]
+        try:
+            with np.errstate(all="ignore"):  # absurd numbers are refused or dropped by value
+                items = list(_read(members.pop(0)[1].removeprefix(codecs.BOM_UTF8)))
+        except InputError as error:
+            refuse(error, name if several else "")
+        else:
+            yield from items
+
+
+def is_play_by_play(path: Path) -> bool:
+    """Whether a glance shows a CSV of play-by-play. Any other is found out when it is read."""
+    return _play_by_play_header(path) is not None
+
+
+def play_by_play_ids(path: Path) -> frozenset[str]:
+    """The games in such a CSV, from that one column, so that a folder of them is searched quickly."""
+    header = _play_by_play_header(path)
+    if header is None:
+        return frozenset()
+    only_ids = replace(header, layout=tables.Layout("play-by-play with ids", whole=("GAME_ID",)))
+    ids = tables.read_csv(unpack(path)[0][1], only_ids)["GAME_ID"]
+    return frozenset(map(league.game_id_of, np.unique(ids)))
+
+
+def _play_by_play_header(path: Path) -> tables.Header | None:
+    if not path.is_file():
+        return None
+    try:
+        with path.open("rb") as file:
+            head = file.read(tables.HEAD_BYTES)
+    except OSError:
+        return None
+    if is_packed(head) or _JSON_OBJECT.match(head):
+        return None
+    return tables.find_header(head, (play_by_play_v2.LAYOUT, play_by_play_v3.LAYOUT))
 
 
 def _read(content: bytes) -> Iterable[Item]:

@@ -55,6 +55,17 @@ def team(team_id: int) -> Team:
     return TEAMS.get(team_id) or Team(team_id, f"T{team_id % 100:02d}", f"Team {team_id}")
 
 
+def find_team(text: str) -> Team:
+    """The one team that "GSW", "warriors" or "Golden State" means."""
+    wanted = fold(text).strip()
+    found = [team for team in TEAMS.values() if wanted == team.abbreviation.lower()]
+    found = found or [team for team in TEAMS.values() if f" {wanted} " in f" {fold(team.name)} "]
+    if len(found) != 1:
+        choices = sorted(team.abbreviation for team in found or TEAMS.values())
+        raise InputError(f"“{text[:40]}” is not one team; choose from {', '.join(choices)}.")
+    return found[0]
+
+
 def team_colours(team_id: int) -> tuple[str, str]:
     """Primary and secondary, as hex."""
     return _COLOURS.get(team_id, _NEUTRAL_COLOURS)

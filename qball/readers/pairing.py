@@ -10,7 +10,7 @@ from qball.errors import InputError
 from qball.game import AWAY, Game
 from qball.readers import league
 from qball.readers.archives import data_files
-from qball.readers.layouts import read_file
+from qball.readers.layouts import play_by_play_ids, read_file
 from qball.readers.scorer import PlayByPlay
 
 
@@ -30,8 +30,11 @@ def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
     players = {id_: replace(player, team_id=log.players[id_].team_id) for id_, player in players.items()}
     players |= {id_: league.completed(player, players.get(id_)) for id_, player in game.players.items()}
     game = replace(game, play_by_play=log.table, players=dict(sorted(players.items())))
-    if log.home_team_id != game.teams[AWAY].team_id:
-        return game
+    return with_sides_swapped(game) if log.home_team_id == game.teams[AWAY].team_id else game
+
+
+def with_sides_swapped(game: Game) -> Game:
+    """The same game with the other team at home."""
     tracking = game.tracking
     swapped = replace(
         tracking, player_ids=tracking.player_ids[:, ::-1].copy(), xy=tracking.xy[:, ::-1].copy()
@@ -72,7 +75,10 @@ def logs_in(path: Path) -> dict[str, PlayByPlay]:
 
 def _version(path: Path) -> tuple[Path, int, int]:
     """A cache key that changes with the file."""
-    status = path.stat()
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"{path.name}: it cannot be opened ({error.strerror}).") from None
     return path, status.st_mtime_ns, status.st_size
 
 
@@ -84,6 +90,6 @@ def _logs_in(path: Path, *_: int) -> dict[str, PlayByPlay]:
 @lru_cache(maxsize=2**14)
 def _ids_in(path: Path, *version: int) -> frozenset[str]:
     try:
-        return frozenset(_logs_in(path, *version))
+        return play_by_play_ids(path) or frozenset(_logs_in(path, *version))
     except InputError:
         return frozenset()  # whatever it is, nothing says that it belongs to the game in hand

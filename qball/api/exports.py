@@ -1,0 +1,91 @@
+"""The library's games as tables. The demo is never in them."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from qball.errors import InputError, LibraryError
+from qball.library.outcomes import Progress, no_progress
+from qball.library.store import DEMO_GAME_ID, Library
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Builders are named, not imported, because some need torch.
+# (library, game_id) -> one game's rows; a season's are written without being held at once.
+PER_GAME = {
+    "actions": "qball.api.exports:actions",
+    "possessions": "qball.api.exports:possessions",
+}
+# (library) -> the whole table.
+WHOLE_LIBRARY: dict[str, str] = {}
+TABLES = (*PER_GAME, *WHOLE_LIBRARY)
+
+_ACTION_COLUMNS = ["period", "game_clock", "possession_id", "team_id", "player_id", "action", "receiver_id"]
+_ACTION_COLUMNS += ["x", "y", "points", "event_number", "completed"]
+_INTERNAL_COLUMNS = ["start_frame", "end_frame", "replay_end_frame", "side", "turn"]
+
+
+def export(
+    table: str,
+    out: str | Path | None = None,
+    *,
+    library: str | Path | None = None,
+    progress: Progress = no_progress,
+) -> pd.DataFrame:
+    """One of `TABLES`, also written to `out` (.csv or .parquet) if given. A damaged game gives a warning."""
+    import pandas as pd
+
+    from qball.library.tables import write_table
+
+    whole = pd.concat(parts(table, Library(library), warnings.warn, progress), ignore_index=True)
+    if out is not None:
+        write_table(whole, out)
+    return whole
+
+
+def parts(
+    table: str, library: Library, on_damage: Callable[[str], None], progress: Progress = no_progress
+) -> Iterator[pd.DataFrame]:
+    """A table in pieces, at least one. `on_damage` hears of each game that is left out."""
+    if table not in TABLES:
+        raise InputError(f"There is no table “{table}”; choose from {', '.join(TABLES)}.")
+    for reason in library.damaged().values():
+        on_damage(reason)
+    if table in WHOLE_LIBRARY:
+        yield resolve_name(WHOLE_LIBRARY[table])(library)
+        return
+    build = resolve_name(PER_GAME[table])
+    games = [info for info in library.games() if not info.scripted]
+    empty = True
+    for done, info in enumerate(games, 1):
+        try:
+            rows = build(library, info.game_id)
+        except LibraryError as error:
+            on_damage(str(error))
+        else:
+            if len(rows):
+                empty = False
+                yield rows
+        progress(done, len(games), info.title)
+    if empty:
+        yield build(library, DEMO_GAME_ID).iloc[:0]  # the columns alone
+
+
+def actions(library: Library, game_id: str) -> pd.DataFrame:
+    return _for_export(library.table(game_id, "actions")[_ACTION_COLUMNS], game_id)
+
+
+def possessions(library: Library, game_id: str) -> pd.DataFrame:
+    return _for_export(library.table(game_id, "possessions").drop(columns=_INTERNAL_COLUMNS), game_id)
+
+
+def _for_export(rows: pd.DataFrame, game_id: str) -> pd.DataFrame:
+    """With the game's id first, and feet and seconds to the hundredths that the tracking has."""
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("float32"), "float64")).round(2)
+    rows.insert(0, "game_id", game_id)
+    return rows

@@ -1,0 +1,60 @@
+"""Put games in the library."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from qball.errors import InputError
+from qball.library.outcomes import Outcome, Progress, no_progress
+from qball.library.store import Library
+from qball.readers.catalogue import public_games
+
+AnyPath = str | PathLike[str]
+
+
+def import_games(
+    paths: AnyPath | Iterable[AnyPath] = (),
+    play_by_play: AnyPath | None = None,
+    players: AnyPath | None = None,
+    jobs: int | None = None,
+    *,
+    library: AnyPath | None = None,
+    progress: Progress = no_progress,
+) -> list[Outcome]:
+    """Import files or folders of tracking, play-by-play or players, on `jobs` cores (default: all).
+
+    A bad file raises nothing: its outcome is `refused`, with the reason, and the batch goes on.
+    """
+    from qball.library.importer import import_files
+
+    given = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    if not (given or play_by_play or players):
+        raise InputError("There is nothing to import: name a file or a folder.")
+    return import_files(Library(_path(library)), given, _path(play_by_play), _path(players), jobs, progress)
+
+
+def fetch(
+    game_ids: str | Iterable[str] = (),
+    team: str | None = None,
+    all: bool = False,
+    source: str | None = None,
+    *,
+    catalogue: AnyPath | None = None,
+    jobs: int | None = None,
+    library: AnyPath | None = None,
+    progress: Progress = no_progress,
+) -> list[Outcome]:
+    """Download public games of 2015-16 with their play-by-play, and import them. What is done is skipped.
+
+    The tracking is STATS SportVU's and the play-by-play the NBA's; neither is licensed for redistribution.
+    `source` is a mirror, and `catalogue` its list of games, laid out like `assets/public_games.csv`.
+    """
+    from qball.library.fetching import choose, fetch_games
+
+    ids = [str(game_ids)] if isinstance(game_ids, str | int) else [str(game_id) for game_id in game_ids]
+    games = choose(public_games(_path(catalogue)), ids, team, all)
+    return fetch_games(Library(_path(library)), games, source, jobs, progress)
+
+
+def _path(path: AnyPath | None) -> Path | None:
+    return None if path is None else Path(path).expanduser()

@@ -1,0 +1,51 @@
+"""The `qball` command. It exits with 0 on success, 1 where any input was refused, and 2 for wrong usage.
+
+Every module here is imported to print the help, so each imports its heavy libraries inside its commands.
+"""
+
+import io
+import sys
+
+import typer
+
+from qball.cli import app, exporting, games, importing
+from qball.cli.console import printable
+from qball.errors import QBallError
+
+cli = typer.Typer(
+    help="Replay NBA tracking, drag the players, and see what every option is worth. "
+    "With no command, open the dashboard.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+cli.command("app")(app.app)
+cli.command("import")(importing.import_)
+cli.command("fetch")(importing.fetch)
+cli.command("games")(games.games)
+cli.command("export")(exporting.export)
+
+
+@cli.callback()
+def _options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    """`main` answers --version; this lists it in the help."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name that the terminal cannot show is no reason to fail
+            stream.reconfigure(errors="backslashreplace")
+    arguments = sys.argv[1:]
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        typer.echo(f"Q-Ball {version('qball')}")
+        return
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments.insert(0, "app")
+    try:
+        cli(arguments, prog_name="qball")
+    except QBallError as error:
+        typer.echo(printable(str(error)), err=True)
+        raise SystemExit(1) from None

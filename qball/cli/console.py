@@ -1,0 +1,65 @@
+"""Progress and messages, on standard error."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from qball.library.outcomes import Outcome, Progress
+
+_LISTED = 20  # in a longer batch, only what went wrong is listed
+_LOGGED_STEPS = 10
+
+
+def printable(text: str) -> str:
+    """Names come from files, and must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def say(message: str) -> None:
+    typer.echo(printable(message), err=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """A bar on a terminal. In a log, a line for each tenth of a long batch."""
+    if not sys.stderr.isatty():
+
+        def log(done: float, total: int, doing: str) -> None:
+            if total > _LISTED and done and done % (total // _LOGGED_STEPS) == 0:
+                say(f"{title}: {done:.0f} of {total}")
+
+        yield log
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.SpinnerColumn(),
+        title,
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total, doing: bar.update(
+            task, completed=done, total=total, description=printable(doing)
+        )
+
+
+def report(outcomes: list[Outcome]) -> None:
+    """Say what became of a batch, and exit with 1 if any of it was refused."""
+    for outcome in outcomes:
+        if outcome.refused:
+            say(outcome.message)
+        elif len(outcomes) <= _LISTED:
+            say(f"{outcome.status.capitalize()} {outcome.message}")
+    if len(outcomes) > 1:
+        counts = Counter(outcome.status for outcome in outcomes)
+        say(", ".join(f"{count} {status}" for status, count in counts.items()) + ".")
+    if any(outcome.refused for outcome in outcomes):
+        raise typer.Exit(1)

@@ -1,0 +1,55 @@
+"""Writing that a kill, a full disk or a second writer cannot leave half done."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from qball.errors import LibraryError
+
+_LOCK_WAIT_SECONDS = 300  # a writer holds its lock for a second or two
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once the block ends well. Until then, `path` is as it was."""
+    draft = path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise LibraryError(f"Cannot write {path}: {error.strerror or error}. Nothing was changed.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Be the only writer of `path`. The system frees the lock of a process that dies."""
+    from filelock import FileLock, Timeout  # slow to import, and listing games takes no lock
+
+    try:
+        lock = FileLock(path.parent / ".locks" / f"{path.name}.lock", timeout=_LOCK_WAIT_SECONDS)
+        lock.acquire()
+    except Timeout:
+        raise LibraryError(f"Another Q-Ball is still writing {path.name}; try again later.") from None
+    except OSError as error:
+        raise LibraryError(f"Cannot write in {path.parent}: {error.strerror or error}.") from None
+    try:
+        for draft in path.parent.glob(f".{path.name}.*.tmp"):  # left by a writer that was killed
+            draft.unlink(missing_ok=True)
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,202 @@
+"""Bring files into the library. A bad file is named, and the rest of the batch goes on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from qball.errors import InputError, LibraryError, QBallError
+from qball.game import Game
+from qball.library import roster
+from qball.library.copies import combined, has_fuller_log
+from qball.library.outcomes import Outcome, Progress, Status, in_parallel, no_progress
+from qball.library.store import GameInfo, Library
+from qball.readers.archives import data_files
+from qball.readers.layouts import is_play_by_play, read_file
+from qball.readers.pairing import PlayByPlayFinder, logs_in, with_play_by_play
+from qball.readers.players import Roster
+from qball.readers.scorer import PlayByPlay
+
+_WORTH_WORKERS_BYTES = 2**21  # a smaller batch is done before they have started
+
+
+@dataclass
+class _Done:
+    outcomes: list[Outcome] = field(default_factory=list)
+    has_logs: bool = False  # play-by-play, which must wait until all the tracking is in
+    paired: set[str] = field(default_factory=set)
+
+
+def import_files(
+    library: Library,
+    paths: Sequence[Path],
+    play_by_play: Path | None = None,
+    players: Path | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[Outcome]:
+    """Import files and folders of any layout. Play-by-play among them joins the library's games too."""
+    given_logs = PlayByPlayFinder.at(play_by_play).files if play_by_play else ()
+    outcomes = _import_players(library, players) if players else []
+    files: list[Path] = []
+    for path in paths:
+        found = data_files(path)
+        files += found
+        if not found:
+            outcomes.append(Outcome("refused", f"{path}: the folder holds no archive, JSON or CSV file."))
+    logs = dict.fromkeys(file for file in files if is_play_by_play(file))
+    files = [file for file in dict.fromkeys(files) if file not in logs]
+    finder = PlayByPlayFinder(tuple(dict.fromkeys([*given_logs, *map(str, logs)])))
+
+    progress(0, len(files), files[0].name if files else "")
+    work = partial(_import_file, library, finder)
+    paired: set[str] = set()
+    for index, done in enumerate(in_parallel(work, files, jobs or _default_jobs(files))):
+        outcomes += done.outcomes
+        paired |= done.paired
+        if done.has_logs:
+            logs[files[index]] = None
+        progress(index + 1, len(files), files[min(index + 1, len(files) - 1)].name)
+
+    imported = sorted({outcome.game_id for outcome in outcomes if outcome.game_id and not outcome.refused})
+    if play_by_play and not play_by_play.is_dir():
+        outcomes += _check_meant_for(play_by_play, imported, paired) if imported else []
+    if play_by_play and not files:
+        logs |= dict.fromkeys(map(Path, given_logs))
+    for index, file in enumerate(logs, 1):
+        outcomes += _add_logs(library, file, paired, asked_for=file in paths or file == play_by_play)
+        progress(index, len(logs), file.name)
+    return list(dict.fromkeys(outcomes))
+
+
+def store_game(library: Library, game: Game) -> Outcome:
+    """Add a game that has been read, or combine it with the stored copy."""
+    poorer = False
+
+    def change(old: Game | None) -> Game:
+        nonlocal poorer
+        best, poorer = (game, False) if old is None else combined(old, game)
+        return best
+
+    before, after = library.update(game.game_id, change)
+    if poorer and before == after:
+        reason = "the library's copy is finer or fuller (remove it first, to use this one)"
+        return Outcome("kept", f"{after.game_id} {after.title}: {reason}.", after.game_id)
+    return _outcome(before, after)
+
+
+def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome:
+    """Give a stored game its play-by-play, and label it again."""
+
+    def change(old: Game | None) -> Game:
+        if old is None:
+            raise LibraryError(f"Game {game_id} is missing or damaged: import its tracking first.")
+        new = with_play_by_play(old, log)
+        return new if has_fuller_log(new, old) else old
+
+    return _outcome(*library.update(game_id, change))
+
+
+def log_for(path: Path, game_id: str) -> PlayByPlay:
+    """The play-by-play of `game_id` in a file. That of another game is refused by name."""
+    logs = logs_in(path)
+    if log := logs.get(game_id) or logs.get(""):
+        return log
+    if not logs:
+        raise InputError(f"{path.name}: it is not play-by-play.")
+    raise InputError(f"{path.name}: it is the play-by-play of game {_few(list(logs))}, not of {game_id}.")
+
+
+def _import_file(library: Library, finder: PlayByPlayFinder, path: Path) -> _Done:
+    done = _Done()
+    for item in read_file(path, on_error=lambda error: done.outcomes.append(Outcome("refused", str(error)))):
+        try:
+            if isinstance(item, Game):
+                done.outcomes.append(store_game(library, _paired(item, finder, done)))
+            elif isinstance(item, Roster):
+                done.outcomes.append(_store_roster(library, item, path))
+            else:
+                done.has_logs = True
+        except QBallError as error:
+            done.outcomes.append(Outcome("refused", f"{path.name}: {error}"))
+    return done
+
+
+def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
+    """Bad play-by-play is refused, but its game is still worth having."""
+    try:
+        log = finder.find(game.game_id)
+        if log is not None:
+            done.paired |= {game.game_id, log.game_id}
+            return with_play_by_play(game, log)
+    except InputError as error:
+        done.outcomes.append(Outcome("refused", str(error)))
+    return game
+
+
+def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[Outcome]:
+    """One file was named as the play-by-play, so it must belong to one of the games."""
+    if paired:
+        return []
+    try:
+        log_for(path, _few(imported))
+    except InputError as error:
+        return [Outcome("refused", str(error))]
+    return []
+
+
+def _add_logs(library: Library, path: Path, paired: set[str], asked_for: bool) -> list[Outcome]:
+    try:
+        logs = logs_in(path)
+    except InputError as error:
+        return [Outcome("refused", str(error))]
+    outcomes = []
+    stored_ids = [game_id for game_id in logs if game_id and library.path(game_id).exists()]
+    for game_id in sorted(set(stored_ids) - paired):
+        try:
+            outcomes.append(add_play_by_play(library, game_id, logs[game_id]))
+        except QBallError as error:
+            outcomes.append(Outcome("refused", f"{path.name}: {error}"))
+    if stored_ids or paired & set(logs):
+        return outcomes
+    if not logs:
+        reason = "it is not play-by-play"
+    elif "" in logs:
+        reason = "this play-by-play has no game id, so import it together with its tracking"
+    else:
+        reason = f"it is the play-by-play of game {_few(list(logs))}, whose tracking is not in the library"
+    return [Outcome("refused" if asked_for else "skipped", f"{path.name}: {reason}.")]
+
+
+def _import_players(library: Library, path: Path) -> list[Outcome]:
+    try:
+        tables = [item for item in read_file(path) if isinstance(item, Roster)]
+        if not tables:
+            raise InputError(f"{path.name}: it is not a players table.")
+        return [_store_roster(library, table, path) for table in tables]
+    except QBallError as error:
+        return [Outcome("refused", str(error))]
+
+
+def _store_roster(library: Library, table: Roster, path: Path) -> Outcome:
+    changed = roster.add(library.folder, table.players)
+    return Outcome("imported" if changed else "unchanged", f"{path.name}: {len(table.players):,} players.")
+
+
+def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
+    status: Status = "imported" if before is None else "unchanged" if before == after else "updated"
+    found = f"{after.tracked_seconds / 60:.1f} minutes tracked, {after.possessions} possessions"
+    lacking = "" if after.has_play_by_play else "; no play-by-play, so results are unknown"
+    return Outcome(status, f"{after.game_id} {after.title}: {found}{lacking}.", after.game_id)
+
+
+def _few(game_ids: list[str]) -> str:
+    return game_ids[0] if len(game_ids) == 1 else f"{game_ids[0]} (and {len(game_ids) - 1} more)"
+
+
+def _default_jobs(files: list[Path]) -> int:
+    if len(files) < 2 or sum(file.stat().st_size for file in files if file.exists()) < _WORTH_WORKERS_BYTES:
+        return 1
+    from joblib import cpu_count
+
+    return cpu_count()

@@ -1,0 +1,50 @@
+"""What became of each file or game in a batch, and how a batch is spread over the cores."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from qball.errors import LibraryError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+Status = Literal["imported", "updated", "unchanged", "kept", "skipped", "refused"]
+# Called with the work done so far, all the work, and what is happening.
+Progress = Callable[[float, int, str], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`kept`: the library's copy is better. `skipped`: play-by-play, found in a folder, of no stored game."""
+
+    status: Status
+    message: str
+    game_id: str = ""
+
+    @property
+    def refused(self) -> bool:
+        return self.status == "refused"
+
+
+def no_progress(done: float, total: int, doing: str) -> None:
+    """For callers who do not watch."""
+
+
+def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int) -> Iterator[Result]:
+    """`work` on each task, in order. A worker holds one game at a time, so memory stays flat."""
+    if min(jobs, len(tasks)) <= 1:
+        yield from map(work, tasks)
+        return
+    from concurrent.futures import BrokenExecutor
+
+    from joblib import Parallel, delayed
+
+    try:
+        yield from Parallel(min(jobs, len(tasks)), return_as="generator")(
+            delayed(work)(task) for task in tasks
+        )
+    except BrokenExecutor:
+        raise LibraryError(
+            "A worker was killed, perhaps for lack of memory. What was imported is safe: "
+            "run the command again with fewer --jobs."
+        ) from None

@@ -1,0 +1,55 @@
+"""A game's quality report, in words."""
+
+from collections.abc import Mapping
+
+from qball.library.stored import GameInfo
+
+_READING = {
+    "frames_read": "Frames in the file",
+    "frames_repeated": "Repeats, counted once",
+    "frames": "Frames kept",
+    "frames_dead": "Kept, with the clock stopped",
+    "frames_bridged": "Kept, with a short gap bridged",
+    "frames_clock_repaired": "Kept, with a wild game clock repaired",
+    "frames_shot_clock_unknown": "Kept, with the shot clock off or unknown",
+    "frames_shot_clock_stuck": "Of those, with the shot clock stuck",
+    "frames_without_ten_players": "Dropped: not five players a side",
+    "frames_without_ball": "Dropped: no ball",
+    "frames_without_clock": "Dropped: no period or clock",
+    "stretches": "Unbroken stretches",
+    "jumps_cut": "Cuts at an impossible jump",
+}
+
+
+def rate(info: GameInfo) -> str:
+    """How fine the tracking is."""
+    return f"{1 / info.frame_seconds:.0f} Hz" if info.frame_seconds < 0.25 else f"{info.frame_seconds:.2g} s"
+
+
+def minutes(seconds: float) -> str:
+    return "{}:{:02d}".format(*divmod(round(seconds), 60))
+
+
+def quality_report(info: GameInfo) -> dict[str, dict[str, str]]:
+    """What was kept, dropped, untracked and unmatched: headings, each with its lines."""
+    tracking = {
+        "Periods": ", ".join(map(str, info.periods)),
+        "Frame rate": rate(info),
+        "Game clock tracked": minutes(info.tracked_seconds),
+        "Untracked in those periods": minutes(info.reading_report.get("untracked_seconds") or 0),
+    }
+    plays = {"Play-by-play": "yes" if info.has_play_by_play else "none, so results are unknown"}
+    names = {name: name.replace("_", " ").capitalize() for name in info.labels_report}
+    return {
+        "Tracking": tracking | _lines(info.reading_report, _READING),
+        "Plays": plays | _lines(info.labels_report, names),
+    }
+
+
+def _lines(report: Mapping[str, float | None], labels: Mapping[str, str]) -> dict[str, str]:
+    found = {label: report.get(name) for name, label in labels.items()}
+    return {
+        label: f"{value:,.{0 if value == int(value) else 2}f}"
+        for label, value in found.items()
+        if value is not None
+    }

@@ -1,0 +1,204 @@
+"""The library: the games in a folder. Listing them imports neither NumPy nor pandas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from qball.errors import LibraryError
+from qball.game import Game, Player, Plays
+from qball.library import roster, stored
+from qball.library.files import locked
+from qball.library.stored import GameInfo, NewerFormatError
+from qball.paths import library_folder
+from qball.plays.label import LABELS_VERSION
+from qball.readers.league import completed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["GameInfo", "Library"]
+
+DEMO_GAME_ID = "demo"
+TABLES = ("possessions", "actions", "play_by_play")
+_GAME_ID = re.compile(r"[0-9A-Za-z_-]{1,40}")  # it names a file
+_REMEMBERED_GAMES = 4096  # three seasons
+
+
+class Library:
+    """Opening one creates nothing; the folder appears with the first game."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = library_folder() if folder is None else Path(folder).expanduser()
+
+    def path(self, game_id: str) -> Path:
+        if not _GAME_ID.fullmatch(game_id):
+            raise LibraryError(f"Game “{game_id[:40]}” is not in this library.")
+        return self.folder / "games" / f"{game_id}{stored.SUFFIX}"
+
+    def games(self) -> list[GameInfo]:
+        """The games that open, by id. The demo is not among them."""
+        return [info for info in map(_look, self._files()) if isinstance(info, GameInfo)]
+
+    def info(self, game_id: str) -> GameInfo:
+        found = _look(self.path(game_id))
+        if isinstance(found, str):
+            raise LibraryError(found)
+        return found
+
+    def damaged(self, thorough: bool = False) -> dict[str, str]:
+        """Why each game that does not open does not, by id. `thorough` reads every byte of every game."""
+        found = {path.stem: (_verify if thorough else _look)(path) for path in self._files()}
+        return {game_id: reason for game_id, reason in found.items() if isinstance(reason, str)}
+
+    def is_whole(self, game_id: str) -> bool:
+        """Whether every byte of a game is as it was stored."""
+        return _verify(self.path(game_id)) is None
+
+    def load(self, game_id: str) -> tuple[Game, Plays]:
+        """A stored game, or the demo. Labels from an older Q-Ball are made again, and kept if possible."""
+        from qball.library import columns
+
+        if game_id == DEMO_GAME_ID:
+            return _labelled_demo()
+        with stored.opened(self.path(game_id)) as (info, parts):
+            game = columns.read_game(info, parts)
+            plays = columns.read_plays(info, parts) if info.labels_version == LABELS_VERSION else None
+        if plays is None:
+            plays = self._relabel(game, info)
+        return replace(game, players=roster.applied(self.folder, game.players)), plays
+
+    def table(self, game_id: str, name: str) -> pd.DataFrame:
+        """One of `TABLES`, without reading the tracking."""
+        from qball.library import columns
+
+        if name not in TABLES:
+            raise LibraryError(f"A game has no table “{name}”, only {', '.join(TABLES)}.")
+        if game_id != DEMO_GAME_ID:
+            with stored.opened(self.path(game_id)) as (info, parts):
+                if name == "play_by_play" and not info.has_play_by_play:
+                    raise LibraryError(f"Game {game_id} has no play-by-play.")
+                if info.labels_version == LABELS_VERSION:
+                    return columns.read_table(parts, name)
+        game, plays = self.load(game_id)
+        return getattr(game if name == "play_by_play" else plays, name).copy()
+
+    def players(self) -> dict[int, Player]:
+        """Everyone in the stored games, with the team and number of his latest."""
+        players: dict[int, Player] = {}
+        for info in self.games():
+            with suppress(LibraryError):  # it is named when it is opened
+                for player in _players(self.path(info.game_id), info.revision):
+                    earlier = players.get(player.player_id)
+                    players[player.player_id] = player if player == earlier else completed(player, earlier)
+        return roster.applied(self.folder, players)
+
+    def update(self, game_id: str, change: Callable[[Game | None], Game]) -> tuple[GameInfo | None, GameInfo]:
+        """Store, labelled, what `change` makes of the stored game (None if it is absent or damaged).
+
+        No other writer comes between the reading and the writing. Returns its info before and after.
+        """
+        from qball.library import columns
+        from qball.plays.label import label_game
+
+        path = self.path(game_id)
+        with locked(path):
+            before = old = None
+            try:
+                with stored.opened(path) as (info, parts):
+                    old = columns.read_game(info, parts)
+                    before = None if parts.testzip() else info
+            except NewerFormatError:
+                raise
+            except LibraryError:
+                pass  # absent or damaged: either way, this import puts it right
+            game = change(old)
+            after, content = columns.encode(game, label_game(game))
+            if after != before:
+                stored.write(path, after, content)
+        return before, after
+
+    def remove(self, game_id: str) -> None:
+        """Remove a game, even a damaged one. The user's saved work stays, in case it is imported again."""
+        path = self.path(game_id)
+        if not path.exists():
+            raise LibraryError(f"Game {game_id} is not in this library.")
+        with locked(path):
+            try:
+                self.receipt(game_id).unlink(missing_ok=True)
+                path.unlink(missing_ok=True)
+            except OSError as error:
+                raise LibraryError(f"Cannot remove game {game_id}: {error.strerror}.") from None
+
+    def receipt(self, game_id: str) -> Path:
+        """The file that says that a game's public tracking was fetched and imported."""
+        return self.folder / "downloads" / f"{self.path(game_id).stem}.done"
+
+    def _files(self) -> list[Path]:
+        files = (self.folder / "games").glob(f"*{stored.SUFFIX}")
+        return sorted((file for file in files if _GAME_ID.fullmatch(file.stem)), key=lambda file: file.name)
+
+    def _relabel(self, game: Game, info: GameInfo) -> Plays:
+        from qball.library import columns
+        from qball.plays.label import label_game
+
+        plays, path = label_game(game), self.path(game.game_id)
+        with suppress(LibraryError), locked(path):  # a library that cannot be written still opens
+            with stored.opened(path) as (now, _):
+                untouched = now == info
+            if untouched:
+                stored.write(path, *columns.encode(game, plays))
+        return plays
+
+
+def _look(path: Path) -> GameInfo | str:
+    """A game's info, or why it does not open."""
+    try:
+        status = path.stat()
+    except OSError:
+        return f"Game {path.stem} is not in this library."
+    return _read_info(path, status.st_mtime_ns, status.st_size, status.st_ino)
+
+
+@lru_cache(_REMEMBERED_GAMES)
+def _read_info(path: Path, *_version: int) -> GameInfo | str:
+    try:
+        with stored.opened(path) as (info, _):
+            if info.labels_version == LABELS_VERSION:
+                return info
+            # Nothing that was computed from the old labels may be taken for current.
+            return msgspec.structs.replace(info, revision=f"{info.revision}v{LABELS_VERSION}")
+    except LibraryError as error:
+        return str(error)
+
+
+def _verify(path: Path) -> str | None:
+    try:
+        with stored.opened(path) as (_, parts):
+            for name in parts.namelist():
+                parts.read(name)
+    except LibraryError as error:
+        return str(error)
+    return None
+
+
+@lru_cache(_REMEMBERED_GAMES)
+def _players(path: Path, _revision: str) -> list[Player]:
+    with stored.opened(path) as (_, parts):
+        return msgspec.json.decode(parts.read(stored.PLAYERS), type=list[Player])
+
+
+@cache
+def _labelled_demo() -> tuple[Game, Plays]:
+    from qball.demo import demo_game
+    from qball.plays.label import label_game
+
+    game = demo_game()
+    return game, label_game(game)
