@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from qball.cli import app, exporting, games, importing
+from qball.cli import app, exporting, games, importing, modelling
 from qball.cli.console import printable
 from qball.errors import QBallError
 
@@ -24,6 +24,9 @@ cli.command("app")(app.app)
 cli.command("import")(importing.import_)
 cli.command("fetch")(importing.fetch)
 cli.command("games")(games.games)
+cli.command("train")(modelling.train)
+cli.command("evaluate")(modelling.evaluate)
+cli.command("score")(modelling.score)
 cli.command("export")(exporting.export)
 
 

@@ -39,7 +39,7 @@ def scenes_at(game: Game, plays: Plays, frames: np.ndarray) -> Scenes:
 
 
 def _past_samples(tracking: Tracking, frames: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(frames, lags): the samples on either side of each lag, and the later one's share (NaN if untracked)."""
+    """(frames, lags): the samples on either side of each lag, and the later one's share (NaN: untracked)."""
     time = tracking.time
     first = np.searchsorted(tracking.stretch, tracking.stretch[frames])[:, None]
     wanted = time[frames, None] - LAGS

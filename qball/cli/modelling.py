@@ -1,0 +1,91 @@
+"""`qball train`, `qball evaluate` and `qball score`."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from qball.cli.console import progress_bar, say
+
+
+class RecipeName(StrEnum):
+    default = "default"
+    paper = "paper"
+
+
+def train(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the bundle.", readable=False)],
+    more_tests: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    recipe: Annotated[RecipeName, typer.Option(help="The critic's settings.")] = RecipeName.default,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32 - 1)] = 0,
+    test: Annotated[
+        list[str] | None, typer.Option(metavar="GAME_ID...", help="More games to hold out.")
+    ] = None,
+) -> None:
+    """Fit a model to the library's games."""
+    from qball.api import modelling
+
+    if more_tests and not test:  # an option takes one value, so the ids after the first arrive as arguments
+        raise typer.BadParameter(f"unexpected argument {more_tests[0]}.")
+    with progress_bar("Training") as progress:
+        card = modelling.train(
+            out, recipe.value, seed, [*(test or ()), *(more_tests or ())], progress=progress
+        )
+    if card.evaluation:
+        say(_summary(card.evaluation))
+    say(f"Wrote the model to {out}. Set QBALL_MODEL to that folder to use it.")
+
+
+def evaluate(as_json: Annotated[bool, typer.Option("--json", help="Print every figure.")] = False) -> None:
+    """Measure the model on the library's games that it has not seen."""
+    from qball.api import modelling
+
+    with progress_bar("Evaluating") as progress:
+        figures = modelling.evaluate(progress=progress)
+    typer.echo(json.dumps(figures) if as_json else _summary(figures))
+
+
+def score(
+    scene: Annotated[Path, typer.Argument(metavar="SCENE.json", readable=False)],
+    explain: Annotated[
+        str | None, typer.Option(metavar="OPTION", help="Add SHAP parts for shoot, hold or pass:INDEX.")
+    ] = None,
+) -> None:
+    """Print each option's probability and worth, for a scene or a list of them."""
+    from qball.api import scoring
+
+    typer.echo(json.dumps(scoring.score(scene), indent=2))
+
+
+def _summary(figures: dict[str, Any]) -> str:
+    lines = [
+        f"{len(figures['games'])} unseen games, {figures['frames']:,} half-court frames. Brackets are 95% intervals.",
+        "",
+        f"{'Log loss':<14}{'overall':>9}{'actions':>9}{'passes':>9}   gain",
+    ]
+    for name, losses in figures["log_loss"].items():
+        gain = _measured(figures["gain"][name], "gain", ".1%") if name in figures["gain"] else ""
+        lines.append(f"{name:<14}{''.join(f'{loss:9.3f}' for loss in losses.values())}   {gain}".rstrip())
+    errors = figures["calibration"]
+    lines += [
+        f"Right receiver ranked first: {figures['receiver_ranked_first']:.1%}. "
+        f"Calibration error: shot {errors['shot']['error']:.3f}, pass {errors['pass']['error']:.3f}.",
+        "",
+        f"{'Points':<14}{'count':>9}   {'skill':<28}{'slope':<24}bias",
+    ]
+    value = figures["value"]
+    taken = {f"{kind} taken": scores for kind, scores in value["taken"].items()}
+    for name, scores in {"shot quality": value["shots"], "all frames": value["frames"], **taken}.items():
+        if scores["count"]:
+            skill, slope = _measured(scores, "skill", ".2%"), _measured(scores, "slope", ".2f")
+            lines.append(f"{name:<14}{scores['count']:9,}   {skill:<28}{slope:<24}{scores['bias']:+.3f}")
+        else:
+            lines.append(f"{name:<14}{0:9}   no known results: add play-by-play")
+    return "\n".join(lines)
+
+
+def _measured(scores: dict[str, Any], name: str, form: str) -> str:
+    low, high = scores[f"{name}_interval"]
+    return f"{scores[name]:{form}} [{low:{form}}, {high:{form}}]"

@@ -1,0 +1,78 @@
+"""A model on disk: a JSON card, and the safetensors file that it names."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import safetensors.torch
+import torch
+
+from qball.errors import ModelError
+from qball.library.files import write_atomically
+from qball.models.card import CARD_FILE, read_card
+from qball.models.model import Model
+from qball.models.networks import Networks
+from qball.models.recipe import RECIPES
+from qball.models.roster import Roster
+from qball.paths import model_folder
+
+_loading = threading.Lock()
+
+
+def load_model(folder: Path | str | None = None) -> Model:
+    """The bundle in `folder`, by default the one in use. It is read again only when it has changed."""
+    folder = Path(folder or model_folder())
+    card = read_card(folder)
+    with _loading:
+        return _model(folder, card.fingerprint)
+
+
+@lru_cache(maxsize=2)
+def _model(folder: Path, fingerprint: str) -> Model:
+    card = read_card(folder)
+    try:
+        content = (folder / card.weights_file).read_bytes()
+    except OSError as error:
+        raise ModelError(f"The model bundle in {folder} lacks its weights: {error.strerror}.") from None
+    if _fingerprint(content) != card.fingerprint:
+        raise ModelError(f"The model bundle in {folder} is damaged: its weights do not match its card.")
+    tensors = safetensors.torch.load(content)
+    roster = Roster(*(tensors.pop(f"roster.{name}").numpy() for name in ("player_ids", "team_ids", "traits")))
+    networks = Networks(RECIPES[card.recipe], roster)
+    networks.load_state_dict(tensors)
+    return Model(card, networks)
+
+
+def encode_weights(networks: Networks) -> tuple[bytes, str]:
+    """The content of the weights' file, and its fingerprint."""
+    roster = networks.roster
+    arrays = {"player_ids": roster.player_ids, "team_ids": roster.team_ids, "traits": roster.traits[:1]}
+    tensors = {f"roster.{name}": torch.from_numpy(np.array(array)) for name, array in arrays.items()}
+    tensors |= {name: tensor.cpu().contiguous() for name, tensor in networks.state_dict().items()}
+    content = safetensors.torch.save(tensors)
+    return content, _fingerprint(content)
+
+
+def save_model(model: Model, folder: Path) -> None:
+    """Write a bundle. The card goes last and names the weights, so a cut-off save leaves the old model whole."""
+    replaced = _weights_in(folder)
+    write_atomically(folder / model.card.weights_file, encode_weights(model.networks)[0])
+    write_atomically(folder / CARD_FILE, msgspec.json.encode(model.card))
+    if replaced and replaced != model.card.weights_file:
+        with suppress(OSError):
+            (folder / replaced).unlink()
+
+
+def _weights_in(folder: Path) -> str | None:
+    try:
+        return read_card(folder).weights_file
+    except ModelError:
+        return None
+
+
+def _fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]

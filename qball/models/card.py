@@ -1,0 +1,80 @@
+"""A bundle's JSON half: what the model was trained on, and how it did. Reading it needs no torch."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from qball.errors import ModelError
+from qball.paths import model_folder
+
+FORMAT = 1
+CARD_FILE = "model.json"
+
+
+class PlayerRecord(msgspec.Struct, frozen=True):
+    """A player, and how much of him the training games hold. With none, he has the prior for his build."""
+
+    player_id: int
+    name: str
+    team_id: int = 0
+    position: str = ""
+    height_inches: float | None = None
+    weight_pounds: float | None = None
+    games: int = 0
+    seconds_on_offense: float = 0.0
+    seconds_with_ball: float = 0.0
+    shots: int = 0
+    catches: int = 0
+
+
+class Card(msgspec.Struct, dict=True):
+    format: int
+    fingerprint: Annotated[
+        str, msgspec.Meta(pattern="^[0-9a-f]{16}$")
+    ]  # of the weights; also names their file
+    recipe: Literal["default", "paper"]
+    seed: int
+    games: dict[str, Literal["train", "validation", "test"]]
+    players: list[PlayerRecord]  # by factor row; the first, with id 0, is the league-average player
+    training: dict[str, Any] = {}  # amounts of data, and the settings chosen on validation games
+    evaluation: dict[str, Any] = {}  # on the test games, as `qball evaluate --json` prints it
+    percentiles: dict[str, list[float]] = {}  # "<shoot|pass|hold|scene>.<expected_points|q_ball>": 0 to 100
+    tables: dict[str, Any] = {}  # the rankings of the games that it was trained on
+
+    @cached_property
+    def seen(self) -> frozenset[int]:
+        """Ids of the players in the training games."""
+        return frozenset(player.player_id for player in self.players if player.games)
+
+    @property
+    def weights_file(self) -> str:
+        return f"weights-{self.fingerprint}.safetensors"
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+def read_card(folder: Path | str | None = None) -> Card:
+    """The card of the bundle in `folder`, by default the one in use."""
+    path = Path(folder or model_folder()) / CARD_FILE
+    try:
+        return _decode(path, path.stat().st_mtime_ns)
+    except OSError as error:
+        raise ModelError(
+            f"There is no model bundle in {path.parent}: {CARD_FILE}: {error.strerror}."
+        ) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise ModelError(f"The model bundle in {path.parent} is damaged: {error}.") from None
+
+
+@lru_cache(maxsize=4)
+def _decode(path: Path, modified: int) -> Card:
+    content = path.read_bytes()
+    if msgspec.json.decode(content, type=_Version).format > FORMAT:
+        raise ModelError(f"The model bundle in {path.parent} is from a newer Q-Ball: upgrade to use it.")
+    return msgspec.json.decode(content, type=Card)

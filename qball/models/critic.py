@@ -1,0 +1,139 @@
+"""The critic: what each action is worth, as expected points and as Q-Ball at both discounts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import softplus
+
+from qball.game import HORIZON_SECONDS, SHOT_TYPES
+from qball.models.actor import ACTIONS, MOVEMENTS, Action, onto_court
+from qball.models.features import Features
+from qball.models.history import HistoryEncoder
+from qball.models.layers import CRITICS, Separate, mlp, per_attacker
+from qball.models.recipe import DISCOUNTS, Recipe
+from qball.models.roster import Roster
+from qball.models.shots import Shots
+from qball.plays.rewards import TURNOVER_REWARD
+
+_SECONDS_USED = np.array([HORIZON_SECONDS, *[0.7] * 4], np.float32)  # by holding, and by each pass
+_BEST_CONTINUATION = 2.0  # no way of playing on is worth more than a sure basket
+_MOVEMENT_SCALE = 0.05  # points; about the most that one man's run changes in half a second
+
+
+class Critic(nn.Module):
+    """A trunk over the history, under the head that the recipe asks for."""
+
+    def __init__(self, recipe: Recipe, roster: Roster, sizes: Features) -> None:
+        super().__init__()
+        self.encoder = HistoryEncoder(recipe, roster, sizes)
+        inputs = self.encoder.outputs
+        self.head: nn.Module
+        if recipe.shot_model:
+            self.head = _ShotHead(recipe, inputs, sizes)
+        else:
+            self.head = mlp(inputs + ACTIONS + MOVEMENTS, recipe.dense, len(DISCOUNTS), activation=nn.Tanh)
+
+    def forward(self, features: Features, shots: Shots) -> DenseValues | BuiltValues:
+        """`shots` begins with each of the five attackers' shot within the next second."""
+        if isinstance(self.head, _ShotHead):
+            return self.head(features, self.encoder(features), shots)
+        return DenseValues(self.head, features, self.encoder(features))
+
+
+@dataclass
+class DenseValues:
+    """The paper's head: the action joins the context, and dense layers give the value."""
+
+    layers: nn.Module
+    features: Features
+    context: Tensor
+
+    def of(self, action: Action) -> Tensor:
+        """(critics, b, DISCOUNTS)"""
+        values = self.layers(torch.cat([self.context, action.discrete, action.movement], dim=1))
+        return values.expand(CRITICS, -1, -1)
+
+    @cached_property
+    def actions(self) -> Tensor:
+        """(critics, b, ACTIONS, DISCOUNTS) with everyone moving on as he was."""
+        each = torch.eye(ACTIONS, device=self.context.device)[:, None].expand(-1, len(self.context), -1)
+        return torch.stack([self.of(Action(one, self.features.recent_movement)) for one in each], dim=2)
+
+
+@dataclass
+class BuiltValues:
+    """Values built from the shot model's.
+
+        situation(i) = time to act * (share * his shot + (1 - share) * playing on)
+        hold         = situation(handler)
+        pass i       = P(arrives) * situation(i),   where a defender near the lane can only lower P(arrives)
+        Q-Ball       = points * expected discount + turnover reward * discounted chance of one
+
+    Movement adds a term that is linear in how far each attacker departs from the usual, so it averages to 0.
+    """
+
+    actions: Tensor  # (critics, b, ACTIONS, DISCOUNTS) at average execution
+    arrives: Tensor  # (critics, b, 4) log-odds
+    movement: nn.Module
+    features: Features
+    inputs: Tensor
+
+    @cached_property
+    def usual_and_slope(self) -> tuple[Tensor, Tensor]:
+        """(b, 10) each: how the attackers usually move from here, and what departing from that gains."""
+        change, slope = (
+            onto_court(self.features, half) for half in self.movement(self.inputs).split(2, dim=2)
+        )
+        return self.features.recent_movement[:, :10] + change, slope * _MOVEMENT_SCALE
+
+    def gain(self, action: Action) -> Tensor:
+        """(b,) points that the movement adds. A shot's value is the shot model's alone."""
+        usual, slope = self.usual_and_slope
+        gained = (slope * (action.movement[:, :10] - usual.detach())).sum(dim=1)
+        return gained * action.discrete[:, len(SHOT_TYPES) :].sum(dim=1)
+
+    def of(self, action: Action) -> Tensor:
+        """(critics, b, DISCOUNTS)"""
+        return (self.actions * action.discrete[..., None]).sum(dim=2) + self.gain(action)[:, None]
+
+
+class _ShotHead(nn.Module):
+    def __init__(self, recipe: Recipe, context: int, sizes: Features) -> None:
+        super().__init__()
+        inputs = sizes.attacker.shape[-1] + sizes.clocks.shape[-1] + context + 3
+        self.hidden = Separate(inputs, recipe.dense, 0.5)
+        self.receiver = Separate(recipe.dense, 6, 0.1)
+        self.handler = Separate(recipe.dense, 6, 0.1)
+        self.pass_risk = Separate(sizes.pass_risk.shape[-1], 1, 0.0)
+        self.interception = nn.Parameter(torch.full((CRITICS, sizes.pass_cover.shape[-1], 1), -0.5))
+        self.hurry = nn.Parameter(torch.zeros(CRITICS, 1, 2))
+        self.movement = mlp(inputs, 2 * recipe.dense, 4)
+
+    def forward(self, features: Features, context: Tensor, shots: Shots) -> BuiltValues:
+        shot = shots.points[:, :, :5]
+        edge = (shot.mean(dim=0) - 1) * 3
+        threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
+        inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
+        hidden = self.hidden(inputs.flatten(0, 1)).tanh().unflatten(1, (-1, 5))
+        receivers = self.receiver(hidden[:, :, 1:].flatten(1, 2)).unflatten(1, (-1, 4))
+        out = torch.cat([self.handler(hidden[:, :, 0])[:, :, None], receivers], dim=2)
+
+        spare = softplus(features.tensor(features.seconds_left[:, None] - _SECONDS_USED), beta=4)
+        in_time = 1 - torch.exp(-spare * softplus(self.hurry + 1)[..., [0, 1, 1, 1, 1]])
+        share, playing_on = (out[..., 0] - 1).sigmoid(), _BEST_CONTINUATION * out[..., 1].sigmoid()
+        points = (in_time * (share * shot + (1 - share) * playing_on))[..., None]
+        q_ball = points * out[..., 2:4].sigmoid() + TURNOVER_REWARD * (out[..., 4:] - 3).sigmoid()
+        situation = torch.cat([points, q_ball], dim=3)
+
+        cover = features.pass_cover.flatten(0, 1) @ softplus(self.interception)
+        arrives = (4.5 + self.pass_risk(features.pass_risk.flatten(0, 1)) - cover).reshape(CRITICS, -1, 4)
+        turnover = arrives.new_tensor([0.0, TURNOVER_REWARD, TURNOVER_REWARD])
+        passes = torch.lerp(turnover, situation[:, :, 1:], arrives.sigmoid()[..., None])
+        shooting = shots.type_points[:, :, 0, :, None].expand(-1, -1, -1, len(DISCOUNTS))
+        actions = torch.cat([shooting, passes, situation[:, :, :1]], dim=2)
+        return BuiltValues(actions, arrives, self.movement, features, inputs.detach())

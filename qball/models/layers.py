@@ -1,0 +1,31 @@
+"""Small building blocks that the networks share."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+CRITICS = 5  # each is fitted to its own resampling of the games; their spread is the uncertainty
+
+
+def mlp(*sizes: int, activation: type[nn.Module] = nn.SiLU) -> nn.Sequential:
+    """Dense layers of these sizes, with no activation after the last."""
+    layers = [layer for pair in pairwise(sizes) for layer in (nn.Linear(*pair), activation())]
+    return nn.Sequential(*layers[:-1])
+
+
+def per_attacker(*parts: Tensor) -> Tensor:
+    """Join (b, 5, n) inputs with (b, n) ones that all five share."""
+    return torch.cat([p if p.ndim == 3 else p[:, None].expand(-1, 5, -1) for p in parts], dim=-1)
+
+
+class Separate(nn.Module):
+    """A dense layer for each of the `CRITICS`, run as one product: ([critics,] rows, n) -> (critics, rows, m)."""
+
+    def __init__(self, inputs: int, outputs: int, scale: float = 1.0) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.randn(CRITICS, inputs, outputs) * scale / inputs**0.5)
+        self.bias = nn.Parameter(torch.zeros(CRITICS, 1, outputs))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.baddbmm(self.bias, inputs.expand(CRITICS, -1, -1), self.weight)

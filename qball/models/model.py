@@ -1,0 +1,109 @@
+"""A trained model. `Model.score` is the one function through which scenes get their numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from qball.game import SHOOT, SHOT_TYPES
+from qball.models.actor import OPTION_OF_ACTION, Action
+from qball.models.card import Card
+from qball.models.factors import STAGES, FactorMaps, FactorModel
+from qball.models.familiarity import Unfamiliar
+from qball.models.features import SPEED_SCALE, Features, blank_features
+from qball.models.networks import Networks
+from qball.scene import Scenes
+from qball.scores import PLAUSIBLE_PROBABILITY, Scores, Suggestion
+
+_CHUNK = 1024  # scenes at a time: memory stays flat, and the arrays stay in the processor's cache
+_Result = TypeVar("_Result", Scores, Suggestion, Unfamiliar)
+
+
+class Model:
+    def __init__(self, card: Card, networks: Networks) -> None:
+        self.card = card
+        self.networks = networks.cpu().eval()
+
+    def score(self, scenes: Scenes, motion: bool = True) -> Scores:
+        """Each option's probability and worth. Without `motion`, the probabilities are the factor model's alone."""
+        return self.score_by_stage(scenes, "motion" if motion else STAGES[-1])
+
+    def score_by_stage(self, scenes: Scenes, stage: str) -> Scores:
+        """As `score`, with the probabilities of any of `STAGES`, or of "motion"."""
+        return self._in_chunks(scenes, lambda features: self._score(features, stage))
+
+    def suggest(self, scenes: Scenes) -> Suggestion:
+        """The actor's action among the plausible ones, with its movement and the critic's value of both."""
+        return self._in_chunks(scenes, self._suggest)
+
+    def unfamiliar(self, scenes: Scenes) -> Unfamiliar:
+        """Which players, and which whole scenes, are far from anything in the training games."""
+        return self._in_chunks(scenes, self.networks.familiarity)
+
+    def percentile(self, option: str, measure: str, value: float) -> float:
+        """Where a value stands, 0 to 100, among the options of its kind that were taken in the training games.
+
+        `option` is an option's name or "scene"; `measure` is "expected_points" or "q_ball".
+        """
+        quantiles = self.card.percentiles[f"{option.partition(':')[0]}.{measure}"]
+        return float(np.interp(value, quantiles, np.linspace(0, 100, len(quantiles))))
+
+    def factor_maps(self, name: str) -> FactorMaps:
+        """The tables of one of `factors.PAIRS`."""
+        factors = self.networks.stages[STAGES[-1]]
+        assert isinstance(factors, FactorModel)
+        return factors.maps(name)
+
+    def _in_chunks(self, scenes: Scenes, work: Callable[[Features], _Result]) -> _Result:
+        chunks = (self.networks.features(scenes[at : at + _CHUNK]) for at in range(0, len(scenes), _CHUNK))
+        with torch.inference_mode():
+            parts = [work(chunk) for chunk in chunks] or [work(blank_features(self.networks.roster))]
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
+        return type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns))
+
+    def _score(self, features: Features, stage: str) -> Scores:
+        networks = self.networks
+        shots = networks.shots(features)
+        actions = networks.critic(features, shots).actions
+        weighted = shots.types[:, :, 0, :, None] * actions[:, :, :4]
+        options = torch.cat([weighted.sum(dim=2, keepdim=True), actions[:, :, 4:]], dim=2)
+        points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
+        types = shots.types[:, :, 0].mean(dim=0)
+        quality = (
+            networks.released_now(shots.quality).numpy() if networks.recipe.shot_model else points[:, SHOOT]
+        )
+        return Scores(
+            probability=networks.next_action(features, stage).double().softmax(dim=1).numpy(),
+            option_points=points,
+            q_ball=q_ball,
+            team_q_ball=team_q_ball,
+            shot_quality=quality,
+            shot_type_probability=types.numpy(),
+            shot_type_points=(weighted[..., 0].mean(dim=0) / types.clamp(min=1e-30)).numpy(),
+            resampled_points=options[..., 0].transpose(0, 1).numpy(),
+        )
+
+    def _suggest(self, features: Features) -> Suggestion:
+        networks = self.networks
+        shots = networks.shots(features)
+        usual = networks.usual_actions(features, shots)
+        action = networks.act(networks.actor, features, shots, usual)
+        membership = torch.eye(6)[OPTION_OF_ACTION]
+        option = ((action.discrete @ membership) * (usual @ membership >= PLAUSIBLE_PROBABILITY)).argmax(
+            dim=1
+        )
+        chosen = (action.discrete + 1e-12) * membership.T[option]
+        chosen = Action(chosen / chosen.sum(dim=1, keepdim=True), action.movement)
+        points, q_ball, _ = networks.critic(features, shots).of(chosen).mean(dim=0).numpy().T
+        velocity = action.movement[:, :10].reshape(-1, 5, 2).numpy() * SPEED_SCALE
+        return Suggestion(
+            option=option.numpy(),
+            shot_type=action.discrete[:, : len(SHOT_TYPES)].argmax(dim=1).numpy(),
+            velocity=np.take_along_axis(velocity, features.order[:, :5, None].argsort(axis=1), axis=1),
+            expected_points=points,
+            q_ball=q_ball,
+        )

@@ -1,0 +1,43 @@
+"""The fifth stage: what trajectories, the ball and the clock add to the frozen factor model's scores."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import silu
+
+from qball.models.features import Features
+from qball.models.layers import mlp, per_attacker
+
+_MATCHUP_WIDTH = 32
+_WIDTH = 96
+
+
+class MotionNetwork(nn.Module):
+    """One network shared by the five attackers. It pools over defenders and teammates, so order is nothing to it."""
+
+    def __init__(self, sizes: Features) -> None:
+        super().__init__()
+        inputs = sizes.attacker.shape[-1] + sizes.ball.shape[-1] + sizes.clocks.shape[-1] + 3
+        self.matchup = mlp(sizes.matchups.shape[-1], _MATCHUP_WIDTH, _MATCHUP_WIDTH)
+        self.attacker = mlp(inputs + _MATCHUP_WIDTH, _WIDTH, _WIDTH)
+        self.team = nn.Linear(2 * _WIDTH, _WIDTH)
+        self.own = nn.Linear(_WIDTH, _WIDTH)
+        self.to_pass = mlp(_WIDTH, _WIDTH // 2, 1)
+        self.to_keep = mlp(_WIDTH, _WIDTH, 2)
+
+    def forward(self, features: Features, factor_scores: Tensor) -> Tensor:
+        """(b, 6) scores, the factor model's included."""
+        expected = factor_scores.log_softmax(dim=1).clamp(min=-8) / 2 + 1
+        defenders = silu(self.matchup(features.matchups)).sum(dim=2) / 2
+        inputs = per_attacker(
+            features.attacker,
+            features.ball,
+            defenders,
+            expected[:, :5, None],
+            expected[:, ::5],
+            features.clocks,
+        )
+        attackers = silu(self.attacker(inputs))
+        team = self.team(torch.cat([attackers[:, 0], attackers[:, 1:].mean(dim=1)], dim=1))
+        attackers = attackers + silu(self.own(attackers) + team[:, None])
+        shoot, hold = self.to_keep(attackers[:, 0]).split(1, dim=1)
+        return factor_scores + torch.cat([shoot, self.to_pass(attackers[:, 1:])[..., 0], hold], dim=1)

@@ -1,0 +1,149 @@
+"""The data set: frames in which someone has the ball, with what he did next and how the possession ended."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from qball import court
+from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
+from qball.models.features import SPEED_SCALE
+from qball.models.geometry import TOP_SPEED
+from qball.models.shots import OUTCOMES
+from qball.plays.scenes import scenes_at
+from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
+
+_STOPPAGE_SECONDS = 0.04  # what a stoppage or a gap adds to the time played
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """n frames in order of play. `rows` has:
+
+    game, possession   numbers within this set; `possession` is a row of `possessions`
+    seconds            of live play, rising through the set
+    regular            on the even 0.52 s beat, so that every game counts by its length, whatever its frame rate
+    fine               from tracking finer than that beat
+    release            the last frame before a shot, kept even when off the beat
+    next_action, half_court
+    to_release         seconds until he next passes or shoots; inf if he never does
+    completed          whether that pass arrives
+    """
+
+    game_ids: list[str]
+    scenes: Scenes
+    rows: pd.DataFrame
+    movement: np.ndarray  # (n, 13) the continuous action taken, as `Features.recent_movement`
+    possessions: pd.DataFrame  # as `Plays.possessions`, with end_seconds and duration
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, name: str) -> np.ndarray:
+        """(n,) a column of `rows`, or of each row's possession."""
+        if name in self.rows:
+            return self.rows[name].to_numpy()
+        return self.possessions[name].to_numpy()[self.rows["possession"].to_numpy()]
+
+    def where(self, *flags: str) -> np.ndarray:
+        """The rows in which every one of these columns is true."""
+        return np.flatnonzero(np.all([self.column(flag) for flag in flags], axis=0))
+
+
+def collect(games: Iterable[tuple[Game, Plays]]) -> Decisions:
+    """One data set from many games, holding no more than one game's tracking at a time."""
+    parts = [_decisions(game, plays) for game, plays in games]
+    possessions_before, seconds_before = 0, 0.0
+    for number, part in enumerate(parts):
+        part.rows["game"] = number
+        part.rows["possession"] += possessions_before
+        part.rows["seconds"] += seconds_before
+        part.possessions["end_seconds"] += seconds_before
+        possessions_before += len(part.possessions)
+        seconds_before = float(np.max(part.possessions["end_seconds"].to_numpy(), initial=seconds_before)) + 1
+    return Decisions(
+        game_ids=[part.game_ids[0] for part in parts],
+        scenes=Scenes.join([part.scenes for part in parts]),
+        rows=pd.concat([part.rows for part in parts], ignore_index=True),
+        movement=np.concatenate([part.movement for part in parts]),
+        possessions=pd.concat([part.possessions for part in parts], ignore_index=True),
+    )
+
+
+def _decisions(game: Game, plays: Plays) -> Decisions:
+    tracking, actions = game.tracking, plays.actions
+    steps = np.diff(tracking.time, prepend=tracking.time[0])
+    playing = (np.diff(tracking.stretch, prepend=NOBODY) == 0) & tracking.live
+    seconds = np.where(playing, steps, _STOPPAGE_SECONDS).cumsum()
+    stride = max(round(STEP_SECONDS / np.median(steps[playing])), 1) if playing.any() else 1
+
+    releases = actions[actions["action"] != "turnover"].sort_values("frame", kind="stable")
+    release_frames = releases["frame"].to_numpy(np.int64)
+    shot_frames = release_frames[(releases["action"] != "pass").to_numpy()]
+    regular = np.arange(len(tracking)) % stride == 0
+    release = np.isin(np.arange(len(tracking)), shot_frames) & (plays.next_action == SHOOT)
+    frames = np.flatnonzero((regular | release) & (plays.next_action != NOBODY))
+
+    coming = np.searchsorted(release_frames, frames)
+    release_time = np.append(releases["time"].to_numpy(float), np.inf)[coming]
+    rows = pd.DataFrame(
+        {
+            "possession": plays.possession[frames].astype(np.int64),
+            "seconds": seconds[frames],
+            "regular": regular[frames],
+            "fine": stride > 1,
+            "release": release[frames],
+            "next_action": plays.next_action[frames].astype(np.int64),
+            "half_court": plays.half_court[frames],
+            "to_release": release_time - tracking.time[frames],
+            "completed": np.append(releases["completed"].to_numpy(bool), True)[coming],
+        }
+    )
+    rows["shoots"] = rows["next_action"] == SHOOT
+    rows["passes"] = ~rows["shoots"] & (rows["next_action"] != HOLD)
+    return Decisions(
+        [game.game_id],
+        scenes_at(game, plays, frames),
+        rows,
+        _movement(game, plays, frames, stride),
+        _endings(plays.possessions, seconds),
+    )
+
+
+def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
+    end = seconds[possessions["end_frame"].to_numpy(np.int64)]
+    made = possessions["field_goal_points"].to_numpy(float) > 0
+    ending, known = possessions["ending"].to_numpy(str), possessions["points"].notna().to_numpy()
+    outcomes = [(ending == "shot") & ~made, (ending == "shot") & made, ending == "and_one", ending == "foul"]
+    outcome = np.select(outcomes, list(range(len(OUTCOMES))), NOBODY)
+    return possessions[
+        ["ending", "player_id", "shot_value", "field_goal_points", "free_throws", "points"]
+    ].assign(
+        known=known,
+        attempt=known & np.isin(ending, ["shot", "and_one"]),  # the scorer logged a field-goal attempt
+        outcome=np.where(known, outcome, NOBODY),
+        shot_type=pd.Index(SHOT_TYPES).get_indexer(possessions["shot_type"]),
+        end_seconds=end,
+        duration=end - seconds[possessions["start_frame"].to_numpy(np.int64)],
+    )
+
+
+def _movement(game: Game, plays: Plays, frames: np.ndarray, stride: int) -> np.ndarray:
+    """The attackers' and the ball's velocities over the coming step. It is an action, and never a state."""
+    tracking = game.tracking
+    last = np.searchsorted(tracking.stretch, tracking.stretch[frames], side="right") - 1
+    later = np.minimum(frames + stride, last)
+    possessions = plays.possessions.iloc[plays.possession[frames]]
+    side, turn = possessions["side"].to_numpy(np.int64)[:, None], possessions["turn"].to_numpy(bool)
+    slots = np.column_stack([plays.handler[frames], TEAMMATES[plays.handler[frames]]])
+
+    def placed(at: np.ndarray) -> np.ndarray:
+        attackers = court.turned(tracking.xy[at[:, None], side, slots], turn[:, None])
+        return np.column_stack([attackers.reshape(-1, 10), court.turned(tracking.ball[at], turn)])
+
+    elapsed = np.maximum(tracking.time[later] - tracking.time[frames], _STOPPAGE_SECONDS)[:, None]
+    velocity = np.clip((placed(later) - placed(frames)) / elapsed, -TOP_SPEED, TOP_SPEED)
+    return (velocity / SPEED_SCALE).astype(np.float32)

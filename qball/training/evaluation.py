@@ -1,0 +1,149 @@
+"""How a model does on games that it was neither trained nor tuned on."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import auc, roc_curve
+
+from qball.errors import ModelError
+from qball.game import HOLD, PASSES, SHOOT
+from qball.models.factors import COURT, STAGES
+from qball.models.model import Model
+from qball.scores import Scores
+from qball.training.decisions import Decisions
+from qball.training.metrics import by_games, calibration, value_scores, with_interval
+
+MODELS = ("frequencies", *STAGES, "motion")
+TASKS = {"overall": slice(0, 6), "actions": slice(0, HOLD), "passes": PASSES}
+_RELEASE_SECONDS = 0.25  # this close to a release the ball may already be leaving the hand
+_ERROR_CELLS = COURT.coarser()
+_ROC_POINTS = np.linspace(0, 1, 51) ** 2
+
+
+def given(task: str, probability: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows that a task covers, their probabilities among its options, and the one taken among those."""
+    options = TASKS[task]
+    rows = np.flatnonzero((taken >= options.start) & (taken < options.stop))
+    chances = probability[rows, options]
+    return rows, chances / chances.sum(axis=1, keepdims=True), taken[rows] - options.start
+
+
+def log_losses(task: str, probability: np.ndarray, taken: np.ndarray) -> np.ndarray:
+    """(n,) NaN in the rows that the task does not cover."""
+    rows, chances, chosen = given(task, probability, taken)
+    losses = np.full(len(taken), np.nan)
+    losses[rows] = -np.log(chances[np.arange(len(rows)), chosen].clip(1e-12))
+    return losses
+
+
+def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
+    """Next-action figures are over half-court frames, as in the paper, unless their name says otherwise."""
+    half_court = data.where("regular", "half_court")
+    if not data.column("passes")[half_court].any():
+        raise ModelError("The games to evaluate on hold no half-court play.")
+    scores = model.score(data.scenes)
+    probabilities = {stage: model.score_by_stage(data.scenes, stage).probability for stage in STAGES}
+    frequencies = np.broadcast_to(model.card.training["frequencies"], scores.probability.shape)
+    probabilities = {"frequencies": frequencies, **probabilities, "motion": scores.probability}
+    taken, games = data.column("next_action"), data.column("game")
+    losses = {name: {task: log_losses(task, p, taken) for task in TASKS} for name, p in probabilities.items()}
+
+    def gain(name: str, rows: np.ndarray, over: str = "frequencies") -> dict[str, Any]:
+        if not len(rows):
+            return {"gain": None, "frames": 0}
+        terms = (losses[each]["overall"][rows] for each in (name, over, "frequencies"))
+        measured = by_games(games[rows], lambda ours, theirs, base: (theirs - ours) / base, *terms)
+        return {**with_interval("gain", measured), "frames": len(rows)}
+
+    fine, probability, action = (
+        data.column("fine")[half_court],
+        scores.probability[half_court],
+        taken[half_court],
+    )
+    _, to_each, receiver = given("passes", probability, action)
+    leaving = (data.column("to_release")[half_court] < _RELEASE_SECONDS) & (action != HOLD)
+    return {
+        "games": data.game_ids,
+        "frames": len(half_court),
+        "log_loss": {
+            name: {task: float(np.nanmean(loss[half_court])) for task, loss in tasks.items()}
+            for name, tasks in losses.items()
+        },
+        "gain": {name: gain(name, half_court) for name in MODELS[1:]},
+        "gain_over_stage_before": {name: gain(name, half_court, before) for before, name in pairwise(MODELS)},
+        "motion_gain": {
+            "fine_tracking": gain("motion", half_court[fine]),
+            "coarse_tracking": gain("motion", half_court[~fine]),
+            "transition": gain("motion", np.setdiff1d(data.where("regular"), half_court)),
+            "before_last_quarter_second": gain("motion", half_court[~leaving]),
+        },
+        "motion_loss_before_last_quarter_second": float(
+            losses["motion"]["overall"][half_court[~leaving]].mean()
+        ),
+        "receiver_ranked_first": float((to_each.argmax(axis=1) == receiver).mean()),
+        "calibration": {
+            "shot": calibration(probability[:, SHOOT], action == SHOOT),
+            "pass": calibration(probability[:, PASSES].sum(axis=1), data.column("passes")[half_court]),
+        },
+        "value": _values(scores, data),
+        "roc": {
+            name: {task: _roc(task, p[half_court], action) for task in TASKS}
+            for name, p in probabilities.items()
+        },
+        "error_over_court": _error_over_court(data, half_court, losses),
+    }
+
+
+def _values(scores: Scores, data: Decisions) -> dict[str, Any]:
+    games, points, taken = (
+        data.column("game"),
+        data.column("points").astype(float),
+        data.column("next_action"),
+    )
+    shots, frames = data.where("release", "attempt"), data.where("regular", "known")
+    of_taken = scores.option_points[np.arange(len(data)), taken]
+    kinds = {"shoot": data.column("shoots"), "pass": data.column("passes"), "hold": taken == HOLD}
+    rows = {kind: frames[chosen[frames]] for kind, chosen in kinds.items()}
+    field_goals = data.column("field_goal_points").astype(float)
+    return {
+        "shots": value_scores(games[shots], field_goals[shots], scores.shot_quality[shots].astype(float)),
+        "frames": value_scores(games[frames], points[frames], scores.expected_points[frames]),
+        "taken": {kind: value_scores(games[at], points[at], of_taken[at]) for kind, at in rows.items()},
+    }
+
+
+def _roc(task: str, probability: np.ndarray, taken: np.ndarray) -> dict[str, Any]:
+    """One curve over every option of every frame: was it the one taken?"""
+    _, chances, chosen = given(task, probability, taken)
+    false, true, _ = roc_curve((chosen[:, None] == np.arange(chances.shape[1])).ravel(), chances.ravel())
+    return {
+        "area": float(auc(false, true)),
+        "false_positive": _ROC_POINTS.round(4).tolist(),
+        "true_positive": np.interp(_ROC_POINTS, false, true).round(4).tolist(),
+    }
+
+
+def _error_over_court(
+    data: Decisions, rows: np.ndarray, losses: dict[str, dict[str, np.ndarray]]
+) -> dict[str, Any]:
+    """Frames and mean log loss by where the handler stood, as (x, y) grids. An empty cell holds 0."""
+    x, y = data.scenes.players[rows, 0, data.scenes.handler[rows]].T
+    cells = _ERROR_CELLS.nearest(x + 1j * y)[0]
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(cells, np.nan_to_num(values), _ERROR_CELLS.size).reshape(_ERROR_CELLS.shape)
+
+    frames = {task: total(np.isfinite(losses["motion"][task][rows])) for task in TASKS}
+    return {
+        "x": _ERROR_CELLS.axis(0).tolist(),
+        "y": _ERROR_CELLS.axis(1).tolist(),
+        "frames": {task: count.astype(int).tolist() for task, count in frames.items()},
+        "log_loss": {
+            name: {
+                task: (total(loss[rows]) / frames[task].clip(1)).round(3).tolist()
+                for task, loss in tasks.items()
+            }
+            for name, tasks in losses.items()
+        },
+    }

@@ -1,0 +1,72 @@
+"""Fitting the motion stage on top of the frozen factor model, over all live play, transition included."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy, relu
+
+from qball.models.factors import STAGES
+from qball.scene import Scenes
+from qball.training.disguise import disguised, mirrored
+from qball.training.loop import Fitting, descend, mean_over
+from qball.training.nudges import closeout, into_lane
+
+_EPOCHS = 16
+_BATCH = 512
+_NUDGED = 24  # scenes of each kind in a batch
+_NUDGE_WEIGHT = 0.1
+_NUDGE_MARGIN = 0.1  # in log probability
+
+
+def fit_motion(fitting: Fitting) -> dict[str, Any]:
+    networks, training, validation, random = (
+        fitting.networks,
+        fitting.training,
+        fitting.validation,
+        fitting.random,
+    )
+
+    def loss(rows: np.ndarray) -> Tensor:
+        scenes = disguised(training.scenes[rows], random)
+        few = min(_NUDGED, len(rows))
+        nudge = closeout(scenes[:few], random) + into_lane(scenes[-few:], random)
+        nudged = np.concatenate([rows[:few], rows[-few:]])
+        every, origin = (
+            Scenes.join([scenes, nudge.before, nudge.after]),
+            np.concatenate([rows, nudged, nudged]),
+        )
+        with torch.no_grad():
+            factor_scores = networks.next_action(fitting.features(every, origin), STAGES[-1])
+        # Left and right are the factors' business, so the network may learn from both hands of each scene.
+        flipped = random.random(len(rows) + len(nudged)) < 0.5
+        features = fitting.features(mirrored(every, np.concatenate([flipped, flipped[len(rows) :]])), origin)
+        scores, before, after = networks.motion(features, factor_scores).split(
+            [len(rows), *[len(nudged)] * 2]
+        )
+        rise = (after.log_softmax(dim=1) - before.log_softmax(dim=1)).gather(
+            1, fitting.tensor(nudge.column)[:, None]
+        )
+        wrong_way = (relu(rise[:, 0] + _NUDGE_MARGIN) * fitting.tensor(nudge.applies)).mean()
+        return (
+            cross_entropy(scores, fitting.tensor(training.column("next_action")[rows]))
+            + _NUDGE_WEIGHT * wrong_way
+        )
+
+    def held_out(rows: np.ndarray) -> Tensor:
+        scores = networks.next_action(networks.features(validation.scenes[rows]))
+        return cross_entropy(scores, fitting.tensor(validation.column("next_action")[rows]))
+
+    validation_loss = descend(
+        fitting,
+        "Fitting motion",
+        networks.motion,
+        torch.optim.AdamW(networks.motion.parameters(), lr=6e-3, weight_decay=0.1),
+        loss,
+        training.where("regular"),
+        epochs=_EPOCHS,
+        batch=_BATCH,
+        validation_loss=lambda: mean_over(validation.where("regular"), held_out),
+    )
+    return {"motion_validation_loss": validation_loss}

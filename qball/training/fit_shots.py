@@ -1,0 +1,78 @@
+"""Fitting the shot model by maximum likelihood, to releases and to the second before them."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy
+
+from qball.game import NOBODY, SHOT_TYPES
+from qball.models.features import Features
+from qball.training.decisions import Decisions
+from qball.training.disguise import disguised
+from qball.training.loop import Fitting, descend, mean_over
+
+_EPOCHS = 12
+_TYPE_WEIGHT = 0.3  # the type is the scorer's word, and matters less than the result
+
+
+def fit_shots(fitting: Fitting) -> dict[str, Any]:
+    networks, training, validation = fitting.networks, fitting.training, fitting.validation
+    model, drawn = networks.shot_model, fitting.resampled_games()
+    rows, now = _examples(training)
+    held_rows, held_now = _examples(validation)
+
+    def surprise(features: Features, data: Decisions, chosen: np.ndarray, released: np.ndarray) -> Tensor:
+        """(critics, rows) the negative log likelihood. A fouled miss has no type, and counts under them all."""
+        shots = model(features, [0], released[:, None])
+        shot_type, value = data.column("shot_type")[chosen], data.column("shot_value")[chosen]
+        outcome = fitting.tensor(data.column("outcome")[chosen])
+        joint = shots.types[:, :, 0] * shots.outcomes[:, torch.arange(len(chosen)), 0, :, outcome].transpose(
+            0, 1
+        )
+        possible = (shot_type[:, None] == np.arange(len(SHOT_TYPES))) | (shot_type[:, None] == NOBODY)
+        result, typed = (
+            (joint.sum(dim=2) + 1e-9).log(),
+            ((joint * fitting.tensor(possible)).sum(dim=2) + 1e-9).log(),
+        )
+        three = fitting.tensor(value == 3).float().expand_as(result)
+        line = binary_cross_entropy(shots.three[:, :, 0].clamp(1e-6, 1 - 1e-6), three, reduction="none")
+        return -result - _TYPE_WEIGHT * (typed - result) + line * fitting.tensor(shot_type == 0)
+
+    def loss(examples: np.ndarray) -> Tensor:
+        chosen = rows[examples]
+        features = fitting.features(disguised(training.scenes[chosen], fitting.random), chosen)
+        weights = drawn[:, fitting.tensor(training.column("game")[chosen])]
+        return (weights * surprise(features, training, chosen, now[examples])).mean()
+
+    def held_out(examples: np.ndarray) -> Tensor:
+        chosen = held_rows[examples]
+        return surprise(
+            networks.features(validation.scenes[chosen]), validation, chosen, held_now[examples]
+        ).mean()
+
+    decayed = [model.hidden.weight, model.output.weight, model.contest.weight]
+    free = [parameter for parameter in model.parameters() if all(parameter is not other for other in decayed)]
+    groups = [{"params": decayed, "weight_decay": 0.15}, {"params": free, "weight_decay": 0.0, "lr": 0.03}]
+    validation_loss = descend(
+        fitting,
+        "Fitting shots",
+        model,
+        torch.optim.AdamW(groups, lr=0.01),
+        loss,
+        np.arange(len(rows)),
+        epochs=_EPOCHS,
+        batch=256,
+        validation_loss=lambda: mean_over(np.arange(len(held_rows)), held_out),
+    )
+    return {"shot_validation_loss": validation_loss}
+
+
+def _examples(data: Decisions) -> tuple[np.ndarray, np.ndarray]:
+    """Rows that lead to a shot with a known result, and whether each stands for a release now."""
+    known = data.column("outcome") != NOBODY
+    releases, before = (
+        rows[known[rows]] for rows in (data.where("release"), data.where("regular", "shoots"))
+    )
+    return np.concatenate([releases, before]), np.repeat([True, False], [len(releases), len(before)])

@@ -1,0 +1,207 @@
+"""Fitting the critic and the actor, by either recipe: DDPG on recorded play, with a replay buffer and soft targets."""
+
+import copy
+import math
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, relu
+
+from qball.game import NOBODY, SHOT_TYPES
+from qball.models.actor import Action, action_probabilities
+from qball.models.critic import BuiltValues
+from qball.models.features import Features
+from qball.models.shots import Shots
+from qball.plays.rewards import q_ball_rewards
+from qball.scene import Scenes
+from qball.training.decisions import Decisions
+from qball.training.disguise import disguised
+from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, mean_over
+from qball.training.nudges import into_lane
+from qball.training.replay import Episodes, ReplayBuffer
+
+_NUDGED = 48
+_NUDGE_WEIGHT = 0.3
+_ARRIVAL_WEIGHT = 0.2
+_MOVEMENT_WEIGHT = 0.1
+_ACTOR_ROWS = 128  # of each batch; the actor has less to learn than the critic
+
+
+def fit_values(fitting: Fitting) -> dict[str, Any]:
+    """Needs the next-action model and the shot model fitted already."""
+    networks, recipe = fitting.networks, fitting.networks.recipe
+    learner = _Learner(fitting)
+    optimiser = getattr(torch.optim, recipe.optimiser)(
+        [
+            {"params": networks.critic.parameters(), "lr": recipe.critic_rate},
+            {"params": networks.actor.parameters(), "lr": recipe.actor_rate},
+        ],
+        weight_decay=recipe.weight_decay,
+    )
+    batches = math.ceil(min(len(learner.episodes.rows), MOST_ROWS) / recipe.batch)
+    steps = max(recipe.epochs * batches, 1)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda s: annealed(s / steps) if recipe.anneal else 1
+    )
+    buffer = ReplayBuffer(recipe.buffer, fitting.random)
+    buffer.add(fitting.random.permutation(learner.episodes.rows))
+
+    errors: list[float] = []
+    kept = None
+    for _ in range(recipe.epochs if batches else 0):
+        for rows in buffer.epoch(learner.episodes, recipe.batch, batches):
+            optimiser.zero_grad()
+            learner.critic_loss(rows).backward(inputs=list(networks.critic.parameters()))
+            learner.actor_loss(rows[:_ACTOR_ROWS]).backward(inputs=list(networks.actor.parameters()))
+            optimiser.step()
+            schedule.step()
+            _follow(learner.target_critic, networks.critic, recipe.soft_update)
+            _follow(learner.target_actor, networks.actor, recipe.soft_update)
+            fitting.progress(schedule.last_epoch, steps, "Fitting the critic and actor")
+        errors.append(learner.validation_error())
+        if recipe.early_stopping and errors[-1] == min(errors):
+            kept = copy.deepcopy(networks.state_dict())
+    if kept is not None:
+        networks.load_state_dict(kept)
+    return {"critic_validation_error_by_epoch": errors}
+
+
+@torch.no_grad()
+def _follow(target: nn.Module, network: nn.Module, rate: float) -> None:
+    for slow, fast in zip(target.parameters(), network.parameters(), strict=True):
+        slow.lerp_(fast, rate)
+
+
+class _Learner:
+    def __init__(self, fitting: Fitting) -> None:
+        self.fitting, self.networks, self.recipe = fitting, fitting.networks, fitting.networks.recipe
+        self.target_critic = copy.deepcopy(self.networks.critic)
+        self.target_actor = copy.deepcopy(self.networks.actor)
+        self.episodes = Episodes(fitting.training, self.recipe, self._rewards(fitting.training))
+        self.held_out = Episodes(fitting.validation, self.recipe, self._rewards(fitting.validation))
+        self.drawn = fitting.resampled_games()
+
+    def _features(self, data: Decisions, rows: np.ndarray, scenes: Scenes | None = None) -> Features:
+        scenes = data.scenes[rows] if scenes is None else scenes
+        return (
+            self.fitting.features(scenes, rows)
+            if data is self.fitting.training
+            else self.networks.features(scenes)
+        )
+
+    @torch.no_grad()
+    def _shots(self, features: Features) -> Shots:
+        return self.networks.shots(features)
+
+    def _rewards(self, data: Decisions) -> np.ndarray:
+        """(possessions, 3). With a shot model, a shot pays what it was worth, which has far less noise in it."""
+        q_ball = q_ball_rewards(data.possessions, self.networks.roster.free_throw_rate)
+        rewards = np.column_stack([data.possessions["points"].to_numpy(float), q_ball, q_ball])
+        releases = data.where("release")
+        for rows in (
+            chunks(releases[data.column("outcome")[releases] != NOBODY]) if self.recipe.shot_model else ()
+        ):
+            worth = self.networks.released_now(self._shots(self._features(data, rows)).points)
+            rewards[data.column("possession")[rows]] = worth.cpu().numpy()[:, None]
+        return rewards
+
+    def _taken(self, data: Decisions, rows: np.ndarray, shots: Shots) -> Action:
+        """What was really done. A shot's type counts only where the critic is meant to see it."""
+        option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
+        types = shots.types[:, :, 0].mean(dim=0)
+        if not self.recipe.shot_model:
+            logged = self.fitting.tensor(np.eye(len(SHOT_TYPES), dtype=np.float32)[shot_type])
+            types = torch.where(self.fitting.tensor(shot_type[:, None] != NOBODY), logged, types)
+        chosen = self.fitting.tensor(np.eye(6, dtype=np.float32)[option])
+        return Action(action_probabilities(chosen, types), self.fitting.tensor(data.movement[rows]))
+
+    @torch.no_grad()
+    def _targets(self, rows: np.ndarray) -> Tensor:
+        """(critics, b, 3)"""
+        training, tensor = self.fitting.training, self.fitting.tensor
+        step = self.episodes.after(
+            rows, self.fitting.random.exponential(self.recipe.lookahead_seconds, len(rows))
+        )
+        features = self._features(training, step.next_rows)
+        shots = self._shots(features)
+        if self.recipe.follows_actor:
+            action = self.networks.act(
+                self.target_actor, features, shots, self.networks.usual_actions(features, shots)
+            )
+        else:
+            action = self._taken(training, step.next_rows, shots)
+        return tensor(step.reward) + tensor(step.discount) * self.target_critic(features, shots).of(action)
+
+    def critic_loss(self, rows: np.ndarray) -> Tensor:
+        training, random = self.fitting.training, self.fitting.random
+        scenes = training.scenes[rows]
+        scenes = disguised(scenes, random) if self.recipe.relative_inputs else scenes
+        features = self._features(training, rows, scenes)
+        shots = self._shots(features)
+        values, taken = self.networks.critic(features, shots), self._taken(training, rows, shots)
+        targets = self._targets(rows)
+        if not isinstance(values, BuiltValues):
+            return (values.of(taken) - targets).square().mean()
+
+        weights = self.drawn[:, self.fitting.tensor(training.column("game")[rows])]
+        average = (values.actions * taken.discrete[..., None]).sum(dim=2)
+        moved = average.detach() + values.gain(taken)[:, None]
+        return (
+            (weights * (average - targets).square().sum(dim=2)).mean()
+            + (moved - targets)[..., 0].square().mean()
+            + _MOVEMENT_WEIGHT * (values.usual_and_slope[0] - taken.movement[:, :10]).square().mean()
+            + _ARRIVAL_WEIGHT * self._arrival_loss(values, rows, weights)
+            + _NUDGE_WEIGHT * self._lane_loss(values, scenes, rows)
+            + self.recipe.embedding_penalty * self.networks.critic.encoder.embedding_size()
+        )
+
+    def _arrival_loss(self, values: BuiltValues, rows: np.ndarray, weights: Tensor) -> Tensor:
+        training, tensor = self.fitting.training, self.fitting.tensor
+        receiver = tensor((training.column("next_action")[rows] - 1).clip(0, 3))
+        logits = values.arrives[:, torch.arange(len(rows)), receiver]
+        arrived = tensor(training.column("completed")[rows]).float().expand_as(logits)
+        return binary_cross_entropy_with_logits(
+            logits, arrived, weights * tensor(training.column("passes")[rows])
+        )
+
+    def _lane_loss(self, values: BuiltValues, scenes: Scenes, rows: np.ndarray) -> Tensor:
+        """How far a pass gains in value when a defender steps into its lane."""
+        nudge, tensor = into_lane(scenes[:_NUDGED], self.fitting.random), self.fitting.tensor
+        features = self._features(self.fitting.training, rows[:_NUDGED], nudge.after)
+        rise = self.networks.critic(features, self._shots(features)).actions - values.actions[:, :_NUDGED]
+        action = tensor(nudge.column + len(SHOT_TYPES) - 1)
+        return (relu(rise[:, torch.arange(len(action)), action, 0] + 0.01) * tensor(nudge.applies)).mean()
+
+    def actor_loss(self, rows: np.ndarray) -> Tensor:
+        """Less the critic's value of the actor's action, plus the price of straying from real play."""
+        training = self.fitting.training
+        scenes = training.scenes[rows]
+        scenes = disguised(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
+        features = self._features(training, rows, scenes)
+        shots = self._shots(features)
+        usual = self.networks.usual_actions(features, shots)
+        action = self.networks.act(self.networks.actor, features, shots, usual)
+        value = self.networks.critic(features, shots).of(action)[..., 0 if self.recipe.imitation else 1]
+        divergence = (action.discrete * ((action.discrete + 1e-9) / (usual + 1e-9)).log()).sum(dim=1)
+        distance = (
+            (action.movement - self.fitting.tensor(training.movement[rows]))[:, :10].square().sum(dim=1)
+        )
+        penalty = self.recipe.embedding_penalty * self.networks.actor.encoder.embedding_size()
+        return -value.mean() + self.recipe.imitation * (divergence + distance).mean() + penalty
+
+    def validation_error(self) -> float:
+        """The squared error of the option taken's expected points, against its episode's reward."""
+        validation = self.fitting.validation
+
+        def error(rows: np.ndarray) -> Tensor:
+            features = self._features(validation, rows)
+            shots = self._shots(features)
+            taken = self._taken(validation, rows, shots).discrete
+            points = (self.networks.critic(features, shots).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
+            return (
+                (points - self.fitting.tensor(self.held_out.after(rows, np.inf).reward[:, 0])).square().mean()
+            )
+
+        return mean_over(self.held_out.rows, error)
