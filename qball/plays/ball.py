@@ -14,8 +14,10 @@ from qball.readers import clocks
 # A player is tracked at his chest. Further away than this, or higher, the ball is out of his hands.
 REACH_FEET = 2.5
 REACH_HEIGHT = 8.5
+TIP_HEIGHT = 10.5  # but he can still tip it up here
 AT_RIM_FEET = 3.5  # air balls and bank shots come this close; passes seldom do at that height
-_STOPPAGE_SECONDS = 0.8  # the clock stalls for less than this in live play
+HITS_RIM_FEET = 1.5
+_GRAVITY = 32.2
 _RIMS = np.array([complex(*court.RIM), complex(court.LENGTH - court.RIM[0], court.RIM[1])], np.complex64)
 
 
@@ -34,7 +36,7 @@ class Ball:
     step_seconds: float  # the usual time between frames
     stretch_first: np.ndarray  # (n,) the first and last frames of each frame's stretch
     stretch_last: np.ndarray
-    stopped: np.ndarray  # (n,) bool: dead time, without the clock's brief stalls
+    stopped: np.ndarray  # (n,) bool: the game clock stands still
 
     @classmethod
     def of(cls, tracking: Tracking) -> "Ball":
@@ -47,7 +49,6 @@ class Ball:
         following = np.minimum(np.arange(len(spot)) + 1, stretch_last)
         steps = (tracking.time[following] - tracking.time)[following > np.arange(len(spot))]
         step_seconds = float(np.median(steps)) if len(steps) else 1.0
-        stalled = run_seconds(tracking, tracking.live) + step_seconds < _STOPPAGE_SECONDS
         return cls(
             tracking=tracking,
             spot=spot,
@@ -56,16 +57,19 @@ class Ball:
             distance=np.abs(spot[:, None] - players),
             far_end=far_end,
             from_rim=from_rim,
-            rim_miss=_rim_miss(from_rim, spot[following] - spot, np.maximum(height, height[following])),
+            rim_miss=_rim_miss(from_rim, spot[following] - spot, height, height[following], step_seconds),
             step_seconds=step_seconds,
             stretch_first=stretch_first,
             stretch_last=stretch_last,
-            stopped=~tracking.live & ~stalled,
+            stopped=~tracking.live,
         )
 
     def frames_in(self, seconds: float) -> int:
         """How many frames span `seconds`; at least one."""
         return max(1, round(seconds / self.step_seconds))
+
+    def in_hand(self, frames: np.ndarray, holders: np.ndarray) -> np.ndarray:
+        return (self.distance[frames, holders] <= REACH_FEET) & (self.height[frames] <= REACH_HEIGHT)
 
     def shifted(self, frames: np.ndarray, by: np.ndarray | int) -> np.ndarray:
         """`frames + by`, held inside each frame's stretch."""
@@ -83,6 +87,16 @@ def run_seconds(tracking: Tracking, state: np.ndarray) -> np.ndarray:
     return np.repeat(tracking.time[last] - tracking.time[first], last - first + 1)
 
 
+def latest(marked: np.ndarray) -> np.ndarray:
+    """(n,) the last marked frame at or before each frame; -1 if there is none."""
+    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
+
+
+def soonest(marked: np.ndarray) -> np.ndarray:
+    """(n,) the first marked frame at or after each frame; n if there is none."""
+    return len(marked) - 1 - latest(marked[::-1])[::-1]
+
+
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of floor vectors."""
     return a.real * b.real + a.imag * b.imag
@@ -92,7 +106,16 @@ def _complex(xy: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(xy, np.float32).view(np.complex64)[..., 0]
 
 
-def _rim_miss(start: np.ndarray, step: np.ndarray, top: np.ndarray) -> np.ndarray:
-    """Along the whole step, because between coarse frames a shot can go in and out unseen."""
-    share = np.clip(-dot(start, step) / np.maximum(dot(step, step), 1e-6), 0, 1)
-    return np.abs(start + share * step) + 2 * np.maximum(0, court.RIM_HEIGHT - 0.5 - top)
+def segment_distance(point: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """Feet from each point to the line that runs from the origin to `step`."""
+    return np.abs(point - step * np.clip(dot(point, step) / np.maximum(dot(step, step), 1e-6), 0, 1))
+
+
+def _rim_miss(
+    from_rim: np.ndarray, step: np.ndarray, height: np.ndarray, next_height: np.ndarray, seconds: float
+) -> np.ndarray:
+    """Along the whole step, because between coarse frames a shot can go in, or bounce away, unseen."""
+    top = np.maximum(np.maximum(height, next_height), (height + next_height) / 2 + _GRAVITY * seconds**2 / 8)
+    straight = segment_distance(-from_rim, step) + 2 * np.maximum(0, court.RIM_HEIGHT - 0.5 - top)
+    unbounced = segment_distance(-from_rim, np.append(step.dtype.type(0), step[:-1]))
+    return np.where(height > court.RIM_HEIGHT + 1, np.minimum(straight, unbounced), straight)

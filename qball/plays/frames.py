@@ -40,6 +40,9 @@ def label_frames(
     next_action = np.full(len(time), NOBODY, np.int8)
     soon = touches.released[touch] - time[held] <= HORIZON_SECONDS
     next_action[held] = np.where(soon, _outcomes(ball, touches, possessions, actions)[touch], HOLD)
+    # A tip or a touch pass needs a frame, but one with the ball in the air shows no decision.
+    edges = np.append(touches.first, touches.last)
+    next_action[edges[~ball.in_hand(edges, np.tile(touches.holder, 2))]] = NOBODY
     return {
         "possession": possession_of,
         "handler": handler,

@@ -6,7 +6,8 @@ Costs are per second, so the same numbers serve every frame rate.
 import numpy as np
 
 from qball.game import NOBODY
-from qball.plays.ball import REACH_FEET, REACH_HEIGHT, Ball, dot, runs
+from qball.plays.ball import HITS_RIM_FEET, REACH_HEIGHT, Ball, dot, latest, runs, soonest
+from qball.plays.quick_touches import add_quick_touches
 
 # What a second of holding costs, against a second of loose ball.
 _LOOSE_COST = 1.0
@@ -14,7 +15,8 @@ _CLOSE_FEET, _COST_PER_FOOT = 1.0, 0.42  # breaks even at 3.4 ft, a wide dribble
 _COST_PER_FOOT_TOO_HIGH = 1.5
 _DRIBBLE_SPEED, _COST_PER_SPEED = 9.0, 0.15  # ft/s past the player; a pass going by is twice that
 _SPEED_SECONDS = 0.12
-_NET_FEET, _NET_HEIGHT, _NET_COST = 1.5, 7.0, 3.0  # a ball in the net is not the dunker's any more
+# A ball that is falling from the rim is not the dunker's any more.
+_NET_FEET, _NET_HEIGHT, _NET_SECONDS, _NET_COST = 2.5, 5.5, 0.6, 3.0
 _WORST_COST = 4.0  # one wild frame must not break a dribble
 # What a change costs. Changes of team are rare, so a close defender needs real evidence.
 _CATCH_COST = 0.04
@@ -32,7 +34,9 @@ _HELD = np.arange(12) < 10
 def find_holders(ball: Ball) -> np.ndarray:
     """(n,) int8 holder of each frame, or NOBODY. A dribble is held; a ball that has left the hand is not."""
     path = _cheapest_path(ball, _state_costs(ball))
-    return _trimmed(ball, np.where(_HELD[path], path, NOBODY).astype(np.int8))
+    holders = _trimmed(ball, np.where(_HELD[path], path, NOBODY).astype(np.int8))
+    add_quick_touches(ball, holders)
+    return holders
 
 
 def _state_costs(ball: Ball) -> np.ndarray:
@@ -45,7 +49,10 @@ def _state_costs(ball: Ball) -> np.ndarray:
     through = np.sqrt(np.maximum(dot(offset - offset[before], offset[after] - offset), 0))
     through /= np.maximum((time[after] - time[before]) / 2, 0.01).astype(np.float32)[:, None]
 
-    in_net = (np.abs(ball.from_rim) < _NET_FEET) & (ball.height > _NET_HEIGHT)
+    left_rim = latest(ball.rim_miss < HITS_RIM_FEET)[ball.shifted(frames, -1)]
+    in_net = (left_rim >= ball.stretch_first) & (time - time[left_rim] < _NET_SECONDS)
+    in_net &= (np.abs(ball.from_rim) < _NET_FEET) & (ball.height > _NET_HEIGHT)
+    in_net &= ball.height < ball.height[before]
     too_high = _COST_PER_FOOT_TOO_HIGH * np.maximum(ball.height - REACH_HEIGHT, 0)
     holding = _COST_PER_FOOT * np.maximum(ball.distance - _CLOSE_FEET, 0)
     holding += _COST_PER_SPEED * np.maximum(through - _DRIBBLE_SPEED, 0)
@@ -84,9 +91,12 @@ def _cheapest_path(ball: Ball, costs: np.ndarray) -> np.ndarray:
 def _trimmed(ball: Ball, holders: np.ndarray) -> np.ndarray:
     """Each touch from its first to its last frame within reach: one meaning of "in hand" at every rate."""
     frames = np.arange(len(holders))
-    in_hand = (ball.distance[frames, holders] <= REACH_FEET) & (ball.height <= REACH_HEIGHT)
     first, last = runs(holders, ball.tracking.stretch)
-    caught = np.maximum.accumulate(np.where(in_hand, frames, -1)) >= np.repeat(first, last - first + 1)
-    next_in_hand = np.minimum.accumulate(np.where(in_hand, frames, len(frames))[::-1])[::-1]
-    kept = next_in_hand <= np.repeat(last, last - first + 1)
-    return np.where(caught & kept, holders, np.int8(NOBODY))
+    lengths = last - first + 1
+    distance = ball.distance[frames, holders]
+    in_hand = ball.in_hand(frames, holders)
+    # A push ahead on the run may never show within reach. Its closest frame stands for it.
+    never = np.repeat(~np.logical_or.reduceat(in_hand, first), lengths)
+    in_hand |= never & (distance == np.repeat(np.minimum.reduceat(distance, first), lengths))
+    between = (latest(in_hand) >= np.repeat(first, lengths)) & (soonest(in_hand) <= np.repeat(last, lengths))
+    return np.where(between, holders, np.int8(NOBODY))

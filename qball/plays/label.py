@@ -3,6 +3,7 @@
 import numpy as np
 
 from qball.game import Game, Plays
+from qball.plays import LABELS_VERSION
 from qball.plays.actions import find_actions
 from qball.plays.ball import Ball
 from qball.plays.clock import Clock
@@ -11,12 +12,13 @@ from qball.plays.endings import logged_endings
 from qball.plays.frames import label_frames
 from qball.plays.handlers import find_holders
 from qball.plays.matching import match_endings
+from qball.plays.moments import Moments
 from qball.plays.possessions import find_possessions, logged_until, seen_endings
 from qball.plays.report import quality_report
 from qball.plays.tables import action_table, possession_table
 from qball.plays.touches import find_touches
 
-LABELS_VERSION = 1  # raise it whenever the same game would be labelled differently
+__all__ = ["LABELS_VERSION", "label_game"]
 
 
 def label_game(game: Game) -> Plays:
@@ -33,7 +35,7 @@ def label_game(game: Game) -> Plays:
     lag = {}
     if logged:
         lag["play_by_play_lag_seconds"] = round(
-            match_endings(ball, clock, holders, touches, turns, logged), 2
+            match_endings(ball, clock, Moments.of(ball, clock, holders, touches, turns), holders, logged), 2
         )
         touches = find_touches(ball, holders, np.array([ending.frame for ending in logged]))
     until = logged_until(logged)

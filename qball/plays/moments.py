@@ -1,0 +1,84 @@
+"""Every moment at which a player might have let the ball go: the ends of touches, and brushes.
+
+A tip or a quick put-back is no touch. The ball only brushes past him, and the scorer must say that it mattered.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from qball import court
+from qball.plays.ball import AT_RIM_FEET, REACH_HEIGHT, Ball
+from qball.plays.clock import Clock
+from qball.plays.quick_touches import before_release
+from qball.plays.touches import Touches, closest_to_rim
+
+_BRUSH_FEET = 5.5
+_FLIGHT_SECONDS = 2.0
+_GOING_UP_HEIGHT = 6.5  # above his head: when the tracking stops here, a shot is on its way
+
+
+@dataclass(frozen=True)
+class Moments:
+    """m moments of live play; every array is (m,)."""
+
+    frame: np.ndarray
+    holder: np.ndarray
+    player_id: np.ndarray
+    elapsed: np.ndarray
+    brush: np.ndarray
+    gap: np.ndarray  # feet from a brush to the player; 0 for a touch
+    rim_miss: np.ndarray
+    cut_short: np.ndarray  # he still had the ball at a whistle or at the end of a stretch
+    lost_going_up: np.ndarray  # the stretch ends with the ball in the air
+    played_on: np.ndarray  # a teammate had it next
+    rim_feet: np.ndarray  # of the player
+    beyond_arc: np.ndarray
+    at_rim: np.ndarray  # when a shot from there would reach the rim, as `elapsed`
+
+    @classmethod
+    def of(
+        cls, ball: Ball, clock: Clock, holders: np.ndarray, touches: Touches, turns: np.ndarray
+    ) -> "Moments":
+        brush, brusher, gap = _brushes(ball, holders)
+        brush_end = ball.shifted(brush, ball.frames_in(_FLIGHT_SECONDS))
+        rim_miss = closest_to_rim(ball, brush, brush_end)
+        brush = before_release(ball, holders, brush, brusher, ball.height[brush] > REACH_HEIGHT)
+        frame, holder = np.append(touches.last, brush), np.append(touches.holder, brusher)
+        side, slot = np.divmod(holder, 5)
+        spot = court.turned(ball.tracking.xy[frame, side, slot], turns[frame, side])
+        rim_feet = court.rim_distance(spot)
+
+        end, time = touches.flight_end, ball.tracking.time
+        lost = ~touches.followed & (time[end] - time[touches.last] < _FLIGHT_SECONDS)
+        teammate_next = touches.followed & (np.roll(touches.side, -1) == touches.side)
+        played_on = teammate_next & ~touches.cut_short & ~ball.stopped[np.roll(touches.last, -1)]
+        never = np.zeros(len(brush), bool)
+        moments = cls(
+            frame=frame,
+            holder=holder,
+            player_id=ball.tracking.player_ids[frame, side, slot],
+            elapsed=clock.elapsed[frame],
+            brush=np.arange(len(frame)) >= len(touches),
+            gap=np.append(np.zeros(len(touches)), gap),
+            rim_miss=np.append(touches.rim_miss, rim_miss),
+            cut_short=np.append(touches.cut_short, never),
+            lost_going_up=np.append(lost & (ball.height[end] > _GOING_UP_HEIGHT), never),
+            played_on=np.append(played_on, never),
+            rim_feet=rim_feet,
+            beyond_arc=court.beyond_arc(spot),
+            at_rim=clock.elapsed[frame] + 0.4 + rim_feet / 22,  # 0.5 s for a layup, 1.5 s for a three
+        )
+        return cls(*(column[~ball.stopped[frame]] for column in vars(moments).values()))
+
+
+def _brushes(ball: Ball, holders: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The frame, player and gap of each closest approach. One may be cut off by the ball's leaving the rim."""
+    gap = ball.distance + np.maximum(ball.height - REACH_HEIGHT, 0)[:, None] / 2
+    last_chance = (ball.rim_miss < AT_RIM_FEET) & (np.roll(ball.rim_miss, -1) >= AT_RIM_FEET)
+    closest = gap < _BRUSH_FEET
+    closest[1:] &= (gap[1:] <= gap[:-1]) | (ball.stretch_first[1:] != ball.stretch_first[:-1])[:, None]
+    closest[:-1] &= (gap[:-1] < gap[1:]) | last_chance[:-1, None]
+    frame, player = np.nonzero(closest)
+    unheld = holders[frame] != player
+    return frame[unheld], player[unheld], gap[frame, player][unheld]
