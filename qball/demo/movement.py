@@ -14,8 +14,9 @@ TICK_SECONDS = 0.02
 _TICKS_A_STEP = 5  # defenders decide ten times a second
 _STEP_SECONDS = _TICKS_A_STEP * TICK_SECONDS
 
-CORNERING_SECONDS = 0.28  # rounds a route's corners enough to keep accelerations human
-SWAY_FEET = 0.3  # nobody stands quite still
+CORNERING_SECONDS = 0.24  # rounds a route's corners enough to keep accelerations human
+SHUFFLE_FEET = 1.3 + 0.4j  # nobody stands still: how far he strays sideways, and towards the rim
+SET_SECONDS = 0.5  # before a catch or a screen, when he sets his feet
 CRASH_FEET = 16.0  # within this of the rim an attacker follows a shot; the others get back
 JOG_SPEED = 5.0  # ft/s
 
@@ -23,7 +24,7 @@ JOG_SPEED = 5.0  # ft/s
 BALL_WEIGHT, RIM_WEIGHT = 0.11, 0.24
 REACTION_SECONDS = 0.2
 TOP_SPEED = 19.0  # ft/s
-TOP_ACCELERATION = 19.0  # ft/s²
+TOP_ACCELERATION = 21.0  # ft/s²
 URGENCY = 1.9  # ft/s for each foot that he is out of place, so a closeout slows as it arrives
 PERSONAL_SPACE = 2.8  # ft; inside it a defender is pushed off, which is what makes a screen work
 PUSH = 9.0  # ft/s for each foot inside that space
@@ -31,13 +32,13 @@ STEAL_READ_SECONDS = 0.5  # a thief moves before the pass does
 
 
 def ticks(play: Play) -> np.ndarray:
-    """Seconds, a little past the play's end so that every frame lies between two ticks."""
-    return np.arange(0, play.seconds + 2 * _STEP_SECONDS, TICK_SECONDS)
+    """Seconds, a little past the play's end so that smoothing has room."""
+    return np.arange(0, play.seconds + 4 * _STEP_SECONDS, TICK_SECONDS)
 
 
-def direction(offsets: np.ndarray) -> np.ndarray:
+def direction(offsets: np.ndarray, fade_feet: float = 0.5) -> np.ndarray:
     """Unit vectors, which shrink to nothing with the offset so that they never flip at once."""
-    return offsets / np.sqrt(np.abs(offsets) ** 2 + 0.25)
+    return offsets / np.sqrt(np.abs(offsets) ** 2 + fade_feet**2)
 
 
 def smoothed(paths: np.ndarray, seconds: float) -> np.ndarray:
@@ -58,14 +59,20 @@ def eased_from(paths: np.ndarray, spots: np.ndarray, velocities: np.ndarray, sec
 def player_paths(play: Play, start: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
     """(ticks, 10) paths in the order of `play.ten`, from the spots and velocities in `start` if given."""
     time = ticks(play)
-    offense = smoothed(_routes(play, time), CORNERING_SECONDS) + _sway(play, time)
+    offense = smoothed(_routes(play, time), CORNERING_SECONDS)
+    shuffles = _shuffles(play, time)
+    sideways = 1j * direction(RIM - offense, court.CIRCLE_RADIUS)
+    offense += shuffles[:, :5] * sideways * smoothed(_free(play, time), CORNERING_SECONDS)
     if start is not None:
         offense = eased_from(offense, start[0][:5], start[1][:5], seconds=1.2)
     coarse = slice(None, None, _TICKS_A_STEP)
-    targets = _defensive_targets(play, time[coarse], offense[coarse])
+    targets = _defensive_targets(play, time[coarse], offense[coarse]) + shuffles[coarse, 5:] / 2
     steps = _chase(targets, offense[coarse], None if start is None else (start[0][5:], start[1][5:]))
     defense = np.column_stack([np.interp(time, time[coarse], path) for path in steps.T])
-    return np.hstack([offense, smoothed(defense, _STEP_SECONDS)])
+    defense = smoothed(defense, _STEP_SECONDS)
+    if start is not None:
+        defense = eased_from(defense, start[0][5:], start[1][5:], seconds=0.4)
+    return np.hstack([offense, defense])
 
 
 def _routes(play: Play, time: np.ndarray) -> np.ndarray:
@@ -75,18 +82,31 @@ def _routes(play: Play, time: np.ndarray) -> np.ndarray:
         if isinstance(shot := play.ball[-1], Shot):
             free = np.maximum(time - max(attacker.route[-1][0], shot.at + 0.6), 0)
             to_rim = RIM - path[-1]
-            heading = to_rim / CRASH_FEET if abs(to_rim) < CRASH_FEET else direction(court.LENGTH + to_rim)
+            heading = (
+                to_rim / (2 * CRASH_FEET) if abs(to_rim) < CRASH_FEET else direction(court.LENGTH + to_rim)
+            )
             path = path + JOG_SPEED * heading * free
         paths.append(path)
     return np.column_stack(paths)
 
 
-def _sway(play: Play, time: np.ndarray) -> np.ndarray:
-    """(ticks, 5) two slow circles each, the same every time that the play is run."""
+def _shuffles(play: Play, time: np.ndarray) -> np.ndarray:
+    """(ticks, 10) footwork: a few slow loops laid over each other, the same whenever the play is run."""
     random = np.random.default_rng(list(play.name.encode()))
-    rate = random.uniform([[1.2], [-3.0]], [[2.0], [-2.0]], (2, 5))  # rad/s
-    phase = random.uniform(0, 2 * np.pi, (2, 5))
-    return SWAY_FEET / 2 * np.exp(1j * (rate * time[:, None, None] + phase)).sum(axis=1)
+    rate = random.uniform([[1.3], [-3.4], [4.0]], [[2.1], [-2.5], [5.0]], (3, 10))  # rad/s
+    phase = random.uniform(0, 2 * np.pi, (3, 10))
+    loops = (0.5, 0.35, 0.15) @ np.exp(1j * (rate * time[:, None, None] + phase))
+    return SHUFFLE_FEET.real * loops.real + 1j * SHUFFLE_FEET.imag * loops.imag
+
+
+def _free(play: Play, time: np.ndarray) -> np.ndarray:
+    """(ticks, 5) 1 where an attacker may shuffle; nearly 0 where he has the ball or sets a screen."""
+    jobs = [(touch.player, touch.caught, touch.arrival) for touch in play.touches()]
+    jobs += [(duty.by, duty.start, duty.until) for duty in play.defense if isinstance(duty, Screened)]
+    free = np.ones((len(time), 5))
+    for name, start, end in jobs:
+        free[(time > start - SET_SECONDS) & (time < end), list(play.offense).index(name)] = 0.25
+    return free
 
 
 def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.ndarray:
@@ -97,9 +117,10 @@ def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.
     ball = offense[rows, on_ball]
 
     to_rim = RIM - offense
-    targets = offense + RIM_WEIGHT * to_rim + BALL_WEIGHT * (ball[:, None] - offense)
+    sag = RIM_WEIGHT * to_rim + BALL_WEIGHT * (ball[:, None] - offense)
+    targets = offense + direction(sag) * np.maximum(np.abs(sag), PERSONAL_SPACE)
     range_feet = np.abs(RIM - ball)
-    cushion = 2.2 + 0.07 * range_feet + 0.3 * np.maximum(range_feet - 30, 0)  # he picks up near the arc
+    cushion = 2.2 + 0.09 * range_feet + 0.3 * np.maximum(range_feet - 30, 0)  # he picks up near the arc
     targets[rows, on_ball] = ball + cushion * direction(RIM - ball)
 
     for duty in play.defense:
@@ -115,8 +136,8 @@ def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.
         lane = passer + STEAL_SHARE * (receiver - passer)
         targets[during, play.defenders.index(str(last.event.stolen_by))] = lane[during]
     else:
-        during = time >= last.event.at + 2 * REACTION_SECONDS
-        targets[during] = (offense + 0.35 * to_rim)[during]  # box out
+        boxing_out = (time >= last.event.at + 2 * REACTION_SECONDS)[:, None] & (np.abs(to_rim) < CRASH_FEET)
+        targets[boxing_out] = (offense + PERSONAL_SPACE * direction(to_rim))[boxing_out]
     return targets
 
 
@@ -142,16 +163,17 @@ def _chase(
     drift = np.gradient(targets, _STEP_SECONDS, axis=0)
     drift[np.abs(drift) > 1.3 * TOP_SPEED] = 0  # a new duty, not a movement to keep up with
     spots, velocities = start or (targets[0], drift[0])
-    everyone = np.hstack([offense, targets])
-    for step, ten in enumerate(everyone):
-        ten[5:] = spots
-        apart = spots[:, None] - ten
+    paths = np.empty_like(targets)
+    soon = np.hstack([offense + REACTION_SECONDS * np.gradient(offense, _STEP_SECONDS, axis=0), paths])
+    for step, ten in enumerate(soon):  # he gives way to where everyone is about to be
+        paths[step], ten[5:] = spots, spots + REACTION_SECONDS * velocities
+        apart = ten[5:, None] - ten
         feet = np.abs(apart) + 1e-9
         push = (apart * (np.maximum(PERSONAL_SPACE - feet, 0) / feet)).sum(axis=1)
         wanted = _capped(0.85 * drift[step] + URGENCY * (targets[step] - spots) + PUSH * push, TOP_SPEED)
         velocities = velocities + _capped(0.45 * (wanted - velocities), TOP_ACCELERATION * _STEP_SECONDS)
         spots = spots + velocities * _STEP_SECONDS
-    return everyone[:, 5:]
+    return paths
 
 
 def _capped(vectors: np.ndarray, limit: float) -> np.ndarray:

@@ -17,11 +17,11 @@ from qball import court
 
 FORMAT = 1
 RIM = complex(*court.RIM)  # spots are complex numbers here, x + iy, which keeps the geometry short
-PASS_SPEEDS = {"chest": 36.0, "bounce": 26.0}  # ft/s
+PASS_SPEEDS = {"chest": 38.0, "bounce": 29.0}  # ft/s
 QUICKEST_PASS_SECONDS = 0.4
 STEAL_SHARE = 0.8  # how far along its lane a stolen pass gets
 FIXED_FLIGHT_SECONDS = {"lob": 1.1, "hand_off": 0.25, "layup": 0.55, "dunk": 0.2, "hook_shot": 0.8}
-# How long a play runs on once the ball arrives. A miss ends before the rebound, which would be a new possession.
+# How long a play runs on after the flight. A miss ends before the rebound, which starts another one.
 RUN_ON_SECONDS = {"make": 1.3, "miss": 0.9, "steal": 0.3}
 
 _Seconds = Annotated[float, Meta(ge=0, le=30)]
