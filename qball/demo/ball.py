@@ -22,7 +22,7 @@ RELEASE_HEIGHTS = {
     "dunk": 10.6,
     "hook_shot": 9.2,
 }
-CATCH_HEIGHTS = {"chest": 4.6, "bounce": 3.4, "lob": 9.3, "hand_off": 3.7}
+CATCH_HEIGHTS = {"chest": 4.6, "bounce": 3.4, "lob": 8.0, "hand_off": 3.7}
 GATHER_SECONDS = 0.45  # from the last dribble to the release
 DRIBBLE_SECONDS = 0.58
 DRIBBLE_SPEED = 4.0  # ft/s; any slower and he is only pivoting

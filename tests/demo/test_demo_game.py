@@ -59,7 +59,8 @@ def test_the_labeller_finds_every_pass_and_shot_and_no_other(truth, frame_second
     for column in ("possession_id", "player_id", "action", "completed"):
         assert found[column].tolist() == truth[column].tolist(), column
     assert found["receiver_id"].fillna(0).tolist() == truth["receiver_id"].fillna(0).tolist()
-    assert np.abs(found["time"].to_numpy() - truth["time"]).max() <= frame_seconds + 0.25
+    slack = np.where(truth["action"] == "dunk", 0.5, 0.2)  # a dunk has no clear release
+    assert (np.abs(found["time"].to_numpy() - truth["time"]) <= frame_seconds + slack).all()
 
     ends = truth.groupby("possession_id").last()
     assert len(plays.possessions) == len(playbook())
