@@ -1,6 +1,7 @@
 """Progress and messages, on standard error."""
 
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import typer
 from qball.library.outcomes import Outcome, Progress
 
 _LISTED = 20  # in a longer batch, only what went wrong is listed
-_LOGGED_STEPS = 10
+_LOG_EVERY_SECONDS = 10.0
 
 
 def printable(text: str) -> str:
@@ -24,12 +25,15 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
-    """A bar on a terminal. In a log, a line for each tenth of a long batch."""
+    """A bar on a terminal. In a log, a line now and then."""
     if not sys.stderr.isatty():
+        logged = time.monotonic()
 
         def log(done: float, total: int, doing: str) -> None:
-            if total > _LISTED and done and done % (total // _LOGGED_STEPS) == 0:
-                say(f"{title}: {done:.0f} of {total}")
+            nonlocal logged
+            if time.monotonic() - logged >= _LOG_EVERY_SECONDS:
+                logged = time.monotonic()
+                say(f"{title}: {int(done)} of {total} done. {doing}")
 
         yield log
         return

@@ -15,7 +15,7 @@ from qball.library.importer import add_play_by_play, log_for, store_game
 from qball.library.outcomes import Outcome, Progress, in_parallel, no_progress
 from qball.library.store import Library
 from qball.readers import league, read_game
-from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame
+from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame, select
 from qball.readers.pairing import with_play_by_play
 
 MAX_CONNECTIONS = 4  # it is somebody else's server
@@ -34,8 +34,7 @@ def choose(
     if unknown := [game_id for game_id in ids if game_id not in catalogue]:
         raise InputError(f"Game {unknown[0]} is not among the {len(catalogue)} public games.")
     if team is not None:
-        abbreviation = league.find_team(team).abbreviation
-        ids += [game.game_id for game in catalogue.values() if abbreviation in (game.home, game.away)]
+        ids += [game.game_id for game in select(catalogue.values(), league.find_team(team).abbreviation)]
     elif everything:
         ids += catalogue
     if not ids:

@@ -79,9 +79,10 @@ def store_game(library: Library, game: Game) -> Outcome:
         return best
 
     before, after = library.update(game.game_id, change)
-    if poorer and before == after:
-        reason = "the library's copy is finer or fuller (remove it first, to use this one)"
-        return Outcome("kept", f"{after.game_id} {after.title}: {reason}.", after.game_id)
+    if poorer:  # it may still have brought names or play-by-play
+        reason = "the library's tracking is finer or fuller, and stays (remove it first, to use this copy)"
+        status: Status = "kept" if before == after else "updated"
+        return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
     return _outcome(before, after)
 
 

@@ -19,6 +19,25 @@ _READING = {
     "stretches": "Unbroken stretches",
     "jumps_cut": "Cuts at an impossible jump",
 }
+_PLAYS = {
+    "possessions": "Possessions",
+    "possessions_without_result": "Of those, with no known result",
+    "passes": "Passes found",
+    "shots_found": "Shots found",
+    "shots_logged": "Shots in the play-by-play",
+    "shots_untracked": "Of those, not tracked",
+    "shots_unmatched": "Of those, tracked but unmatched",
+    "shots_unmatched_off_lineup": "Unmatched: shooter not on court",
+    "turnovers_found": "Turnovers found",
+    "turnovers_logged": "Turnovers in the play-by-play",
+    "fouls_found": "Free-throw fouls found",
+    "fouls_logged": "Free-throw fouls in the play-by-play",
+    "points_on_scoreboard": "Points on the scoreboard",
+    "points_in_possessions": "Of those, in possessions",
+    "points_untracked": "Of those, in untracked play",
+    "points_technical": "Of those, from technicals",
+    "play_by_play_lag_seconds": "Scorer's lag, in seconds",
+}
 
 
 def rate(info: GameInfo) -> str:
@@ -38,11 +57,10 @@ def quality_report(info: GameInfo) -> dict[str, dict[str, str]]:
         "Game clock tracked": minutes(info.tracked_seconds),
         "Untracked in those periods": minutes(info.reading_report.get("untracked_seconds") or 0),
     }
-    plays = {"Play-by-play": "yes" if info.has_play_by_play else "none, so results are unknown"}
-    names = {name: name.replace("_", " ").capitalize() for name in info.labels_report}
+    plays = {"Play-by-play": "yes" if info.has_play_by_play else "none"}
     return {
         "Tracking": tracking | _lines(info.reading_report, _READING),
-        "Plays": plays | _lines(info.labels_report, names),
+        "Plays": plays | _lines(info.labels_report, _PLAYS),
     }
 
 

@@ -18,7 +18,7 @@ from qball.library import roster, stored
 from qball.library.files import locked
 from qball.library.stored import GameInfo, NewerFormatError
 from qball.paths import library_folder
-from qball.plays.label import LABELS_VERSION
+from qball.plays import LABELS_VERSION
 from qball.readers.league import completed
 
 if TYPE_CHECKING:

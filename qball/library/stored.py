@@ -20,7 +20,7 @@ import msgspec
 from qball.errors import LibraryError, QBallError
 from qball.game import AWAY, HOME, Team
 from qball.library.files import replacing
-from qball.plays.label import LABELS_VERSION
+from qball.plays import LABELS_VERSION
 
 FORMAT = 1
 SUFFIX = ".zip"

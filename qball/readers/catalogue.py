@@ -1,6 +1,8 @@
 """The list of public games."""
 
 import csv
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -12,6 +14,7 @@ from qball.readers.league import game_id_of
 PUBLIC_SOURCE = (
     "https://raw.githubusercontent.com/sealneaward/nba-movement-data/5c9ee6e1387e052c19ab2d22e12120c2210cbe54"
 )
+FIRST_GAME_ID = "0021500177"  # Warriors at Clippers: a comeback from 23 down, and almost all of it tracked
 CREDIT = (
     "Tracking by STATS SportVU for the NBA, and play-by-play by the NBA's scorers, from the public copy in "
     "sealneaward/nba-movement-data on GitHub. Nobody has licensed it for redistribution."
@@ -34,12 +37,20 @@ class PublicGame:
 
 
 def public_games(path: Path | None = None) -> dict[str, PublicGame]:
-    """The catalogue by game id: the one that ships, or a mirror's own."""
-    return _shipped() if path is None else _read(path)
+    """The catalogue by game id: a mirror's own, at `path` or `QBALL_CATALOGUE`, or the one that ships."""
+    own = path or os.environ.get("QBALL_CATALOGUE")
+    return _read(Path(own)) if own else shipped_games()
+
+
+def select(
+    games: Iterable[PublicGame], team: str | None, start: str = "", end: str = "9999"
+) -> list[PublicGame]:
+    """The games of a team (by abbreviation; None for all) from one ISO date to another."""
+    return [game for game in games if team in (None, game.home, game.away) and start <= game.date <= end]
 
 
 @cache
-def _shipped() -> dict[str, PublicGame]:
+def shipped_games() -> dict[str, PublicGame]:
     return _read(ASSETS / "public_games.csv")
 
 

@@ -80,4 +80,5 @@ def trusted_shot_clock(shot_clock: np.ndarray, clock: np.ndarray, stretch: np.nd
     first, last = runs((shot_clock[1:] != shot_clock[:-1]) | (np.diff(stretch) != 0))
     limit = np.where(shot_clock[first] == SHOT_CLOCK_SECONDS, _RESET_WAIT_SECONDS, _STUCK_SECONDS)
     stuck = np.repeat(clock[first] - clock[last] > limit, last - first + 1)
+    stuck |= (shot_clock == SHOT_CLOCK_SECONDS) & (clock < SHOT_CLOCK_SECONDS)  # switched off, showing 24
     return np.where(~stuck & (shot_clock >= 0) & (shot_clock <= SHOT_CLOCK_SECONDS), shot_clock, np.nan)

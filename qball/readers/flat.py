@@ -8,7 +8,7 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Game, Team
 from qball.readers import clocks, league
-from qball.readers.catalogue import public_games
+from qball.readers.catalogue import shipped_games
 from qball.readers.sightings import BALL, Sightings, check_frame_count
 from qball.readers.tables import Columns, Layout, by_game
 from qball.readers.timeline import build_game
@@ -30,10 +30,10 @@ _STRAY_TEAM_SHARE = 0.05
 def read(columns: Columns) -> Iterator[Game]:
     for number, rows in by_game(columns, "game_id"):
         game_id = league.game_id_of(number)
-        listed = public_games().get(game_id)
+        listed = shipped_games().get(game_id)
         teams = _teams(rows, listed.home if listed else "")
-        seen = _sightings(rows)
-        ordered = seen.take(_time_order(seen))
+        seen, event = _sightings(rows)
+        ordered = seen.take(_time_order(seen, event))
         yield build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
 
 
@@ -50,15 +50,15 @@ def _teams(rows: Columns, home: str) -> tuple[Team, Team]:
     return (other, one) if other.abbreviation == home else (one, other)
 
 
-def _sightings(rows: Columns) -> Sightings:
-    """Frames in the order of the file, repeats and all."""
+def _sightings(rows: Columns) -> tuple[Sightings, np.ndarray]:
+    """Frames in the order of the file, repeats and all, and the event of each."""
     starts = _frame_starts(rows)
     if len(starts) > len(rows["quarter"]) / 3:  # sorted by player, or shuffled
         order = np.lexsort((-rows["game_clock"], rows["quarter"], rows["event_id"]))
         rows = {name: values[order] for name, values in rows.items()}
         starts = _frame_starts(rows)
     x, y = (rows.get(f"{axis}_loc_original", rows.get(f"{axis}_loc")) for axis in "xy")
-    return Sightings(
+    seen = Sightings(
         period=rows["quarter"][starts],
         wall_seconds=None,
         game_clock=rows["game_clock"][starts],
@@ -68,6 +68,7 @@ def _sightings(rows: Columns) -> Sightings:
         player_id=rows["player_id"],
         xyz=np.column_stack([np.asarray(x), np.asarray(y), rows["radius"]]),
     )
+    return seen, np.nan_to_num(rows["event_id"][starts])
 
 
 def _frame_starts(rows: Columns) -> np.ndarray:
@@ -91,7 +92,7 @@ def _frame_starts(rows: Columns) -> np.ndarray:
     return np.array(starts)
 
 
-def _time_order(seen: Sightings) -> np.ndarray:
+def _time_order(seen: Sightings, event: np.ndarray) -> np.ndarray:
     """Each distinct frame once, in the order it happened.
 
     Sorting by the clock would scramble dead time and every step back. Within an event the file's order is
@@ -108,7 +109,7 @@ def _time_order(seen: Sightings) -> np.ndarray:
     frames = first[which.ravel()]  # each frame as its first appearance
     change = np.diff(clock)
     if (change > 0).sum() > (change < 0).sum():  # sorted with the clock rising
-        frames = frames[::-1]
+        frames, event = frames[::-1], event[::-1]
     a, b = frames[:-1], frames[1:]
     still = np.abs(centre[a] - centre[b]).max(axis=1) < _SAME_SPOT_FEET
     near = np.abs(clock[a] - clock[b]) <= _NEXT_FRAME_SECONDS
@@ -116,7 +117,7 @@ def _time_order(seen: Sightings) -> np.ndarray:
         follows = near & (clock[b] <= clock[a])
     else:
         follows = near | still
-    follows &= (period[a] == period[b]) & (a != b)
+    follows &= (period[a] == period[b]) & (a != b) & (event[1:] == event[:-1])
     chains = _chains(np.sort(first), a[follows], b[follows])
     chains.sort(key=lambda chain: (period[chain[0]], -clock[chain[len(chain) // 2]]))
     return _without_replays(chains, period, clock)
@@ -132,7 +133,8 @@ def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[
             led_to.add(b)
     chains, used = [], set()
     for head in sorted(frames.tolist(), key=led_to.__contains__):  # what is left at the end are loops
-        chain, frame = [], head
+        chain: list[int] = []
+        frame: int | None = head
         while frame is not None and frame not in used:
             used.add(frame)
             chain.append(frame)

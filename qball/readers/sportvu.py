@@ -9,7 +9,7 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Game, Player, Team
 from qball.readers import league
-from qball.readers.catalogue import public_games
+from qball.readers.catalogue import shipped_games
 from qball.readers.sightings import Sightings, check_frame_count
 from qball.readers.timeline import build_game
 
@@ -132,4 +132,4 @@ def _date(text: str | None, game_id: str) -> str:
     try:
         return datetime.date.fromisoformat((text or "")[:10]).isoformat()
     except ValueError:
-        return listed.date if (listed := public_games().get(game_id)) else ""
+        return listed.date if (listed := shipped_games().get(game_id)) else ""

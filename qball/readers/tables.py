@@ -83,6 +83,10 @@ def read_csv(content: bytes, header: Header) -> Columns:
     positions = header.layout.positions(header.found)
     wanted = {name: str(position) for name, position in positions.items()}
     ragged: list[str] = []
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        raise InputError("its text is not UTF-8; save it as “CSV UTF-8”.") from None
 
     def skip_if_blank(row: Any) -> str:
         if row.text.strip(_SEPARATORS + ' "\x1a') and not row.text.startswith("#"):
@@ -113,8 +117,6 @@ def read_csv(content: bytes, header: Header) -> Columns:
     except pa.ArrowInvalid as error:
         if ragged:
             raise InputError(f"the row {ragged[0]}; the file may be cut short.") from None
-        if "UTF8" in str(error):
-            raise InputError("its text is not UTF-8; save it as “CSV UTF-8”.") from None
         if "Empty CSV" not in str(error):
             raise InputError("its rows are not valid CSV; a quotation mark may be left open.") from None
         parts = []

@@ -1,0 +1,147 @@
+"""Kills, full disks, rival writers, damage, and other versions."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import qball
+from qball.errors import LibraryError
+from qball.library import stored
+from tests import files
+from tests.files import snapshot, statuses
+
+SAMPLE = Path(__file__).with_name("samples")
+# The command, once `sys.argv[1]` has run: that is how a test makes the disk slow or full.
+QBALL = [sys.executable, "-c", "import os, sys; exec(sys.argv.pop(1)); from qball.cli import main; main()"]
+STALL_BEFORE_RENAME = "os.fsync = lambda _: (print(flush=True), sys.stdin.read())"
+ANNOUNCE_LOCK = (
+    "import filelock; lock = filelock.FileLock;"
+    "filelock.FileLock = lambda *given, **named: print(flush=True) or lock(*given, **named)"
+)
+DISK_OF_20_KB = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))"
+
+
+@pytest.fixture
+def coarse(library, save):
+    """The library holds a coarse copy, which importing `game` would replace."""
+    qball.import_games(save("coarse.csv", files.flat_csv(files.sample_game(frame_seconds=0.52))))
+    return snapshot(library)
+
+
+def rewrite_info(path, **changes):
+    with zipfile.ZipFile(path) as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    parts[stored.INFO] = json.dumps(json.loads(parts[stored.INFO]) | changes).encode()
+    path.write_bytes(files.zipped(parts))
+
+
+def test_a_kill_in_the_middle_of_writing_leaves_the_old_game_and_no_lock(library, game, save, coarse):
+    path = save("game.json", files.raw_json(game))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*QBALL, STALL_BEFORE_RENAME, "import", path], **pipes) as process:
+        assert process.stdout.readline()
+        process.kill()
+    assert list(library.folder.rglob("*.tmp"))
+    assert snapshot(library) == coarse
+    assert statuses(qball.import_games(path)) == ["updated"]
+    assert not list(library.folder.rglob("*.tmp"))
+
+
+def test_kills_at_other_moments_of_a_batch_leave_only_whole_games(library, save):
+    games = [replace(files.sample_game(frame_seconds=0.2), game_id=f"00299001{n:02d}") for n in range(16)]
+    for game in games:
+        folder = save(f"{game.game_id}.json", files.raw_json(game)).parent
+    for pause in (0.0, 0.013, 0.029):
+        count = len(library.games())
+        with subprocess.Popen([*QBALL, "", "import", folder, "--jobs", "1"]) as process:
+            while len(library.games()) == count and process.poll() is None:
+                time.sleep(0.005)
+            time.sleep(pause)
+            process.kill()
+        assert library.damaged(thorough=True) == {}
+    assert set(statuses(qball.import_games(folder, jobs=1))) <= {"imported", "unchanged"}
+    assert len(library.games()) == len(games)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot limit a process's files")
+def test_a_full_disk_gets_a_sentence_and_changes_nothing(library, game, save, coarse):
+    command = [*QBALL, DISK_OF_20_KB, "import", save("game.json", files.raw_json(game))]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1
+    assert "Cannot write" in result.stderr
+    assert snapshot(library) == coarse
+    assert not list(library.folder.rglob("*.tmp"))
+
+
+def test_two_imports_at_once_keep_what_each_brought(library, game, save, coarse):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    tracking, log = save("game.json", files.raw_json(game)), save("log.csv", files.v2_csv(game))
+    with subprocess.Popen([*QBALL, STALL_BEFORE_RENAME, "import", tracking], **pipes) as first:
+        assert first.stdout.readline()
+        with subprocess.Popen([*QBALL, ANNOUNCE_LOCK, "import", log], **pipes) as second:
+            assert second.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                second.wait(0.5)
+            first.stdin.close()
+            assert (first.wait(), second.wait()) == (0, 0)
+    info = library.info(game.game_id)
+    assert (info.frame_seconds, info.has_play_by_play) == (0.04, True)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda old: b"", lambda old: old[:-200], lambda old: old[:9000] + bytes(50) + old[9050:]],
+    ids=["emptied", "cut short", "overwritten inside"],
+)
+def test_a_damaged_game_is_named_stops_no_other_and_is_mended_by_importing(library, game, save, damage):
+    other = replace(game, game_id="0029900002")
+    paths = [save("a.json", files.raw_json(game)), save("b.json", files.raw_json(other))]
+    qball.import_games(paths)
+    before, path = snapshot(library), library.path(game.game_id)
+    path.write_bytes(damage(path.read_bytes()))
+    assert list(library.damaged(thorough=True)) == [game.game_id]
+    with pytest.raises(LibraryError, match=f"Game {game.game_id} is damaged"):
+        library.load(game.game_id)
+    assert len(library.load(other.game_id)[1].possessions) == 2
+    assert statuses(qball.import_games(paths)) == ["imported", "unchanged"]
+    assert snapshot(library) == before
+
+
+@pytest.mark.parametrize("version", ["format", "labels_version"])
+def test_a_game_from_a_newer_version_is_refused_and_left_alone(library, game, save, coarse, version):
+    rewrite_info(library.path(game.game_id), **{version: 999}, teams="laid out anew")
+    before = snapshot(library)
+    assert library.games() == []
+    assert "newer Q-Ball" in library.damaged()[game.game_id]
+    (outcome,) = qball.import_games(save("game.json", files.raw_json(game)))
+    assert outcome.refused
+    assert "newer Q-Ball" in outcome.message
+    assert snapshot(library) == before
+
+
+def test_older_labels_are_made_again_and_get_a_new_revision(library, game, coarse):
+    rewrite_info(library.path(game.game_id), labels_version=0, revision="old", possessions=99)
+    assert library.info(game.game_id).revision != "old"
+    assert len(library.table(game.game_id, "possessions")) == 2
+    assert snapshot(library) == coarse
+
+
+def test_the_first_stored_format_still_opens(library):
+    """The sample is the demo's first two plays and a players table, as stored then. Never remake it."""
+    shutil.copytree(SAMPLE / "format-1", library.folder)
+    game, plays = library.load(files.GAME_ID)
+    assert (game.date, game.players[201939].name, game.report["frame_seconds"]) == (
+        files.DATE,
+        "Wardell Curry",
+        0.52,
+    )
+    assert plays.possessions["points"].sum() == game.play_by_play["points"].sum() > 0

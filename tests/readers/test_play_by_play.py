@@ -1,0 +1,179 @@
+"""The scorer's log, in both versions."""
+
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from qball.errors import InputError
+from qball.readers import read_game
+from qball.readers.layouts import read_file
+from qball.readers.scorer import clock_seconds
+from tests import files
+
+HOME, AWAY = 1610612746, 1610612744
+V2_HEADER = (
+    "GAME_ID,EVENTNUM,EVENTMSGTYPE,EVENTMSGACTIONTYPE,PERIOD,PCTIMESTRING,HOMEDESCRIPTION,VISITORDESCRIPTION,"
+    "SCORE,PLAYER1_ID,PLAYER1_TEAM_ID,PLAYER2_ID,PLAYER3_ID\n"
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    return lambda content: next(read_file(files.saved(tmp_path, "log", content)))
+
+
+def v2(*lines):
+    return (V2_HEADER + "".join(f"29900001,{line}\n" for line in lines)).encode()
+
+
+def action(number, person, name, kind, description, sub_type="", team=HOME, clock="PT10M05.50S"):
+    return {
+        "actionNumber": number,
+        "clock": clock,
+        "period": 1,
+        "teamId": team,
+        "personId": person,
+        "playerName": name,
+        "location": "h" if team == HOME else "v",
+        "description": description,
+        "actionType": kind,
+        "subType": sub_type,
+    }
+
+
+@pytest.mark.parametrize("write", [files.v2_csv, files.v2_json, files.v3_json, files.v3_csv])
+def test_every_version_gives_the_scripted_log(read, write):
+    game = files.sample_game(plays=None, frame_seconds=0.52)
+    log = read(write(game))
+    assert (log.game_id, log.home_team_id) == (game.game_id, HOME)
+    assert set(log.table) == set(game.play_by_play)
+    columns = [
+        "event_number",
+        "period",
+        "kind",
+        "detail",
+        "team_id",
+        "player_id",
+        "value",
+        "points",
+        "home_score",
+        "away_score",
+    ]
+    found, expected = (table[table["team_id"] != 0][columns] for table in (log.table, game.play_by_play))
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+def test_file_order_is_kept_although_event_numbers_are_not_in_order(read):
+    log = read(
+        v2(f"9,2,1,1,11:00,MISS A Jump Shot,,,5,{HOME},0,0", f"3,4,0,1,10:58,A REBOUND,,,5,{HOME},0,0")
+    )
+    assert log.table[["event_number", "game_clock"]].to_numpy().tolist() == [[9, 660], [3, 658]]
+
+
+def test_a_team_id_in_a_player_column_is_the_team(read):
+    table = read(v2(f"1,4,0,1,11:00,,Warriors Rebound,,{AWAY}.0,,0,0")).table
+    assert table[["kind", "team_id", "player_id"]].to_numpy().tolist() == [["rebound", AWAY, 0]]
+
+
+def test_rows_with_no_text_are_read_by_their_codes(read):
+    table = read(
+        v2(
+            f"1,6,29,1,9:00,,,,7,{AWAY},5,0",
+            f"2,3,11,1,9:00,,,,5,{HOME},0,0",
+            f"3,3,12,1,9:00,,,0 - 1,5,{HOME},0,0",
+        )
+    ).table
+    assert table[["detail", "other_player_id", "attempt", "attempts", "points"]].to_numpy().tolist() == [
+        ["shooting", 5, 0, 0, 0],
+        ["regular", 0, 1, 2, 0],
+        ["regular", 0, 2, 2, 1],
+    ]
+
+
+def test_blocks_assists_threes_and_a_score_that_became_a_date(read):
+    table = read(
+        v2(
+            f"1,2,5,1,9:00,B BLOCK (1 BLK),MISS A Driving Layup,,7,{AWAY},0,5",
+            f"2,1,1,1,8:50,,A 3PT Jump Shot (3 PTS) (C 1 AST),3 - 0,7,{AWAY},8,0",
+            f"3,1,7,1,8:40,B Hook Shot (2 PTS),,2-Mar,5,{HOME},0,0",
+        )
+    ).table
+    assert table["description"][0] == "MISS A Driving Layup; B BLOCK (1 BLK)"
+    assert table[
+        ["detail", "other_player_id", "value", "points", "away_score", "home_score"]
+    ].to_numpy().tolist() == [
+        ["layup", 5, 2, 0, 0, 0],
+        ["jump_shot", 8, 3, 3, 3, 0],
+        ["hook_shot", 0, 2, 2, 3, 2],
+    ]
+
+
+@pytest.mark.parametrize("write", [files.v3_json, files.v3_csv])
+def test_v3_works_out_the_second_person(read, write):
+    actions = [
+        action(1, 5, "Jokić", "Turnover", "Jokic Bad Pass Turnover (P1.T1)", "Bad Pass"),
+        action(1, 7, "Green", "", "Green STEAL (1 STL)", team=AWAY),
+        action(2, 6, "Paul", "Made Shot", "Paul 2' Dunk (2 PTS) (Jokic 1 AST)", "Dunk Shot"),
+        action(3, 7, "Green", "Foul", "Green S.FOUL (P1.T1)", "Shooting", team=AWAY),
+        action(4, 5, "Jokić", "Free Throw", "Jokic Free Throw Technical (1 PTS)", "Free Throw Technical"),
+        action(5, 6, "Paul", "Free Throw", "MISS Paul Free Throw 1 of 1", "Free Throw 1 of 1"),
+    ]
+    table = read(write(files.sample_game(), actions)).table
+    assert table[["detail", "other_player_id", "points", "home_score"]].to_numpy().tolist() == [
+        ["bad_pass", 7, 0, 0],
+        ["dunk", 5, 2, 2],
+        ["shooting", 6, 0, 2],
+        ["technical", 0, 1, 3],
+        ["regular", 0, 0, 3],
+    ]
+    assert set(table["game_clock"]) == {605.5}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["12:00", "11:39", "0:45"],
+        ["12:00:00", "11:39:00", "00:45:00"],
+        ["12:00:00 PM", "11:39:00 AM", "12:45:00 AM"],
+        ["0:12:00", "0:11:39", "0:00:45"],
+        ["PT12M00.00S", "PT11M39.00S", "PT00M45.00S"],
+    ],
+)
+def test_clocks_as_spreadsheets_rewrite_them(texts):
+    assert clock_seconds(texts) == [720, 699, 45]
+
+
+@pytest.mark.parametrize("text", ["0.485416667", "48:00", ""])
+def test_a_clock_that_cannot_be_read_is_quoted(text):
+    with pytest.raises(InputError, match=f"“{text}”"):
+        clock_seconds(["11:39", text])
+
+
+def test_a_folder_is_paired_by_the_id_inside_each_file(tmp_path):
+    game, other = (
+        files.sample_game(plays, 0.52, game_id) for plays, game_id in [(2, files.GAME_ID), (4, "0029900002")]
+    )
+    files.saved(tmp_path, f"logs/{game.game_id}.csv", files.v2_csv(other))
+    files.saved(tmp_path, "logs/broken.csv", b"\xff")
+    files.saved(tmp_path, "logs/copy of final.csv", files.v2_csv(game))
+    found = read_game(files.saved(tmp_path, "game.json", files.raw_json(game)), tmp_path / "logs")
+    assert len(found.play_by_play) == len(game.play_by_play) != len(other.play_by_play)
+
+
+def test_a_log_with_other_teams_is_refused_even_under_the_right_id(tmp_path):
+    game = files.sample_game(frame_seconds=0.52)
+    log = files.saved(tmp_path, "log.csv", files.v2_csv(game).replace(b"1610612746", b"1610612738"))
+    with pytest.raises(InputError, match="Boston Celtics"):
+        read_game(files.saved(tmp_path, "game.json", files.raw_json(game)), log)
+
+
+def test_the_log_names_players_whom_the_flat_file_does_not(tmp_path):
+    game = files.sample_game(frame_seconds=0.52)
+    shooter = int(game.play_by_play.query("kind == 'shot'")["player_id"].iloc[0])
+    game = replace(game, players=game.players | {shooter: replace(game.players[shooter], name="Žan Novák")})
+    tracking, log = (
+        write(game).replace(b"%d" % shooter, b"999999") for write in (files.flat_csv, files.v2_csv)
+    )
+    found = read_game(files.saved(tmp_path, "a.csv", tracking), files.saved(tmp_path, "b.csv", log))
+    assert found.players[999999].name == "Žan Novák"
