@@ -1,0 +1,74 @@
+"""The SQLite file that holds the user's saved work: its schema, its version, and its transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from qball.errors import LibraryError
+
+FORMAT = 1
+FILE_NAME = "saved.sqlite3"
+_WAIT_SECONDS = 30  # for another tab's write, which takes milliseconds
+
+# AUTOINCREMENT: a tab that still shows a deleted row must never reach a new one through its id.
+_SCHEMA = (
+    """CREATE TABLE scenes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE,
+        note TEXT NOT NULL,
+        scene TEXT NOT NULL
+    )""",
+    """CREATE TABLE playlists (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL UNIQUE
+    )""",
+    """CREATE TABLE items (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        playlist_id INTEGER NOT NULL REFERENCES playlists ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        note TEXT NOT NULL,
+        play TEXT,
+        scene_id INTEGER REFERENCES scenes ON DELETE CASCADE,
+        CHECK ((play IS NULL) != (scene_id IS NULL))
+    )""",
+    "CREATE INDEX items_in_order ON items (playlist_id, position)",
+)
+
+
+@contextmanager
+def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connection]:
+    """All of the block or none of it. Writers queue; reading a file that does not exist creates nothing."""
+    try:
+        if writing:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        source = path if writing or path.exists() else ":memory:"
+        with closing(sqlite3.connect(source, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            _check_version(database, path, writing)
+            yield database
+            database.execute("COMMIT")  # closing without it rolls back
+    except (OSError, sqlite3.OperationalError) as error:
+        verb = "written" if writing else "read"
+        raise LibraryError(
+            f"Your saved work in {path} cannot be {verb}: {error}. Nothing was changed."
+        ) from None
+    except sqlite3.DatabaseError as error:
+        raise LibraryError(
+            f"Your saved work in {path} is damaged ({error}): restore it from a backup, or move it away."
+        ) from None
+
+
+def _check_version(database: sqlite3.Connection, path: Path, writing: bool) -> None:
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if version > FORMAT:
+        raise LibraryError(f"Your saved work in {path} was stored by a newer Q-Ball: upgrade to open it.")
+    if version == FORMAT:
+        return
+    if not writing:  # nothing is saved yet, so empty tables that vanish with the connection will do
+        for statement in _SCHEMA:
+            database.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
+        return
+    for statement in (*_SCHEMA, f"PRAGMA user_version = {FORMAT}"):
+        database.execute(statement)

@@ -1,0 +1,198 @@
+"""The user's saved work: scenes, and playlists of possessions and scenes, with notes.
+
+Every change is one transaction, and none overwrites what its author has not seen.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+import msgspec
+
+from qball.errors import InputError, LibraryError
+from qball.library.bookmarks import Bookmark
+from qball.library.database import FILE_NAME, transaction
+from qball.scene import Scene, decode_scenes, encode_scenes
+
+MAX_NAME = 120  # letters
+MAX_NOTE = 10_000
+MAX_ITEMS = 1000  # in one playlist: three hours of film
+
+
+@dataclass(frozen=True)
+class SavedScene:
+    scene_id: int
+    name: str
+    note: str
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class Playlist:
+    playlist_id: int
+    name: str
+    items: int
+
+
+@dataclass(frozen=True)
+class Item:
+    item_id: int
+    note: str
+    content: Bookmark | SavedScene
+
+
+class SavedWork:
+    def __init__(self, library_folder: Path) -> None:
+        self.path = library_folder / FILE_NAME
+
+    def scenes(self) -> list[SavedScene]:
+        """The newest first."""
+        with transaction(self.path) as database:
+            return [_scene(*row) for row in database.execute("SELECT * FROM scenes ORDER BY id DESC")]
+
+    def scene(self, scene_id: int) -> SavedScene:
+        with transaction(self.path) as database:
+            return _scene(*_row(database, "scenes", scene_id))
+
+    def save_scene(self, name: str, scene: Scene, note: str = "") -> SavedScene:
+        """Keep a scene. A name that another scene has gets a number after it, so that neither is lost."""
+        name, note, content = _name(name), _note(note), encode_scenes(scene).decode()
+        with transaction(self.path, writing=True) as database:
+            for numbered in (name if number == 1 else f"{name} ({number})" for number in count(1)):
+                found = database.execute("SELECT * FROM scenes WHERE name = ?", (numbered,)).fetchone()
+                if found is None or found[2:] == (note, content):
+                    break
+            insert = "INSERT INTO scenes (name, note, scene) VALUES (?, ?, ?)"
+            scene_id = found[0] if found else database.execute(insert, (numbered, note, content)).lastrowid
+            return _scene(*_row(database, "scenes", scene_id or 0))
+
+    def delete_scene(self, scene_id: int) -> None:
+        """It leaves every playlist too."""
+        self._delete("scenes", scene_id)
+
+    def playlists(self) -> list[Playlist]:
+        """The newest first."""
+        with transaction(self.path) as database:
+            rows = database.execute(
+                "SELECT id, name, (SELECT count(*) FROM items WHERE playlist_id = playlists.id) "
+                "FROM playlists ORDER BY id DESC"
+            )
+            return [Playlist(*row) for row in rows]
+
+    def items(self, playlist_id: int) -> list[Item]:
+        """In playing order."""
+        with transaction(self.path) as database:
+            rows = database.execute(
+                "SELECT items.id, items.note, play, scenes.* FROM items "
+                "LEFT JOIN scenes ON scene_id = scenes.id WHERE playlist_id = ? ORDER BY position",
+                (playlist_id,),
+            )
+            return [
+                Item(item_id, note, _bookmark(play) if play else _scene(*scene))
+                for item_id, note, play, *scene in rows
+            ]
+
+    def add(self, playlist_name: str, contents: Sequence[Bookmark | SavedScene], note: str = "") -> Playlist:
+        """Put plays or scenes at the end of the playlist of this name, which is made if there is none."""
+        name, note = _name(playlist_name), _note(note)
+        with transaction(self.path, writing=True) as database:
+            database.execute("INSERT OR IGNORE INTO playlists (name) VALUES (?)", (name,))
+            (playlist_id,) = database.execute("SELECT id FROM playlists WHERE name = ?", (name,)).fetchone()
+            held, last = database.execute(
+                "SELECT count(*), coalesce(max(position), 0) FROM items WHERE playlist_id = ?", (playlist_id,)
+            ).fetchone()
+            if held + len(contents) > MAX_ITEMS:
+                raise InputError(f"A playlist holds at most {MAX_ITEMS:,} plays: start another.")
+            for position, content in enumerate(contents, last + 1):
+                if isinstance(content, Bookmark):
+                    play, scene_id = msgspec.json.encode(content).decode(), None
+                else:
+                    play, scene_id = None, _row(database, "scenes", content.scene_id)[0]
+                database.execute(
+                    "INSERT INTO items (playlist_id, position, note, play, scene_id) VALUES (?, ?, ?, ?, ?)",
+                    (playlist_id, position, note, play, scene_id),
+                )
+        return Playlist(playlist_id, name, held + len(contents))
+
+    def rename(self, playlist_id: int, name: str) -> None:
+        name = _name(name)
+        with transaction(self.path, writing=True) as database:
+            _row(database, "playlists", playlist_id)
+            taken = "SELECT 1 FROM playlists WHERE name = ? AND id != ?"
+            if database.execute(taken, (name, playlist_id)).fetchone():
+                raise InputError(f"There is already a playlist called “{name}”.")
+            database.execute("UPDATE playlists SET name = ? WHERE id = ?", (name, playlist_id))
+
+    def delete_playlist(self, playlist_id: int) -> None:
+        """Its saved scenes stay saved."""
+        self._delete("playlists", playlist_id)
+
+    def set_note(self, item_id: int, note: str, was: str) -> str:
+        """Replace the note that read `was`, and return it. If it has changed since, both are kept."""
+        note = _note(note)
+        with transaction(self.path, writing=True) as database:
+            now = _row(database, "items", item_id)[3]
+            if now not in (was, note):
+                note = f"{now}\n{note}".strip()
+            database.execute("UPDATE items SET note = ? WHERE id = ?", (note, item_id))
+        return note
+
+    def move(self, item_id: int, places: int) -> None:
+        """Later in its playlist by `places`, or earlier if negative."""
+        with transaction(self.path, writing=True) as database:
+            playlist_id = _row(database, "items", item_id)[1]
+            rows = database.execute(
+                "SELECT id FROM items WHERE playlist_id = ? ORDER BY position", (playlist_id,)
+            )
+            order = [row[0] for row in rows]
+            at = order.index(item_id)
+            order.insert(max(at + places, 0), order.pop(at))
+            database.executemany("UPDATE items SET position = ? WHERE id = ?", enumerate(order))
+
+    def remove(self, item_id: int) -> None:
+        self._delete("items", item_id)
+
+    def _delete(self, table: str, row_id: int) -> None:
+        with transaction(self.path, writing=True) as database:
+            database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
+
+
+def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
+    found = database.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id if abs(row_id) < 2**63 else 0,))
+    if row := found.fetchone():
+        return row
+    raise LibraryError(f"That {table.removesuffix('s')} is not in this library: it may have been deleted.")
+
+
+def _scene(scene_id: int, name: str, note: str, content: str) -> SavedScene:
+    scene = decode_scenes(content.encode(), f"The saved scene “{name}”")
+    if isinstance(scene, list):
+        raise LibraryError(f"The saved scene “{name}” is damaged.")
+    return SavedScene(scene_id, name, note, scene)
+
+
+def _bookmark(content: str) -> Bookmark:
+    try:
+        return msgspec.json.decode(content, type=Bookmark)
+    except msgspec.DecodeError as error:
+        raise LibraryError(f"A play in this playlist is damaged: {error}.") from None
+
+
+def _name(text: str) -> str:
+    if name := " ".join(_checked(text, MAX_NAME, "name").split()):
+        return name
+    raise InputError("Give it a name first.")
+
+
+def _note(text: str) -> str:
+    return _checked(text, MAX_NOTE, "note").strip()
+
+
+def _checked(text: str, limit: int, what: str) -> str:
+    if len(text) > limit:
+        raise InputError(f"A {what} may have at most {limit:,} letters; this one has {len(text):,}.")
+    return text.encode(errors="replace").decode()  # half an emoji is no UTF-8, which SQLite needs

@@ -1,0 +1,153 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qball.demo import playbook, scripted_game
+from qball.errors import InputError, LibraryError
+from qball.library import database
+from qball.library.bookmarks import Bookmark
+from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, SavedScene, SavedWork
+from qball.library.store import Library
+from qball.plays.label import label_game
+from qball.plays.scenes import scenes_at
+
+SAMPLE = Path(__file__).parent / "samples" / "saved-format-1.sqlite3"
+
+
+@pytest.fixture
+def work(tmp_path):
+    return SavedWork(tmp_path / "library")
+
+
+@pytest.fixture(scope="module")
+def marks():
+    possessions = Library().table("demo", "possessions")
+    return [Bookmark.of("demo", possessions, row) for row in range(len(possessions))]
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    game, plays = Library().load("demo")
+    batch = scenes_at(game, plays, np.flatnonzero(plays.handler >= 0)[[40, 400]])
+    return [batch.scene(0), batch.scene(1)]
+
+
+def test_reading_creates_nothing(work):
+    assert work.playlists() == work.scenes() == work.items(1) == []
+    assert not work.path.parent.exists()
+
+
+def test_a_playlist_keeps_its_order_and_notes(work, marks, scenes):
+    saved = work.save_scene("Drop coverage", scenes[0], "Jordan stays home")
+    work.add("Film", marks[:2], "watch the screen")
+    playlist = work.add(" Film ", [saved])
+    assert work.playlists() == [playlist]
+    items = work.items(playlist.playlist_id)
+    assert [item.content for item in items] == [*marks[:2], saved]
+    assert [item.note for item in items] == ["watch the screen", "watch the screen", ""]
+    assert saved.scene == scenes[0]
+
+    work.move(items[2].item_id, -5)
+    work.move(items[0].item_id, 1)
+    assert [item.content for item in work.items(playlist.playlist_id)] == [saved, marks[1], marks[0]]
+    work.delete_scene(saved.scene_id)
+    work.remove(items[1].item_id)
+    assert [item.content for item in work.items(playlist.playlist_id)] == [marks[0]]
+
+
+def test_a_scene_never_replaces_another_of_its_name(work, scenes):
+    names = [work.save_scene("Horns", scenes[index]).name for index in (0, 1, 0, 1)]
+    assert names == ["Horns", "Horns (2)", "Horns", "Horns (2)"]
+    assert [saved.scene for saved in work.scenes()] == scenes[::-1]
+
+
+def test_tabs_saving_at_once_lose_nothing(work, marks):
+    def save(tab):
+        for mark in marks[:5]:
+            SavedWork(work.path.parent).add("Shared", [mark], f"tab {tab}")
+
+    with ThreadPoolExecutor(6) as tabs:
+        list(tabs.map(save, range(6)))
+    (playlist,) = work.playlists()
+    items = work.items(playlist.playlist_id)
+    for tab in range(6):
+        assert [item.content for item in items if item.note == f"tab {tab}"] == marks[:5]
+
+
+def test_two_edits_of_one_note_are_both_kept(work, marks):
+    (item,) = work.items(work.add("Film", marks[:1], "first").playlist_id)
+    assert work.set_note(item.item_id, "late help", was="first") == "late help"
+    assert work.set_note(item.item_id, "good screen", was="first") == "late help\ngood screen"
+
+
+def test_a_stale_tab_cannot_reach_a_new_item_through_an_old_id(work, marks):
+    playlist = work.add("Film", marks[:1])
+    (old,) = work.items(playlist.playlist_id)
+    work.remove(old.item_id)
+    work.add("Film", marks[1:2])
+    work.remove(old.item_id)
+    with pytest.raises(LibraryError, match="deleted"):
+        work.set_note(old.item_id, "late", was="")
+    assert len(work.items(playlist.playlist_id)) == 1
+
+
+@given(name=st.text(min_size=1, max_size=30).filter(str.strip), note=st.text(max_size=60))
+def test_any_text_comes_back_as_it_was(tmp_path_factory, marks, name, note):
+    work = SavedWork(tmp_path_factory.mktemp("text"))
+    playlist = work.add(f"'); DROP TABLE items; --{name}", marks[:1], note)
+    assert work.playlists()[0].name == " ".join(f"'); DROP TABLE items; --{name}".split())
+    assert work.items(playlist.playlist_id)[0].note == note.strip()
+
+
+def test_refused_input_changes_nothing(work, marks):
+    kept = [work.add("B", marks[:1]), work.add("A", marks[:1])][::-1]
+    for refused in (
+        lambda: work.add("  ", marks),
+        lambda: work.add("x" * (MAX_NAME + 1), marks),
+        lambda: work.add("New", marks, "x" * (MAX_NOTE + 1)),
+        lambda: work.add("New", marks[:1] * (MAX_ITEMS + 1)),
+        lambda: work.rename(kept[0].playlist_id, "B"),
+    ):
+        with pytest.raises(InputError):
+            refused()
+    assert work.playlists() == kept
+
+
+def test_newer_and_damaged_files_are_refused_and_left_alone(work, marks):
+    work.add("Film", marks)
+    with closing(sqlite3.connect(work.path)) as connection:
+        connection.execute(f"PRAGMA user_version = {database.FORMAT + 1}")
+    for content, words in ((work.path.read_bytes(), "newer Q-Ball"), (b"not a database" * 99, "damaged")):
+        work.path.write_bytes(content)
+        for use in (work.playlists, lambda: work.add("Film", marks)):
+            with pytest.raises(LibraryError, match=words):
+                use()
+        assert work.path.read_bytes() == content
+
+
+def test_the_stored_sample_of_format_1_opens(work):
+    work.path.parent.mkdir()
+    shutil.copy(SAMPLE, work.path)
+    (playlist,) = work.playlists()
+    first, second, third = work.items(playlist.playlist_id)
+    assert (playlist.name, first.note) == ("Tuesday’s film", "Watch the screen")
+    possessions = Library().table("demo", "possessions")
+    assert [item.content.find(possessions) for item in (first, second)] == [0, 4]
+    assert isinstance(third.content, SavedScene)
+    assert (third.content.name, third.content.scene.period) == ("Top of the key", 1)
+
+
+@pytest.mark.parametrize("logged", [True, False])
+def test_a_bookmark_finds_its_play_in_another_copy_of_the_game(marks, logged):
+    coarse = label_game(scripted_game(playbook(), frame_seconds=0.52)).possessions
+    coarse = coarse.iloc[3:].assign(possession_id=lambda rows: np.arange(len(rows)))
+    if not logged:
+        coarse = coarse.assign(event_number=coarse["event_number"].where(lambda numbers: numbers < 0))
+    assert [mark.find(coarse) for mark in marks] == [None] * 3 + list(range(len(coarse)))
