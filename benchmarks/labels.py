@@ -135,12 +135,10 @@ def after_thinning(game: Game, plays: Plays) -> Counts:
     coarse_game = thinned(game)
     coarse = label_game(coarse_game)
     frames = np.searchsorted(game.tracking.time, coarse_game.tracking.time)
-    fine_passes, coarse_passes = (
-        p.actions[(p.actions["action"] == "pass") & g.tracking.live[p.actions["frame"]]]
-        for g, p in ((game, plays), (coarse_game, coarse))
-    )
-    pairs = fine_passes.reset_index().merge(coarse_passes, on=["player_id", "receiver_id"])
-    survivors = pairs[(pairs["time_x"] - pairs["time_y"]).abs() < SAME_PASS_SECONDS].drop_duplicates("index")
+    fine_passes, coarse_passes = (p.actions[p.actions["action"] == "pass"] for p in (plays, coarse))
+    pairs = fine_passes.reset_index().merge(coarse_passes, on=["period", "player_id", "receiver_id"])
+    apart = (pairs["game_clock_x"] - pairs["game_clock_y"]).abs()
+    survivors = pairs[apart < SAME_PASS_SECONDS].drop_duplicates("index")
     either = (plays.handler[frames] != NOBODY) | (coarse.handler != NOBODY)
     same = either & (plays.handler[frames] == coarse.handler)
     both = same & (plays.next_action[frames] != NOBODY) & (coarse.next_action != NOBODY)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from qball.game import NOBODY
 from qball.plays.ball import AT_RIM_FEET, Ball, dot
 from qball.plays.endings import Ending
 from qball.plays.possessions import Possession
+from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import Touches
 
 _LONGEST_PASS_SECONDS = 3.0  # longer is a loose ball that a teammate picked up
@@ -29,40 +31,59 @@ class Action:
     receiver: int = NOBODY  # a slot
     completed: bool = True
     ending: Ending | None = None
+    inbounder: int = (
+        NOBODY  # the holder who threw it in before the tracking resumed; `touch` is then the catch
+    )
 
 
-def find_actions(ball: Ball, touches: Touches, possessions: list[Possession]) -> list[Action]:
-    return [
-        action
-        for possession_id, possession in enumerate(possessions)
-        for action in _actions(ball, touches, possession_id, possession)
-    ]
+def find_actions(
+    ball: Ball, touches: Touches, throw_ins: ThrowIns, possessions: list[Possession]
+) -> list[Action]:
+    """In order of play."""
+    actions: list[Action] = []
+    for possession_id, possession in enumerate(possessions):
+        rows = possession.touches
+        for row, following in zip_longest(rows, rows[1:]):
+            if (passer := int(throw_ins.unseen_passer[row])) != NOBODY:
+                catch = max(touches.first[row], throw_ins.resumed[row])
+                actions.append(
+                    Action(possession_id, row, "pass", catch, touches.holder[row] % 5, inbounder=passer)
+                )
+            if following is not None:
+                actions += _pass(ball, touches, possession_id, row, following)
+        actions += _last_actions(ball, touches, possession_id, rows[-1], possession.ending)
+    return actions
 
 
-def _actions(ball: Ball, touches: Touches, possession_id: int, possession: Possession) -> Iterator[Action]:
-    rows, ending = possession.touches, possession.ending
-    for row, following in zip(rows, rows[1:], strict=False):
-        catch = int(touches.first[following])
-        seconds = touches.caught[following] - touches.released[row]
-        unbroken = catch <= ball.stretch_last[touches.last[row]] and not touches.cut_short[row]
-        off_the_rim = touches.rim_miss[row] < AT_RIM_FEET and seconds > _SHOT_SECONDS
-        if unbroken and seconds < _LONGEST_PASS_SECONDS:
-            if touches.holder[following] != touches.holder[row] and not off_the_rim:
-                yield Action(possession_id, row, "pass", catch, int(touches.holder[following] % 5))
-        elif not touches.cut_short[row] and touches.rim_miss[row] > AT_RIM_FEET:
-            target, thrown = _likeliest_target(ball, touches, row)
-            if thrown:  # and knocked out of bounds
-                yield Action(possession_id, row, "pass", int(touches.flight_end[row]), target, False)
+def _pass(ball: Ball, touches: Touches, possession_id: int, row: int, following: int) -> Iterator[Action]:
+    """The pass, if there is one, between two touches of the same team."""
+    if touches.cut_short[row]:
+        return
+    catch = touches.first[following]
+    seconds = touches.caught[following] - touches.released[row]
+    at_rim = touches.rim_miss[row] < AT_RIM_FEET
+    unbroken = catch <= ball.stretch_last[touches.last[row]]
+    if unbroken and seconds < _LONGEST_PASS_SECONDS:
+        if touches.holder[following] != touches.holder[row] and not (at_rim and seconds > _SHOT_SECONDS):
+            yield Action(possession_id, row, "pass", catch, touches.holder[following] % 5)
+    elif not at_rim:
+        target, thrown = _likeliest_target(ball, touches, row)
+        if thrown:  # and knocked out of bounds, or lost from sight
+            yield Action(possession_id, row, "pass", touches.flight_end[row], target, completed=False)
 
+
+def _last_actions(
+    ball: Ball, touches: Touches, possession_id: int, row: int, ending: Ending
+) -> Iterator[Action]:
+    """The ending, after the pass that caused it if it is an interception."""
     if not ending.found:
         return
-    row = rows[-1]
     arrival = int(touches.flight_end[row])
     if ending.kind == "turnover":
         target, thrown = _likeliest_target(ball, touches, row)
         passer = ball.tracking.player_ids[touches.last[row]].ravel()[touches.holder[row]] == ending.player_id
         if passer and (ending.detail == "bad_pass" or (thrown and ending.event_number is None)):
-            yield Action(possession_id, row, "pass", arrival, target, False)
+            yield Action(possession_id, row, "pass", arrival, target, completed=False)
     elif touches.rim_miss[row] < AT_RIM_FEET:
         release = touches.last[row]
         arrival = min(

@@ -1,12 +1,15 @@
 """The labels of each frame: possession, handler, time held, next action and half court."""
 
+from itertools import pairwise, zip_longest
+
 import numpy as np
 
 from qball import court
 from qball.game import HOLD, HORIZON_SECONDS, NOBODY, PASSES, SHOOT
 from qball.plays.actions import Action
 from qball.plays.ball import Ball, run_seconds
-from qball.plays.possessions import INBOUNDER_SECONDS, Possession
+from qball.plays.possessions import Possession
+from qball.plays.throw_ins import INBOUNDER_SECONDS, ThrowIns
 from qball.plays.touches import Touches
 
 # Yue et al.: at least four players of each team across half court, for at least four seconds.
@@ -14,35 +17,34 @@ _HALF_COURT_PLAYERS, _HALF_COURT_SECONDS = 4, 4.0
 
 
 def label_frames(
-    ball: Ball, touches: Touches, turns: np.ndarray, possessions: list[Possession], actions: list[Action]
+    ball: Ball,
+    touches: Touches,
+    throw_ins: ThrowIns,
+    turns: np.ndarray,
+    possessions: list[Possession],
+    actions: list[Action],
 ) -> dict[str, np.ndarray]:
     """The (n,) arrays of `Plays`, by name."""
     time = ball.tracking.time
-    possession_of = np.full(len(time), NOBODY, np.int32)
+    possession_of = _possession_frames(ball, touches, throw_ins, possessions)
     touch_of = np.full(len(time), NOBODY)
-    for possession_id, possession in enumerate(possessions):
-        rows = possession.touches
-        span = slice(touches.first[rows[0]], touches.last[rows[-1]] + 1)
-        possession_of[span] = np.where(ball.stopped[span], NOBODY, possession_id)
-        for row in rows:
+    for possession in possessions:
+        for row in possession.touches:
             touch_of[touches.first[row] : touches.last[row] + 1] = row
-        for row in possession.inbounded:
-            start = min(np.searchsorted(time, touches.released[row] - INBOUNDER_SECONDS), touches.last[row])
-            possession_of[touches.first[row] : start] = NOBODY
-            possession_of[start : touches.first[row + 1] + 1] = possession_id
 
     held = np.flatnonzero((touch_of != NOBODY) & (possession_of != NOBODY))
     touch = touch_of[held]
     handler = np.full(len(time), NOBODY, np.int8)
     handler[held] = touches.holder[touch] % 5
+    caught, released, outcomes = _holds(ball, touches, possessions, actions)
     held_seconds = np.zeros(len(time), np.float32)
-    held_seconds[held] = time[held] - _first_catches(ball, touches, possessions)[touch]
+    held_seconds[held] = time[held] - caught[touch]
     next_action = np.full(len(time), NOBODY, np.int8)
-    soon = touches.released[touch] - time[held] <= HORIZON_SECONDS
-    next_action[held] = np.where(soon, _outcomes(ball, touches, possessions, actions)[touch], HOLD)
+    next_action[held] = np.where(released[touch] - time[held] <= HORIZON_SECONDS, outcomes[touch], HOLD)
     # A tip or a touch pass needs a frame, but one with the ball in the air shows no decision.
     edges = np.append(touches.first, touches.last)
     next_action[edges[~ball.in_hand(edges, np.tile(touches.holder, 2))]] = NOBODY
+    next_action[ball.stopped] = NOBODY  # coarse files hold no dead time, and both must mean the same
     return {
         "possession": possession_of,
         "handler": handler,
@@ -52,36 +54,55 @@ def label_frames(
     }
 
 
-def _first_catches(ball: Ball, touches: Touches, possessions: list[Possession]) -> np.ndarray:
-    """(touches,) when he got the ball. A fumble or a long dribble that he gathers again is no new catch."""
-    caught = touches.caught.copy()
-    for possession in possessions:
-        for earlier, row in zip(possession.touches, possession.touches[1:], strict=False):
-            if _gathers_again(ball, touches, earlier, row):
-                caught[row] = caught[earlier]
-    return caught
-
-
-def _gathers_again(ball: Ball, touches: Touches, earlier: int, row: int) -> bool:
-    unbroken = (
-        not touches.cut_short[earlier] and touches.first[row] <= ball.stretch_last[touches.last[earlier]]
-    )
-    return bool(unbroken and touches.holder[row] == touches.holder[earlier])
-
-
-def _outcomes(
-    ball: Ball, touches: Touches, possessions: list[Possession], actions: list[Action]
+def _possession_frames(
+    ball: Ball, touches: Touches, throw_ins: ThrowIns, possessions: list[Possession]
 ) -> np.ndarray:
+    """(n,) from the first touch to the last, less dead time. A throw-in is in play before the clock starts."""
+    time = ball.tracking.time
+    possession_of = np.full(len(time), NOBODY, np.int32)
+    inbounds = throw_ins.after_basket | throw_ins.after_whistle
+    starts = np.where(throw_ins.unseen_passer == NOBODY, touches.first, throw_ins.resumed)
+    for possession_id, possession in enumerate(possessions):
+        rows = possession.touches
+        span = slice(starts[rows[0]], touches.last[rows[-1]] + 1)
+        possession_of[span] = np.where(ball.stopped[span], NOBODY, possession_id)
+        for row, following in zip_longest(rows, rows[1:], fillvalue=rows[-1]):
+            if inbounds[row]:
+                wind_up = np.searchsorted(time, touches.released[row] - INBOUNDER_SECONDS)
+                thrown = np.clip(wind_up, touches.first[row], touches.last[row])
+                possession_of[touches.first[row] : thrown] = NOBODY
+                possession_of[thrown : touches.last[following] + 1] = possession_id
+    return possession_of
+
+
+def _holds(
+    ball: Ball, touches: Touches, possessions: list[Possession], actions: list[Action]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(touches,) when he got the ball, when he gave it up, and how. A fumble that he gathers again is neither."""
+    caught, released, outcomes = touches.caught.copy(), touches.released.copy(), _outcomes(touches, actions)
+    gathered = [
+        (earlier, row)
+        for possession in possessions
+        for earlier, row in pairwise(possession.touches)
+        if touches.holder[row] == touches.holder[earlier]
+        and touches.first[row] <= ball.stretch_last[touches.last[earlier]]
+        and not touches.cut_short[earlier]
+        and outcomes[earlier] == NOBODY
+    ]
+    for earlier, row in gathered:
+        caught[row] = caught[earlier]
+    for earlier, row in reversed(gathered):
+        released[earlier], outcomes[earlier] = released[row], outcomes[row]
+    return caught, released, outcomes
+
+
+def _outcomes(touches: Touches, actions: list[Action]) -> np.ndarray:
     """(touches,) the next action in each touch's last second; NOBODY where the tracking does not show it."""
     outcomes = np.full(len(touches), NOBODY)
-    for possession in possessions:
-        for earlier, row in zip(possession.touches, possession.touches[1:], strict=False):
-            if _gathers_again(ball, touches, earlier, row):
-                outcomes[earlier] = HOLD
     for action in reversed(actions):  # so that an intercepted pass is a pass, though a turnover follows
         if action.ending is not None:
             outcomes[action.touch] = SHOOT if action.ending.is_attempt else HOLD
-        else:
+        elif action.inbounder == NOBODY:
             passer = touches.holder[action.touch] % 5
             outcomes[action.touch] = PASSES.start + action.receiver - (action.receiver > passer)
     return outcomes

@@ -6,7 +6,7 @@ Costs are per second, so the same numbers serve every frame rate.
 import numpy as np
 
 from qball.game import NOBODY
-from qball.plays.ball import HITS_RIM_FEET, REACH_HEIGHT, Ball, dot, latest, runs, soonest
+from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_HEIGHT, Ball, dot, latest, runs, soonest
 from qball.plays.quick_touches import add_quick_touches
 
 # What a second of holding costs, against a second of loose ball.
@@ -17,6 +17,8 @@ _DRIBBLE_SPEED, _COST_PER_SPEED = 9.0, 0.15  # ft/s past the player; a pass goin
 _SPEED_SECONDS = 0.12
 # A ball that is falling from the rim is not the dunker's any more.
 _NET_FEET, _NET_HEIGHT, _NET_SECONDS, _NET_COST = 2.5, 5.5, 0.6, 3.0
+_REACH_SECONDS = 0.12  # a thrown ball is out of reach this soon
+_WIDE_FEET, _WIDE_SECONDS = 6.0, 1.6  # a ball that stays this near and comes back this soon was never lost
 _WORST_COST = 4.0  # one wild frame must not break a dribble
 # What a change costs. Changes of team are rare, so a close defender needs real evidence.
 _CATCH_COST = 0.04
@@ -35,6 +37,8 @@ def find_holders(ball: Ball) -> np.ndarray:
     """(n,) int8 holder of each frame, or NOBODY. A dribble is held; a ball that has left the hand is not."""
     path = _cheapest_path(ball, _state_costs(ball))
     holders = _trimmed(ball, np.where(_HELD[path], path, NOBODY).astype(np.int8))
+    _extend_to_reach(ball, holders)
+    _join_dribbles(ball, holders)
     add_quick_touches(ball, holders)
     return holders
 
@@ -86,6 +90,29 @@ def _cheapest_path(ball: Ball, costs: np.ndarray) -> np.ndarray:
     for step in range(len(frames) - 1, margin, -1):
         path[step - 1] = (total[step - 1] + change[:, path[step]] * joined[step]).argmin(axis=0)
     return path[margin : margin + length].T.ravel()[:n]
+
+
+def _extend_to_reach(ball: Ball, holders: np.ndarray) -> None:
+    """Fine frames show a throw begin within his reach. Coarse ones cannot, so it counts as held in both."""
+    for _ in range(round(_REACH_SECONDS / ball.step_seconds)):
+        for way in (1, -1):
+            held = np.flatnonzero((holders != NOBODY) & (np.roll(holders, -way) == NOBODY))
+            beside = ball.shifted(held, way)
+            reached = ball.in_hand(beside, holders[held])
+            holders[beside[reached]] = holders[held[reached]]
+
+
+def _join_dribbles(ball: Ball, holders: np.ndarray) -> None:
+    """A dribble pushed well ahead, or one that the cameras misplace, stays his."""
+    first, last = runs(holders, ball.tracking.stretch)
+    before, after = ball.shifted(first, -1), ball.shifted(last, 1)
+    dribbler = np.repeat(holders[before], last - first + 1)
+    near = (ball.distance[np.arange(len(holders)), dribbler] < _WIDE_FEET) & (ball.height <= REACH_HEIGHT)
+    near &= ball.rim_miss[ball.shifted(np.arange(len(holders)), -1)] > AT_RIM_FEET
+    brief = ball.tracking.time[after] - ball.tracking.time[before] < _WIDE_SECONDS
+    same = (holders[first] == NOBODY) & (holders[before] == holders[after])
+    joined = np.repeat(same & brief & np.logical_and.reduceat(near, first), last - first + 1)
+    holders[joined] = dribbler[joined]
 
 
 def _trimmed(ball: Ball, holders: np.ndarray) -> np.ndarray:

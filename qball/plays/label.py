@@ -6,17 +6,19 @@ from qball.game import Game, Plays
 from qball.plays import LABELS_VERSION
 from qball.plays.actions import find_actions
 from qball.plays.ball import Ball
-from qball.plays.clock import Clock
+from qball.plays.clock import Clock, elapsed
 from qball.plays.direction import find_turns
 from qball.plays.endings import logged_endings
 from qball.plays.frames import label_frames
 from qball.plays.handlers import find_holders
 from qball.plays.matching import match_endings
 from qball.plays.moments import Moments
-from qball.plays.possessions import find_possessions, logged_until, seen_endings
+from qball.plays.possessions import find_possessions
 from qball.plays.report import quality_report
 from qball.plays.tables import action_table, possession_table
+from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import find_touches
+from qball.plays.unlogged import seen_shots
 
 __all__ = ["LABELS_VERSION", "label_game"]
 
@@ -34,19 +36,19 @@ def label_game(game: Game) -> Plays:
     logged = logged_endings(game)
     lag = {}
     if logged:
-        lag["play_by_play_lag_seconds"] = round(
-            match_endings(ball, clock, Moments.of(ball, clock, holders, touches, turns), holders, logged), 2
-        )
-        touches = find_touches(ball, holders, np.array([ending.frame for ending in logged]))
-    until = logged_until(logged)
-    endings = logged + seen_endings(ball, clock, touches, turns, until)
+        moments = Moments.of(ball, clock, holders, touches, turns)
+        lag["play_by_play_lag_seconds"] = round(match_endings(ball, clock, moments, holders, logged), 2)
+        touches = find_touches(ball, holders, breaks=np.array([ending.frame for ending in logged]))
+    until = max((float(elapsed(ending.period, ending.game_clock)) for ending in logged), default=0.0)
+    endings = logged + seen_shots(ball, clock, touches, turns, until)
 
-    possessions = find_possessions(ball, clock, touches, turns, endings, until)
-    actions = find_actions(ball, touches, possessions)
-    frames = label_frames(ball, touches, turns, possessions, actions)
+    throw_ins = ThrowIns.of(ball, touches, turns)
+    possessions = find_possessions(ball, clock, touches, throw_ins, endings, until)
+    actions = find_actions(ball, touches, throw_ins, possessions)
+    frames = label_frames(ball, touches, throw_ins, turns, possessions, actions)
     return Plays(
         **frames,
         possessions=possession_table(game, ball, touches, turns, possessions, frames["possession"]),
-        actions=action_table(game, ball, touches, turns, actions),
+        actions=action_table(game, ball, touches, throw_ins, turns, actions),
         report=quality_report(game, clock, logged, possessions, actions) | lag,
     )

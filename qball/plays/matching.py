@@ -15,17 +15,21 @@ from qball.plays.moments import Moments
 _USUAL_LAG_SECONDS = 1.5  # from the ball's reaching the rim to the scorer's entry
 _LAG_SEARCH_SECONDS = 8.0
 _WHISTLE_LAG_SECONDS = 0.7  # a whistle stops the clock, so the scorer's delay does not show
-_WINDOW_SECONDS = 8.0
+_WINDOW_SECONDS = 30.0  # a scorer who has fallen behind enters several plays under one clock
+_STEAL_SECONDS = 0.7  # from the release to the steal
 _SHORTEST_PUT_BACK_SECONDS = 0.4
+_MISTAKEN_FEET, _MISTAKEN_SECONDS = 3.5, 1.5
 
-_NO_MATCH_COST = 5.5
+_NO_MATCH_COST = 6.0
 _COST_PER_SECOND = 0.5
-_BRUSH_COST = 1.0
+_SLOW_CLOCK_COST = 1.0  # the clock ran on after a whistle
+_WRONG_CLOCK_COST = 4.25  # his shot is plain to see, but far from the logged time
+_BRUSH_COST = 1.75
 _COST_PER_FOOT = 0.5  # of a brush's distance, of a miss of the rim, or of a spot that contradicts the scorer
 _NO_FLIGHT_COST = 1.5  # blocked, fouled, or the tracking stops
-_LOST_FLIGHT_COST = 4.0  # nothing explains it, but the cameras do lose the ball
+_LOST_FLIGHT_COST = 4.5  # nothing explains it, but the cameras do lose the ball
 _OTHER_PLAYER_COST = 1.5  # an illegal screen or a foul away from the ball
-_PLAYED_ON_COST = 3.0  # the ball went on to a teammate
+_PLAYED_ON_COST = 3.0  # his team played on, at 1 a second, or he shot
 _SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0
 
 
@@ -38,22 +42,30 @@ def match_endings(
 
     options = []
     for index, ending in enumerate(endings):
-        near = np.flatnonzero(np.abs(moments.at_rim - (logged[index] - lag)) < _WINDOW_SECONDS)
+        near = np.flatnonzero(np.abs(moments.elapsed - logged[index]) < _WINDOW_SECONDS)
         near = near[moments.holder[near] // 5 == ending.side]
-        if _ends_with_whistle(ending):
-            lateness = logged[index] - _WHISTLE_LAG_SECONDS - moments.elapsed[near]
-            cost = 2 * _COST_PER_SECOND * np.abs(lateness)
-        else:
-            cost = _COST_PER_SECOND * np.abs(logged[index] - lag - moments.at_rim[near])
+        cost = _time_costs(moments, near, ending, logged[index], lag)
         cost += (_attempt_costs if ending.is_attempt else _loss_costs)(moments, near, ending)
         options += [(index, near[i], cost[i]) for i in np.flatnonzero(cost < _NO_MATCH_COST)]
 
+    previous = NOBODY
     for index, moment in _cheapest_in_order(options, ball.tracking.time[moments.frame]):
         ending = endings[index]
         ending.frame, ending.found = int(moments.frame[moment]), True
-        holders[ending.frame] = moments.holder[moment]
+        if moments.brush[moment]:
+            _give_ball(ball, holders, moments.holder[moment], ending.frame, previous)
+        previous = ending.frame
     _place_the_rest(clock, endings, logged, lag)
     return lag
+
+
+def _give_ball(ball: Ball, holders: np.ndarray, holder: int, frame: int, previous: int) -> None:
+    """At `frame`, and back through any time that the ball was by him but credited to a screener or a defender."""
+    start = max(ball.shifted(np.array(frame), -ball.frames_in(_MISTAKEN_SECONDS)), previous + 2)
+    back = np.arange(frame - 1, start - 1, -1)
+    by_him = (ball.distance[back, holder] < _MISTAKEN_FEET) & (holders[back] != holder)
+    by_him &= (holders[back] != NOBODY) | (ball.rim_miss[back - 1] > AT_RIM_FEET)
+    holders[frame - np.logical_and.accumulate(by_him).sum() : frame + 1] = holder
 
 
 def _ends_with_whistle(ending: Ending) -> bool:
@@ -68,6 +80,19 @@ def _scorer_lag(moments: Moments, endings: list[Ending], logged: np.ndarray) -> 
     close = np.abs(delay - _USUAL_LAG_SECONDS) < _LAG_SEARCH_SECONDS
     delays = delay[close & (shooter[:, None] == moments.player_id[plain])]
     return float(np.median(delays)) if len(delays) else _USUAL_LAG_SECONDS
+
+
+def _time_costs(moments: Moments, near: np.ndarray, ending: Ending, logged: float, lag: float) -> np.ndarray:
+    result = moments.at_rim[near] if ending.is_attempt else moments.elapsed[near] + _STEAL_SECONDS
+    seconds_off = np.abs(logged - lag - result)
+    cost = _COST_PER_SECOND * seconds_off
+    if _ends_with_whistle(ending):
+        lateness = logged - _WHISTLE_LAG_SECONDS - moments.elapsed[near]
+        cost = np.minimum(2 * _COST_PER_SECOND * np.abs(lateness), cost + _SLOW_CLOCK_COST)
+    if ending.is_shot:
+        plain = ~moments.brush[near] & (moments.rim_miss[near] < AT_RIM_FEET)
+        cost = np.minimum(cost, np.where(plain, _WRONG_CLOCK_COST + seconds_off / _WINDOW_SECONDS, np.inf))
+    return cost
 
 
 def _attempt_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.ndarray:
@@ -90,7 +115,9 @@ def _attempt_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.nda
 def _loss_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.ndarray:
     """How unlike this turnover, or foul away from a shot, each moment is."""
     someone_else = (moments.player_id[near] != ending.player_id) & bool(ending.player_id)
-    cost = _OTHER_PLAYER_COST * someone_else + _PLAYED_ON_COST * moments.played_on[near]
+    surprise = 2.0 if ending.detail in ("bad_pass", "lost_ball") else 0.5 if ending.kind == "foul" else 1.0
+    cost = surprise * _OTHER_PLAYER_COST * someone_else
+    cost += np.minimum(moments.played_on[near], _PLAYED_ON_COST)
     cost += _PLAYED_ON_COST * (moments.rim_miss[near] < AT_RIM_FEET / 2)
     cost += np.where(moments.brush[near], np.where(someone_else, np.inf, _BRUSH_COST), 0)
     return cost + _brush_costs(moments, near)

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from qball import court
-from qball.plays.ball import AT_RIM_FEET, REACH_HEIGHT, Ball
+from qball.plays.ball import AT_RIM_FEET, REACH_HEIGHT, Ball, runs
 from qball.plays.clock import Clock
 from qball.plays.quick_touches import before_release
 from qball.plays.touches import Touches, closest_to_rim
 
 _BRUSH_FEET = 5.5
 _FLIGHT_SECONDS = 2.0
+_CONTEST_SECONDS, _CONTEST_FEET = 1.0, 2.5  # the feet make a clean flight count for more
+_RESUMED_SECONDS = 0.2  # a ball that is at the rim this soon in a stretch was shot before it began
 _GOING_UP_HEIGHT = 6.5  # above his head: when the tracking stops here, a shot is on its way
 
 
@@ -31,7 +33,7 @@ class Moments:
     rim_miss: np.ndarray
     cut_short: np.ndarray  # he still had the ball at a whistle or at the end of a stretch
     lost_going_up: np.ndarray  # the stretch ends with the ball in the air
-    played_on: np.ndarray  # a teammate had it next
+    played_on: np.ndarray  # seconds for which his team then kept it
     rim_feet: np.ndarray  # of the player
     beyond_arc: np.ndarray
     at_rim: np.ndarray  # when a shot from there would reach the rim, as `elapsed`
@@ -51,8 +53,9 @@ class Moments:
 
         end, time = touches.flight_end, ball.tracking.time
         lost = ~touches.followed & (time[end] - time[touches.last] < _FLIGHT_SECONDS)
-        teammate_next = touches.followed & (np.roll(touches.side, -1) == touches.side)
-        played_on = teammate_next & ~touches.cut_short & ~ball.stopped[np.roll(touches.last, -1)]
+        # A hand near a rising shot looks like a catch, so the flight is followed a little further.
+        further = ball.shifted(touches.last, ball.frames_in(_CONTEST_SECONDS))
+        past_a_hand = closest_to_rim(ball, touches.last, further) + _CONTEST_FEET
         never = np.zeros(len(brush), bool)
         moments = cls(
             frame=frame,
@@ -61,15 +64,24 @@ class Moments:
             elapsed=clock.elapsed[frame],
             brush=np.arange(len(frame)) >= len(touches),
             gap=np.append(np.zeros(len(touches)), gap),
-            rim_miss=np.append(touches.rim_miss, rim_miss),
+            rim_miss=np.append(np.minimum(touches.rim_miss, past_a_hand), rim_miss),
             cut_short=np.append(touches.cut_short, never),
             lost_going_up=np.append(lost & (ball.height[end] > _GOING_UP_HEIGHT), never),
-            played_on=np.append(played_on, never),
+            played_on=np.append(_played_on(ball, touches), never),
             rim_feet=rim_feet,
             beyond_arc=court.beyond_arc(spot),
             at_rim=clock.elapsed[frame] + 0.4 + rim_feet / 22,  # 0.5 s for a layup, 1.5 s for a three
         )
         return cls(*(column[~ball.stopped[frame]] for column in vars(moments).values()))
+
+
+def _played_on(ball: Ball, touches: Touches) -> np.ndarray:
+    """(t,) seconds from the next catch to the last release before the team loses the ball or play stops."""
+    if not len(touches):
+        return np.zeros(0)
+    first, last = runs(touches.side, ball.tracking.stretch[touches.last], ball.stopped[touches.last])
+    last = np.repeat(last, last - first + 1)
+    return (touches.released[last] - np.roll(touches.caught, -1)) * (last > np.arange(len(touches)))
 
 
 def _brushes(ball: Ball, holders: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -79,6 +91,8 @@ def _brushes(ball: Ball, holders: np.ndarray) -> tuple[np.ndarray, np.ndarray, n
     closest = gap < _BRUSH_FEET
     closest[1:] &= (gap[1:] <= gap[:-1]) | (ball.stretch_first[1:] != ball.stretch_first[:-1])[:, None]
     closest[:-1] &= (gap[:-1] < gap[1:]) | last_chance[:-1, None]
+    resumed = ball.tracking.time - ball.tracking.time[ball.stretch_first] < _RESUMED_SECONDS
+    closest[resumed & (np.abs(ball.from_rim) < AT_RIM_FEET)] = False
     frame, player = np.nonzero(closest)
     unheld = holders[frame] != player
     return frame[unheld], player[unheld], gap[frame, player][unheld]

@@ -12,6 +12,7 @@ from qball.plays.ball import Ball
 from qball.plays.clock import elapsed
 from qball.plays.endings import Ending
 from qball.plays.possessions import Possession
+from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import Touches
 
 _RESULT_SECONDS = 3.0  # a long shot's flight, and a moment to see it drop or be rebounded
@@ -69,13 +70,16 @@ def possession_table(
 
 
 def action_table(
-    game: Game, ball: Ball, touches: Touches, turns: np.ndarray, actions: list[Action]
+    game: Game, ball: Ball, touches: Touches, throw_ins: ThrowIns, turns: np.ndarray, actions: list[Action]
 ) -> pd.DataFrame:
     tracking = game.tracking
-    touch, receiver = _column(actions, "touch"), _column(actions, "receiver")
-    frame, side, time = touches.last[touch], touches.side[touch], touches.released[touch]
+    touch, receiver, inbounder = (_column(actions, name) for name in ("touch", "receiver", "inbounder"))
+    seen, side = inbounder == NOBODY, touches.side[touch]
+    frame = np.where(seen, touches.last[touch], throw_ins.resumed[touch])
+    time = np.where(seen, touches.released[touch], tracking.time[frame])
     named = np.array([action.ending.player_id if action.ending else 0 for action in actions], np.int64)
-    slot = _actors(ball, frame, named, touches.holder[touch]) % 5
+    actor = _actors(ball, frame, named, np.where(seen, touches.holder[touch], inbounder))
+    slot = actor % 5
 
     after = ball.shifted(frame, 1)
     share = (time - tracking.time[frame]) / np.maximum(tracking.time[after] - tracking.time[frame], 1e-6)
@@ -100,6 +104,7 @@ def action_table(
             "time": time,
             "arrival_frame": _column(actions, "arrival_frame"),
             "completed": _column(actions, "completed").astype(bool),
+            "on_ball": actor == touches.holder[touch],
         }
     )
 

@@ -9,8 +9,10 @@ from qball.plays.ball import REACH_FEET, REACH_HEIGHT, Ball, runs
 
 _LONGEST_FLIGHT_SECONDS = 3.0
 # Typical speeds just out of the hand, in ft/s, for when frames are too far apart to show them.
-_PASS_SPEED = 24.0
-_RISING_SPEED = 13.0
+_PASS_SPEED = 22.0
+_RISING_FEET, _RISING_SPEED = (3.0, 12.0), (7.0, 13.0)  # a layup goes up more slowly than a jump shot
+# Coarse tracking resumes with the clock, and the timekeeper starts it about this long after the catch.
+_UNSEEN_CATCH_SECONDS = 0.45
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,12 @@ def find_touches(ball: Ball, holders: np.ndarray, breaks: np.ndarray | None = No
     next_first = np.append(first[1:], len(holders))[: len(first)]
     flight_end = np.minimum(next_first, ball.shifted(last, ball.frames_in(_LONGEST_FLIGHT_SECONDS)))
     time = ball.tracking.time
+    unseen = _UNSEEN_CATCH_SECONDS * (first == ball.stretch_first[first])
     return Touches(
         holder=holder,
         first=first,
         last=last,
-        caught=time[first] - _seconds_in_hand_beyond(ball, first, holder, -1),
+        caught=time[first] - _seconds_in_hand_beyond(ball, first, holder, -1) - unseen,
         released=time[last] + _seconds_in_hand_beyond(ball, last, holder, 1),
         cut_short=cut[last + 1],
         followed=next_first <= ball.stretch_last[last],
@@ -79,7 +82,8 @@ def _seconds_in_hand_beyond(ball: Ball, edge: np.ndarray, holder: np.ndarray, wa
     next_step = np.maximum(np.abs(time[further] - time[outside]), 0.01)
     away = ball.distance[outside, holder]
     speed = np.maximum((ball.distance[further, holder] - away) / next_step, _PASS_SPEED)
-    flown = np.maximum((away - REACH_FEET) / speed, (ball.height[outside] - REACH_HEIGHT) / _RISING_SPEED)
+    rising = np.interp(np.abs(ball.from_rim[edge]), _RISING_FEET, _RISING_SPEED)
+    flown = np.maximum((away - REACH_FEET) / speed, (ball.height[outside] - REACH_HEIGHT) / rising)
     # A ball still within reach was handed off or knocked away, at a moment that the frames do not show.
     flown = np.where(flown > 0, flown, step / 2)
     return np.clip(step - flown, 0.1 * step, 0.95 * step)
