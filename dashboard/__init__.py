@@ -1,0 +1,1 @@
+"""The Streamlit app: thin pages over the `qball` package, and the live court."""

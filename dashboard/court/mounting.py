@@ -1,0 +1,63 @@
+"""What the replay and the still court both need: a component around a module of `web/`, and who is who."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v2.types import ComponentRenderer
+
+from qball import court
+from qball.game import Player
+from qball.readers import league
+
+WEB = Path(__file__).with_name("web")
+GEOMETRY = {
+    "length": court.LENGTH,
+    "width": court.WIDTH,
+    "rim": court.RIM,
+    "markings": {name: line.round(2).tolist() for name, line in court.markings().items()},
+}
+# Inline code cannot import its siblings, so it only fetches the module that the server has under /court.
+_LOADER = """
+const module = await import(new URL("/court/MODULE.js", location.href).href);
+export default module.default;
+"""
+
+
+def component(module: str, *styles: str) -> ComponentRenderer:
+    """The component that `web/<module>.js` draws, with the shared style sheet and these others."""
+    css = "".join((WEB / name).read_text("utf-8") for name in ("court.css", *styles))
+    return st.components.v2.component(f"qball_{module}", js=_LOADER.replace("MODULE", module), css=css)
+
+
+def kit(team_id: int | None) -> dict[str, str]:
+    abbreviation = league.team(team_id).abbreviation if team_id else ""
+    return {"abbreviation": abbreviation, "colour": league.team_colours(team_id or 0)[0]}
+
+
+def people(
+    ids: Sequence[int], players: Mapping[int, Player], seen: frozenset[int] | None
+) -> list[dict[str, Any]]:
+    """How each of the ten is shown. `seen` holds those whom the model knows, where there is a model."""
+    known = league.known_players()
+    ten = [players.get(player_id) or known.get(player_id) for player_id in ids]
+    names = [
+        player.name if player and player.name != league.unnamed(player.player_id) else "" for player in ten
+    ]
+    surnames = [name.split(" ", 1)[-1] for name in names]
+    shown = []
+    for slot, (player_id, player, name, surname) in enumerate(zip(ids, ten, names, surnames, strict=True)):
+        role = f"{'O' if slot < 5 else 'X'}{slot % 5 + 1}"  # as on a coach's board
+        initials = "".join(word[0] for word in name.split()[:2])
+        shown.append(
+            {
+                "name": name or (league.unnamed(player_id) if player_id else "League-average player"),
+                "short": (f"{name[0]}. {surname}" if surnames.count(surname) > 1 else surname)
+                if name
+                else role,
+                "jersey": (player.jersey[:2] if player else "") or initials or role,
+                "unseen": bool(player_id) and seen is not None and player_id not in seen,
+            }
+        )
+    return shown

@@ -1,0 +1,142 @@
+"""A possession, its scores and a game's list of possessions, as the JSON that `web/` reads."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from dashboard.court.mounting import kit, people
+from qball.analysis.replay import DECIMALS, Clip, shown_numbers
+from qball.demo import DEMO_GAME_ID, playbook
+from qball.game import SHOT_TYPES, Game, Plays
+from qball.scene import FORMAT, LAGS
+
+if TYPE_CHECKING:
+    from qball.scores import Scores
+
+UNKNOWN = np.iinfo(np.int16).min
+
+
+def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None) -> str:
+    """The `ClipData` of `web/clip.js`."""
+    possession, tracking = plays.possessions.iloc[clip.possession_id], game.tracking
+    actions = plays.actions[plays.actions["possession_id"] == clip.possession_id]
+    side = int(possession["side"])
+    team_ids = [game.teams[side].team_id, game.teams[1 - side].team_id]
+    lineups, lineup = np.unique(clip.player_ids, axis=0, return_inverse=True)
+    shown = [{"ids": ids, "people": people(ids, game.players, seen)} for ids in lineups.tolist()]
+    names = {
+        i: person["short"] for five in shown for i, person in zip(five["ids"], five["people"], strict=True)
+    }
+    offense, defense = (
+        possession[["home_score", "away_score"]]
+        .astype("Float64")
+        .to_numpy(float, na_value=np.nan)[[side, 1 - side]]
+        .tolist()
+    )
+    scored = float(np.nan_to_num(possession["field_goal_points"]))
+    scenes = clip.scenes
+    history = np.concatenate([scenes.players.reshape(-1, len(LAGS), 20), scenes.ball], axis=2)
+    title, note = _words(game, plays)[clip.possession_id]
+    return _json(
+        {
+            "name": game.game_id,
+            "title": title,
+            "note": note,
+            "scripted": game.scripted,
+            "period": int(possession["period"]),
+            "side": side,
+            "team_ids": team_ids,
+            "kits": [kit(team_id) for team_id in team_ids],
+            "score": [[offense, defense], [offense + scored, defense]],
+            "result": _result(possession),
+            "result_row": clip.row(max([possession["end_frame"], *actions["arrival_frame"]])),
+            "marks": [_mark(action, clip, names) for action in actions.itertuples()],
+            "seconds": clip.seconds.round(3).tolist(),
+            "cut": clip.cut.tolist(),
+            "xy": _hundredths(clip.xy),
+            "ball": _hundredths(clip.ball),
+            "handler": clip.handler.tolist(),
+            "held_seconds": _hundredths(plays.held_seconds[clip.frames]),
+            "game_clock": _hundredths(tracking.game_clock[clip.frames]),
+            "shot_clock": _hundredths(tracking.shot_clock[clip.frames]),
+            "lineup": lineup.ravel().tolist(),
+            "lineups": shown,
+            "format": FORMAT,
+            "lags": LAGS.tolist(),
+            "history": np.nan_to_num((history * 100).round(), nan=UNKNOWN).astype("<i2").tobytes(),
+        }
+    )
+
+
+def scores_json(clip: Clip, scores: Scores | None) -> str:
+    """The `ClipScores` of `web/clip.js`. A clip in which nobody holds the ball has no scores."""
+    numbers: dict[int, Any] = {}
+    curves: dict[str, list[float]] = {"points": [], "q_ball": []}
+    if scores is not None:
+        numbers = dict(
+            zip(clip.scored_rows.tolist(), shown_numbers(scores, clip.scenes.handler), strict=True)
+        )
+        for name, values in (("points", scores.option_points), ("q_ball", scores.q_ball)):
+            curves[name] = clip.curve(scores.probability, values).round(DECIMALS).tolist()
+    return _json(
+        {
+            "numbers": [numbers.get(row) for row in range(len(clip.frames))],
+            "curves": curves,
+            "decisions": [] if scores is None else clip.decisions(scores),
+        }
+    )
+
+
+def possessions_json(game: Game, plays: Plays) -> str:
+    """The rows of `web/possessions.js`."""
+    columns = (plays.possessions[name].tolist() for name in ("period", "start_clock", "team_id", "points"))
+    return _json(
+        [
+            {"period": period, "clock": round(clock, 2), "kit": kit(team_id), "points": points, "text": title}
+            for period, clock, team_id, points, (title, _) in zip(*columns, _words(game, plays), strict=True)
+        ]
+    )
+
+
+def _words(game: Game, plays: Plays) -> list[tuple[str, str]]:
+    """Each possession's title, and what to watch for in it."""
+    if game.game_id == DEMO_GAME_ID:
+        return [(play.name, play.watch_for) for play in playbook()[: len(plays.possessions)]]
+    return [(description, "") for description in plays.possessions["description"]]
+
+
+def _result(possession: pd.Series) -> str:
+    ending, points = possession["ending"], possession["points"]
+    shot = "three" if possession["shot_value"] == 3 else possession["shot_type"].replace("_", " ") or "shot"
+    if ending in ("turnover", "period_end"):
+        return "Turnover" if ending == "turnover" else "End of the period"
+    if pd.isna(points):
+        return "Result unknown"
+    free_throws = f"{possession['free_throws_made']:.0f} of {possession['free_throws']:.0f} at the line"
+    if ending == "foul":
+        return f"Fouled: {free_throws}"
+    return (
+        f"Made {shot} and fouled: {free_throws}"
+        if ending == "and_one"
+        else f"{'Made' if points else 'Missed'} {shot}"
+    )
+
+
+def _mark(action: Any, clip: Clip, names: dict[int, str]) -> dict[str, Any]:
+    kind = "shot" if action.action in SHOT_TYPES else action.action.removeprefix("shooting_")
+    text = kind.capitalize()
+    if kind == "pass" and not pd.isna(action.receiver_id) and action.receiver_id in names:
+        text = f"to {names[action.receiver_id]}"
+    return {"row": clip.row(action.frame), "kind": kind, "text": text}
+
+
+def _hundredths(values: np.ndarray) -> list[Any]:
+    return values.astype(np.float64).round(2).tolist()
+
+
+def _json(content: Any) -> str:
+    return msgspec.json.encode(content).decode()

@@ -1,0 +1,85 @@
+"""The court that plays a possession, and the list that picks one."""
+
+import msgspec
+import streamlit as st
+
+from dashboard import shell
+from dashboard.court import payloads
+from dashboard.court.mounting import GEOMETRY, component
+from dashboard.replaying import Viewer
+from qball.analysis.replay import scene_numbers
+from qball.errors import ModelError
+from qball.models.card import read_card
+
+_replay = component("replay", "replay.css")
+_possessions = component("possessions", "possessions.css")
+
+
+def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
+    """Never waits for the model: without it the play moves, and the numbers come with a later run."""
+    playhead, sent = viewer.playhead, viewer.playhead.sent
+    clip, motion = playhead.clip, playhead.motion
+    if "clip" not in sent:
+        sent["clip"] = payloads.clip_json(playhead.game, playhead.plays, clip, _seen_players())
+    answer = None
+    if shell.model_is_ready():
+        model = shell.model()
+        if motion not in sent:
+            sent[motion] = payloads.scores_json(
+                clip, model.score(clip.scenes, motion) if len(clip.scenes) else None
+            )
+        if playhead.edited:  # with no socket, this is how an edit gets its numbers
+            [numbers] = scene_numbers(model, [playhead.edited], motion)
+            answer = {"scene": msgspec.to_builtins(playhead.edited), "motion": motion, "numbers": numbers}
+    cue = {"id": playhead.cue, "row": playhead.row, "playing": playhead.playing, "motion": motion}
+    data = {
+        "geometry": GEOMETRY,
+        "cue": cue | {"moves": playhead.edits.moves, "ball": playhead.edits.ball},
+        "clip": sent["clip"],
+        "scores": sent.get(motion),
+        "no_scores": "There are no numbers without a model."
+        if viewer.model_problem
+        else "Loading the model…",
+        "answer": answer,
+        "has_previous": viewer.has_previous,
+        "has_next": viewer.has_next,
+    }
+    _replay(
+        key=key,
+        data=data,
+        on_view_change=lambda: viewer.hear(st.session_state[key]["view"]),
+        on_command_change=lambda: viewer.hear(st.session_state[key]["command"]),
+    )
+
+
+def possession_list(viewer: Viewer, key: str = "replay_possessions") -> None:
+    playhead = viewer.playhead
+    if "possessions" not in playhead.sent:
+        playhead.sent["possessions"] = payloads.possessions_json(playhead.game, playhead.plays)
+    _possessions(
+        key=key,
+        data={"rows": playhead.sent["possessions"], "current": playhead.possession_id},
+        on_pick_change=lambda: viewer.open_possession(st.session_state[key]["pick"]),
+    )
+
+
+def load_model_once_painted(viewer: Viewer) -> None:
+    """The last thing that the page does: load the model behind the moving play, then run again with it."""
+    if (
+        not viewer.painted
+        or viewer.model_problem
+        or (shell.model_is_ready() and viewer.playhead.motion in viewer.playhead.sent)
+    ):
+        return
+    try:
+        shell.model()
+    except ModelError as error:
+        viewer.model_problem = str(error)
+    st.rerun()
+
+
+def _seen_players() -> frozenset[int] | None:
+    try:
+        return read_card().seen
+    except ModelError:  # loading the model meets the same error, and the page shows it then
+        return None

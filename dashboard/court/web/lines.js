@@ -1,0 +1,111 @@
+/** The handler's six options. A line's width is how likely it is, its colour what it is worth. */
+
+import { pair, set, svg, through, write } from "./dom.js";
+import { worthColour } from "./palette.js";
+import { around, textWidth } from "./placer.js";
+import { amount, optionChange, receiver } from "./words.js";
+
+/** @import {Picture, Point} from "./types.js" */
+/** @import {Board} from "./board.js" */
+
+const ALONG = [0.55, 0.65, 0.45, 0.75, 0.35, 0.25]; // where on its line a label may sit, the best first
+const ASIDE = [0, 1, -1, 2, -2, 3, -3]; // and how many steps off it
+const WIDTH_POWER = 0.75; // most of the chance goes to holding, so the passes' small ones are spread out
+const FAINT_PROBABILITY = 0.01; // the label of an option less likely than this steps back
+/** @type {Record<string, string>} */
+const CAPTIONS = { shoot: "Shoot ", hold: "Hold " };
+
+function optionOf() {
+  const [pill, value, moved] = [svg("rect"), svg("tspan"), svg("tspan", { "font-weight": 500 })];
+  const label = svg("g", {}, pill, svg("text", { dy: "0.33em", "font-weight": 650 }, value, moved));
+  return { line: svg("path"), leader: svg("path", { "stroke-width": 1 }), label, pill, value, moved };
+}
+
+export class Lines {
+  #six = Array.from({ length: 6 }, optionOf);
+  strokes = svg(
+    "g",
+    { fill: "none", "stroke-linecap": "round", "stroke-opacity": 0.85 },
+    ...this.#six.flatMap(({ line, leader }) => [line, leader]),
+  );
+  labels = svg("g", { "pointer-events": "none" }, ...this.#six.map(({ label }) => label));
+
+  /** @param {Board} board @param {Picture} picture @param {Point[]} spots in pixels */
+  draw({ camera, palette, placer }, { numbers, before, measure, handler }, spots) {
+    for (const group of [this.strokes, this.labels]) set(group, { display: numbers ? null : "none" });
+    this.#six.forEach(({ line, leader, label, pill, value, moved }, column) => {
+      const option = numbers?.options[column] ?? null;
+      set(label, {
+        "data-option": option,
+        "data-probability": numbers && numbers.probability[column],
+        "data-points": numbers && numbers.points[column],
+        "data-q-ball": numbers && numbers.q_ball[column],
+      });
+      if (!numbers || !option) return;
+
+      const colour = worthColour(palette, numbers.points[column]);
+      const thickness = 1.1 + camera.radius * 1.15 * numbers.probability[column] ** WIDTH_POWER;
+      const text = (CAPTIONS[option] ?? "") + amount(numbers[measure][column], measure);
+      const change = optionChange(numbers, before, column, measure);
+      const [width, height] = [
+        textWidth(`${text} ${change}`.trim(), camera.fontSize) + 13,
+        camera.fontSize + 7,
+      ];
+      const [from, slot] = [spots[handler], receiver(option)];
+      const to = option === "hold" ? from : slot === null ? camera.pinned(camera.geometry.rim) : spots[slot];
+      const nearby = [6, 20, 38, 60, 90].flatMap((gap) => around(to, camera.radius + gap, width, height));
+      const candidates = option === "hold" ? nearby : [...along(from, to, width, height), ...nearby];
+      const at = placer.place(option, width + 2, height + 2, candidates) ?? to;
+
+      const ring = camera.radius + 1 + thickness / 6;
+      const path = option === "hold" ? circle(from, ring) : through([from, to]);
+      set(line, {
+        d: path,
+        stroke: colour,
+        "stroke-width": (thickness / (option === "hold" ? 3 : 1)).toFixed(1),
+      });
+      set(leader, { d: through([at, nearestOn(from, to, at)]), stroke: colour });
+      set(label, { transform: `translate(${pair(at)})`, "font-size": camera.fontSize });
+      set(pill, { x: -width / 2, y: -height / 2, width, height, rx: height / 2 });
+      set(pill, { fill: palette.card, stroke: colour, "stroke-width": 1.4 });
+      set(value, { fill: numbers.probability[column] < FAINT_PROBABILITY ? palette.soft : palette.ink });
+      set(moved, {
+        fill: change.startsWith("±") ? palette.soft : palette.worth[change.startsWith("+") ? 2 : 0],
+      });
+      write(value, text);
+      write(moved, change && ` ${change}`);
+    });
+  }
+}
+
+/** @param {Point} from @param {Point} to @param {number} width @param {number} height @returns {Point[]} */
+function along([x, y], to, width, height) {
+  const [dx, dy] = [to[0] - x, to[1] - y];
+  const angle = Math.atan2(dy, dx);
+  const [right, down] = [-Math.sin(angle), Math.cos(angle)];
+  const step = (Math.abs(right) * width + Math.abs(down) * height) / 2 + 2;
+  return ASIDE.flatMap((steps) =>
+    ALONG.map((share) => {
+      return /** @type {Point} */ ([
+        x + dx * share + right * step * steps,
+        y + dy * share + down * step * steps,
+      ]);
+    }),
+  );
+}
+
+/** @param {Point} from @param {Point} to @param {Point} point @returns {Point} */
+function nearestOn([x, y], to, point) {
+  const [dx, dy] = [to[0] - x, to[1] - y];
+  const share = Math.min(
+    Math.max(((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy || 1), 0),
+    1,
+  );
+  return [x + dx * share, y + dy * share];
+}
+
+/** @param {Point} centre @param {number} radius */
+function circle([x, y], radius) {
+  const r = radius.toFixed(1);
+  return `M${pair([x - radius, y])}A${r} ${r} 0 1 0 ${pair([x + radius, y])}A${r} ${r} 0 1 0 ${pair([x - radius, y])}`;
+}

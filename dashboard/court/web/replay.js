@@ -1,0 +1,360 @@
+/** A court that plays a possession. It has every frame and number, so playing never waits for the server. */
+
+import { Clip } from "./clip.js";
+import { Court } from "./court.js";
+import { clamp, html, set, write } from "./dom.js";
+import { Editor } from "./editor.js";
+import { mounter } from "./mount.js";
+import { Decisions, Headline, Options, Scoreboard, VALUE_NAMES, legend } from "./panel.js";
+import { ballGiven, moved } from "./scene.js";
+import { Timeline } from "./timeline.js";
+import { Transport, settings } from "./transport.js";
+import { amount, clockText, periodName } from "./words.js";
+
+/** @import {Host, Numbers, Picture, Scene} from "./types.js" */
+/** @import {ClipScores} from "./clip.js" */
+/**
+ * @typedef {object} Cue Where Python wants the replay. It is followed once, when its `id` is new.
+ * @property {number} id
+ * @property {number} row
+ * @property {boolean} playing
+ * @property {boolean} motion
+ * @property {[number, number, number][]} moves player id, x, y
+ * @property {number | null} ball the id of the player who was given it
+ *
+ * @typedef {object} Data
+ * @property {Cue} cue
+ * @property {string} clip JSON, parsed only when it changes
+ * @property {string | null} scores JSON; null until the model is there
+ * @property {string} no_scores why
+ * @property {{scene: Scene, motion: boolean, numbers: Numbers} | null} answer for the last edit reported
+ * @property {boolean} has_previous
+ * @property {boolean} has_next
+ */
+
+const LONGEST_TICK_MS = 250; // a hidden tab gets no frames: on return, go on from where it was
+
+/** Take the keyboard back from whichever of the page's own fields had it. */
+function takeKeys() {
+  const { activeElement } = document;
+  if (activeElement instanceof HTMLElement && !activeElement.shadowRoot) activeElement.blur();
+}
+
+export class Replay extends Court {
+  playing = false;
+  /** The playhead, in seconds of the clip. */
+  #second = 0;
+  /** @type {number | null} */
+  #tickedAt = null;
+  /** @type {ClipScores | null} */
+  #scores = null;
+  /** @type {Partial<Data>} */
+  #seen = {};
+  /** Edits that were left behind by moving on, which Undo returns to. @type {{row: number, editor: Editor} | null} */
+  #left = null;
+  #title = html("strong", { class: "title", "data-testid": "title" });
+  #badge = html("span", { class: "badge" }, "Scripted demo");
+  #note = html("p", { class: "note" });
+  #unseen = html("p", { class: "note" }, "* New to the model, which goes by his position and size.");
+  #result = html("div", { class: "result", "data-testid": "result" });
+  #hint = html("div", { class: "hint" });
+  #scoreboard = new Scoreboard();
+  #headline = new Headline();
+  #options = new Options();
+  #decisions = new Decisions();
+  #timeline = new Timeline(
+    (row) => this.seek(row),
+    () => this.redraw(),
+  );
+  #curveName = html("span", { class: "key curve" });
+  #transport = new Transport(this);
+
+  /** @param {Host} host */
+  constructor(host) {
+    super(host);
+    this.clip = new Clip(JSON.parse(host.data.clip));
+    this.#seen.clip = host.data.clip;
+    const keys = ["Shoot", "Pass", "Hold"].map((name) =>
+      html("span", { class: `key ${name.toLowerCase()}` }, name),
+    );
+    this.board.element.append(this.#result, this.#hint);
+    this.#timeline.element.append(html("div", { class: "keys" }, this.#curveName, html("div", {}, ...keys)));
+    const numbers = html("div", {}, this.#options.element, legend(), this.#unseen);
+    set(this.root, { class: "court replay" }).append(
+      html(
+        "header",
+        {},
+        this.#badge,
+        this.#title,
+        html("div", { class: "group" }, ...Object.values(this.tools)),
+      ),
+      this.board.element,
+      html(
+        "aside",
+        {},
+        this.#scoreboard.element,
+        this.#headline.element,
+        numbers,
+        this.#decisions.element,
+        this.#note,
+      ),
+      this.#timeline.element,
+      this.#transport.element,
+    );
+    document.addEventListener("keydown", (event) => this.#key(event), { signal: this.life.signal });
+    this.root.addEventListener("pointerdown", takeKeys);
+    this.live.connect();
+    // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
+    if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.command("painted")));
+  }
+
+  /** @returns {Data} */
+  get data() {
+    return this.host.data;
+  }
+
+  get row() {
+    return this.clip.rowAt(this.#second);
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    super.update(host);
+    const [{ data }, seen] = [this, this.#seen];
+    if (data.clip !== seen.clip) {
+      this.clip = new Clip(JSON.parse(data.clip));
+      if (document.activeElement?.closest(".st-key-replay_game")) takeKeys();
+    }
+    if (data.scores !== seen.scores || data.clip !== seen.clip) {
+      this.#scores = data.scores ? JSON.parse(data.scores) : null;
+      this.#decisions.fill(this.clip, this.#scores, (row) => this.seek(row));
+    }
+    if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
+    this.#seen = data;
+    if (this.editor) this.editor.before = this.#numbers(this.row);
+    this.editor?.offer(data.answer);
+    const { title, note, scripted } = this.clip.data;
+    write(set(this.#title, { title }), title);
+    write(set(this.#note, { hidden: !note }), note);
+    set(this.#badge, { hidden: !scripted });
+  }
+
+  /** @param {Cue} cue */
+  #follow({ row, playing, motion, moves, ball }) {
+    this.motion = motion;
+    this.editor = this.#left = this.selected = null;
+    this.#goTo(row, playing);
+    const editor = /** @type {Editor | null} */ (this.editor);
+    if (!editor) return;
+    const { ids } = this.clip.lineup(row);
+    let { scene } = editor;
+    for (const [id, x, y] of moves) if (ids.includes(id)) scene = moved(scene, ids.indexOf(id), [x, y]);
+    const catcher = ids.slice(0, 5).indexOf(ball ?? -1);
+    if (catcher >= 0) scene = ballGiven({ ...scene, handler: -1 }, catcher);
+    if (scene !== editor.scene) editor.commit(scene);
+  }
+
+  /** @param {number} row @param {boolean} playing */
+  #goTo(row, playing) {
+    if (this.editor?.isEdited) this.#left = { row: this.row, editor: this.editor };
+    this.#second = this.clip.data.seconds[row];
+    this.#tickedAt = null;
+    this.playing = playing;
+    if (playing) this.selected = null;
+    const scene = playing ? null : this.clip.scene(row);
+    this.editor = scene && new Editor(this, scene);
+    if (this.editor) this.editor.before = this.#numbers(row);
+    this.redraw();
+  }
+
+  /** Pause on a frame. @param {number} row */
+  seek(row) {
+    const wanted = clamp(row, 0, this.clip.last);
+    if (!this.playing && wanted === this.row) return;
+    this.selected = null;
+    this.#goTo(wanted, false);
+    this.reportSoon();
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    this.seek(this.row + frames);
+  }
+
+  /** @param {number} seconds */
+  skip(seconds) {
+    this.seek(Math.round(this.clip.placeAt(this.#second + seconds)));
+  }
+
+  togglePlay() {
+    this.#goTo(!this.playing && this.row === this.clip.last ? 0 : this.row, !this.playing);
+    this.report();
+  }
+
+  toggleMotion() {
+    this.motion = !this.motion;
+    this.editor?.preview(this.editor.scene);
+    this.report();
+    this.redraw();
+  }
+
+  whatIf() {
+    if (this.startEditing()) this.command("what_if");
+  }
+
+  /** Pause. With the ball in the air there is nothing to edit, so go back to the release. */
+  startEditing() {
+    const { scoredRows } = this.clip;
+    if (!this.editor && scoredRows.length) {
+      this.#goTo(scoredRows.findLast((row) => row <= this.row) ?? scoredRows[0], false);
+      this.report();
+    }
+    return super.startEditing();
+  }
+
+  get canUndo() {
+    return super.canUndo || this.#left !== null;
+  }
+
+  /** @param {-1 | 1} steps */
+  travel(steps) {
+    const left = this.#left;
+    if (steps > 0 || super.canUndo || !left) return super.travel(steps);
+    this.#goTo(left.row, false);
+    [this.editor, this.#left] = [left.editor, null];
+    left.editor.before = this.#numbers(left.row);
+    left.editor.commit();
+  }
+
+  #view() {
+    const { row, playing, motion, editor } = this;
+    const scene = editor?.isEdited ? editor.scene : null;
+    return { cue: this.data.cue.id, at: performance.now(), row, playing, motion, scene };
+  }
+
+  report() {
+    super.report();
+    this.host.setStateValue("view", this.#view());
+  }
+
+  /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} name */
+  command(name) {
+    super.report();
+    this.host.setTriggerValue("command", { ...this.#view(), command: name });
+  }
+
+  /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
+  #numbers(row) {
+    return this.data.cue.motion === this.motion ? (this.#scores?.numbers[row] ?? null) : null;
+  }
+
+  /** @returns {Picture} */
+  picture() {
+    const { clip, row, editor } = this;
+    const still = {
+      handler: clip.data.handler[row],
+      numbers: this.#numbers(row),
+      before: null,
+      ghosts: null,
+      selected: null,
+    };
+    const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
+    const trails = (settings.trails ? clip.trails(row) : []).map((trail, index) => {
+      const [x, y] = frame.players[index] ?? frame.ball;
+      const [lastX, lastY] = trail[trail.length - 1];
+      if (!editor) return [...trail, /** @type {[number, number]} */ ([x, y])];
+      if (index === 10 && !editor.scene.ball) return [];
+      return trail.map(
+        ([pastX, pastY]) => /** @type {[number, number]} */ ([pastX + x - lastX, pastY + y - lastY]),
+      );
+    });
+    return {
+      ...frame,
+      trails,
+      people: clip.lineup(row).people,
+      kits: clip.data.kits,
+      measure: settings.measure,
+    };
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    if (this.playing) this.#tick(now);
+    super.draw(now);
+    const { clip, row, board, editor, playing } = this;
+    const [picture, place] = [this.picture(), clip.placeAt(this.#second)];
+    const [lastPlayer, ball] = clip.between(place).focus;
+    if (settings.full) board.camera.showAll();
+    else board.camera.showHalf(lastPlayer, ball);
+    board.draw(picture);
+
+    const value = settings.measure === "q_ball" ? "q_ball" : "points";
+    const ended = row >= clip.data.result_row;
+    const waiting = !this.#scores ? this.data.no_scores : picture.handler >= 0 ? "Working it out…" : "";
+    this.#scoreboard.draw(clip, row, board.palette);
+    this.#headline.draw(picture.numbers, picture.before, value, this.#scores?.curves[value][row]);
+    this.#options.draw(
+      picture,
+      board.palette,
+      waiting || (ended ? clip.data.result : "Nobody is holding the ball."),
+    );
+    this.#decisions.draw(row);
+    this.#timeline.draw(clip, this.#scores, value, place);
+    this.#transport.draw();
+    write(this.#curveName, VALUE_NAMES[value]);
+    write(set(this.#result, { hidden: !ended || editor !== null }), clip.data.result);
+    write(
+      this.#hint,
+      !editor ? "" : editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball",
+    );
+    set(this.#unseen, { hidden: !picture.people.some((person) => person.unseen) });
+    const current = editor ? editor.isCurrent : this.#scores && this.data.cue.motion === this.motion;
+    set(this.root, {
+      "data-frame": row,
+      "data-playing": `${playing}`,
+      "data-numbers": current ? "current" : "waiting",
+    });
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    this.#second += (clamp(now - (this.#tickedAt ?? now), 0, LONGEST_TICK_MS) / 1000) * settings.speed;
+    this.#tickedAt = now;
+    this.redraw();
+    if (this.#second < this.clip.duration) return;
+    this.#goTo(this.clip.last, false);
+    this.command("ended");
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const typing = target.closest(
+      "input, textarea, select, [contenteditable], [role=listbox], [role=dialog], [role=tablist], canvas",
+    );
+    const activates = event.key === " " && target.matches(":is(button, a, summary):focus-visible");
+    if ((typing && target !== this.#timeline.slider) || activates || event.defaultPrevented) return;
+    if (this.hands.key(event) || this.#transport.key(event)) event.preventDefault();
+  }
+
+  caption() {
+    const { kits, period, game_clock, title, scripted } = this.clip.data;
+    const points = this.picture().numbers?.scene_points;
+    const parts = [
+      `${kits[0].abbreviation} against ${kits[1].abbreviation}`,
+      `${periodName(period)} ${clockText(game_clock[this.row])}`,
+      points !== undefined && `${amount(points, "points")} expected points`,
+      this.editor?.isEdited && "edited",
+      scripted && "scripted demo",
+      "Q-Ball",
+    ];
+    return [title, parts.filter(Boolean).join(" · ")];
+  }
+
+  fileName() {
+    const { name, period, game_clock } = this.clip.data;
+    return `q-ball-${name}-${periodName(period)}-${clockText(game_clock[this.row])}`;
+  }
+}
+
+export default mounter(Replay);

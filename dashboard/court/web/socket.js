@@ -1,0 +1,56 @@
+/** Live numbers for a dragged scene. The newest request wins, and answers that come too late are dropped. */
+
+/** @import {Numbers, Scene} from "./types.js" */
+
+const RETRY_MS = 2000;
+const BACKLOG_BYTES = 20_000; // a few scenes: on a slow link, skip positions rather than fall behind
+
+export class LiveScores {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #openedAt = -RETRY_MS;
+  #sequence = 0;
+  /** @type {Map<number, (numbers: Numbers) => void>} */
+  #waiting = new Map();
+  /** @type {string | null} */
+  #unsent = null;
+
+  /** Open the socket, unless it is open or has just failed. Without it the page's reruns bring the numbers. */
+  connect() {
+    if (this.#socket || performance.now() - this.#openedAt < RETRY_MS) return;
+    this.#openedAt = performance.now();
+    this.#socket = new WebSocket(new URL("live", import.meta.url).href.replace(/^http/, "ws"));
+    this.#socket.onopen = () => this.#send();
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = () => (this.#socket = null);
+  }
+
+  /** @param {Scene} scene @param {boolean} motion @param {(numbers: Numbers) => void} then */
+  request(scene, motion, then) {
+    this.connect();
+    if (this.#unsent) this.#waiting.delete(this.#sequence);
+    this.#waiting.set(++this.#sequence, then);
+    this.#unsent = JSON.stringify({ sequence: this.#sequence, motion, scene });
+    this.#send();
+  }
+
+  close() {
+    this.#socket?.close();
+  }
+
+  #send() {
+    const socket = this.#socket;
+    if (!this.#unsent || socket?.readyState !== WebSocket.OPEN || socket.bufferedAmount > BACKLOG_BYTES)
+      return;
+    socket.send(this.#unsent);
+    this.#unsent = null;
+  }
+
+  /** @param {{sequence: number, numbers?: Numbers}} answer */
+  #receive({ sequence, numbers }) {
+    const then = this.#waiting.get(sequence);
+    for (const older of this.#waiting.keys()) if (older <= sequence) this.#waiting.delete(older);
+    if (numbers) then?.(numbers);
+    this.#send();
+  }
+}

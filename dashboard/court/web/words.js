@@ -1,0 +1,50 @@
+/** Numbers and options in a coach's words. */
+
+/** @import {Measure, Numbers, Person} from "./types.js" */
+
+/** @param {number} value @param {Measure} measure */
+export function amount(value, measure) {
+  if (measure !== "probability") return value.toFixed(2).replace("-", "−");
+  return value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`;
+}
+
+/** @param {number} value @param {number | undefined} before @param {Measure} measure */
+export function change(value, before, measure) {
+  if (before === undefined) return "";
+  // The difference of the two numbers as shown, so that a reader's own subtraction agrees.
+  const hundredths = Math.round(value * 100) - Math.round(before * 100);
+  const size = Math.abs(hundredths);
+  const sign = hundredths > 0 ? "+" : hundredths < 0 ? "−" : "±";
+  return sign + (measure === "probability" || !size ? size : (size / 100).toFixed(2));
+}
+
+/** @param {Numbers} numbers @param {Numbers | null} before @param {number} column @param {Measure} measure */
+export function optionChange(numbers, before, column, measure) {
+  return change(
+    numbers[measure][column],
+    before?.[measure][before.options.indexOf(numbers.options[column])],
+    measure,
+  );
+}
+
+/** @param {string} option @returns {number | null} the slot that it passes to */
+export const receiver = (option) => (option.startsWith("pass:") ? Number(option.slice(5)) : null);
+
+/** @param {string} option @param {Person[]} people */
+export function optionName(option, people) {
+  const slot = receiver(option);
+  if (slot !== null) return `Pass to ${people[slot].short}`;
+  return option === "shoot" ? "Shoot" : "Hold";
+}
+
+/** @param {number} slot of the ten @returns {string} as in `offense:0` */
+export const slotName = (slot) => (slot < 5 ? `offense:${slot}` : `defense:${slot - 5}`);
+
+/** @param {number} period */
+export const periodName = (period) => (period <= 4 ? `Q${period}` : period === 5 ? "OT" : `${period - 4}OT`);
+
+/** @param {number} seconds @returns {string} as on the arena's clock */
+export function clockText(seconds) {
+  if (seconds < 60) return (Math.floor(seconds * 10 + 1e-6) / 10).toFixed(1);
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}

@@ -1,0 +1,117 @@
+"""The socket that scores scenes while they are dragged.
+
+A client sends `{"sequence", "motion", "scene"}` and gets `{"sequence", "numbers"}`. Only its newest request
+is kept, and the scenes of all waiting clients are scored in one call, off the event loop.
+"""
+
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Annotated, Any
+
+import msgspec
+from starlette import status
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from dashboard import shell
+from qball.analysis.replay import scene_numbers
+from qball.errors import QBallError
+from qball.scene import Scene
+
+MAX_MESSAGE_CHARACTERS = 2**19  # a replayed scene is 3,000; one with the longest paths allowed, about 300,000
+QUIET_SECONDS = 0.15  # with no request for this long, nobody is dragging
+
+
+class Request(msgspec.Struct, forbid_unknown_fields=True):
+    sequence: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
+    scene: Scene
+    motion: bool = True
+
+
+class Scorer:
+    """Scores whatever has gathered while the previous batch was on the worker thread."""
+
+    def __init__(self) -> None:
+        self.last_request = -QUIET_SECONDS
+        self._waiting: dict[Client, None] = {}
+        self._worker = ThreadPoolExecutor(1, "drag")
+        self._task: asyncio.Task[None] | None = None
+
+    def wake(self, client: "Client") -> None:
+        self.last_request = time.monotonic()
+        self._waiting[client] = None
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._drain())
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            clients, self._waiting = list(self._waiting), {}
+            requests = [client.request for client in clients]
+            answers = await asyncio.get_running_loop().run_in_executor(self._worker, _answers, requests)
+            for client, answer in zip(clients, answers, strict=True):
+                client.answer = answer
+                client.answered.set()
+
+
+class Client:
+    """One viewer's newest request and newest answer. A slow reader holds up nobody else."""
+
+    request: Request
+    answer: dict[str, Any]
+
+    def __init__(self, socket: WebSocket) -> None:
+        self.socket = socket
+        self.answered = asyncio.Event()
+
+    async def send_answers(self) -> None:
+        with suppress(WebSocketDisconnect):
+            while await self.answered.wait():
+                self.answered.clear()
+                await self.socket.send_text(msgspec.json.encode(self.answer).decode())
+
+    async def read_requests(self) -> tuple[int, str] | None:
+        """Until the viewer leaves, or sends something wrong: then the code and reason to close with."""
+        while (message := await self.socket.receive())["type"] == "websocket.receive":
+            text = message.get("text") or message.get("bytes") or ""
+            if len(text) > MAX_MESSAGE_CHARACTERS:
+                return status.WS_1009_MESSAGE_TOO_BIG, "The message is too large."
+            try:
+                self.request = msgspec.json.decode(text, type=Request)
+            except (msgspec.DecodeError, UnicodeError):
+                return status.WS_1007_INVALID_FRAME_PAYLOAD_DATA, "The message is not a request to score."
+            _scorer.wake(self)
+        return None
+
+
+_scorer = Scorer()
+
+
+async def serve(socket: WebSocket) -> None:
+    await socket.accept()
+    client = Client(socket)
+    sending = asyncio.create_task(client.send_answers())
+    try:
+        refusal = await client.read_requests()
+    finally:
+        sending.cancel()
+    if refusal:
+        with suppress(WebSocketDisconnect):
+            await socket.close(*refusal)
+
+
+def wait_for_drags() -> None:
+    """Block while anyone is dragging. Slow work calls this between its steps, so that it never gets ahead."""
+    while (wait := _scorer.last_request + QUIET_SECONDS - time.monotonic()) > 0:
+        time.sleep(wait)
+
+
+def _answers(requests: list[Request]) -> list[dict[str, Any]]:
+    answers: list[dict[str, Any]] = [{"sequence": request.sequence} for request in requests]
+    for motion in {request.motion for request in requests}:
+        rows = [row for row, request in enumerate(requests) if request.motion == motion]
+        with suppress(QBallError):  # a model that cannot be opened: no numbers, and the page says why
+            numbers = scene_numbers(shell.model(), [requests[row].scene for row in rows], motion)
+            for row, scored in zip(rows, numbers, strict=True):
+                answers[row]["numbers"] = scored
+    return answers

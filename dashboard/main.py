@@ -1,0 +1,33 @@
+"""The dashboard's pages, and the app that serves them: `qball app`, or `streamlit run dashboard/main.py`."""
+
+import streamlit as st
+
+from dashboard import server, shell
+from qball.errors import QBallError
+from qball.paths import ASSETS
+
+
+def main() -> None:
+    """One run of the page that the viewer is on."""
+    st.set_page_config(page_icon=(ASSETS / "icon.svg").read_text("utf-8"), layout="wide")
+    st.logo((ASSETS / "logo.svg").read_text("utf-8"), size="large")
+    pages = [
+        st.Page("views/replay.py", title="Replay", default=True),
+        st.Page("views/factors.py", title="Factors", url_path="factors"),
+        st.Page("views/players.py", title="Players", url_path="players"),
+        st.Page("views/games.py", title="Games", url_path="games"),
+        st.Page("views/model.py", title="Model", url_path="model"),
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Q-Ball")
+    shell.apply_style()
+    try:
+        page.run()
+    except QBallError as error:
+        shell.show_error(error)
+
+
+if __name__ == "__main__":  # as a plain script, which is how AppTest runs it
+    main()
+else:
+    app = st.App(main, **server.OPTIONS)

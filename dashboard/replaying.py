@@ -1,0 +1,134 @@
+"""Keeps one viewer's playhead, the address bar and the court in step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+import streamlit as st
+
+from dashboard import shell
+from dashboard.moments import REQUESTED, Moment, default_game_id
+from dashboard.playhead import Playhead
+from qball.demo import DEMO_GAME_ID
+from qball.errors import QBallError
+from qball.scene import Scene
+
+
+class View(msgspec.Struct):
+    """How the court stood when it last spoke, and what it asked for."""
+
+    cue: int
+    at: float  # the browser's time: two reports can come with one run
+    row: Annotated[int, msgspec.Meta(ge=0)]
+    playing: bool
+    motion: bool
+    scene: Scene | None
+    command: Literal["previous", "next", "ended", "what_if", "painted"] | None = None
+
+
+@dataclass
+class Viewer:
+    playhead: Playhead
+    queue: list[Moment] = field(default_factory=list)  # a playlist, which previous and next then follow
+    place: int = 0  # in the queue
+    problem: str = ""  # why the moment asked for is not the one shown
+    model_problem: str = ""
+    painted: bool = False  # the play is moving on his screen, so slow imports may begin
+    wants_what_if: bool = False
+    address: dict[str, str] = field(default_factory=dict)  # as last written
+    heard: list[View] = field(default_factory=list)
+
+    @property
+    def has_previous(self) -> bool:
+        return (self.place if self.queue else self.playhead.possession_id) > 0
+
+    @property
+    def has_next(self) -> bool:
+        if self.queue:
+            return self.place < len(self.queue) - 1
+        return self.playhead.possession_id < len(self.playhead.plays.possessions) - 1
+
+    def open(self, moments: list[Moment], place: int = 0) -> None:
+        """Go to one of `moments`. Where that cannot be done, stay, and say why."""
+        self.queue, self.place, self.problem = moments if len(moments) > 1 else [], place, ""
+        try:
+            self.playhead = Playhead.at(moments[place])
+        except QBallError as error:
+            self.problem = str(error)
+
+    def open_game(self, game_id: str) -> None:
+        self.open([Moment(game_id, playing=True, motion=self.playhead.motion)])
+
+    def open_possession(self, possession_id: int) -> None:
+        self.playhead, self.queue, self.problem = self.playhead.of_possession(possession_id), [], ""
+
+    def hear(self, report: Any) -> None:
+        """Keep a report from the court for the run that follows. One that makes no sense is dropped."""
+        try:
+            self.heard.append(msgspec.convert(report, View))
+        except msgspec.ValidationError as error:
+            self.problem = f"That edit cannot be used: {error}."
+
+    def _obey(self, view: View) -> None:
+        current = view.cue == self.playhead.cue
+        if current:
+            self.playhead.move(view.row, view.playing, view.motion, view.scene)
+        self.painted |= view.command == "painted"
+        self.wants_what_if |= current and view.command == "what_if"
+        if view.command == "previous" and self.has_previous:
+            self._skip(-1)
+        elif (
+            view.command == "next" or (view.command == "ended" and current and self.queue)
+        ) and self.has_next:
+            self._skip(1)
+
+    def _skip(self, steps: int) -> None:
+        if self.queue:
+            self.open(self.queue, self.place + steps)
+        else:
+            self.open_possession(self.playhead.possession_id + steps)
+
+    def catch_up(self) -> None:
+        """Follow the court, or a link, or another page's request; then write the address."""
+        address, (heard, self.heard) = st.query_params.to_dict(), (self.heard, [])
+        for view in sorted(heard, key=lambda view: view.at):
+            self._obey(view)
+        if requested := st.session_state.pop(REQUESTED, None):
+            self.open(requested)
+        # A report from the court may have left the browser before the latest address reached it.
+        elif address.keys() & {"game", "period", "clock"} and address != self.address and not heard:
+            try:
+                self.open([Moment.from_query(address)])
+            except QBallError as error:
+                self.problem = str(error)
+        self._follow_library()
+        self.address = self.playhead.moment.query()
+        if self.address != address:
+            st.query_params.from_dict(self.address)
+
+    def _follow_library(self) -> None:
+        """The game may have been imported again, or removed, or be the demo while a real one has come."""
+        playhead = self.playhead
+        try:
+            if shell.open_game(playhead.game.game_id)[0] is not playhead.game:
+                self.playhead = Playhead.at(playhead.moment)
+        except QBallError as error:
+            self.playhead, self.problem = _first_playhead(), str(error)
+
+
+def current_viewer() -> Viewer:
+    """This session's viewer, caught up with whatever caused this run."""
+    if "replay" not in st.session_state:
+        st.session_state["replay"] = Viewer(_first_playhead())
+    viewer: Viewer = st.session_state["replay"]
+    viewer.catch_up()
+    return viewer
+
+
+def _first_playhead() -> Playhead:
+    try:
+        return Playhead.at(Moment(default_game_id(), playing=True))
+    except QBallError as error:  # one damaged game must not close the whole page
+        return replace(Playhead.at(Moment(DEMO_GAME_ID, playing=True)), notice=str(error))

@@ -1,0 +1,101 @@
+"""What every page shares: the look, the library, the model, and what a viewer may do."""
+
+from __future__ import annotations
+
+import ipaddress
+import os
+import re
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from qball.errors import QBallError
+from qball.paths import model_folder
+
+if TYPE_CHECKING:
+    from qball.game import Game, Plays
+    from qball.library.store import Library
+    from qball.models.bundle import Model
+
+ALLOW_CHANGES = "QBALL_ALLOW_CHANGES"
+# A whole 25 Hz game is about 15 MB of arrays: enough for a playlist to hop between games without rereading.
+OPEN_GAMES = 6
+
+_model_lock = threading.Lock()
+_games_lock = threading.Lock()
+_loaded_models: set[Path] = set()
+
+
+def apply_style() -> None:
+    st.html(Path(__file__).with_name("style.css"))
+
+
+def is_dark() -> bool:
+    """Whether the viewer has the dark theme."""
+    return st.context.theme.type == "dark"
+
+
+def plain(text: object) -> str:
+    """`text` as Markdown that shows exactly that text, on one line."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Streamlit finds :emoji: and web addresses after escapes are read. A word joiner breaks them up.
+    return re.sub(r"(\\[:@]|www)(?=\S)(?!\d\d\b)", "\\1\u2060", escaped)
+
+
+def show_error(error: Exception) -> bool:
+    """Say what went wrong, without a traceback. Streamlit has already logged an unexpected one."""
+    if isinstance(error, QBallError):
+        st.error(plain(error))
+    else:
+        st.error("Something went wrong. Reload the page; the details are in the terminal that runs Q-Ball.")
+    return True
+
+
+def is_loopback(host: str | None) -> bool:
+    """Whether `host` names this computer and no other."""
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def can_change_library() -> bool:
+    """False where other computers can reach the app, unless its owner passed `--allow-changes`."""
+    return is_loopback(st.get_option("server.address")) or os.environ.get(ALLOW_CHANGES) == "1"
+
+
+def library() -> Library:
+    from qball.library.store import Library
+
+    return Library()
+
+
+def open_game(game_id: str) -> tuple[Game, Plays]:
+    """A stored game or the demo, read once for all viewers and again when it changes. Do not modify it."""
+    stored = library()
+    revision = next((info.revision for info in stored.games() if info.game_id == game_id), "")
+    with _games_lock:
+        return _read_game(stored.folder, game_id, revision)
+
+
+@lru_cache(OPEN_GAMES)
+def _read_game(folder: Path, game_id: str, revision: str) -> tuple[Game, Plays]:
+    return library().load(game_id)
+
+
+def model() -> Model:
+    """The model. The first call imports torch, which takes seconds: draw what you can before it."""
+    with _model_lock:
+        from qball.models.bundle import load_model
+
+        loaded = load_model()
+    _loaded_models.add(model_folder())
+    return loaded
+
+
+def model_is_ready() -> bool:
+    """Whether `model()` would return at once."""
+    return model_folder() in _loaded_models

@@ -1,0 +1,63 @@
+"""Replay: pick a possession, play it, pause, and drag."""
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.court.replay import load_model_once_painted, possession_list, replay_court
+from dashboard.getting import real_game_button
+from dashboard.moments import Moment, open_replay
+from dashboard.replaying import Viewer, current_viewer
+from qball.demo import DEMO_GAME_ID
+
+
+def open_what_if(viewer: Viewer) -> None:
+    viewer.wants_what_if = False
+    playhead = viewer.playhead
+    if playhead.original is None:
+        return
+    moment = playhead.moment
+    minutes, seconds = divmod(int(moment.clock), 60)
+    home, away = (team.abbreviation for team in playhead.game.teams)
+    period = f"Q{moment.period}" if (moment.period or 0) <= 4 else "overtime"
+    st.session_state["what_if"] = {
+        "original": playhead.original,
+        "edited": playhead.scene,
+        "title": f"{away} at {home}, {period} {minutes}:{seconds:02d}",
+        "taken": playhead.clip.option_taken(playhead.row),
+        "scripted": playhead.game.scripted,
+    }
+    st.switch_page("views/what_if.py")
+
+
+def pick_game(viewer: Viewer) -> None:
+    titles = {info.game_id: info.title for info in shell.library().games()} | {DEMO_GAME_ID: "Scripted demo"}
+    st.session_state["replay_game"] = viewer.playhead.game.game_id
+    st.selectbox(
+        "Game",
+        titles,
+        format_func=titles.__getitem__,
+        key="replay_game",
+        on_change=lambda: viewer.open_game(st.session_state["replay_game"]),
+        label_visibility="collapsed",
+    )
+    if len(titles) == 1 and (game_id := real_game_button()):
+        open_replay(Moment(game_id, playing=True))
+
+
+viewer = current_viewer()
+if viewer.wants_what_if:
+    open_what_if(viewer)
+
+with st.container(key="replay_layout"):
+    beside, court = st.container(key="replay_beside", gap="xsmall"), st.container()
+with court:
+    replay_court(viewer)
+with beside:
+    for problem in filter(None, (viewer.problem, viewer.playhead.notice, viewer.model_problem)):
+        st.warning(shell.plain(problem))
+    pick_game(viewer)
+    possession_list(viewer)
+
+# Panels go here, beneath the court, or in `beside`. Each is one function of `viewer.playhead`.
+
+load_model_once_painted(viewer)
