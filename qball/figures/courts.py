@@ -7,16 +7,16 @@ from functools import cache
 import numpy as np
 
 from qball import court
+from qball.analysis.surfaces import DEPTH
 from qball.figures.slide import Box, Slide
 
-DEPTH = 38.0  # ft of court in a panel: little happens beyond it, and the rest is drawn larger for the cut
 _LIFT_PEN = np.full((1, 2), np.nan)
 _DASH_POINTS = 5
 
 
 @cache
 def court_lines() -> np.ndarray:
-    """(n, 2) every line of the attacked half, in feet, with rows of NaN between them. `court.turned` gives the rest."""
+    """(n, 2) every line of the attacked half, in feet, with rows of NaN between them."""
     parts = []
     for name, line in court.markings().items():
         dashed = name.endswith("dashed")
@@ -42,9 +42,9 @@ def spot_at(across: float, down: float) -> tuple[float, float]:
 
 
 def draw_court(slide: Slide, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
-    """A map over the half court, (x, y) in equal cells, under the court's lines."""
-    rows = round(len(shares) * DEPTH / court.HALF_COURT)
-    slide.heat(box, shares[:rows, ::-1], diverging)
-    lines = court_lines().copy()
-    lines[np.abs(lines[:, 0] - court.HALF_COURT) <= court.CIRCLE_RADIUS + 0.01, 0] = DEPTH  # flat on the cut
+    """A map of `qball.analysis.surfaces` under the court's lines."""
+    slide.heat(box, shares[:, ::-1], diverging)
+    x = court_lines()[:, :1]
+    lines = np.where((x > DEPTH) | (np.roll(x, 1) > DEPTH) | (np.roll(x, -1) > DEPTH), np.nan, court_lines())
+    slide.frame(box)
     slide.line(pixels(box, lines), slide.theme.court_line, 1 if box.width < 350 else 1.5)

@@ -47,10 +47,10 @@ class Box:
 
 
 def columns(count: int, gap: float = 16, widest: float = WIDTH) -> tuple[list[float], float]:
-    """The left edges, and the width, of equal columns centred between the margins."""
-    width = min((WIDTH - 2 * MARGIN - gap * (count - 1)) / count, widest)
-    first = (WIDTH - count * width - gap * (count - 1)) / 2
-    return [first + index * (width + gap) for index in range(count)], width
+    """The left edges, and the width, of equal columns that reach from margin to margin."""
+    room = WIDTH - 2 * MARGIN
+    width = min((room - gap * (count - 1)) / count, widest)
+    return np.linspace(MARGIN, MARGIN + room - width, count).tolist(), width
 
 
 class Slide:
@@ -64,8 +64,14 @@ class Slide:
         self._texts: list[tuple[float, float, str, float, str, int, str]] = []
         self._axes: dict[str, Any] = {}
         self._links: list[dict[str, Any]] = []
-        self.text(MARGIN, 40, title, size=28, bold=True)
-        self.text(MARGIN, 73, reading, size=16, colour=theme.muted)
+        room = (WIDTH - 2 * MARGIN) / _LETTER_WIDTH  # a long heading shrinks to fit
+        self.text(MARGIN, 40, title, size=min(28, room / (len(title) + 1)), bold=True)
+        self.text(MARGIN, 73, reading, size=min(16, room / (len(reading) + 1)), colour=theme.muted)
+
+    @staticmethod
+    def wrapped(text: str, size: float, width: float, max_lines: int, bold: bool = False) -> list[str]:
+        letters = int(width / (size * _LETTER_WIDTH * (1.06 if bold else 1)))
+        return textwrap.wrap(text, letters, max_lines=max_lines, placeholder="…")
 
     def text(
         self,
@@ -81,11 +87,7 @@ class Slide:
         max_lines: int = 1,
     ) -> float:
         """Write text with its first line centred on `y`, wrapped to `width` if given. Returns the next line's y."""
-        lines = [text]
-        if width is not None:
-            letters = int(width / (size * _LETTER_WIDTH * (1.06 if bold else 1)))
-            lines = textwrap.wrap(text, letters, max_lines=max_lines, placeholder="…")
-        for line in lines:
+        for line in self.wrapped(text, size, width, max_lines, bold) if width else [text]:
             style = (size, colour or self.theme.text, 700 if bold else 400, _TEXT_POSITION[align])
             self._texts.append((x, y, label(line), *style))
             y += size * LINE_SPACING
@@ -108,8 +110,9 @@ class Slide:
         self._marks.append({"type": "scatter", "mode": "markers", "x": [x], "y": [y], "marker": marker})
 
     def heat(self, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
-        """Fill a box from (down, across) values: 0 to 1, or -1 to 1 if `diverging`."""
-        levels = np.rint(np.clip((shares + 1) / 2 if diverging else shares, 0, 1) * _LEVELS).astype(np.uint8)
+        """Fill a box from (down, across) values: 0 to 1, or -1 to 1 if `diverging`. NaN is left blank."""
+        levels = np.rint(np.clip((shares + 1) / 2 if diverging else shares, 0, 1) * _LEVELS)
+        levels = levels.astype(np.float32 if np.isnan(levels).any() else np.uint8)
         down, across = box.height / levels.shape[0], box.width / levels.shape[1]
         cells = {"x0": box.left + across / 2, "dx": across, "y0": box.top + down / 2, "dy": down}
         scale = "coloraxis2" if diverging else "coloraxis"
@@ -129,8 +132,13 @@ class Slide:
             self.text(left + 24, y, name, size=13)
             left += 50 + len(name) * 13 * _LETTER_WIDTH
 
-    def footnote(self, text: str) -> None:
-        self.text(WIDTH - MARGIN, FOOTER_Y, text, size=12, colour=self.theme.muted, align="right")
+    def footnote(self, text: str, align: Align = "right") -> None:
+        x = MARGIN if align == "left" else WIDTH - MARGIN
+        self.text(x, FOOTER_Y, text, size=13, colour=self.theme.muted, align=align)
+
+    def frame(self, box: Box) -> None:
+        across, down = (box.left, box.right, box.right, box.left), (box.top, box.top, box.bottom, box.bottom)
+        self.line(np.column_stack([across, down])[[0, 1, 2, 3, 0]], self.theme.court_line)
 
     def chart(self, box: Box, x: dict[str, Any], y: dict[str, Any], traces: list[dict[str, Any]]) -> None:
         """Scatter traces on axes of their own. `x` and `y` hold Plotly axis settings, with `title` as plain text."""

@@ -81,6 +81,7 @@ def axis_style(theme: Theme, title: str = "") -> dict[str, Any]:
     return {
         "title": {"text": label(title), "font": font, "standoff": 6},
         "tickfont": font,
+        "ticklabelstandoff": 4,
         "gridcolor": theme.grid,
         "zeroline": False,
     }

@@ -1,0 +1,98 @@
+"""Factors: what the next-action model learned of the court, as slides."""
+
+import streamlit as st
+
+from dashboard import shell, slides
+from qball.figures.courts import spot_at
+from qball.figures.panels import PanelSet
+from qball.models.card import read_card
+
+PASS_MAP = "Pass map"
+TOPICS = {
+    "Shooting": "shooting",
+    "Receiving": "receiving",
+    "Pass pairs": "passing",
+    PASS_MAP: "",
+    "Shot defence": "shot_defenders",
+    "Lane defence": "lane_defenders",
+    "Rim-side defence": "rim_defenders",
+    "Time": "time",
+}
+EVERY_PANEL = "All panels"
+LEFT_WING = (22.0, 43.0)
+
+state = st.session_state
+
+
+@st.cache_resource(max_entries=2 * len(TOPICS), show_spinner="Loading the model…")
+def panels(fingerprint: str, name: str) -> PanelSet:
+    model = shell.model()
+    from qball.figures.factors import panel_set
+
+    return panel_set(model, name)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def deck(fingerprint: str, name: str, panel: str) -> list[str]:
+    found = panels(fingerprint, name)
+    return slides.pack(found.grids() if panel == EVERY_PANEL else [found.single(panel)])
+
+
+def show_panel(name: str) -> None:
+    state["panel"] = name
+
+
+def move_spot(click: slides.Click) -> None:
+    state["pass_spot"] = spot_at(click.across, click.down)
+
+
+controls = st.container(horizontal=True, vertical_alignment="center")
+topic = controls.segmented_control(
+    "Topic",
+    list(TOPICS),
+    default="Shooting",
+    required=True,
+    key="topic",
+    on_change=show_panel,
+    args=(EVERY_PANEL,),
+    label_visibility="collapsed",
+    bind="query-params",
+)
+
+if topic == PASS_MAP:
+    controls.caption("Click either court to move the ✕.")
+    with st.spinner("Loading the model…"):
+        model = shell.model()
+    from qball.figures.factors import pass_map
+
+    slides.show(
+        slides.pack([pass_map(model, *state.get("pass_spot", LEFT_WING))]), "factor_slides", move_spot
+    )
+else:
+    fingerprint, name = read_card().fingerprint, TOPICS[topic]
+    names = [panel.name for panel in panels(fingerprint, name).panels]
+    panel = controls.selectbox(
+        "Panel",
+        [EVERY_PANEL, *names],
+        key="panel",
+        width=320,
+        label_visibility="collapsed",
+        bind="query-params",
+    )
+    slides.show(deck(fingerprint, name, panel), "factor_slides", lambda click: show_panel(click.name))
+
+with st.expander("How these maps are made"):
+    st.markdown(
+        "The model scores each option, and turns the scores into chances. A score is a sum of products of two "
+        "small tables, none of them negative: a player's liking for a factor times that factor's map, or a "
+        "defender's spot times the part of the court. Nobody draws or names the maps. They are learned from "
+        "half-court play, and named here for where they are strongest. The rim is at the top, so left is the "
+        "shooter's left. The method is that of Yue, Lucey, Carr, Bialkowski and Matthews (2014)."
+    )
+    st.latex(
+        r"F(\text{shoot}) = w_s(\text{range}) + B \cdot L - \sum_{\text{defenders}} (v + D \cdot \tilde L) + T_s \cdot V"
+    )
+    st.latex(
+        r"F(\text{pass}) = w_p(\text{length}) + P \cdot M + Q_1 \cdot Q_2"
+        r" - \sum_{\text{defenders, views}} (v + C \cdot \tilde M) + T_p \cdot V"
+    )
