@@ -17,7 +17,7 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         name TEXT NOT NULL UNIQUE,
         note TEXT NOT NULL,
-        scene TEXT NOT NULL
+        content TEXT NOT NULL
     )""",
     """CREATE TABLE playlists (
         id INTEGER PRIMARY KEY AUTOINCREMENT,

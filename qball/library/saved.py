@@ -10,17 +10,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 from qball.errors import InputError, LibraryError
 from qball.library.bookmarks import Bookmark
 from qball.library.database import FILE_NAME, transaction
-from qball.scene import Scene, decode_scenes, encode_scenes
+from qball.scene import Scene
 
 MAX_NAME = 120  # letters
 MAX_NOTE = 10_000
 MAX_ITEMS = 1000  # in one playlist: three hours of film
+
+_Stored = TypeVar("_Stored")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,16 @@ class SavedScene:
     name: str
     note: str
     scene: Scene
+    original: Scene | None = None  # before its edits
+    taken: str | None = None  # the option that the handler really took in the original
+    scripted: bool = False
+
+
+class _Content(msgspec.Struct):
+    scene: Scene
+    original: Scene | None
+    taken: str | None
+    scripted: bool
 
 
 @dataclass(frozen=True)
@@ -58,17 +71,38 @@ class SavedWork:
         with transaction(self.path) as database:
             return _scene(*_row(database, "scenes", scene_id))
 
-    def save_scene(self, name: str, scene: Scene, note: str = "") -> SavedScene:
-        """Keep a scene. A name that another scene has gets a number after it, so that neither is lost."""
-        name, note, content = _name(name), _note(note), encode_scenes(scene).decode()
+    def save_scene(
+        self,
+        name: str,
+        scene: Scene,
+        note: str = "",
+        *,
+        original: Scene | None = None,
+        taken: str | None = None,
+        scripted: bool = False,
+        replacing: SavedScene | None = None,
+    ) -> SavedScene:
+        """Keep a scene. A name that another scene has gets a number after it, so that neither is lost.
+
+        It takes the place of `replacing`, in playlists too, unless someone has changed that since it was read.
+        """
+        name, note = _name(name), _note(note)
+        content = msgspec.json.encode(_Content(scene, original, taken, scripted)).decode()
         with transaction(self.path, writing=True) as database:
+            old = replacing and database.execute("SELECT * FROM scenes WHERE id = ?", (replacing.scene_id,))
+            scene_id = next((row[0] for row in old or () if _scene(*row) == replacing), None)
             for numbered in (name if number == 1 else f"{name} ({number})" for number in count(1)):
                 found = database.execute("SELECT * FROM scenes WHERE name = ?", (numbered,)).fetchone()
-                if found is None or found[2:] == (note, content):
+                if found is None or found[0] == scene_id:
                     break
-            insert = "INSERT INTO scenes (name, note, scene) VALUES (?, ?, ?)"
-            scene_id = found[0] if found else database.execute(insert, (numbered, note, content)).lastrowid
-            return _scene(*_row(database, "scenes", scene_id or 0))
+                if found[2:] == (note, content):
+                    return _scene(*found)
+            (row,) = database.execute(
+                "INSERT INTO scenes VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+                "SET name = excluded.name, note = excluded.note, content = excluded.content RETURNING *",
+                (scene_id, numbered, note, content),
+            )
+            return _scene(*row)
 
     def delete_scene(self, scene_id: int) -> None:
         """It leaves every playlist too."""
@@ -92,7 +126,7 @@ class SavedWork:
                 (playlist_id,),
             )
             return [
-                Item(item_id, note, _bookmark(play) if play else _scene(*scene))
+                Item(item_id, note, _decoded(play, Bookmark) if play else _scene(*scene))
                 for item_id, note, play, *scene in rows
             ]
 
@@ -169,17 +203,14 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> SavedScene:
-    scene = decode_scenes(content.encode(), f"The saved scene “{name}”")
-    if isinstance(scene, list):
-        raise LibraryError(f"The saved scene “{name}” is damaged.")
-    return SavedScene(scene_id, name, note, scene)
+    return SavedScene(scene_id, name, note, *msgspec.structs.astuple(_decoded(content, _Content)))
 
 
-def _bookmark(content: str) -> Bookmark:
+def _decoded(content: str, kind: type[_Stored]) -> _Stored:
     try:
-        return msgspec.json.decode(content, type=Bookmark)
+        return msgspec.json.decode(content, type=kind)
     except msgspec.DecodeError as error:
-        raise LibraryError(f"A play in this playlist is damaged: {error}.") from None
+        raise LibraryError(f"A saved play or scene is damaged: {error}.") from None
 
 
 def _name(text: str) -> str:

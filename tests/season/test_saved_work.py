@@ -68,6 +68,16 @@ def test_a_scene_never_replaces_another_of_its_name(work, scenes):
     assert [saved.scene for saved in work.scenes()] == scenes[::-1]
 
 
+def test_a_scene_is_updated_in_place_unless_another_tab_changed_it_first(work, scenes):
+    read = work.save_scene("Horns", scenes[0], taken="shoot", scripted=True)
+    playlist = work.add("Film", [read])
+    first = work.save_scene("Horns", scenes[1], original=scenes[0], replacing=read)
+    second = work.save_scene("Horns", scenes[0], "from the other tab", replacing=read)
+    assert (first.scene_id, first.original, second.name) == (read.scene_id, scenes[0], "Horns (2)")
+    assert work.scenes() == [second, first]
+    assert work.items(playlist.playlist_id)[0].content == first
+
+
 def test_tabs_saving_at_once_lose_nothing(work, marks):
     def save(tab):
         for mark in marks[:5]:
