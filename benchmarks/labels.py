@@ -1,6 +1,6 @@
 """The labels against the scorer's records, pooled over games: `python -m benchmarks.labels [EVERY]`.
 
-EVERY takes only each n-th first quarter. The alternative is the usual first rule: the nearest player has the ball.
+EVERY takes only each n-th first quarter. The alternative is the rule that the nearest player has the ball.
 """
 
 import sys

@@ -13,7 +13,7 @@ def elapsed(period: np.ndarray | int, game_clock: np.ndarray | float) -> np.ndar
 
 
 class Clock:
-    """Frames are found by rank, so a clock that steps back or is briefly wild shifts them by only that much."""
+    """Frames are found by rank, so a few wild readings of the clock shift them by only a few."""
 
     def __init__(self, tracking: Tracking) -> None:
         self.elapsed = elapsed(tracking.period, tracking.game_clock)

@@ -95,7 +95,7 @@ def _same_whistle(earlier: Any, row: Any) -> bool:
 
 
 def _add_turnover(endings: list[Ending], row: Any, side: int, score: tuple[int, int]) -> None:
-    """An offensive foul is logged as a foul and as a turnover, in either order. The turnover's row is kept."""
+    """An offensive foul is logged as a foul and as a turnover, in either order. The turnover is kept."""
     last = endings[-1] if endings else None
     if last and last.kind == "turnover" and last.side == side and _same_whistle(last, row):
         if row.kind == "foul":

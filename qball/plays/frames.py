@@ -57,7 +57,7 @@ def label_frames(
 def _possession_frames(
     ball: Ball, touches: Touches, throw_ins: ThrowIns, possessions: list[Possession]
 ) -> np.ndarray:
-    """(n,) from the first touch to the last, less dead time. A throw-in is in play before the clock starts."""
+    """(n,) from the first touch to the last, less dead time. A throw-in is in play before the clock is."""
     time = ball.tracking.time
     possession_of = np.full(len(time), NOBODY, np.int32)
     inbounds = throw_ins.after_basket | throw_ins.after_whistle
@@ -78,7 +78,7 @@ def _possession_frames(
 def _holds(
     ball: Ball, touches: Touches, possessions: list[Possession], actions: list[Action]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(touches,) when he got the ball, when he gave it up, and how. A fumble that he gathers again is neither."""
+    """(touches,) when he got the ball, when he gave it up, and how. Gathering a fumble is neither."""
     caught, released, outcomes = touches.caught.copy(), touches.released.copy(), _outcomes(touches, actions)
     gathered = [
         (earlier, row)

@@ -25,7 +25,7 @@ _CATCH_COST = 0.04
 _HAND_OFF_COST = 0.14
 _TEAM_COST = 0.3
 
-# Chunks are decoded side by side, which makes numpy as quick as compiled code. Paths merge well inside the margin.
+# Chunks are decoded side by side, so the loop is short. Paths merge well inside the margin.
 _CHUNK_SECONDS, _MARGIN_SECONDS = 16.0, 4.0
 
 # States 0 to 9 are holders; 10 and 11 are a loose ball that HOME or AWAY had last.

@@ -1,12 +1,14 @@
 """From one game's tracking and play-by-play to its plays."""
 
+from operator import attrgetter
+
 import numpy as np
 
 from qball.game import Game, Plays
 from qball.plays import LABELS_VERSION
 from qball.plays.actions import find_actions
 from qball.plays.ball import Ball
-from qball.plays.clock import Clock, elapsed
+from qball.plays.clock import Clock
 from qball.plays.direction import find_turns
 from qball.plays.endings import logged_endings
 from qball.plays.frames import label_frames
@@ -18,7 +20,7 @@ from qball.plays.report import quality_report
 from qball.plays.tables import action_table, possession_table
 from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import find_touches
-from qball.plays.unlogged import seen_shots
+from qball.plays.unlogged import seen_shots, unlogged_frames
 
 __all__ = ["LABELS_VERSION", "label_game"]
 
@@ -39,11 +41,11 @@ def label_game(game: Game) -> Plays:
         moments = Moments.of(ball, clock, holders, touches, turns)
         lag["play_by_play_lag_seconds"] = round(match_endings(ball, clock, moments, holders, logged), 2)
         touches = find_touches(ball, holders, breaks=np.array([ending.frame for ending in logged]))
-    until = max((float(elapsed(ending.period, ending.game_clock)) for ending in logged), default=0.0)
-    endings = logged + seen_shots(ball, clock, touches, turns, until)
+    unlogged = unlogged_frames(game.tracking, clock, logged)
+    endings = sorted(logged + seen_shots(ball, touches, turns, unlogged), key=attrgetter("frame"))
 
     throw_ins = ThrowIns.of(ball, touches, turns)
-    possessions = find_possessions(ball, clock, touches, throw_ins, endings, until)
+    possessions = find_possessions(ball, clock, touches, throw_ins, endings, unlogged)
     actions = find_actions(ball, touches, throw_ins, possessions)
     frames = label_frames(ball, touches, throw_ins, turns, possessions, actions)
     return Plays(

@@ -7,7 +7,7 @@ set of matches is kept that uses each moment once and keeps the scorer's order.
 import numpy as np
 
 from qball.game import NOBODY
-from qball.plays.ball import AT_RIM_FEET, REACH_FEET, Ball
+from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_FEET, Ball
 from qball.plays.clock import Clock, elapsed
 from qball.plays.endings import Ending
 from qball.plays.moments import Moments
@@ -36,7 +36,7 @@ _SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0
 def match_endings(
     ball: Ball, clock: Clock, moments: Moments, holders: np.ndarray, endings: list[Ending]
 ) -> float:
-    """Set each ending's `frame`, and make its player the holder there. Returns the scorer's lag, in seconds."""
+    """Set each ending's `frame`, and make its player the holder there. Returns the scorer's lag."""
     logged = elapsed(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
     lag = _scorer_lag(moments, endings, logged)
 
@@ -53,19 +53,25 @@ def match_endings(
         ending = endings[index]
         ending.frame, ending.found = int(moments.frame[moment]), True
         if moments.brush[moment]:
-            _give_ball(ball, holders, moments.holder[moment], ending.frame, previous)
+            ending.frame = _give_ball(ball, holders, moments.holder[moment], ending.frame, previous)
         previous = ending.frame
     _place_the_rest(clock, endings, logged, lag)
     return lag
 
 
-def _give_ball(ball: Ball, holders: np.ndarray, holder: int, frame: int, previous: int) -> None:
-    """At `frame`, and back through any time that the ball was by him but credited to a screener or a defender."""
-    start = max(ball.shifted(np.array(frame), -ball.frames_in(_MISTAKEN_SECONDS)), previous + 2)
-    back = np.arange(frame - 1, start - 1, -1)
-    by_him = (ball.distance[back, holder] < _MISTAKEN_FEET) & (holders[back] != holder)
-    by_him &= (holders[back] != NOBODY) | (ball.rim_miss[back - 1] > AT_RIM_FEET)
-    holders[frame - np.logical_and.accumulate(by_him).sum() : frame + 1] = holder
+def _give_ball(ball: Ball, holders: np.ndarray, holder: int, brush: int, previous: int) -> int:
+    """Make a brush his, and return its frame. If the ball was in his hands just before, but credited to a
+    screener, a defender or nobody, that was his touch, and it ends at the release.
+    """
+    start = max(int(ball.stretch_first[brush]), brush - ball.frames_in(_MISTAKEN_SECONDS), previous + 2)
+    back = np.arange(brush, start - 1, -1)
+    by_him = ball.distance[back, holder] < _MISTAKEN_FEET
+    by_him &= (back == brush) | (ball.rim_miss[back] > HITS_RIM_FEET)
+    held = back[np.logical_and.accumulate(by_him) & ball.in_hand(back, np.array(holder))]
+    first, last = (held[-1], held[0]) if len(held) else (brush, brush)
+    holders[last + 1 : brush + 1] = NOBODY
+    holders[first : last + 1] = holder
+    return int(last)
 
 
 def _ends_with_whistle(ending: Ending) -> bool:
@@ -96,7 +102,7 @@ def _time_costs(moments: Moments, near: np.ndarray, ending: Ending, logged: floa
 
 
 def _attempt_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.ndarray:
-    """How unlike this shot each moment is. Makes and misses are asked for the same evidence."""
+    """How unlike this shot each moment is. Makes and misses need the same flight, unless it was blocked."""
     brush, cut_short = moments.brush[near], moments.cut_short[near]
     blocked = bool(ending.other_player_id) and not ending.field_goal_points
     excused = moments.lost_going_up[near] | (cut_short & _ends_with_whistle(ending))

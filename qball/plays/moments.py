@@ -1,6 +1,6 @@
 """Every moment at which a player might have let the ball go: the ends of touches, and brushes.
 
-A tip or a quick put-back is no touch. The ball only brushes past him, and the scorer must say that it mattered.
+A tip or a quick put-back is no touch. The ball only brushes past him, so it takes a row of the scorer's.
 """
 
 from dataclasses import dataclass
@@ -85,7 +85,7 @@ def _played_on(ball: Ball, touches: Touches) -> np.ndarray:
 
 
 def _brushes(ball: Ball, holders: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The frame, player and gap of each closest approach. One may be cut off by the ball's leaving the rim."""
+    """The frame, player and gap of each closest approach. The last frame at the rim counts as one."""
     gap = ball.distance + np.maximum(ball.height - REACH_HEIGHT, 0)[:, None] / 2
     last_chance = (ball.rim_miss < AT_RIM_FEET) & (np.roll(ball.rim_miss, -1) >= AT_RIM_FEET)
     closest = gap < _BRUSH_FEET

@@ -28,13 +28,15 @@ class Possession:
 
 
 def find_possessions(
-    ball: Ball, clock: Clock, touches: Touches, throw_ins: ThrowIns, endings: list[Ending], until: float
+    ball: Ball,
+    clock: Clock,
+    touches: Touches,
+    throw_ins: ThrowIns,
+    endings: list[Ending],
+    unlogged: np.ndarray,
 ) -> list[Possession]:
-    """Each ending closes its team's last spell before it; one with no tracked spell gets no possession.
-
-    The play-by-play says nothing after the `elapsed` moment `until`.
-    """
-    spells = _Spells(clock, touches, until)
+    """Each ending closes its team's last spell before it; one with no tracked spell gets no possession."""
+    spells = _Spells(clock, touches, unlogged)
     in_play = np.flatnonzero(~ball.stopped[touches.last] | throw_ins.after_whistle)
     bounds = np.searchsorted(touches.first[in_play], [ending.frame for ending in endings], side="right")
     possessions = []
@@ -57,12 +59,12 @@ def find_possessions(
 class _Spells:
     """A spell is a run of one side's touches, without the other side's deflections."""
 
-    def __init__(self, clock: Clock, touches: Touches, until: float) -> None:
+    def __init__(self, clock: Clock, touches: Touches, unlogged: np.ndarray) -> None:
         self.side: list[int] = touches.side.tolist()
         self.seconds: list[float] = (touches.released - touches.caught).tolist()
         self.start: list[float] = clock.elapsed[touches.first].tolist()
         self.end: list[float] = clock.elapsed[touches.last].tolist()
-        self.unlogged = [moment > until for moment in self.end]
+        self.unlogged: list[bool] = unlogged[touches.last].tolist()
 
     def among(self, rows: list[int], ending_side: int) -> list[list[int]]:
         """The spells in `rows`, which lead up to an ending by `ending_side`."""

@@ -1,4 +1,4 @@
-"""Touch passes. They are over between two coarse frames, but they bend the ball's path, which is straight in the air."""
+"""Touch passes. They are over between two coarse frames, but they bend the ball's straight path."""
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def add_quick_touches(ball: Ball, holders: np.ndarray) -> None:
 def before_release(
     ball: Ball, holders: np.ndarray, frames: np.ndarray, players: np.ndarray, gone: np.ndarray
 ) -> np.ndarray:
-    """`frames`, or the free frame before where the ball is `gone`: one that has left the hand has no handler."""
+    """`frames`, or the free frame before if the ball is `gone`: once out of the hand it has no handler."""
     before = ball.shifted(frames, -1)
     free = (holders[before] == NOBODY) | (holders[before] == players)
     return np.where(gone & free & ~ball.in_hand(frames, players), before, frames)

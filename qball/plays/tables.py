@@ -110,7 +110,7 @@ def action_table(
 
 
 def _actors(ball: Ball, frames: np.ndarray, player_ids: np.ndarray, holders: np.ndarray) -> np.ndarray:
-    """As holders, the players whom the scorer names; the man with the ball where he names nobody on the floor."""
+    """As holders, the players whom the scorer names, or the man with the ball if none is on the floor."""
     named = ball.tracking.player_ids[frames].reshape(-1, 10) == player_ids[:, None]
     return np.where(named.any(axis=1), named.argmax(axis=1), holders)
 
@@ -122,7 +122,7 @@ def _nearest_defenders(ball: Ball, frames: np.ndarray, holders: np.ndarray) -> n
 
 
 def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
-    """By the clock, for a possession that has no row of its own. Unknown where the play-by-play has stopped."""
+    """By the clock, for a possession with no row of its own. Unknown once the play-by-play has stopped."""
     log = game.play_by_play
     if log is None:
         return None, None

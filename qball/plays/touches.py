@@ -74,7 +74,7 @@ def closest_to_rim(ball: Ball, start: np.ndarray, end: np.ndarray) -> np.ndarray
 def _seconds_in_hand_beyond(ball: Ball, edge: np.ndarray, holder: np.ndarray, way: int) -> np.ndarray:
     """How long he had the ball after a touch's last frame (`way` 1), or before its first (-1).
 
-    The ball is flown back from the frame outside the touch to the edge of his reach. A catch reads no later frame.
+    The ball is flown back from the frame outside the touch to his reach. A catch reads no later frame.
     """
     time = ball.tracking.time
     outside, further = ball.shifted(edge, way), ball.shifted(edge, 2 * way)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from qball import court
+from qball.game import Tracking
 from qball.plays.ball import AT_RIM_FEET, Ball
-from qball.plays.clock import Clock
+from qball.plays.clock import Clock, elapsed
 from qball.plays.endings import Ending
 from qball.plays.touches import Touches
 
@@ -14,11 +15,19 @@ _ARC_HEIGHT, _AIR_BALL_FEET = 11.5, 8.0  # a ball this high need only head for t
 _BUZZER_SECONDS = 2.0
 
 
-def seen_shots(ball: Ball, clock: Clock, touches: Touches, turns: np.ndarray, until: float) -> list[Ending]:
-    """Flights from a player to the rim that he attacks, after the `elapsed` moment `until`."""
+def unlogged_frames(tracking: Tracking, clock: Clock, logged: list[Ending]) -> np.ndarray:
+    """(n,) True after the last logged ending of each period: everywhere, if there is no play-by-play."""
+    until = np.zeros(int(tracking.period.max()) + 1)
+    for ending in logged:
+        until[ending.period] = max(until[ending.period], float(elapsed(ending.period, ending.game_clock)))
+    return clock.elapsed > until[tracking.period]
+
+
+def seen_shots(ball: Ball, touches: Touches, turns: np.ndarray, unlogged: np.ndarray) -> list[Ending]:
+    """Flights from a player to the rim that he attacks, in the `unlogged` frames."""
     last, side = touches.last, touches.side
     own_rim = ball.far_end[touches.flight_end] == turns[last, side]
-    in_play = ~ball.stopped[last] & (clock.elapsed[last] > until)
+    in_play = ~ball.stopped[last] & unlogged[last]
     # A lob comes as near to the rim as an air ball does, but a teammate catches it.
     caught = touches.followed & (np.roll(side, -1) == side) & (np.roll(touches.holder, -1) != touches.holder)
     arcs = (
