@@ -1,7 +1,7 @@
 """Importing and listing games, each as a whole process: `python -m benchmarks.importing`.
 
-The alternative to importing does less than we do: it only unpacks with py7zr and loads with `pandas.read_json`,
-as the popular viewers do.
+The alternative to importing does less than we do: it only unpacks with py7zr and loads with
+`pandas.read_json`, as the popular viewers do.
 """
 
 import os
@@ -57,7 +57,7 @@ def run(command: list[str | Path], library: Path | None = None) -> Cost:
         return Cost(time.perf_counter() - start, peak / 1e6)
 
 
-def one_game(archive: Path, logs: Path) -> Cost:
+def one_game(archive: Path, logs: Path) -> None:
     ours, theirs = [], []
     for _ in range(REPEATS):
         ours.append(run([*QBALL, "import", archive, "--play-by-play", logs]))
@@ -67,7 +67,6 @@ def one_game(archive: Path, logs: Path) -> Cost:
         f"  {archive.name:26}{best}   beside {other}   {other.seconds / best.seconds:.1f} times faster, "
         f"{best.megabytes / other.megabytes:.0%} of the memory"
     )
-    return best
 
 
 def many(name: str, files: list[Path], logs: Path, jobs: int) -> Cost:
@@ -77,7 +76,7 @@ def many(name: str, files: list[Path], logs: Path, jobs: int) -> Cost:
 
 
 def season(folder: Path, quarter: Path) -> None:
-    """Copies of one game under the 631 public ids. Listing reads no tracking, so their size does not matter."""
+    """Copies of one game under the 631 public ids. Listing reads no tracking, so any game will do."""
     run([*QBALL, "import", quarter], folder)
     library = Library(folder)
     with stored.opened(library.path(library.games()[0].game_id)) as (info, parts):

@@ -8,19 +8,19 @@ import streamlit as st
 from dashboard import getting, shell
 from qball.errors import QBallError
 from qball.library.outcomes import Outcome
-from qball.library.quality import minutes, quality_report, rate
+from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo
 from qball.readers.catalogue import CREDIT, PublicGame, public_games, select
 from qball.readers.league import TEAMS
 
-TABLE_HEIGHT = 500
-ROW_HEIGHT = 35
+TABLE_HEIGHT, TABLE_ROWS = 500, 14  # what fits a laptop
+MEGABYTES_A_GAME = 6
 READ_ONLY = "This app is shared, so its library cannot be changed here. Its owner can pass `--allow-changes`."
 
 REPORT_STYLE = """<style>
-.quality-report h5 { padding: 0 0 .3rem; }
-.quality-report dl { display: grid; grid-template-columns: 1fr auto; margin: 0; font-size: .87rem; }
-.quality-report dl > * { margin: 0; padding: .16rem 0; border-top: 1px solid #808a9d2e; font-size: inherit; }
+.quality-report h5 { margin: 0 0 .4rem; padding: 0; }
+.quality-report dl { display: grid; grid-template-columns: 1fr auto; margin: 0; padding: 0; }
+.quality-report dl > * { margin: 0; padding: .16rem 0; border-top: 1px solid #808a9d2e; font-size: .87rem; }
 .quality-report dt { font-weight: 400; opacity: .8; }
 .quality-report dd { padding-left: .6rem; text-align: right; font-variant-numeric: tabular-nums; }
 </style>"""
@@ -69,8 +69,8 @@ def library_tab(games: list[GameInfo]) -> None:
         st.write(
             "Until there is one, Replay shows scripted plays. Pick **Public games**, or **Upload** a file."
         )
-        if game_id := getting.real_game_button():
-            st.switch_page("views/replay.py", query_params={"game": game_id})
+        if fetched := getting.real_game_button():
+            st.switch_page("views/replay.py", query_params={"game": fetched})
         return
     by_id = {info.game_id: info for info in games}
     if (wanted := state.pop("games_next", None)) in by_id:
@@ -113,7 +113,7 @@ def games_table(games: list[GameInfo]) -> None:
             "Possessions": [info.possessions for info in games],
             "Play-by-play": ["Yes" if info.has_play_by_play else "No" for info in games],
         },
-        height=min(TABLE_HEIGHT + 50, ROW_HEIGHT * (len(games) + 1) + 3),
+        height=TABLE_HEIGHT if len(games) > TABLE_ROWS else "content",
         hide_index=True,
         on_select=choose,
         selection_mode="single-cell",
@@ -142,8 +142,7 @@ def play_by_play_upload(info: GameInfo) -> None:
 
 
 def report(info: GameInfo) -> None:
-    if not info.has_play_by_play:
-        st.info("With no play-by-play, its results are unknown: it replays, but is not ranked or trained on.")
+    st.write(summary(info))
     st.html(REPORT_STYLE)
     for column, (heading, lines) in zip(
         st.columns(2, gap="medium"), quality_report(info).items(), strict=True
@@ -177,12 +176,8 @@ def public_tab(games: list[GameInfo]) -> None:
             icon=":material/download:",
             disabled=not ticked,
         )
-        if (
-            buttons.button(
-                f"Download all {len(shown)}", help="Each takes about 6 MB. What is done is skipped."
-            )
-            or some
-        ):
+        every = buttons.button(f"Download all {len(shown)} (about {MEGABYTES_A_GAME * len(shown):,} MB)")
+        if some or every:
             with progress:
                 outcomes = getting.fetch([game.game_id for game in (ticked if some else shown)])
             finish(outcomes)
@@ -201,7 +196,7 @@ def public_table(
             "Id": [game.game_id for game in shown],
             "In your library": [held.get(game.game_id, "") for game in shown],
         },
-        height=min(TABLE_HEIGHT, ROW_HEIGHT * (len(shown) + 1) + 3),
+        height=TABLE_HEIGHT if len(shown) > TABLE_ROWS else "content",
         hide_index=True,
         on_select="rerun",
         selection_mode="multi-row",

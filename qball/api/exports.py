@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 PER_GAME = {
     "actions": "qball.api.exports:actions",
     "possessions": "qball.api.exports:possessions",
+    "frames": "qball.api.scored_exports:frames",
 }
-# (library) -> the whole table.
-WHOLE_LIBRARY: dict[str, str] = {}
+# (table, library, on_damage, progress) -> the whole table.
+WHOLE_LIBRARY = dict.fromkeys(("teams", "players", "lineups"), "qball.api.scored_exports:ranking")
 TABLES = (*PER_GAME, *WHOLE_LIBRARY)
 
 _ACTION_COLUMNS = ["period", "game_clock", "possession_id", "team_id", "player_id", "action", "receiver_id"]
@@ -57,7 +58,7 @@ def parts(
     for reason in library.damaged().values():
         on_damage(reason)
     if table in WHOLE_LIBRARY:
-        yield resolve_name(WHOLE_LIBRARY[table])(library)
+        yield resolve_name(WHOLE_LIBRARY[table])(table, library, on_damage, progress)
         return
     build = resolve_name(PER_GAME[table])
     games = [info for info in library.games() if not info.scripted]

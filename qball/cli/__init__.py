@@ -48,6 +48,9 @@ def main() -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments.insert(0, "app")
     try:
+        if arguments == ["games"]:  # there is nothing to parse, and typer's parser takes a third of its time
+            games.games()
+            raise SystemExit(0)
         cli(arguments, prog_name="qball")
     except QBallError as error:
         typer.echo(printable(str(error)), err=True)

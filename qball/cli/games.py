@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from qball.cli.console import printable, say
-from qball.library.quality import minutes, quality_report, rate
+from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo, Library
 from qball.readers.catalogue import public_games
 from qball.readers.league import game_id_of
@@ -51,7 +51,7 @@ def games(
     for reason in damaged.values():
         say(reason)
     if damaged:
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _row(info: GameInfo) -> tuple[str, ...]:
@@ -68,7 +68,7 @@ def _row(info: GameInfo) -> tuple[str, ...]:
 
 
 def _print_report(info: GameInfo) -> None:
-    typer.echo(printable(f"{info.game_id} {info.title}"))
+    typer.echo(printable(f"{info.game_id} {info.title}\n{summary(info)}"))
     for heading, lines in quality_report(info).items():
         typer.echo(f"\n{heading}")
         _print_table([("", *line) for line in lines.items()])

@@ -49,6 +49,19 @@ def minutes(seconds: float) -> str:
     return "{}:{:02d}".format(*divmod(round(seconds), 60))
 
 
+def summary(info: GameInfo) -> str:
+    """How far the game can be trusted, in a sentence or two."""
+    whole = info.tracked_seconds + (info.reading_report.get("untracked_seconds") or 0)
+    periods = "period" if len(info.periods) == 1 else f"{len(info.periods)} periods"
+    tracked = f"{info.tracked_seconds / whole:.0%} of the clock of its {periods} is tracked"
+    if not info.has_play_by_play:
+        return (
+            f"{tracked}. With no play-by-play, its results are unknown, and it is not ranked or trained on."
+        )
+    found, logged = (info.labels_report.get(name) or 0 for name in ("shots_found", "shots_logged"))
+    return f"{tracked}, and {found:.0f} of the scorer's {logged:.0f} shots were found."
+
+
 def quality_report(info: GameInfo) -> dict[str, dict[str, str]]:
     """What was kept, dropped, untracked and unmatched: headings, each with its lines."""
     tracking = {

@@ -30,7 +30,7 @@ def data_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
-    return sorted(file for file in found if not _is_clutter(file.relative_to(path).as_posix()))
+    return sorted((file for file in found if not _is_clutter(file.parts[len(path.parts) :])), key=str)
 
 
 def is_packed(head: bytes) -> bool:
@@ -74,18 +74,28 @@ def _members(name: str, content: bytes, room: int) -> dict[str, bytes]:
 
 
 def _seven_zip_members(content: bytes, room: int) -> dict[str, bytes]:
-    import py7zr.io  # slow to import, and only this format needs it
+    import py7zr  # slow to import, and only this format needs it
 
+    memory: Any = _Memory()
     with py7zr.SevenZipFile(io.BytesIO(content)) as archive:
         sizes = {item.filename: item.uncompressed for item in archive.list() if not item.is_directory}
-        memory = py7zr.io.BytesIOFactory(room)
         archive.extract(targets=_wanted(sizes, room), factory=memory)
-    members = {}
-    while memory.products:
-        name, member = memory.products.popitem()
-        member.seek(0)
-        members[name] = member.read()
-    return dict(sorted(members.items()))
+    return {name: member.getvalue() for name, member in memory.items()}
+
+
+class _Member(io.BytesIO):
+    """Unlike py7zr's own, it gives up its content without a copy."""
+
+    def close(self) -> None:
+        """py7zr closes each member once it is written, which is before it is read."""
+
+
+class _Memory(dict[str, _Member]):
+    """Where py7zr writes members, in place of the disk. It stops at their declared sizes."""
+
+    def create(self, filename: str) -> _Member:
+        self[filename] = _Member()
+        return self[filename]
 
 
 def _zip_members(content: bytes, room: int) -> dict[str, bytes]:
@@ -105,7 +115,7 @@ def _wanted(sizes: dict[str, int], room: int) -> list[str]:
     if len(sizes) > MAX_MEMBERS:
         raise InputError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
     _check_size(sum(sizes.values()), room)
-    names = [name for name in sizes if not _is_clutter(name)]
+    names = [name for name in sizes if not _is_clutter(PurePosixPath(name).parts)]
     return names if len(names) == 1 else [n for n in names if PurePosixPath(n).suffix.lower() in SUFFIXES]
 
 
@@ -122,9 +132,9 @@ def _read_stream(stream: IO[bytes], room: int) -> bytes:
     return stream.read()
 
 
-def _is_clutter(name: str) -> bool:
+def _is_clutter(parts: tuple[str, ...]) -> bool:
     """Hidden files, and what macOS adds to an archive."""
-    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in PurePosixPath(name).parts)
+    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in parts)
 
 
 def _check_size(size: int, room: int) -> None:

@@ -45,7 +45,7 @@ def read(columns: Columns) -> Roster:
 
 
 def _inches(height: str, player_id: int) -> float | None:
-    if height.lower() in ("", "na", "n/a", "nan", "null"):
+    if not height:
         return None
     if match := _FEET_AND_INCHES.fullmatch(height):
         return 12.0 * int(match[1]) + int(match[2])

@@ -10,10 +10,12 @@ from qball.errors import InputError
 from qball.game import Game, Player, Team
 from qball.readers import league
 from qball.readers.catalogue import shipped_games
-from qball.readers.sightings import Sightings, check_frame_count
+from qball.readers.sightings import MAX_PERIOD, Sightings, check_frame_count
 from qball.readers.timeline import build_game
 
-_BATCH = 500  # moments parsed at once: their numbers are Python objects only for that long
+_BATCH = 40  # moments parsed at once: so few that their objects are gone before the garbage collector wakes
+_LATEST_MS = 1e14
+_BREAK_MS = 130_000  # between periods
 
 
 class _Player(msgspec.Struct, gc=False):
@@ -70,7 +72,8 @@ def read(response: Response) -> Game:
     sides = next(((e.home, e.visitor) for e in events if e.home and e.visitor), None)
     if sides is None or sides[0].teamid == sides[1].teamid:
         raise InputError("it does not name a home and a visiting team.")
-    distinct = list(dict.fromkeys(bytes(moment) for event in events for moment in event.moments or ()))
+    every = [moment for event in events for moment in event.moments or ()]
+    distinct = list({hash(bytes(moment)): moment for moment in every}.values())  # views: no copy is kept
     check_frame_count(len(distinct))
     roster = {
         player.playerid: _player(player, side.teamid)
@@ -82,7 +85,7 @@ def read(response: Response) -> Game:
     return build_game(game_id, _date(response.gamedate, game_id), teams, roster, _sightings(distinct), count)
 
 
-def _sightings(moments: list[bytes]) -> Sightings:
+def _sightings(moments: list[msgspec.Raw]) -> Sightings:
     """One frame for each timestamp, which joins a ball-only moment to its players-only twin."""
     heads, rows = [], []
     for start in range(0, len(moments), _BATCH):
@@ -98,14 +101,18 @@ def _sightings(moments: list[bytes]) -> Sightings:
         rows.append(np.fromiter(chain.from_iterable(chain.from_iterable(m.rows or () for m in batch)), float))
     period, unix_ms, game_clock, shot_clock, sizes = np.concatenate(heads).T
     table = np.concatenate(rows).reshape(-1, 5)
-    dated = (unix_ms >= 0) & (unix_ms < 1e14)
-    stamps, frame = np.unique(np.where(dated, unix_ms, -1).round(), return_inverse=True)
+    dated = (unix_ms >= 0) & (unix_ms < _LATEST_MS) & (period >= 1) & (period <= MAX_PERIOD)
+    # By period first, in case the wall clock was set back between two of them.
+    stamps, frame = np.unique(
+        np.where(dated, period.round() * _LATEST_MS + unix_ms.round(), 0), return_inverse=True
+    )
+    steps_ms = np.diff(stamps % _LATEST_MS)
     fullest = np.empty(len(stamps), np.intp)  # of two moments at one time, the one with the players is right
     by_size = np.argsort(sizes, kind="stable")
     fullest[frame[by_size]] = by_size
     return Sightings(
         period=np.where(dated, period, np.nan)[fullest],
-        wall_seconds=(stamps - stamps[0]) / 1000,
+        wall_seconds=np.r_[0, np.cumsum(np.where(steps_ms > 0, steps_ms, _BREAK_MS))] / 1000,
         game_clock=game_clock[fullest],
         shot_clock=shot_clock[fullest],
         frame=np.repeat(frame, sizes.astype(np.intp)),

@@ -19,7 +19,16 @@ HEAD_BYTES = 2**16  # a header is looked for this far into a file
 _HEAD_LINES = 50
 _SEPARATORS = ",;\t|"
 _BLOCK_BYTES = 2**22
-_BLANKS = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "-"])
+_BLANKS = (
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "-",
+)  # how R, pandas and spreadsheets write nothing
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
 _GROUPED = r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+$"  # 201,939
 
@@ -174,12 +183,17 @@ def _convert(cells: Mapping[str, pa.Array], layout: Layout) -> Columns:
         if name not in cells:
             columns[name] = np.full(count, "", object) if name in layout.text else np.full(count, np.nan)
         elif name in layout.text:
-            columns[name] = np.array([" ".join(cell.split()) for cell in cells[name].to_pylist()], object)
+            columns[name] = np.array([_text(cell) for cell in cells[name].to_pylist()], object)
             filled |= columns[name] != ""
         else:
             columns[name] = _numbers(cells[name], name, whole=name in layout.whole)
             filled |= ~np.isnan(columns[name])
     return columns if filled.all() else {name: values[filled] for name, values in columns.items()}
+
+
+def _text(cell: str) -> str:
+    text = " ".join(cell.split())
+    return "" if text.lower() in _BLANKS else text
 
 
 def _numbers(cells: pa.Array, name: str, whole: bool) -> np.ndarray:
@@ -190,7 +204,7 @@ def _numbers(cells: pa.Array, name: str, whole: bool) -> np.ndarray:
     except pa.ArrowInvalid:
         pass  # some cell needs the slower tidying below
     tidy = pc.replace_substring(pc.utf8_lower(pc.utf8_trim(cells, " \t\xa0'\"=")), "−", "-")
-    tidy = pc.if_else(pc.is_in(tidy, _BLANKS), None, tidy)
+    tidy = pc.if_else(pc.is_in(tidy, pa.array(_BLANKS)), None, tidy)
     if whole:
         grouped = pc.match_substring_regex(tidy, _GROUPED)
         tidy = pc.if_else(grouped, pc.replace_substring_regex(tidy, r"\D", ""), tidy)

@@ -58,6 +58,7 @@ SPREADSHEET_HABITS = {
     "a repeated header": lambda rows: files.to_csv([*rows[:4], rows[0], *rows[4:]]),
     "an index column": lambda rows: files.to_csv([[index or "", *row] for index, row in enumerate(rows)]),
     "columns reordered": lambda rows: files.to_csv([row[::-1] for row in rows]),
+    "NA for a blank, as R writes it": cells(lambda cell: "NA" if cell is None else cell),
     "ids as floats": cells(lambda cell: float(cell) if isinstance(cell, int) else cell),
     "ids with thousands marks": cells(lambda cell: f"{cell:,}" if isinstance(cell, int) else cell),
     "no leading zeros": cells(lambda cell: int(cell) if cell == files.GAME_ID else cell),

@@ -182,12 +182,14 @@ def test_positions_outside_the_lines_are_kept_but_one_outside_the_arena_is_not(r
     assert len(found.tracking) == len(moments)
 
 
-def test_overtime_up_to_period_eight(read, moments):
+@pytest.mark.parametrize("later_ms", [10**7, 0, -(10**7)])
+def test_overtime_up_to_period_eight_comes_last_whatever_the_wall_clock_says(read, moments, later_ms):
     late = copy.deepcopy(moments)
     for moment in late:
         moment[PERIOD], moment[CLOCK] = 8, round(moment[CLOCK] - 430, 2)
-        moment[UNIX_MS] += 10**7
+        moment[UNIX_MS] += later_ms
     found = read(late, moments)
+    assert (np.diff(found.tracking.time) > 0).all()
     assert found.tracking.period.tolist() == [1] * len(moments) + [8] * len(moments)
     assert found.report["tracked_seconds"] + found.report["untracked_seconds"] == pytest.approx(720 + 300)
 
