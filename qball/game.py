@@ -112,6 +112,7 @@ class Plays:
     arrival_frame    where the ball's flight ends
     receiver_id      nullable; for an intercepted pass, its likeliest target
     completed        False for a pass that did not arrive
+    on_ball          False where he is not the handler at `frame`: an untracked throw-in, a foul off the ball
     """
 
     possession: np.ndarray  # (n,) int32 possession_id, or NOBODY in dead time and between possessions
