@@ -27,11 +27,13 @@ def train(
     folder = Path(out).expanduser()
     _check_destination(folder)
 
+    from qball.analysis.rankings import trained_tables
     from qball.models.bundle import save_model
     from qball.training.train import train_model
 
     games = Library(library)
     model = train_model(games, recipe, seed, [test] if isinstance(test, str) else test, progress)
+    model.card.tables = trained_tables(games, model, progress)
     save_model(model, folder)
     return model.card
 

@@ -84,7 +84,7 @@ class SavedWork:
     ) -> SavedScene:
         """Keep a scene. A name that another scene has gets a number after it, so that neither is lost.
 
-        It takes the place of `replacing`, in playlists too, unless someone has changed that since it was read.
+        It takes the place of `replacing`, in playlists too, unless that has changed since it was read.
         """
         name, note = _name(name), _note(note)
         content = msgspec.json.encode(_Content(scene, original, taken, scripted)).decode()

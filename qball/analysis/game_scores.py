@@ -1,0 +1,192 @@
+"""What a model says of one whole game, in the three tables that finding, review and rankings read.
+
+Frames are taken on an even beat of `STEP_SECONDS`, so that a game counts by its length at any frame rate.
+Every release is scored too, at the very frame where Replay judges it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from qball.analysis.situations import situation_columns
+from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
+from qball.plays.scenes import scenes_at
+from qball.readers.clocks import elapsed
+from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
+from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
+from qball.scores import PLAUSIBLE_PROBABILITY, Scores
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+LINEUP = [f"player_{number}_id" for number in range(1, 6)]
+CURVE_POINTS = 24
+_BATCH = 512  # scenes between pauses: about 35 ms of work
+_LABELS = ["possession_id", "period", "start_clock", "end_clock", "description", "team_id", "defense_team_id"]
+_LABELS += ["ending", "player_id", "defender_id", "shot_type", "shot_value", "field_goal_points", "points"]
+
+
+@dataclass(frozen=True)
+class GameScores:
+    """`possessions` has the columns of `labelled`, and:
+
+    player_1_id..5       the five who finished it, in order of id
+    value                expected points at its last scored frame: of the shot, or of what was then lost
+    expected_points      the shot's quality, plus free throws at the shooter's rate; NaN if untracked
+    points_left          what its costly decisions gave up
+    beats, q_ball_sum, team_q_ball_sum    of the actions taken on the beat
+    curve                `CURVE_POINTS` bytes: expected points in hundredths, from its start to its end
+
+    `decisions` has a row for each pass and shot that had a plausible rival:
+
+    possession_id, period, game_clock, team_id, player_id
+    taken, rival         shoot, pass or hold; the rival is the best of the other plausible options
+    taken_id, rival_id   a pass's receiver, else 0
+    taken_points, rival_points
+    clear                whether the gap between them is beyond the model's uncertainty
+
+    `situations` is described by `situation_columns`.
+    """
+
+    possessions: pa.Table
+    decisions: pa.Table
+    situations: pa.Table
+
+
+def labelled(possessions: pd.DataFrame) -> pa.Table:
+    """What is known of a game's possessions before it is scored."""
+    table = pa.Table.from_pandas(possessions[_LABELS], preserve_index=False)
+    return table.replace_schema_metadata()
+
+
+def final_score(play_by_play: pd.DataFrame) -> tuple[float, float]:
+    """The home and away points of the whole game. A record that stops early is scaled to 48 minutes."""
+    last = play_by_play.iloc[-1]
+    played = float(elapsed(play_by_play["period"].to_numpy(), play_by_play["game_clock"].to_numpy()).max())
+    scale = max(REGULAR_PERIODS * PERIOD_SECONDS / max(played, 1), 1)
+    return float(last["home_score"]) * scale, float(last["away_score"]) * scale
+
+
+def score_game(
+    game: Game, plays: Plays, model: Model, pause: Callable[[], None] = lambda: None
+) -> GameScores:
+    """`pause` is called between batches, so that more urgent work can go first."""
+    tracking, actions = game.tracking, plays.actions[plays.actions["on_ball"]]
+    steps = np.diff(tracking.time)
+    stride = max(round(STEP_SECONDS / np.median(steps)), 1) if len(steps) else 1
+    on_beat = np.arange(len(tracking)) % stride == 0
+    wanted = on_beat.copy()
+    wanted[actions["frame"].to_numpy(np.int64)] = True
+    frames = np.flatnonzero(wanted & (plays.handler != NOBODY))
+    scenes = scenes_at(game, plays, frames)
+    scores = _in_batches(model, scenes, pause)
+
+    taken = plays.next_action[frames].astype(np.int64)
+    released = np.isin(frames, actions.loc[actions["action"] != "turnover", "frame"])
+    released &= (taken != NOBODY) & (taken != HOLD)
+    scored = _Scored(game, plays, frames, scenes, scores, taken, released)
+    decisions = scored.decisions()
+    columns = scored.values() | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
+    columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
+    lost = np.maximum(decisions["rival_points"] - decisions["taken_points"], 0) * decisions["clear"]
+    columns["points_left"] = np.bincount(decisions["possession_id"], lost, len(plays.possessions)).astype(
+        float
+    )
+    possessions = labelled(plays.possessions)
+    for name, column in columns.items():
+        possessions = possessions.append_column(name, pa.array(column))
+    situations = situation_columns(scenes) | {"possession_id": plays.possession[frames].astype(np.int16)}
+    return GameScores(possessions, pa.table(decisions), pa.table(situations))
+
+
+def _in_batches(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scores:
+    parts = []
+    for start in range(0, max(len(scenes), 1), _BATCH):
+        pause()
+        parts.append(model.score(scenes[start : start + _BATCH]))
+    return Scores(
+        *(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Scores))
+    )
+
+
+@dataclass(frozen=True)
+class _Scored:
+    """The n scored frames of a game, in order."""
+
+    game: Game
+    plays: Plays
+    frames: np.ndarray
+    scenes: Scenes
+    scores: Scores
+    taken: np.ndarray  # (n,) column, or NOBODY
+    released: np.ndarray  # (n,) bool: a pass or shot leaves his hands
+
+    def of_taken(self, values: np.ndarray) -> np.ndarray:
+        return values[np.arange(len(values)), self.taken]
+
+    def values(self) -> dict[str, np.ndarray | pa.Array]:
+        count, owner = len(self.plays.possessions), self.plays.possession[self.frames]
+        points = np.where(
+            self.released, self.of_taken(self.scores.option_points), self.scores.expected_points
+        )
+        value, curves = np.full(count, np.nan), [b""] * count
+        bounds = np.searchsorted(owner, np.arange(count + 1))
+        for possession in np.flatnonzero(np.diff(bounds)):
+            own = points[bounds[possession] : bounds[possession + 1]]
+            even = np.interp(np.linspace(0, len(own) - 1, CURVE_POINTS), np.arange(len(own)), own)
+            value[possession] = own[-1]
+            curves[possession] = np.clip(np.rint(even * 100), 0, 255).astype(np.uint8).tobytes()
+        return {"value": value, "curve": pa.array(curves, pa.binary())}
+
+    def q_ball_sums(self, on_beat: np.ndarray) -> dict[str, np.ndarray]:
+        counted = on_beat & (self.taken != NOBODY)
+        owner, count = self.plays.possession[self.frames[counted]], len(self.plays.possessions)
+        sums = {"beats": np.bincount(owner, minlength=count)}
+        for name in ("q_ball", "team_q_ball"):
+            values = self.of_taken(getattr(self.scores, name))[counted]
+            sums[f"{name}_sum"] = np.bincount(owner, values, count).astype(float)
+        return sums
+
+    def lineups(self) -> dict[str, np.ndarray]:
+        end, side = (self.plays.possessions[name].to_numpy(np.int64) for name in ("end_frame", "side"))
+        fives = np.sort(self.game.tracking.player_ids[end, side], axis=1)
+        return dict(zip(LINEUP, fives.T.copy(), strict=True))
+
+    def expected_points(
+        self, actions: pd.DataFrame, free_throw_rate: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        possessions = self.plays.possessions
+        quality = np.where(possessions["ending"].isin(["shot", "and_one"]), np.nan, 0.0)
+        shots = actions[actions["action"].isin(SHOT_TYPES) & actions["frame"].isin(self.frames)]
+        rows = np.searchsorted(self.frames, shots["frame"].to_numpy(np.int64))
+        quality[shots["possession_id"].to_numpy(np.int64)] = self.scores.shot_quality[rows]
+        rates = free_throw_rate(possessions["player_id"].to_numpy(np.int64))
+        return quality + possessions["free_throws"].to_numpy(float) * rates
+
+    def decisions(self) -> dict[str, np.ndarray]:
+        scores, scenes = self.scores, self.scenes
+        rivals = (scores.probability >= PLAUSIBLE_PROBABILITY) & (np.arange(HOLD + 1) != self.taken[:, None])
+        rival = np.where(rivals, scores.option_points, -np.inf).argmax(axis=1)
+        rows = np.flatnonzero(self.released & rivals.any(axis=1))
+        handler, ids = scenes.handler[rows], scenes.player_ids[rows]
+        receivers = np.pad(np.take_along_axis(ids, TEAMMATES[handler], axis=1), ((0, 0), (1, 1)))
+        each = np.arange(len(rows))
+        columns = {
+            "possession_id": self.plays.possession[self.frames[rows]].astype(np.int64),
+            "period": scenes.period[rows].astype(np.int64),
+            "game_clock": scenes.game_clock[rows].astype(float).round(2),
+            "team_id": scenes.team_ids[rows, 0],
+            "player_id": ids[each, handler],
+            "clear": ~scores.too_close(self.taken, rival)[rows],
+        }
+        for name, option in (("taken", self.taken[rows]), ("rival", rival[rows])):
+            columns[name] = np.select([option == SHOOT, option == HOLD], ["shoot", "hold"], "pass")
+            columns[f"{name}_id"] = receivers[each, option]
+            columns[f"{name}_points"] = scores.option_points[rows, option]
+        return columns

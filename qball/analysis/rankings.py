@@ -1,0 +1,200 @@
+"""Lineups, players and teams by Q-Ball: the evaluation of Yanai et al. (2022), with intervals and shrinkage.
+
+A mean Q-Ball is over the actions taken, one every 0.52 s with the ball in hand. Teams and lineups use the
+discount 0.8, and players 0.95. A possession counts for the five who finished it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from qball.analysis import impact
+from qball.analysis.game_scores import LINEUP, score_game
+from qball.analysis.season import Season, Snapshot
+from qball.analysis.shrinkage import possession_variance, shrunk
+from qball.analysis.team_scoring import Comparison, comparisons
+from qball.errors import ModelError
+from qball.game import Player
+from qball.library.outcomes import Progress, no_progress
+from qball.library.store import GameInfo, Library
+from qball.models.card import Card
+from qball.readers import league
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+FORMAT = 1
+MINIMUM_POSSESSIONS = 50  # the paper's, for a lineup
+MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
+_DECIMALS = 4
+_TABLES = ("lineups", "players", "teams", "substitutions")
+
+
+class Source(msgspec.Struct, frozen=True):
+    """Which data the tables rest on."""
+
+    games: int
+    first_quarters: int  # games of which nothing more is tracked
+    possessions: int
+    first_date: str
+    last_date: str
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    """Each table is best first. `q_ball` and `impact` are shrunk, with the interval `low` to `high`."""
+
+    source: Source
+    lineups: pd.DataFrame
+    players: pd.DataFrame
+    teams: pd.DataFrame
+    substitutions: pd.DataFrame
+    comparisons: list[Comparison]
+    names: dict[int, str]
+
+    def table(self, name: str, minimum: int | None = None) -> pd.DataFrame:
+        """With names, and a `rank` for those with `minimum` possessions. The rest follow, unranked."""
+        rows = getattr(self, name).copy()
+        if minimum is None:
+            minimum = MINIMUM_SUBSTITUTION if name == "substitutions" else MINIMUM_POSSESSIONS
+        enough = (rows.filter(regex="^possessions(_without)?$") >= minimum).all(axis=1)
+        rows.insert(0, "team", pd.array([league.team(id_).abbreviation for id_ in rows["team_id"]], str))
+        for label, columns in (("lineup", LINEUP), ("teammates", impact.FOUR), ("player", ["player_id"])):
+            if columns[0] in rows:
+                names = [", ".join(map(self.name, ids)) for ids in rows[columns].to_numpy().tolist()]
+                rows.insert(0, label, pd.array(names, str))
+        rows.insert(0, "rank", enough.cumsum().astype("Int64").where(enough))
+        return rows.sort_values("rank", kind="stable", ignore_index=True)
+
+    def name(self, player_id: int) -> str:
+        return self.names.get(player_id) or league.unnamed(player_id)
+
+    def to_plain(self) -> dict[str, Any]:
+        """As a bundle keeps them."""
+        tables = {name: getattr(self, name).to_dict("list") for name in _TABLES}
+        rest = {"format": FORMAT, "source": self.source, "comparisons": self.comparisons, "names": self.names}
+        return msgspec.json.decode(msgspec.json.encode(rest | tables))
+
+    @classmethod
+    def of_card(cls, card: Card) -> Rankings | None:
+        """The rankings that a bundle carries, if it has any."""
+        plain = card.tables
+        if not plain:
+            return None
+        if plain.get("format") != FORMAT:
+            raise ModelError(
+                "This model's rankings were made by another version of Q-Ball: upgrade, or retrain."
+            )
+        return cls(
+            source=msgspec.convert(plain["source"], Source),
+            comparisons=msgspec.convert(plain["comparisons"], list[Comparison]),
+            names=msgspec.convert(plain["names"], dict[int, str], str_keys=True),
+            **{name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in _TABLES},
+        )
+
+
+def library_rankings(season: Season, card: Card) -> Rankings:
+    """Of the library's games that are scored so far."""
+    snapshot = season.snapshot()
+    games = [info for info in _rankable(season.library) if info.game_id in snapshot.scores]
+    return rank(snapshot.possessions, games, season.final_scores(games), _fitted(card), season.players())
+
+
+def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
+    """For `Card.tables`: the training games' rankings. The other games give only their final scores."""
+    fitted, every = _fitted(model.card), _rankable(library)
+    games, scores = [info for info in every if info.game_id in fitted], {}
+    for done, info in enumerate(games, 1):
+        scores[info.game_id] = score_game(*library.load(info.game_id), model)
+        progress(done, len(games), "Ranking lineups, players and teams")
+    snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
+    results = Season(library, model.card.fingerprint).final_scores(every)
+    rankings = rank(snapshot.possessions, games, results, fitted, library.players())
+    common = {name: getattr(rankings, name) for name in ("lineups", "substitutions")}
+    # Rows that rest on a few possessions would be most of the bundle, and no page lists them.
+    common = {name: rows[rows["possessions"] >= MINIMUM_SUBSTITUTION / 2] for name, rows in common.items()}
+    return replace(rankings, **common).to_plain()
+
+
+def rank(
+    possessions: pd.DataFrame,
+    games: Sequence[GameInfo],
+    results: pd.DataFrame,
+    fitted: Collection[str],
+    players: Mapping[int, Player],
+) -> Rankings:
+    """Of those `Snapshot.possessions` that are in `games`, are scored and have a known result."""
+    rows = possessions[
+        possessions["game_id"].isin([info.game_id for info in games])
+        & (possessions["beats"] > 0)
+        & possessions["points"].notna()
+    ]
+    rows = rows.astype(dict.fromkeys(LINEUP, np.int64)).assign(shots=rows["ending"].isin(["shot", "and_one"]))
+    beats = rows["beats"].to_numpy()
+    team_variance, variance = (
+        possession_variance(rows[f"{name}_sum"].to_numpy(), beats) for name in ("team_q_ball", "q_ball")
+    )
+    lineups, teams = _sums(rows, ["team_id", *LINEUP]), _sums(rows, ["team_id"])
+    played = results[results["game_id"].isin([info.game_id for info in games])]
+    per_game = teams["team_id"].map(played.groupby("team_id")["points"].mean())
+    pairs = impact.fifths(lineups, variance)
+    dates = sorted(info.date for info in games if info.date) or [""]
+    known = league.known_players() | dict(players)
+    sides = ["possessions", "possessions_without"]
+    return Rankings(
+        source=Source(
+            len(games), sum(info.periods == (1,) for info in games), len(rows), dates[0], dates[-1]
+        ),
+        lineups=_means(lineups, team_variance, LINEUP),
+        teams=_means(teams.assign(points_per_game=per_game), team_variance, ["points_per_game"]),
+        players=_impacts(impact.pooled(pairs, variance), [*sides, "fours"]),
+        substitutions=_impacts(pairs, [*sides, "q_ball_with", "q_ball_without", *impact.FOUR]),
+        comparisons=comparisons(rows, results, fitted),
+        names={int(id_): known[id_].name for id_ in np.unique(rows[LINEUP]) if id_ in known},
+    )
+
+
+def _rankable(library: Library) -> list[GameInfo]:
+    return [info for info in library.games() if info.has_play_by_play and not info.scripted]
+
+
+def _fitted(card: Card) -> set[str]:
+    return {game_id for game_id, role in card.games.items() if role == "train"}
+
+
+def _sums(possessions: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    groups = possessions.groupby(keys)
+    sums = groups[["beats", "q_ball_sum", "team_q_ball_sum", "shots", "field_goal_points", "points"]].sum()
+    return sums.assign(possessions=groups.size(), games=groups["game_id"].nunique()).reset_index()
+
+
+def _means(sums: pd.DataFrame, variance: float, kept: list[str]) -> pd.DataFrame:
+    raw = sums["team_q_ball_sum"] / sums["beats"]
+    league_mean = sums["team_q_ball_sum"].sum() / max(sums["beats"].sum(), 1)
+    estimate = shrunk(raw.to_numpy(float), variance / sums["possessions"].to_numpy(float), league_mean)
+    table = pd.DataFrame(estimate).rename(columns={"value": "q_ball"})
+    table = table.assign(
+        raw_q_ball=raw,
+        possessions=sums["possessions"],
+        games=sums["games"],
+        shots=sums["shots"],
+        points_per_shot=sums["field_goal_points"] / sums["shots"].where(sums["shots"] > 0),
+        points_per_possession=sums["points"] / sums["possessions"],
+    )
+    return _best_first(table.join(sums[[*kept, "team_id"]]), "q_ball")
+
+
+def _impacts(rows: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
+    estimate = shrunk(rows["raw_impact"].to_numpy(float), rows["variance"].to_numpy(float), 0.0)
+    table = pd.DataFrame(estimate, index=rows.index).rename(columns={"value": "impact"})
+    return _best_first(table.join(rows[["raw_impact", *kept, "player_id", "team_id"]]), "impact")
+
+
+def _best_first(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.sort_values(column, ascending=False, kind="stable", ignore_index=True).round(_DECIMALS)

@@ -1,0 +1,78 @@
+"""A frame in 27 bytes, so that a season's can be held and searched, and the distance between two of them."""
+
+from __future__ import annotations
+
+from itertools import permutations
+
+import numpy as np
+import pyarrow as pa
+
+from qball import court
+from qball.scene import TEAMMATES, Scenes
+
+_STEPS_A_FOOT = 2
+_CENTRE = np.array([court.HALF_COURT, court.WIDTH / 2], np.float32)  # a byte then reaches 63 ft each way
+_UNKNOWN = -128
+_WIDTH = 21  # nine players, the handler's last step, and the shot clock
+HANDLER_WEIGHT = 3  # where the ball is says most about a situation
+_FEET_A_SECOND = 0.5  # two seconds of shot clock count as one player a foot away
+_WEIGHTS = HANDLER_WEIGHT + 9
+_NEAREST_HANDLERS = 20_000  # frames whose other nine are looked at
+_MATCHED = 1500  # and of those, the frames whose players are paired off exactly
+_PAIRINGS = {count: np.array(list(permutations(range(count)))) for count in (4, 5)}
+
+
+def situation_columns(scenes: Scenes) -> dict[str, np.ndarray | pa.Array]:
+    """`x` and `y` of the handler, `others` (all the rest that is compared) and `game_clock`."""
+    handler, others = _encoded(scenes)
+    packed = pa.Array.from_buffers(pa.binary(_WIDTH), len(scenes), [None, pa.py_buffer(others.tobytes())])
+    x, y = handler.T.copy()
+    return {"x": x, "y": y, "others": packed, "game_clock": scenes.game_clock}
+
+
+def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+    """The rows most like the one scene in `scenes`, nearest first, and their distances in feet a player.
+
+    Teammates are paired with teammates and defenders with defenders, whichever way is nearest, so that their
+    order does not count. A sum of nearest neighbours can only be less than that, which makes it a safe sieve.
+    """
+    (spot,), (own,) = _encoded(scenes)
+    x, y = (situations[name].to_numpy().astype(np.float32) for name in "xy")
+    squares = (x - spot[0]) ** 2 + (y - spot[1]) ** 2
+    rows = np.sort(_least(squares, _NEAREST_HANDLERS))
+    chosen = np.zeros(len(squares), bool)
+    chosen[rows] = True
+    packed = situations["others"].filter(pa.array(chosen)).combine_chunks()
+    others = np.frombuffer(packed.buffers()[1] or b"", np.int8)[: len(rows) * _WIDTH].reshape(-1, _WIDTH)
+
+    gaps = np.where((others == _UNKNOWN) | (own == _UNKNOWN), 0, others.astype(np.float32) - own)
+    fixed = HANDLER_WEIGHT * np.sqrt(squares[rows]) + np.hypot(gaps[:, 18], gaps[:, 19])
+    fixed += np.abs(gaps[:, 20]) * _FEET_A_SECOND
+    theirs, ours = (spots[..., :18].astype(np.float32).view(np.complex64) for spots in (others, own))
+    groups = [np.abs(theirs[:, group, None] - ours[group]) for group in (slice(0, 4), slice(4, 9))]
+    sieve = fixed + sum(np.maximum(g.min(axis=1).sum(axis=1), g.min(axis=2).sum(axis=1)) for g in groups)
+    kept = _least(sieve, _MATCHED)
+    distances = fixed[kept] + sum(_paired(group[kept]) for group in groups)
+    order = np.argsort(distances, kind="stable")
+    return rows[kept][order], distances[order] / (_STEPS_A_FOOT * _WEIGHTS)
+
+
+def _encoded(scenes: Scenes) -> tuple[np.ndarray, np.ndarray]:
+    """(b, 2) the handler, and (b, `_WIDTH`) the rest, as int8."""
+    rows, now = np.arange(len(scenes)), scenes.players[:, 0] - _CENTRE
+    step = scenes.players[rows, 0, scenes.handler] - scenes.players[rows, 1, scenes.handler]
+    teammates = now[rows[:, None], TEAMMATES[scenes.handler]]
+    parts = [now[rows, scenes.handler], teammates.reshape(-1, 8), now[:, 5:].reshape(-1, 10), step]
+    steps = np.clip(np.rint(np.column_stack([*parts, scenes.shot_clock]) * _STEPS_A_FOOT), -127, 127)
+    encoded = np.nan_to_num(steps, nan=_UNKNOWN).astype(np.int8)
+    return encoded[:, :2], encoded[:, 2:]
+
+
+def _least(values: np.ndarray, count: int) -> np.ndarray:
+    return np.arange(len(values)) if len(values) <= count else np.argpartition(values, count)[:count]
+
+
+def _paired(distances: np.ndarray) -> np.ndarray:
+    """(b, k, k) -> (b,) the least sum over all ways to pair them off."""
+    count = distances.shape[1]
+    return distances[:, np.arange(count), _PAIRINGS[count]].sum(axis=2).min(axis=1)
