@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from qball.analysis.options import MEASURES, Measure, column_of
 from qball.errors import InputError
 from qball.scene import MAX_FILE_BYTES, Scene, Scenes, decode_scenes, to_scenes
 
@@ -19,6 +20,35 @@ def score(scene: Any, *, motion: bool = True, model: str | Path | None = None) -
     scenes = given if isinstance(given, list) else [given]
     scores = load_model(model).score(Scenes.of(scenes), motion)
     answers = [scores.answer(row, each.handler) for row, each in enumerate(scenes)]
+    return answers if isinstance(given, list) else answers[0]
+
+
+def explain(
+    scene: Any,
+    option: str,
+    *,
+    versus: str | None = None,
+    measure: Measure = "expected_points",
+    model: str | Path | None = None,
+) -> Any:
+    """What `score` gives, with an `explanation` of `option`: SHAP parts that add up from `base` to `value`.
+
+    With `versus`, the value explained is how much more `option` is worth than that one.
+    """
+    if measure not in MEASURES:
+        raise InputError(f"The measure is {' or '.join(MEASURES)}, not {measure!r}.")
+    given = read_scenes(scene)
+    scenes = given if isinstance(given, list) else [given]
+    for each in scenes:
+        for name in (option, versus or option):
+            column_of(name, each.handler)
+
+    from qball.analysis.explanations import explain_scene
+    from qball.models.bundle import load_model
+
+    answers = score(scenes, model=model)
+    for each, answer in zip(scenes, answers, strict=True):
+        answer["explanation"] = explain_scene(load_model(model), each).of(option, measure, versus).answer()
     return answers if isinstance(given, list) else answers[0]
 
 

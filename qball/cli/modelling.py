@@ -52,11 +52,27 @@ def score(
     explain: Annotated[
         str | None, typer.Option(metavar="OPTION", help="Add SHAP parts for shoot, hold or pass:INDEX.")
     ] = None,
+    versus: Annotated[
+        str | None, typer.Option(metavar="OPTION", help="Explain the gap to this other option.")
+    ] = None,
+    q_ball: Annotated[bool, typer.Option("--q-ball", help="Explain Q-Ball, not expected points.")] = False,
 ) -> None:
     """Print each option's probability and worth, for a scene or a list of them."""
+    from qball.analysis.options import OPTION_FORMS, OPTIONS
     from qball.api import scoring
 
-    typer.echo(json.dumps(scoring.score(scene), indent=2))
+    for flag, option in {"--explain": explain, "--versus": versus}.items():
+        if option not in (None, *OPTIONS):
+            raise typer.BadParameter(f"{option!r} is not an option; use {OPTION_FORMS}.", param_hint=flag)
+    if explain is not None:
+        answer = scoring.explain(
+            scene, explain, versus=versus, measure="q_ball" if q_ball else "expected_points"
+        )
+    elif versus or q_ball:
+        raise typer.BadParameter("--versus and --q-ball go with --explain.")
+    else:
+        answer = scoring.score(scene)
+    typer.echo(json.dumps(answer, indent=2))
 
 
 def _summary(figures: dict[str, Any]) -> str:

@@ -1,0 +1,66 @@
+"""What-if: edit one frozen moment, and see what each option is worth, and why."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.whatif import compare, controls, files, stand, suggestion, table, why
+from dashboard.whatif.desk import SHOWN, VIEWS, Desk, current_desk
+from dashboard.whatif.working import Board, board_of, shap_loading
+
+
+def toolbar(desk: Desk) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        files.scene_picker(desk)
+        files.save(desk)
+        files.upload(desk)
+        st.space("stretch")
+        for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
+            st.segmented_control(
+                label,
+                choices,
+                format_func=choices.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                **desk.bound(name, getattr(desk, name)),
+            )
+
+
+def one_court(desk: Desk, before: Board, board: Board) -> None:
+    case = desk.case
+    with st.container(key="what_if_layout"):
+        left, beside = st.container(gap="xxsmall"), st.container(gap="xsmall")
+    court = left.container()
+    with left:
+        if case.note:
+            table.say(case.note, kind="note")
+        table.cautions(board)
+    with beside:
+        controls.show(desk, board)
+        table.show(
+            board,
+            before.appraisal if case.is_edited else None,
+            marked=(desk.option, desk.versus) if desk.view == "why" else (),
+            taken=case.taken if case.edited.handler == case.original.handler else None,
+        )
+        {"why": why, "stand": stand, "suggestion": suggestion}[desk.view].show(desk, board, court)
+
+
+desk = current_desk()
+st.html(Path(why.__file__).with_name("style.css"))
+with st.container(key="what_if_page", gap="xsmall"):
+    toolbar(desk)
+    with st.container():
+        if desk.problem:
+            st.error(shell.plain(desk.problem))
+        with st.spinner("Loading the model"):
+            before, board = board_of(desk.case.original), board_of(desk.scene)
+    why.settle(desk, board)
+    desk.write()
+    if desk.view == "compare":
+        compare.show(desk, before, board)
+    else:
+        one_court(desk, before, board)
+desk.problem = ""
+shap_loading()

@@ -1,0 +1,93 @@
+"""The edits that a drag cannot make: who plays, and the clocks."""
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.whatif.desk import Desk
+from dashboard.whatif.working import Board, everyone
+from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks
+from qball.game import Player
+from qball.readers import league
+
+_AVERAGE = 0  # the id that stands for a league-average player
+_SHOT_CLOCK, _LONGEST_HOLD = 24.0, 720.0
+
+
+def show(desk: Desk, board: Board) -> None:
+    scene, slot = desk.scene, desk.slot
+    with st.container(key="what_if_controls", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        labels = [f"{name} · {'offense' if each < 5 else 'defense'}" for each, name in enumerate(board.names)]
+        labels = [
+            f"{label} {each % 5 + 1}" if labels.count(label) > 1 else label
+            for each, label in enumerate(labels)
+        ]
+        st.selectbox("Player", range(10), format_func=labels.__getitem__, **desk.bound("player", slot))
+
+        current = ten_of(scene)[slot].player_id or _AVERAGE
+        choices = _league(current)
+        swap = desk.bound("swap", current, lambda chosen: desk.edit(swapped(desk.scene, slot, chosen)))
+        st.selectbox("Swap him for", choices, format_func=choices.__getitem__, **swap)
+        _more(desk, slot)
+
+        st.number_input(
+            "Shot clock",
+            0.0,
+            _SHOT_CLOCK,
+            value=None,
+            step=1.0,
+            format="%.1f",
+            placeholder="off",
+            width=96,
+            **desk.bound(
+                "clock",
+                scene.shot_clock,
+                lambda left: desk.edit(with_clocks(desk.scene, left, desk.scene.held_seconds)),
+            ),
+        )
+        st.number_input(
+            "Seconds held",
+            0.0,
+            _LONGEST_HOLD,
+            step=0.5,
+            format="%.1f",
+            width=96,
+            **desk.bound(
+                "held",
+                scene.held_seconds,
+                lambda held: desk.edit(with_clocks(desk.scene, desk.scene.shot_clock, held)),
+            ),
+        )
+
+
+def _more(desk: Desk, slot: int) -> None:
+    with (
+        st.popover("", icon=":material/sprint:", help="The ball, and his motion"),
+        st.container(width=250, gap="xsmall"),
+    ):
+        edits = {
+            "Give him the ball": lambda: desk.edit(ball_given(desk.scene, slot)),
+            "Make him stand still": lambda: desk.edit(steered(desk.scene, slot, (0.0, 0.0))),
+            "Make his motion unknown": lambda: desk.edit(steered(desk.scene, slot, None)),
+        }
+        cannot_catch = slot >= 5 or slot == desk.scene.handler
+        for index, (label, edit) in enumerate(edits.items()):
+            st.button(
+                label, on_click=desk.action(edit), disabled=cannot_catch and index == 0, width="stretch"
+            )
+        st.caption("To set his speed and direction, select him on the court and drag the tip of his arrow.")
+
+
+def _league(current: int) -> dict[int, str]:
+    """Everyone who can be swapped in, by name."""
+    seen = shell.model().card.seen
+    players = {current: Player(current, league.unnamed(current)), **everyone()}
+    choices = {_AVERAGE: "League-average player"}
+    for player in sorted(players.values(), key=lambda player: league.fold(player.name)):
+        team = league.team(player.team_id).abbreviation if player.team_id else ""
+        about = (
+            player.name,
+            f"{team} {player.position}".strip(),
+            "new to the model" * (player.player_id not in seen),
+        )
+        choices.setdefault(player.player_id, " · ".join(filter(None, about)))
+    return choices

@@ -1,0 +1,97 @@
+"""Why an option is worth what it is: halos on the court, a sentence, and the waterfall."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard.whatif import table
+from dashboard.whatif.desk import Desk
+from dashboard.whatif.working import Board, editable_court, explanations, shap_loading
+from qball.analysis.explanations import SAMPLES
+from qball.analysis.options import SCENE
+from qball.analysis.reasons import option_title, part_facts, part_labels, sentences
+from qball.scores import option_names
+
+_TYPICAL = "typical"
+_WATERFALL_PIXELS = 320
+_MATHS = f"""
+**The comparison** is a typical half-court set between the same teams: league-average players, at the usual spots
+for their roles, each defender the usual distance off his man, and the usual time on the clocks.
+
+**Each part** is a Shapley value: how much the value changes when that part is as it is here rather than typical,
+averaged over the orders in which the parts could be put back. They add up exactly. `shap.KernelExplainer` estimates
+them from {SAMPLES} seeded sets of parts, over four typical formations.
+
+- **An attacker** is who he is, where he is and how he got there. The defenders near him go where he goes.
+- **A defender** is who he is, and how he stands and moves against his man.
+- **Having the ball** is that it is this player who has it, for this long. The handler's own part is his spot and path.
+
+It explains the model, which learned from what players did. It does not prove cause.
+"""
+
+
+def settle(desk: Desk, board: Board) -> tuple[str, str | None]:
+    """The option to explain and the one to set against it. Once chosen they stay, while the handler has them."""
+    options, case = option_names(desk.scene.handler), desk.case
+    if desk.option not in (*options, SCENE):
+        same_hands = case.edited.handler == case.original.handler
+        desk.option = (same_hands and case.taken) or board.appraisal.best.option
+    if desk.versus not in options or desk.option in (desk.versus, SCENE):
+        desk.versus = None
+    return desk.option or SCENE, desk.versus
+
+
+def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
+    option, versus = settle(desk, board)
+    words, figure = st.columns([10, 14], gap="small")
+    with words:
+        _pickers(desk, board, option, versus)
+    highlight = None if option == SCENE else option
+    if not shap_loading().done():
+        with court:
+            editable_court(desk, option=highlight)
+        with figure, st.spinner("Working out why"):
+            shap_loading().result()
+        st.rerun()
+
+    explanation = explanations(desk.scene).of(option, desk.measure, versus)
+    with court:
+        editable_court(desk, option=highlight, halos=explanation.parts[:10])
+    said = sentences(explanation, desk.scene, board.names, option, versus, desk.measure)
+    worths = board.appraisal.options
+    if versus and board.appraisal.too_close(worths[option], worths[versus]):
+        said[0] += " That is too close to call."
+    with words:
+        table.say(*said, kind="reasons")
+        with st.popover("Red raises it, blue lowers it. How?", type="tertiary"), st.container(width=520):
+            st.markdown(_MATHS)
+
+    from qball.figures.waterfall import waterfall  # Plotly takes a while to import, and the court comes first
+
+    facts = part_facts(desk.scene, board.names, [option, versus or option])
+    ends = ("Gap in a typical set", "Gap here") if versus else ("In a typical set", "Here")
+    chart = waterfall(explanation, part_labels(desk.scene, board.names), facts, ends)
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"filename": "q-ball-why", "width": 640, "height": 360, "scale": 3},
+    }
+    figure.plotly_chart(chart, height=_WATERFALL_PIXELS, config=config, key="what_if_waterfall")
+
+
+def _pickers(desk: Desk, board: Board, option: str, versus: str | None) -> None:
+    titles = {name: option_title(name, board.names) for name in (*option_names(desk.scene.handler), SCENE)}
+    rivals = {_TYPICAL: "A typical set"} | {
+        name: title for name, title in titles.items() if name not in (option, SCENE)
+    }
+
+    def set_against(rival: str) -> None:
+        desk.versus = None if rival == _TYPICAL else rival
+
+    st.selectbox("Explain", titles, format_func=titles.__getitem__, **desk.bound("option", option))
+    st.selectbox(
+        "Against",
+        rivals,
+        format_func=rivals.__getitem__,
+        disabled=option == SCENE,
+        **desk.bound("versus", versus or _TYPICAL, set_against),
+    )

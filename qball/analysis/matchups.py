@@ -1,0 +1,65 @@
+"""Who guards whom, and where a defender goes when his man moves. A spot is a complex number, in feet."""
+
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+
+from qball import court
+from qball.scene import STEP_SECONDS, Scenes
+
+RIM = complex(*court.RIM)
+# A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
+_SQUEEZE_FEET = 12.0
+
+
+def spots_of(xy: np.ndarray) -> np.ndarray:
+    """(..., 2 or 3) -> (...,) complex."""
+    return xy[..., 0] + 1j * xy[..., 1]
+
+
+def xy_of(spots: np.ndarray) -> np.ndarray:
+    """(...,) complex -> (..., 2)."""
+    return np.stack([spots.real, spots.imag], axis=-1)
+
+
+def velocities_in(scenes: Scenes) -> np.ndarray:
+    """(b, 10) complex ft/s over the last step; 0 where his motion is unknown."""
+    return np.nan_to_num(spots_of(scenes.players[:, 0] - scenes.players[:, 1]) / STEP_SECONDS)
+
+
+def mirrored(spots: np.ndarray) -> np.ndarray:
+    """With left and right swapped."""
+    return spots.conj() + 1j * court.WIDTH
+
+
+@cache
+def _orders(count: int) -> np.ndarray:
+    return np.array(list(permutations(range(count))))
+
+
+def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """(..., n) twice -> (..., n): each of `first`'s partner in `second`, for the least distance in all."""
+    count = first.shape[-1]
+    feet = np.abs(first[..., :, None] - second[..., None, :])
+    return _orders(count)[feet[..., np.arange(count), _orders(count)].sum(axis=-1).argmin(axis=-1)]
+
+
+def defenders_of(spots: np.ndarray) -> np.ndarray:
+    """(..., 10), the offense first -> (..., 5) the slot, 5 to 9, of each attacker's man."""
+    return 5 + paired(spots[..., :5], spots[..., 5:])
+
+
+def following(defender: np.ndarray, man: np.ndarray, moved_man: np.ndarray) -> np.ndarray:
+    """Where `defender` stands once `man` is at `moved_man`: on the same side of his line to the rim, and as close.
+
+    Towards the rim the gap shrinks, because nobody sags ten feet off a man under the basket.
+    """
+    before, after = man - RIM, moved_man - RIM
+    turn = np.exp(1j * (np.angle(after) - np.angle(before)))
+    squeeze = np.minimum((np.abs(after) + _SQUEEZE_FEET) / (np.abs(before) + _SQUEEZE_FEET), 1)
+    spot = moved_man + (defender - man) * turn * squeeze
+    # He does not leave the floor, unless he was already off it.
+    x = np.clip(spot.real, np.minimum(defender.real, 0), np.maximum(defender.real, court.LENGTH))
+    y = np.clip(spot.imag, np.minimum(defender.imag, 0), np.maximum(defender.imag, court.WIDTH))
+    return x + 1j * y

@@ -1,0 +1,165 @@
+"""A scene's options, ranked, each beside what it was before any edit; and the actor's suggestion."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, get_args
+
+import numpy as np
+
+from qball.errors import InputError
+from qball.game import SHOT_TYPES
+from qball.scene import Scene, Scenes
+from qball.scores import PLAUSIBLE_PROBABILITY, Scores, option_names
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+Measure = Literal["expected_points", "q_ball"]
+MEASURES: tuple[Measure, ...] = get_args(Measure)
+SCENE = "scene"  # beside the options' names: the probability-weighted mean of them all
+OPTIONS = ("shoot", "hold", *(f"pass:{slot}" for slot in range(5)))
+OPTION_FORMS = "shoot, hold, or pass:INDEX with INDEX from 0 to 4"
+
+
+def column_of(option: str, handler: int, or_scene: bool = False) -> int:
+    """Where `Scores` and `values_of` keep an option."""
+    names = option_names(handler) + [SCENE] * or_scene
+    if option in names:
+        return names.index(option)
+    if option in OPTIONS:
+        raise InputError(f"{option} is a pass to the handler himself; choose from {', '.join(names)}.")
+    raise InputError(f"“{str(option)[:40]}” is not an option; use {OPTION_FORMS}.")
+
+
+def receiver_of(option: str) -> int | None:
+    return int(option.removeprefix("pass:")) if option.startswith("pass:") else None
+
+
+def values_of(scores: Scores, measure: Measure) -> np.ndarray:
+    """(b, 7) the six options' values, then the scene's."""
+    values = scores.q_ball if measure == "q_ball" else scores.option_points
+    return np.column_stack([values, (scores.probability * values).sum(axis=1)])
+
+
+@dataclass(frozen=True)
+class Worth:
+    """An option of a scene, or the scene as a whole."""
+
+    option: str
+    probability: float
+    values: dict[Measure, float]
+    percentiles: dict[Measure, float]  # 0 to 100, among those of its kind that were taken in the league
+    resampled_points: np.ndarray  # (critics,)
+
+    @property
+    def points(self) -> float:
+        return self.values["expected_points"]
+
+    @property
+    def plausible(self) -> bool:
+        return self.probability >= PLAUSIBLE_PROBABILITY
+
+
+@dataclass(frozen=True)
+class ShotType:
+    name: str  # one of SHOT_TYPES
+    probability: float  # given that he shoots
+    points: float  # a shot ends the possession, so this is its Q-Ball too
+    percentile: float  # among all shots
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """All that the model says of one scene."""
+
+    options: dict[str, Worth]  # from the most expected points to the fewest
+    whole: Worth
+    best: Worth  # among the plausible options
+    shot_types: list[ShotType]  # the likeliest first
+    shot_quality: float
+    strange_players: list[int]  # slots: hardly anyone stands there in such a scene
+    strange: bool  # the scene as a whole is far from real play
+    scores: Scores
+
+    @property
+    def likeliest(self) -> Worth:
+        return max(self.options.values(), key=lambda worth: worth.probability)
+
+    @property
+    def rivals(self) -> list[Worth]:
+        """The other plausible options that the model cannot tell from the best."""
+        others = (worth for worth in self.options.values() if worth.plausible and worth is not self.best)
+        return [worth for worth in others if self.too_close(self.best, worth)]
+
+    def best_besides(self, option: str) -> Worth:
+        """The best of the other options; the likeliest of them, where none is plausible."""
+        others = [worth for worth in self.options.values() if worth.option != option]
+        plausible = (worth for worth in others if worth.plausible)
+        return next(plausible, max(others, key=lambda worth: worth.probability))
+
+    def too_close(self, first: Worth, second: Worth) -> bool:
+        """`Scores.too_close` for any two, which may be of different scenes."""
+        pair = replace(
+            self.scores,
+            option_points=np.array([[first.points, second.points]]),
+            resampled_points=np.column_stack([first.resampled_points, second.resampled_points])[None],
+        )
+        return bool(pair.too_close(0, 1)[0])
+
+
+def appraise(model: Model, scene: Scene) -> Appraisal:
+    batch = Scenes.of([scene])
+    scores, unfamiliar = model.score(batch), model.unfamiliar(batch)
+    values = {measure: values_of(scores, measure)[0].tolist() for measure in MEASURES}
+    probability = scores.probability[0]
+    resampled = np.column_stack([scores.resampled_points[0], scores.resampled_points[0] @ probability])
+    *six, whole = (
+        Worth(
+            option=name,
+            probability=1.0 if name == SCENE else float(probability[column]),
+            values={measure: values[measure][column] for measure in MEASURES},
+            percentiles={
+                measure: model.percentile(name, measure, values[measure][column]) for measure in MEASURES
+            },
+            resampled_points=resampled[:, column],
+        )
+        for column, name in enumerate([*option_names(scene.handler), SCENE])
+    )
+    types = zip(
+        SHOT_TYPES, scores.shot_type_probability[0].tolist(), scores.shot_type_points[0].tolist(), strict=True
+    )
+    shots = [ShotType(*shot, model.percentile("shoot", "expected_points", shot[2])) for shot in types]
+    return Appraisal(
+        options={worth.option: worth for worth in sorted(six, key=lambda worth: -worth.points)},
+        whole=whole,
+        best=six[scores.best_option[0]],
+        shot_types=sorted(shots, key=lambda shot: -shot.probability),
+        shot_quality=float(scores.shot_quality[0]),
+        strange_players=np.flatnonzero(unfamiliar.players[0]).tolist(),
+        strange=bool(unfamiliar.scene[0]),
+        scores=scores,
+    )
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the actor would do, and the critic's value of doing it with that movement."""
+
+    option: str
+    shot_type: str  # meaningful where the option is to shoot
+    velocities: np.ndarray  # (5, 2) ft/s for each attacker
+    values: dict[Measure, float]
+
+
+def advise(model: Model, scene: Scene) -> Advice:
+    suggestion = model.suggest(Scenes.of([scene]))
+    return Advice(
+        option=option_names(scene.handler)[suggestion.option[0]],
+        shot_type=SHOT_TYPES[suggestion.shot_type[0]],
+        velocities=suggestion.velocity[0].astype(np.float64),
+        values={
+            "expected_points": float(suggestion.expected_points[0]),
+            "q_ball": float(suggestion.q_ball[0]),
+        },
+    )
