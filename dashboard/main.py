@@ -13,6 +13,7 @@ def main() -> None:
     st.logo((ASSETS / "logo.svg").read_text("utf-8"), size="large")
     pages = [
         st.Page("views/replay.py", title="Replay", default=True),
+        st.Page("views/what_if.py", title="What-if", url_path="what-if"),
         st.Page("views/factors.py", title="Factors", url_path="factors"),
         st.Page("views/players.py", title="Players", url_path="players"),
         st.Page("views/games.py", title="Games", url_path="games"),

@@ -102,4 +102,6 @@ def open_replay(moment: Moment, then: Sequence[Moment] = ()) -> NoReturn:
 def default_game_id() -> str:
     """The game that Replay opens on: the library's first whole game, else its fullest, else the demo."""
     games = shell.library().games()
-    return max(games, key=lambda game: len(game.periods)).game_id if games else DEMO_GAME_ID
+    playable = (game for game in games if game.possessions)
+    fullest = max(playable, key=lambda game: min(len(game.periods), 4), default=None)
+    return fullest.game_id if fullest else DEMO_GAME_ID

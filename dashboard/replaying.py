@@ -31,6 +31,8 @@ class View(msgspec.Struct):
 @dataclass
 class Viewer:
     playhead: Playhead
+    stand_in: bool = False  # the demo is showing only because the library has no game
+    touched: bool = False
     queue: list[Moment] = field(default_factory=list)  # a playlist, which previous and next then follow
     place: int = 0  # in the queue
     problem: str = ""  # why the moment asked for is not the one shown
@@ -54,7 +56,7 @@ class Viewer:
         """Go to one of `moments`. Where that cannot be done, stay, and say why."""
         self.queue, self.place, self.problem = moments if len(moments) > 1 else [], place, ""
         try:
-            self.playhead = Playhead.at(moments[place])
+            self.playhead, self.stand_in = Playhead.at(moments[place]), False
         except QBallError as error:
             self.problem = str(error)
 
@@ -63,9 +65,10 @@ class Viewer:
 
     def open_possession(self, possession_id: int) -> None:
         self.playhead, self.queue, self.problem = self.playhead.of_possession(possession_id), [], ""
+        self.touched = True
 
     def hear(self, report: Any) -> None:
-        """Keep a report from the court for the run that follows. One that makes no sense is dropped."""
+        """Keep a report from the court for the run that follows."""
         try:
             self.heard.append(msgspec.convert(report, View))
         except msgspec.ValidationError as error:
@@ -104,12 +107,16 @@ class Viewer:
             except QBallError as error:
                 self.problem = str(error)
         self._follow_library()
-        self.address = self.playhead.moment.query()
+        # Until the stand-in is used its address stays bare, so that a reload finds a newly imported game.
+        self.touched |= any(view.command not in ("painted", "ended") for view in heard)
+        self.address = self.playhead.moment.query() if self.touched or not self.stand_in else {}
         if self.address != address:
             st.query_params.from_dict(self.address)
 
     def _follow_library(self) -> None:
         """The game may have been imported again, or removed, or be the demo while a real one has come."""
+        if self.stand_in and default_game_id() != DEMO_GAME_ID:
+            self.playhead, self.stand_in = _first_playhead(), False
         playhead = self.playhead
         try:
             if shell.open_game(playhead.game.game_id)[0] is not playhead.game:
@@ -121,7 +128,7 @@ class Viewer:
 def current_viewer() -> Viewer:
     """This session's viewer, caught up with whatever caused this run."""
     if "replay" not in st.session_state:
-        st.session_state["replay"] = Viewer(_first_playhead())
+        st.session_state["replay"] = Viewer(_first_playhead(), stand_in=default_game_id() == DEMO_GAME_ID)
     viewer: Viewer = st.session_state["replay"]
     viewer.catch_up()
     return viewer

@@ -75,8 +75,10 @@ def library() -> Library:
 
 def open_game(game_id: str) -> tuple[Game, Plays]:
     """A stored game or the demo, read once for all viewers and again when it changes. Do not modify it."""
+    from qball.library.store import DEMO_GAME_ID
+
     stored = library()
-    revision = next((info.revision for info in stored.games() if info.game_id == game_id), "")
+    revision = "" if game_id == DEMO_GAME_ID else stored.info(game_id).revision
     with _games_lock:
         return _read_game(stored.folder, game_id, revision)
 

@@ -45,7 +45,7 @@ class HeatMap:
         return {
             "x": self.x.tolist(),
             "y": self.y.tolist(),
-            "heat": np.where(np.isfinite(gaps), (gaps / spread).round(3).astype(object), None).tolist(),
+            "heat": np.ma.masked_invalid((gaps / spread).round(3)).tolist(),
             "greyed": greyed.tolist(),
             "best": self.best and [float(value) for value in self.best],
             "legend": [f"{self.centre - spread:.2f}", f"{self.centre + spread:.2f} if he stood there"],
@@ -63,6 +63,8 @@ def still_court(
     title: str = "",
     note: str = "",
     measure: Literal["probability", "points", "q_ball"] = "probability",
+    option: str | None = None,
+    headline_option: bool = False,
     motion: bool = True,
     players: Mapping[int, Player] | None = None,
     velocities: bool = True,
@@ -77,6 +79,7 @@ def still_court(
     the page runs again: keep what it is given, and pass it back here. That run also returns the edit.
     A scene that the caller changes himself joins the court's undo history; a new `original` clears it.
 
+    `option` is drawn bold, with an arrowhead; with `headline_option`, its value replaces the scene's on top.
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
     are in points, red for positive; `suggestions` (5, 2) are the attackers' velocities in ft/s.
     """
@@ -108,6 +111,8 @@ def still_court(
         "title": title,
         "note": note,
         "measure": measure,
+        "option": option,
+        "headline_option": headline_option,
         "editable": editable,
         "velocities": velocities,
         "selected": selected,

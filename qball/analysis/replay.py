@@ -119,7 +119,7 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
     handler = np.where(plays.possession[frames] == possession_id, plays.handler[frames], NOBODY)
     taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
     actions = plays.actions[plays.actions["possession_id"] == possession_id]
-    released = np.isin(frames, actions.loc[actions["action"] != "turnover", "frame"])
+    released = np.isin(frames, actions.loc[actions["on_ball"] & (actions["action"] != "turnover"), "frame"])
     releases = np.flatnonzero(released & (taken != NOBODY) & (taken != HOLD))
     return Clip(
         possession_id=possession_id,

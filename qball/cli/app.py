@@ -89,7 +89,7 @@ def _announce(address: tuple[str, int], open_browser: bool) -> None:
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Nested settings under the dotted names that Streamlit takes."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         flat |= _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
     return flat

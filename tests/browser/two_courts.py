@@ -38,6 +38,8 @@ def main():
             key="original",
             editable=False,
             title="Original",
+            option="shoot",
+            headline_option=True,
             halos=np.linspace(-0.2, 0.1, 10),
             suggestions=np.full((5, 2), -6.0),
             heat=HeatMap(x, y, values, 1.0, greyed=np.broadcast_to(x > 30, values.shape), best=(15, 3)),

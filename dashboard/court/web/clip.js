@@ -114,13 +114,20 @@ export class Clip {
     };
   }
 
-  /** @param {number} row @returns {Point[][]} the recent spots of the ten and of the ball */
-  trails(row) {
+  /**
+   * The recent spots of the ten and of the ball, each leading up to where he is shown.
+   * @param {number} row @param {number[][]} shown @param {boolean} dragged whether they take their past with them
+   * @returns {Point[][]}
+   */
+  trails(row, shown, dragged) {
     const { xy, ball, cut, seconds } = this.data;
     const first = Math.max(this.rowAt(seconds[row] - TRAIL_SECONDS), cut.lastIndexOf(true, row));
-    const frames = xy.slice(first, row + 1);
-    const ofBall = ball.slice(first, row + 1).map(([x, y]) => /** @type {Point} */ ([x, y]));
-    return [...xy[row].map((_, slot) => frames.map((ten) => ten[slot])), ofBall];
+    const past = xy.slice(first, row + 1).map((ten, step) => [...ten, ball[first + step]]);
+    return shown.map(([x, y], index) => {
+      const [fromX, fromY] = dragged ? past[row - first][index] : [x, y];
+      const spots = [...past.map((all) => all[index]), [fromX, fromY]];
+      return spots.map(([pastX, pastY]) => [pastX + x - fromX, pastY + y - fromY]);
+    });
   }
 
   /** @param {number} row */

@@ -57,3 +57,13 @@ export const pair = ([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`;
 
 /** @param {number[][]} points @returns {string} an SVG path through them */
 export const through = (points) => (points.length ? `M${points.map(pair).join("L")}` : "");
+
+/** @param {number[]} from @param {number[]} to @param {number} head its length in pixels */
+export function arrow(from, to, head) {
+  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
+  const [left, right] = [-0.5, 0.5].map((turn) => [
+    to[0] - head * Math.cos(angle + turn),
+    to[1] - head * Math.sin(angle + turn),
+  ]);
+  return through([from, to]) + through([left, to, right]);
+}

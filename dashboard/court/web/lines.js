@@ -1,6 +1,6 @@
 /** The handler's six options. A line's width is how likely it is, its colour what it is worth. */
 
-import { pair, set, svg, through, write } from "./dom.js";
+import { arrow, pair, set, svg, through, write } from "./dom.js";
 import { worthColour } from "./palette.js";
 import { around, textWidth } from "./placer.js";
 import { amount, optionChange, receiver } from "./words.js";
@@ -12,6 +12,7 @@ const ALONG = [0.55, 0.65, 0.45, 0.75, 0.35, 0.25]; // where on its line a label
 const ASIDE = [0, 1, -1, 2, -2, 3, -3]; // and how many steps off it
 const WIDTH_POWER = 0.75; // most of the chance goes to holding, so the passes' small ones are spread out
 const FAINT_PROBABILITY = 0.01; // the label of an option less likely than this steps back
+const FEATURED_PIXELS = [4.5, 12]; // the least thickness of a featured line, and of a featured hold
 /** @type {Record<string, string>} */
 const CAPTIONS = { shoot: "Shoot ", hold: "Hold " };
 
@@ -25,13 +26,13 @@ export class Lines {
   #six = Array.from({ length: 6 }, optionOf);
   strokes = svg(
     "g",
-    { fill: "none", "stroke-linecap": "round", "stroke-opacity": 0.85 },
+    { fill: "none", "stroke-linecap": "round", "stroke-linejoin": "round", "stroke-opacity": 0.85 },
     ...this.#six.flatMap(({ line, leader }) => [line, leader]),
   );
   labels = svg("g", { "pointer-events": "none" }, ...this.#six.map(({ label }) => label));
 
   /** @param {Board} board @param {Picture} picture @param {Point[]} spots in pixels */
-  draw({ camera, palette, placer }, { numbers, before, measure, handler }, spots) {
+  draw({ camera, palette, placer }, { numbers, before, measure, handler, option: featured }, spots) {
     for (const group of [this.strokes, this.labels]) set(group, { display: numbers ? null : "none" });
     this.#six.forEach(({ line, leader, label, pill, value, moved }, column) => {
       const option = numbers?.options[column] ?? null;
@@ -44,7 +45,10 @@ export class Lines {
       if (!numbers || !option) return;
 
       const colour = worthColour(palette, numbers.points[column]);
-      const thickness = 1.1 + camera.radius * 1.15 * numbers.probability[column] ** WIDTH_POWER;
+      const likely = 1.1 + camera.radius * 1.15 * numbers.probability[column] ** WIDTH_POWER;
+      const thickness =
+        option === featured ? Math.max(likely, FEATURED_PIXELS[option === "hold" ? 1 : 0]) : likely;
+      const opacity = option !== featured && numbers.options.includes(featured ?? "") ? 0.35 : null;
       const text = (CAPTIONS[option] ?? "") + amount(numbers[measure][column], measure);
       const change = optionChange(numbers, before, column, measure);
       const [width, height] = [
@@ -58,7 +62,11 @@ export class Lines {
       const at = placer.place(option, width + 2, height + 2, candidates) ?? to;
 
       const ring = camera.radius + 1 + thickness / 6;
-      const path = option === "hold" ? circle(from, ring) : through([from, to]);
+      const gap = thickness / 2 + (slot === null ? camera.scale : camera.radius + 3);
+      const straight =
+        option === featured ? arrow(from, shortOf(from, to, gap), 9 + thickness) : through([from, to]);
+      const path = option === "hold" ? circle(from, ring) : straight;
+      for (const part of [line, leader, label]) set(part, { opacity });
       set(line, {
         d: path,
         stroke: colour,
@@ -102,6 +110,12 @@ function nearestOn([x, y], to, point) {
     1,
   );
   return [x + dx * share, y + dy * share];
+}
+
+/** @param {Point} from @param {Point} to @param {number} gap @returns {Point} */
+function shortOf([x, y], to, gap) {
+  const share = Math.max(1 - gap / (Math.hypot(to[0] - x, to[1] - y) || 1), 0.01);
+  return [x + (to[0] - x) * share, y + (to[1] - y) * share];
 }
 
 /** @param {Point} centre @param {number} radius */

@@ -1,6 +1,6 @@
 /** What a still court adds to its picture: halos, suggested moves, a heat map, and each player's velocity. */
 
-import { clamp, html, pair, set, svg, through } from "./dom.js";
+import { arrow, clamp, html, pair, set, svg } from "./dom.js";
 import { follow } from "./hands.js";
 import { heatColour } from "./palette.js";
 import { steered, tenOf, velocityOf } from "./scene.js";
@@ -23,16 +23,6 @@ const ARROW_SECONDS = 0.45; // an arrow is as long as the ground he covers in th
 const TOP_SPEED = 28; // ft/s: a sprint
 const WALKING_SPEED = 1.5; // slower than this, only the selected player shows his arrow
 const CELL_PIXELS = 8;
-
-/** @param {Point} from @param {Point} to @param {number} head its length in pixels */
-function arrow(from, to, head) {
-  const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-  const [left, right] = [-0.5, 0.5].map((turn) => [
-    to[0] - head * Math.cos(angle + turn),
-    to[1] - head * Math.sin(angle + turn),
-  ]);
-  return through([from, to]) + through([left, to, right]);
-}
 
 /** Where a velocity's arrow starts and ends: from the token's edge, so that a slow one still shows.
  * @param {Board} board @param {Point} spot in feet @param {Point} velocity @returns {Point[]} pixels */

@@ -2,13 +2,20 @@
 
 import { html, set, write } from "./dom.js";
 import { WORTH_POINTS, teamColour, worthColour } from "./palette.js";
-import { amount, change, clockText, optionChange, optionName, periodName } from "./words.js";
+import {
+  VALUE_NAMES,
+  amount,
+  change,
+  clockText,
+  optionChange,
+  optionName,
+  periodName,
+  worthOf,
+} from "./words.js";
 
-/** @import {Numbers, Picture} from "./types.js" */
+/** @import {Picture} from "./types.js" */
 /** @import {Clip, ClipScores, Decision} from "./clip.js" */
 /** @import {Palette} from "./palette.js" */
-
-export const VALUE_NAMES = { points: "Expected points", q_ball: "Q-Ball" };
 
 /** @param {string[]} ends what the cold and the hot end of the scale mean */
 export function legend(ends = [`${WORTH_POINTS[0].toFixed(1)}`, `${WORTH_POINTS[2].toFixed(1)} points`]) {
@@ -26,19 +33,18 @@ export class Headline {
   #change = html("small", { class: "change" });
   element = html("div", { class: "headline" }, this.#name, this.#change, this.#value);
 
-  /**
-   * @param {Numbers | null} numbers @param {Numbers | null} before @param {"points" | "q_ball"} measure
-   * @param {number | null} otherwise the value to show without numbers
-   */
-  draw(numbers, before, measure, otherwise = null) {
-    const value = numbers?.[`scene_${measure}`] ?? otherwise;
-    write(this.#name, VALUE_NAMES[measure]);
-    write(set(this.#value, { "data-value": value }), value === null ? "–" : amount(value, measure));
-    writeChange(this.#change, value === null ? "" : change(value, before?.[`scene_${measure}`], measure));
+  /** @param {string} name @param {number | undefined} value @param {number | undefined} before any edit */
+  draw(name, value, before) {
+    write(this.#name, name);
+    write(
+      set(this.#value, { "data-value": value ?? null }),
+      value === undefined ? "–" : amount(value, "points"),
+    );
+    writeChange(this.#change, value === undefined ? "" : change(value, before, "points"));
   }
 }
 
-export class Scoreboard {
+class Scoreboard {
   #teams = [0, 1].map(() => ({ name: html("span"), score: html("b") }));
   #clock = html("b", { "data-testid": "game-clock" });
   #period = html("span");
@@ -81,7 +87,7 @@ function optionRow() {
   return { ...cells, element: html("div", { class: "option" }, ...Object.values(cells)) };
 }
 
-export class Options {
+class Options {
   #who = html("span", { class: "name" });
   #worth = html("span");
   #rows = Array.from({ length: 6 }, optionRow);
@@ -96,7 +102,7 @@ export class Options {
 
   /** @param {Picture} picture @param {Palette} palette @param {string} otherwise why there are no numbers */
   draw({ numbers, before, people, handler, measure }, palette, otherwise) {
-    const worth = measure === "q_ball" ? measure : "points";
+    const worth = worthOf(measure);
     set(this.element, { "data-empty": !numbers, "data-compared": before !== null });
     write(this.#message, numbers ? "" : otherwise);
     write(this.#who, handler < 0 ? "Next second" : `${people[handler].short}, next second`);
@@ -115,7 +121,7 @@ export class Options {
   }
 }
 
-export class Decisions {
+class Decisions {
   #list = html("div", { class: "list" });
   element = html(
     "div",
@@ -169,4 +175,41 @@ function decisionOf(clip, { row, taken, taken_points, best, best_points, verdict
     html("small", { class: "name" }, verdicts[verdict]),
     html("small", {}, verdict === "costly" ? change(taken_points, best_points, "points") : ""),
   );
+}
+
+/** All of it, in the order in which it is read. */
+export class Panel {
+  #scoreboard = new Scoreboard();
+  #headline = new Headline();
+  #options = new Options();
+  #unseen = html("p", { class: "note" }, "* New to the model, which goes by his position and size.");
+  #note = html("p", { class: "note" });
+  decisions = new Decisions();
+  element = html(
+    "aside",
+    {},
+    this.#scoreboard.element,
+    this.#headline.element,
+    html("div", {}, this.#options.element, legend(), this.#unseen),
+    this.decisions.element,
+    this.#note,
+  );
+
+  /** @param {import("./replay.js").Replay} replay @param {Picture} picture */
+  draw({ clip, row, scores, board, data }, picture) {
+    const { numbers, before, handler, people, measure } = picture;
+    const worth = worthOf(measure);
+    const value = numbers?.[`scene_${worth}`] ?? scores?.curves[worth][row] ?? undefined;
+    const noHandler = row >= clip.data.result_row ? clip.data.result : "Nobody is holding the ball.";
+    this.#scoreboard.draw(clip, row, board.palette);
+    this.#headline.draw(VALUE_NAMES[worth], value, before?.[`scene_${worth}`]);
+    this.#options.draw(
+      picture,
+      board.palette,
+      !scores ? data.no_scores : handler < 0 ? noHandler : "Working it out…",
+    );
+    this.decisions.draw(row);
+    set(this.#unseen, { hidden: !people.some((person) => person.unseen) });
+    write(set(this.#note, { hidden: !clip.data.note }), clip.data.note);
+  }
 }

@@ -4,12 +4,13 @@ import { Clip } from "./clip.js";
 import { Court } from "./court.js";
 import { clamp, html, set, write } from "./dom.js";
 import { Editor } from "./editor.js";
+import { listenForKeys, takeKeys } from "./keys.js";
 import { mounter } from "./mount.js";
-import { Decisions, Headline, Options, Scoreboard, VALUE_NAMES, legend } from "./panel.js";
+import { Panel } from "./panel.js";
 import { ballGiven, moved } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
-import { amount, clockText, periodName } from "./words.js";
+import { amount, clockText, periodName, worthOf } from "./words.js";
 
 /** @import {Host, Numbers, Picture, Scene} from "./types.js" */
 /** @import {ClipScores} from "./clip.js" */
@@ -34,12 +35,6 @@ import { amount, clockText, periodName } from "./words.js";
 
 const LONGEST_TICK_MS = 250; // a hidden tab gets no frames: on return, go on from where it was
 
-/** Take the keyboard back from whichever of the page's own fields had it. */
-function takeKeys() {
-  const { activeElement } = document;
-  if (activeElement instanceof HTMLElement && !activeElement.shadowRoot) activeElement.blur();
-}
-
 export class Replay extends Court {
   playing = false;
   /** The playhead, in seconds of the clip. */
@@ -47,26 +42,20 @@ export class Replay extends Court {
   /** @type {number | null} */
   #tickedAt = null;
   /** @type {ClipScores | null} */
-  #scores = null;
+  scores = null;
   /** @type {Partial<Data>} */
   #seen = {};
   /** Edits that were left behind by moving on, which Undo returns to. @type {{row: number, editor: Editor} | null} */
   #left = null;
   #title = html("strong", { class: "title", "data-testid": "title" });
   #badge = html("span", { class: "badge" }, "Scripted demo");
-  #note = html("p", { class: "note" });
-  #unseen = html("p", { class: "note" }, "* New to the model, which goes by his position and size.");
   #result = html("div", { class: "result", "data-testid": "result" });
   #hint = html("div", { class: "hint" });
-  #scoreboard = new Scoreboard();
-  #headline = new Headline();
-  #options = new Options();
-  #decisions = new Decisions();
+  #panel = new Panel();
   #timeline = new Timeline(
     (row) => this.seek(row),
     () => this.redraw(),
   );
-  #curveName = html("span", { class: "key curve" });
   #transport = new Transport(this);
 
   /** @param {Host} host */
@@ -74,12 +63,7 @@ export class Replay extends Court {
     super(host);
     this.clip = new Clip(JSON.parse(host.data.clip));
     this.#seen.clip = host.data.clip;
-    const keys = ["Shoot", "Pass", "Hold"].map((name) =>
-      html("span", { class: `key ${name.toLowerCase()}` }, name),
-    );
     this.board.element.append(this.#result, this.#hint);
-    this.#timeline.element.append(html("div", { class: "keys" }, this.#curveName, html("div", {}, ...keys)));
-    const numbers = html("div", {}, this.#options.element, legend(), this.#unseen);
     set(this.root, { class: "court replay" }).append(
       html(
         "header",
@@ -89,20 +73,11 @@ export class Replay extends Court {
         html("div", { class: "group" }, ...Object.values(this.tools)),
       ),
       this.board.element,
-      html(
-        "aside",
-        {},
-        this.#scoreboard.element,
-        this.#headline.element,
-        numbers,
-        this.#decisions.element,
-        this.#note,
-      ),
+      this.#panel.element,
       this.#timeline.element,
       this.#transport.element,
     );
-    document.addEventListener("keydown", (event) => this.#key(event), { signal: this.life.signal });
-    this.root.addEventListener("pointerdown", takeKeys);
+    listenForKeys(this, (event) => this.hands.key(event) || this.#transport.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
     if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.command("painted")));
@@ -126,16 +101,15 @@ export class Replay extends Court {
       if (document.activeElement?.closest(".st-key-replay_game")) takeKeys();
     }
     if (data.scores !== seen.scores || data.clip !== seen.clip) {
-      this.#scores = data.scores ? JSON.parse(data.scores) : null;
-      this.#decisions.fill(this.clip, this.#scores, (row) => this.seek(row));
+      this.scores = data.scores ? JSON.parse(data.scores) : null;
+      this.#panel.decisions.fill(this.clip, this.scores, (row) => this.seek(row));
     }
     if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
-    const { title, note, scripted } = this.clip.data;
+    const { title, scripted } = this.clip.data;
     write(set(this.#title, { title }), title);
-    write(set(this.#note, { hidden: !note }), note);
     set(this.#badge, { hidden: !scripted });
   }
 
@@ -245,7 +219,7 @@ export class Replay extends Court {
 
   /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
   #numbers(row) {
-    return this.data.cue.motion === this.motion ? (this.#scores?.numbers[row] ?? null) : null;
+    return this.data.cue.motion === this.motion ? (this.scores?.numbers[row] ?? null) : null;
   }
 
   /** @returns {Picture} */
@@ -259,15 +233,8 @@ export class Replay extends Court {
       selected: null,
     };
     const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
-    const trails = (settings.trails ? clip.trails(row) : []).map((trail, index) => {
-      const [x, y] = frame.players[index] ?? frame.ball;
-      const [lastX, lastY] = trail[trail.length - 1];
-      if (!editor) return [...trail, /** @type {[number, number]} */ ([x, y])];
-      if (index === 10 && !editor.scene.ball) return [];
-      return trail.map(
-        ([pastX, pastY]) => /** @type {[number, number]} */ ([pastX + x - lastX, pastY + y - lastY]),
-      );
-    });
+    const trails = settings.trails ? clip.trails(row, [...frame.players, frame.ball], editor !== null) : [];
+    if (editor && !editor.scene.ball) trails.pop(); // a ball that changed hands has no past
     return {
       ...frame,
       trails,
@@ -288,27 +255,16 @@ export class Replay extends Court {
     else board.camera.showHalf(lastPlayer, ball);
     board.draw(picture);
 
-    const value = settings.measure === "q_ball" ? "q_ball" : "points";
     const ended = row >= clip.data.result_row;
-    const waiting = !this.#scores ? this.data.no_scores : picture.handler >= 0 ? "Working it out…" : "";
-    this.#scoreboard.draw(clip, row, board.palette);
-    this.#headline.draw(picture.numbers, picture.before, value, this.#scores?.curves[value][row]);
-    this.#options.draw(
-      picture,
-      board.palette,
-      waiting || (ended ? clip.data.result : "Nobody is holding the ball."),
-    );
-    this.#decisions.draw(row);
-    this.#timeline.draw(clip, this.#scores, value, place);
+    this.#panel.draw(this, picture);
+    this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
     this.#transport.draw();
-    write(this.#curveName, VALUE_NAMES[value]);
     write(set(this.#result, { hidden: !ended || editor !== null }), clip.data.result);
     write(
       this.#hint,
       !editor ? "" : editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball",
     );
-    set(this.#unseen, { hidden: !picture.people.some((person) => person.unseen) });
-    const current = editor ? editor.isCurrent : this.#scores && this.data.cue.motion === this.motion;
+    const current = editor ? editor.isCurrent : this.scores && this.data.cue.motion === this.motion;
     set(this.root, {
       "data-frame": row,
       "data-playing": `${playing}`,
@@ -324,17 +280,6 @@ export class Replay extends Court {
     if (this.#second < this.clip.duration) return;
     this.#goTo(this.clip.last, false);
     this.command("ended");
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const target = /** @type {Element} */ (event.composedPath()[0]);
-    const typing = target.closest(
-      "input, textarea, select, [contenteditable], [role=listbox], [role=dialog], [role=tablist], canvas",
-    );
-    const activates = event.key === " " && target.matches(":is(button, a, summary):focus-visible");
-    if ((typing && target !== this.#timeline.slider) || activates || event.defaultPrevented) return;
-    if (this.hands.key(event) || this.#transport.key(event)) event.preventDefault();
   }
 
   caption() {

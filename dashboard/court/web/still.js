@@ -8,7 +8,7 @@ import { mounter } from "./mount.js";
 import { Velocities, halosOf, heatOf, suggestionsOf } from "./overlays.js";
 import { Headline, legend } from "./panel.js";
 import { same, spotsOf } from "./scene.js";
-import { amount } from "./words.js";
+import { VALUE_NAMES, amount, optionName, worthOf } from "./words.js";
 
 /** @import {Host, Kit, Measure, Numbers, Person, Picture, Point, Scene} from "./types.js" */
 /**
@@ -24,6 +24,8 @@ import { amount } from "./words.js";
  * @property {string} title
  * @property {string} note
  * @property {Measure} measure
+ * @property {string | null} option
+ * @property {boolean} headline_option
  * @property {boolean} editable
  * @property {boolean} velocities
  * @property {number | null} selected
@@ -74,8 +76,8 @@ class Still extends Court {
     if (!this.editor || isNew) this.editor = new Editor(this, data.original);
     const { editor } = this;
     editor.before = data.before;
-    // Data from before the latest edit would undo it. Python may also have forgotten this court: `heard` is null.
-    if (isNew || (!editor.isBusy && (data.heard === this.#reported || data.heard === null))) {
+    // Data from before the latest edit would undo it.
+    if (isNew || (!editor.isBusy && (data.heard === this.#reported || this.#reported === null))) {
       editor.scene = data.scene;
       editor.offer(data);
       editor.record(data.scene);
@@ -94,8 +96,8 @@ class Still extends Court {
 
   /** @returns {Picture} */
   picture() {
-    const { people, kits, measure } = this.data;
-    return { ...this.edited(/** @type {Editor} */ (this.editor)), people, kits, measure, trails: [] };
+    const { people, kits, measure, option } = this.data;
+    return { ...this.edited(/** @type {Editor} */ (this.editor)), people, kits, measure, option, trails: [] };
   }
 
   /** @param {number} now */
@@ -114,8 +116,18 @@ class Still extends Court {
     );
     // They were worked out for Python's scene, so they fade while another is being dragged.
     set(this.#marks, { opacity: same(editor.scene, data.scene) ? null : 0.35 });
-    this.#headline.draw(picture.numbers, picture.before, data.measure === "q_ball" ? "q_ball" : "points");
+    this.#headline.draw(...this.#value(picture));
     set(this.root, { "data-numbers": editor.isCurrent ? "current" : "waiting" });
+  }
+
+  /** @param {Picture} picture @returns {Parameters<Headline["draw"]>} the scene's value, or the featured option's */
+  #value({ numbers, before, measure, option, people }) {
+    const worth = worthOf(measure);
+    if (!option || !this.data.headline_option || !numbers?.options.includes(option)) {
+      return [VALUE_NAMES[worth], numbers?.[`scene_${worth}`], before?.[`scene_${worth}`]];
+    }
+    const [value, was] = [numbers, before].map((scored) => scored?.[worth][scored.options.indexOf(option)]);
+    return [`${optionName(option, people)}: ${worth === "points" ? "points" : "Q-Ball"}`, value, was];
   }
 
   /** @param {number | null} slot */
@@ -136,8 +148,8 @@ class Still extends Court {
   }
 
   caption() {
-    const points = this.picture().numbers?.scene_points;
-    const value = points === undefined ? "" : `${amount(points, "points")} expected points`;
+    const [name, worth] = this.#value(this.picture());
+    const value = worth === undefined ? "" : `${name} ${amount(worth, "points")}`;
     return [this.data.title, [value, this.data.note, "Q-Ball"].filter(Boolean).join(" · ")];
   }
 }

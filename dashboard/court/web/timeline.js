@@ -1,7 +1,7 @@
 /** Under the court: the value curve over a band of probabilities, with the passes and the shot marked. */
 
-import { html, pair, set, svg, through } from "./dom.js";
-import { amount } from "./words.js";
+import { html, pair, set, svg, through, write } from "./dom.js";
+import { VALUE_NAMES, amount } from "./words.js";
 
 /** @import {Clip, ClipScores, Mark} from "./clip.js" */
 
@@ -27,7 +27,12 @@ export class Timeline {
     "data-testid": "timeline",
   });
   #plot = html("div", { class: "plot" }, this.#chart, this.#playhead, this.slider);
-  element = html("div", { class: "timeline" }, this.#axis, this.#plot);
+  #curveName = html("span", { class: "key curve" });
+  #bandNames = ["Shoot", "Pass", "Hold"].map((name) =>
+    html("span", { class: `key ${name.toLowerCase()}` }, name),
+  );
+  #keys = html("div", { class: "keys" }, this.#curveName, html("div", {}, ...this.#bandNames));
+  element = html("div", { class: "timeline" }, this.#axis, this.#plot, this.#keys);
   #size = { width: 0, height: 0 };
   /** @type {unknown[]} */
   #drawnFor = [];
@@ -58,6 +63,7 @@ export class Timeline {
   /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure */
   #plotAll(clip, scores, measure) {
     set(this.slider, { max: clip.last });
+    write(this.#curveName, VALUE_NAMES[measure]);
     const { height, width } = this.#size;
     const floor = height - BAND_PIXELS - 3;
     const curve = scores?.curves[measure] ?? [];

@@ -44,6 +44,7 @@
  * @property {Point[] | null} ghosts Where everyone stood before any edit.
  * @property {Point[][]} trails Of the ten, then of the ball; or none.
  * @property {number | null} selected
+ * @property {string | null} [option] The one to make stand out.
  *
  * @typedef {object} Host What Streamlit gives a component on each call.
  * @property {any} data

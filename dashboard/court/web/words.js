@@ -2,6 +2,11 @@
 
 /** @import {Measure, Numbers, Person} from "./types.js" */
 
+export const VALUE_NAMES = { points: "Expected points", q_ball: "Q-Ball" };
+
+/** @param {Measure} measure on the lines @returns {"points" | "q_ball"} the value that goes with it */
+export const worthOf = (measure) => (measure === "q_ball" ? measure : "points");
+
 /** @param {number} value @param {Measure} measure */
 export function amount(value, measure) {
   if (measure !== "probability") return value.toFixed(2).replace("-", "−");

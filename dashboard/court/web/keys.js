@@ -1,0 +1,25 @@
+/** The replay answers the keyboard wherever the focus is, unless something there has its own use for keys. */
+
+/** @import {Court} from "./court.js" */
+
+const OWN_KEYS =
+  "input:not([data-testid=timeline]), textarea, select, canvas, [contenteditable], [role=listbox], [role=menu], [role=dialog], [role=tablist], [role=slider]";
+
+/** Take the keyboard back from whichever of the page's own fields had it. */
+export function takeKeys() {
+  const { activeElement } = document;
+  if (activeElement instanceof HTMLElement && !activeElement.shadowRoot) activeElement.blur();
+}
+
+/** @param {Court} court @param {(event: KeyboardEvent) => boolean} onKey says whether it used the key */
+export function listenForKeys({ root, life }, onKey) {
+  /** @param {KeyboardEvent} event */
+  const listener = (event) => {
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const activates = event.key === " " && target.matches(":is(button, a, summary):focus-visible");
+    if (target.closest(OWN_KEYS) || activates || event.defaultPrevented) return;
+    if (onKey(event)) event.preventDefault();
+  };
+  document.addEventListener("keydown", listener, { signal: life.signal });
+  root.addEventListener("pointerdown", takeKeys);
+}

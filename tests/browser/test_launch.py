@@ -1,0 +1,75 @@
+"""Starting the app: ports, hosts, `streamlit run`, and a model that is not there."""
+
+import errno
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from qball.cli import app as launcher
+from qball.errors import InputError
+from tests.browser.driving import QBALL, running, unused_port
+
+
+@pytest.fixture
+def busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+
+
+def listening(app):
+    sockets = psutil.Process(app.pid).net_connections()
+    return {one.laddr.ip for one in sockets if one.status == psutil.CONN_LISTEN}
+
+
+def test_a_busy_default_port_gives_the_next_free_one(busy_port, monkeypatch):
+    monkeypatch.setattr(launcher, "DEFAULT_PORT", busy_port)
+    assert busy_port < launcher.free_port("127.0.0.1", None) < busy_port + launcher.PORTS_TO_TRY
+
+
+def test_a_busy_port_that_was_asked_for_is_refused_in_one_sentence(busy_port):
+    result = subprocess.run([*QBALL, "--port", str(busy_port)], capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    assert result.stderr == f"Port {busy_port} is in use or not allowed: choose another with --port.\n"
+
+
+def test_a_host_that_is_not_this_computer_is_named(monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EADDRNOTAVAIL, "Cannot assign requested address")
+
+    monkeypatch.setattr(socket, "create_server", refuse)
+    with pytest.raises(InputError, match="Cannot listen on elsewhere"):
+        launcher.free_port("elsewhere", None)
+
+
+def test_by_default_only_this_computer_can_connect_and_it_may_change_the_library(page, server):
+    assert listening(server) == {"127.0.0.1"}
+    page.goto(server.url)
+    expect(page.get_by_role("button", name="Get a real game")).to_be_visible()
+    assert f"Q-Ball is at {server.url}" in server.log.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("options", "buttons"), [((), 0), (("--allow-changes",), 1)])
+def test_viewers_of_a_shared_app_change_nothing_unless_allowed(page, serve, tmp_path, options, buttons):
+    """With no model, which must leave a moving play and a plain message."""
+    app = serve("--host", "0.0.0.0", *options, QBALL_MODEL=str(tmp_path / "no model"))
+    page.goto(app.url)
+    expect(page.get_by_test_id("court").get_by_text("There are no numbers without a model.")).to_be_visible()
+    expect(page.get_by_test_id("stAlert").first).to_contain_text("There is no model bundle")
+    expect(page.locator("[data-possession]").first).to_be_visible()
+    expect(page.get_by_role("button", name="Get a real game")).to_have_count(buttons)
+    assert "Traceback" not in page.content() + app.log.read_text("utf-8")
+
+
+@pytest.mark.parametrize("script", [(), ("dashboard/main.py",)])
+def test_streamlit_run_serves_the_same_app_from_the_checkout(page, tmp_path, script):
+    port = unused_port()
+    command = [sys.executable, "-m", "streamlit", "run", *script, f"--server.port={port}"]
+    with running(command, port, tmp_path / "library") as app:
+        assert listening(app) == {"127.0.0.1"}
+        page.goto(app.url)
+        expect(page.get_by_test_id("court")).to_have_attribute("data-playing", "true")
+        page.close()
