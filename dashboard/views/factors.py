@@ -26,7 +26,7 @@ state = st.session_state
 
 @st.cache_resource(max_entries=2 * len(TOPICS), show_spinner="Loading the model…")
 def panels(fingerprint: str, name: str) -> PanelSet:
-    model = shell.model()
+    model = shell.model()  # imports torch, so only once the controls are on screen
     from qball.figures.factors import panel_set
 
     return panel_set(model, name)
@@ -83,14 +83,15 @@ else:
 
 with st.expander("How these maps are made"):
     st.markdown(
-        "The model scores each option, and turns the scores into chances. A score is a sum of products of two "
-        "small tables, none of them negative: a player's liking for a factor times that factor's map, or a "
-        "defender's spot times the part of the court. Nobody draws or names the maps. They are learned from "
-        "half-court play, and named here for where they are strongest. The rim is at the top, so left is the "
-        "shooter's left. The method is that of Yue, Lucey, Carr, Bialkowski and Matthews (2014)."
+        "The model scores each option, and turns the scores into chances. A score is a sum of products of "
+        "two small tables, neither of them negative: a player's liking for a factor times that factor's map, "
+        "or a defender's spot times the part of the court. Nobody draws the maps. They are learned from "
+        "half-court play, and named for where they are strongest. The rim is at the top, so left is the "
+        "shooter's left. The method is that of Yue et al. (2014)."
     )
     st.latex(
-        r"F(\text{shoot}) = w_s(\text{range}) + B \cdot L - \sum_{\text{defenders}} (v + D \cdot \tilde L) + T_s \cdot V"
+        r"F(\text{shoot}) = w_s(\text{range}) + B \cdot L"
+        r" - \sum_{\text{defenders}} (v + D \cdot \tilde L) + T_s \cdot V"
     )
     st.latex(
         r"F(\text{pass}) = w_p(\text{length}) + P \cdot M + Q_1 \cdot Q_2"

@@ -48,15 +48,15 @@ if topic == TRAINED_ON:
     notes.markdown(
         "##### What that means\n"
         "- Games are split whole, so nothing from a test game is ever learned from.\n"
-        "- A game counts for as much of it as was tracked. Most of the shipped model's are first quarters only, "
-        "with a frame every half second.\n"
+        "- A game counts for as much of it as was tracked. Most of the shipped model's are first "
+        "quarters only, with a frame every half second.\n"
         "- Passes, shots and possessions are model-labelled from the tracking; results come from the "
         "play-by-play.\n"
         "- An offensive rebound starts a new possession, so values leave out second chances.\n"
         "- A player outside the training games is given the habits of his position and size.\n"
         "##### Your own games\n"
-        "`qball evaluate` measures this model on your library, and `qball train --out FOLDER` fits a new one. "
-        "Set `QBALL_MODEL` to that folder to use it here."
+        "`qball evaluate` measures this model on your library, and `qball train --out FOLDER` fits a "
+        "new one. Set `QBALL_MODEL` to that folder to use it here."
     )
     notes.caption(
         f"Model {card.fingerprint}, {card.recipe} recipe, seed {card.seed}. "

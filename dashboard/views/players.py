@@ -9,23 +9,30 @@ import streamlit as st
 from dashboard import shell, slides
 from qball.analysis.search import search_players
 from qball.models.card import PlayerRecord, read_card
-from qball.readers.league import TEAMS
 
 if TYPE_CHECKING:
     from qball.analysis.players import Tendencies
 
-OTHER_MATCHES = 5
+OTHER_MATCHES = 3
 
 state = st.session_state
 card = read_card()
 
 
-@st.cache_resource(max_entries=2, show_spinner="Loading the model…")
+@st.cache_resource(max_entries=2, show_spinner=False)
 def habits(fingerprint: str) -> list[Tendencies]:
-    model = shell.model()
+    model = shell.model()  # imports torch, so only once the search boxes are on screen
     from qball.analysis.players import HABITS, Tendencies
 
     return [Tendencies(model, habit) for habit in HABITS]
+
+
+@st.cache_resource(max_entries=32, show_spinner="Loading the model…")
+def deck(fingerprint: str, player_id: int, other_id: int) -> list[str]:
+    tendencies = habits(fingerprint)
+    from qball.figures.players import player_slide
+
+    return slides.pack([player_slide(tendencies, player_id, other_id)])
 
 
 def pick(key: str, name: str) -> None:
@@ -51,10 +58,13 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
     if not found:
         st.caption(f"Nobody matches “{shell.plain(text)}”. Try part of a name.", width="content")
         return None
-    for other in found[1 : 1 + OTHER_MATCHES]:
-        team = TEAMS[other.team_id].name if other.team_id in TEAMS else None
-        button = {"type": "tertiary", "help": team, "on_click": pick, "args": (key, other.name)}
-        st.button(shell.plain(other.name), key=f"{key}_{other.player_id}", **button)
+    if others := found[1 : 1 + OTHER_MATCHES]:
+        st.caption("or", width="content")
+    for other in others:
+        name = shell.plain(other.name)
+        st.button(
+            name, key=f"{key}_{other.player_id}", type="tertiary", on_click=pick, args=(key, other.name)
+        )
     return found[0]
 
 
@@ -62,8 +72,5 @@ with st.container(horizontal=True, vertical_alignment="center"):
     player = find("player", "Player", "Search any player") or max(card.players, key=lambda each: each.shots)
     other = find("versus", "Compare with", "Compare with another")
 
-tendencies = habits(card.fingerprint)
-from qball.figures.players import player_slide  # noqa: E402
-
-figure = player_slide(tendencies, player.player_id, other.player_id if other else 0)
-slides.show(slides.pack([figure]), "player_slides", lambda click: pick("versus", click.name))
+shown = deck(card.fingerprint, player.player_id, other.player_id if other else 0)
+slides.show(shown, "player_slides", lambda click: pick("versus", click.name))

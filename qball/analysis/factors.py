@@ -1,7 +1,7 @@
 """The factor model's tables as named maps, each with a line on what it says (Yue et al., section VI).
 
-Every name and reading is worked out from the tables, so they follow a model that is trained again. A factor adds
-to an option's log-odds, so its strength is told as a multiple of the odds.
+Every name and reading is worked out from the tables, so they follow a model that is trained again.
+A factor adds to an option's log-odds, so its strength is told as a multiple of the odds.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ SECONDS = np.linspace(0, HELD.axis(0)[-1], 57)
 _USUAL_SECONDS = 5.0  # few touches last longer, so a reading leaves the rest of a curve out
 _NOTABLE_LOG_ODDS = 0.1  # a smaller change is not worth a coach's attention
 _TIGHT_FEET = 1.5
+_GUARDING_FEET = 12.0  # a defender further off is guarding someone else, so a reading leaves him out
 _AROUND_FEET, _CURVE_SECONDS = 1.2, 0.4  # smoothing, kept under a knot: a step or a beat matters here
 
 
@@ -121,6 +122,7 @@ def defender_factors(model: Model, view: DefenderView) -> list[DefenderFactor]:
 
 def _defender_reading(view: DefenderView, log_odds: np.ndarray) -> str:
     option = "a shot" if view == "shot_defenders" else "a pass to him"
+    log_odds = np.where(np.hypot(AHEAD[:, None], RIGHT) <= _GUARDING_FEET, log_odds, 0)
     if log_odds.max() < _NOTABLE_LOG_ODDS:
         return f"Barely changes the odds of {option}."
     row, column = np.unravel_index(log_odds.argmax(), log_odds.shape)

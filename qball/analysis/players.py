@@ -22,7 +22,8 @@ ENOUGH = {"shooting": 30, "receiving": 80}  # shots, catches
 _LEADERS = 5
 # A factor belongs to a position that has this share of its first so many players.
 _MOSTLY, _TYPICAL_OF = 0.65, 15
-_POSITIONS = {"guard": ["G"], "centre": ["C"], "forward": ["F"], "frontcourt player": ["F", "C"]}
+_POSITIONS = {"centres": {"C"}, "guards": {"G"}, "forwards": {"F"}, "forwards and centres": {"F", "C"}}
+_NOTABLE_LOG_ODDS = 0.15  # a smaller gap between two players goes unsaid
 
 
 @dataclass(frozen=True)
@@ -90,25 +91,24 @@ class Tendencies:
     def _who_leads(self, ranked: list[tuple[PlayerRecord, float]]) -> str:
         if not ranked:
             return "No player has enough data to rank."
-        positions = [player.position[:1] for player, _ in ranked[:_TYPICAL_OF]]
-        usual = [
-            word for word, letters in _POSITIONS.items() if np.isin(positions, letters).mean() >= _MOSTLY
-        ]
-        what, (leader, lead) = "shot" if self.habit == "shooting" else "catch", ranked[0]
-        whose = f"A {usual[0]}'s {what}" if usual else f"A {what} for any position"
-        return f"{whose}, and {leader.name}'s above all: {times(lead)} the league's odds."
+        typical = [set(player.position) for player, _ in ranked[:_TYPICAL_OF]]
+        share = {
+            who: np.mean([bool(each & letters) for each in typical]) for who, letters in _POSITIONS.items()
+        }
+        who = next((f"Mostly {who}" for who in share if share[who] >= _MOSTLY), "All positions")
+        return f"{who}, led by {ranked[0][0].name} at {times(ranked[0][1])} the league's odds."
 
     def reading(self, player_id: int, other_id: int = LEAGUE) -> str:
         """Where he differs most from another player, or from the league."""
         gap = self.surface(player_id) - self.surface(other_id)
         verb = "shoots" if self.habit == "shooting" else "gets the ball"
-        other = "the league" if other_id == LEAGUE else self.players[self.row(other_id)].name
+        who = "Beside the league, he" if other_id == LEAGUE else self.players[self.row(player_id)].name
         parts = [
             f"{word} at the {surfaces.where(np.maximum(sign * gap, 0), 1)}"
             for word, sign in (("more", 1), ("less", -1))
-            if (sign * gap).max() > max(0.1, 0.25 * np.abs(gap).max())
+            if (sign * gap).max() > _NOTABLE_LOG_ODDS
         ]
-        return f"Beside {other}, he {verb} {' and '.join(parts) or 'in much the same places'}."
+        return f"{who} {verb} {' and '.join(parts) or 'in much the same places'}."
 
 
 def most_like(habits: list[Tendencies], player_id: int, count: int = 5) -> list[PlayerRecord]:
@@ -123,9 +123,13 @@ def evidence(player: PlayerRecord) -> str:
     """How much data stands behind a player's maps."""
     if not player.games:
         return "Not in the training games: these maps are a guess from his position and size"
-    counts = (
-        f"{player.shots:,} shots, {player.catches:,} catches and {player.seconds_with_ball / 60:.0f} minutes "
-        f"with the ball in {player.games} game{'s' * (player.games != 1)}"
+    amounts = (player.shots, player.catches, round(player.seconds_with_ball / 60), player.games)
+    shots, catches, minutes, games = (
+        f"{amount:,} {word}{ending * (amount != 1)}"
+        for amount, word, ending in zip(
+            amounts, ("shot", "catch", "minute", "game"), ("s", "es", "s", "s"), strict=True
+        )
     )
+    counts = f"{shots}, {catches} and {minutes} with the ball in {games}"
     thin = player.shots < ENOUGH["shooting"] or player.catches < ENOUGH["receiving"]
     return f"Only {counts}, so his maps lean on his position and size" if thin else f"From {counts}"

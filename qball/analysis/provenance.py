@@ -14,7 +14,7 @@ def summary(card: Card) -> dict[str, str]:
         "Games": list(card.games.values()).count("train"),
         "Possessions": card.training["possessions"],
         "Shots": card.training["shots"],
-        "Decisions with the ball": card.training["frames"],
+        "Moments with the ball": card.training["frames"],
         "Players": len(card.seen),
     }
     return {name: f"{amount:,}" for name, amount in amounts.items()}

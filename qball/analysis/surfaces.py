@@ -48,9 +48,14 @@ def shares(values: np.ndarray) -> np.ndarray:
     return values / max(float(np.abs(values).max()), 1e-9)
 
 
+def above_floor(surface: np.ndarray) -> np.ndarray:
+    """A map less the level of its quietest third: a level floor says nothing of where."""
+    return np.maximum(surface - np.quantile(surface, 1 / 3), 0)
+
+
 def highlights(surface: np.ndarray) -> np.ndarray:
-    """0 to 1, from the level of the map's quieter third up to its peak: a level floor says nothing of where."""
-    return shares(np.maximum(surface - np.quantile(surface, 1 / 3), 0))
+    """0 to 1, from the map's floor up to its peak."""
+    return shares(above_floor(surface))
 
 
 @dataclass(frozen=True)
@@ -107,13 +112,14 @@ def _strengths(surface: np.ndarray) -> np.ndarray:
     return np.bincount(cells.ravel(), heat.ravel()) / np.sqrt(np.bincount(cells.ravel()))
 
 
-def order_key(surface: np.ndarray) -> int:
-    """Sorts maps from the outside in and from left to right, whatever order a model learned them in."""
-    return int(_strengths(surface).argmax())
+def order_key(surface: np.ndarray) -> tuple[bool, int]:
+    """Sorts maps from the arc in, left before right and the deep ones last, however a model lists them."""
+    index = int(_strengths(surface).argmax())
+    return "deep" in _places()[0][index].one, index
 
 
 def _hot_places(surface: np.ndarray) -> list[tuple[str, float]]:
-    """Every place, hottest first, with its strength beside the hottest's. Mirror places that match are one."""
+    """Every place, hottest first, with its share of the hottest's strength. Matching sides are one."""
     places, strengths = _places()[0], shares(_strengths(surface))
     found: dict[str, tuple[str, float]] = {}
     for index in np.argsort(-strengths, kind="stable"):
@@ -126,7 +132,7 @@ def _hot_places(surface: np.ndarray) -> list[tuple[str, float]]:
 
 
 def where(surface: np.ndarray, places: Literal[1, 2] | None = None) -> str:
-    """Where a map is hot, as in "left corner three". By default a second place is named only if it is close."""
+    """Where a map is hot, as in "left corner three". By default a close second is named too."""
     if np.ptp(surface) < 1e-6:
         return "whole court"
     strengths = dict(zip(_places()[0], shares(_strengths(surface)), strict=True))

@@ -47,9 +47,9 @@ def stages_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     """ROC curves and log loss by stage, for the three tasks: Figure 4(a) of Yue et al."""
     gains = {stage: evaluation["gain"][stage]["gain"] for stage in ("SDT", "motion")}
     reading = (
-        f"Against guessing by frequency, the factors cut the error by {gains['SDT']:.0%}, and with motion by "
-        f"{gains['motion']:.0%}. The real receiver is the first choice {evaluation['receiver_ranked_first']:.0%} "
-        "of the time."
+        f"The factors cut the error of guessing by frequency by {gains['SDT']:.0%}, and with motion by "
+        f"{gains['motion']:.0%}. The real receiver is its first choice "
+        f"{evaluation['receiver_ranked_first']:.0%} of the time."
     )
     slide, colours = _slide("What will he do next?", reading, evaluation, theme), _stage_colours(theme)
     lefts, width = columns(len(TASK_NAMES), gap=48)
@@ -101,8 +101,9 @@ def court_error_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
     reading = "Too few frames to map the error."
     if overall["motion"].any():
         reading = (
-            f"The next move is hardest to call at the {surfaces.where(overall['motion'], 1)}. The full model gains most "
-            f"on the baseline at the {surfaces.where(overall['baseline'] - overall['motion'], 1)}."
+            f"The next move is hardest to call at the {surfaces.where(overall['motion'], 1)}. "
+            "The full model gains most on the baseline at the "
+            f"{surfaces.where(overall['baseline'] - overall['motion'], 1)}."
         )
     slide = _slide("Where the model is surprised", reading, evaluation, theme)
     stages, width = list(STAGE_NAMES)[1:], 208
@@ -173,7 +174,7 @@ def calibration_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
 def values_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     """Shot quality and expected points against the points that followed."""
     value = evaluation["value"]
-    reading = "Skill is the share of the error that the model removes. Points are mostly luck, so it is always small."
+    reading = "Skill is the share of the error that the model removes. It is small: points are mostly luck."
     scores = {
         "Shot quality, at the release": value["shots"],
         "Expected points, at every moment": value["frames"],
@@ -183,9 +184,7 @@ def values_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
 
 def options_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     """The value of the option taken against the points that followed, for each kind of option."""
-    reading = (
-        "Advice compares options, so each kind must be right on its own: a slope near 1, and a bias near 0."
-    )
+    reading = "Advice compares options, so each kind must be right: a slope near 1, and a bias near 0."
     scores = {f"When he chose to {kind}": each for kind, each in evaluation["value"]["taken"].items()}
     return _value_charts(_slide("Is each kind of option valued fairly?", reading, evaluation, theme), scores)
 

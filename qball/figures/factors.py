@@ -55,10 +55,11 @@ def panel_set(model: Model, name: str) -> PanelSet:
 
 def pass_map(model: Model, x: float, y: float, theme: Theme = LIGHT) -> go.Figure:
     """Where passes from a spot go, and where passes to it come from."""
-    going, coming = (flow - flow.min() for flow in factors.pass_flow(model, x, y))
+    going, coming = (surfaces.above_floor(flow) for flow in factors.pass_flow(model, x, y))
     slide = Slide(
         f"Passes from and to the {surfaces.place_at(x, y)}",
-        f"From here he looks to the {surfaces.where(going)}. The ball comes from the {surfaces.where(coming)}.",
+        f"From here he looks to the {surfaces.where(going)}. "
+        f"The ball comes from the {surfaces.where(coming)}.",
         theme,
     )
     strongest = max(going.max(), coming.max(), 1e-9)
@@ -68,9 +69,10 @@ def pass_map(model: Model, x: float, y: float, theme: Theme = LIGHT) -> go.Figur
         box = court_box(left, BODY_TOP + 60, width)
         slide.text(left, box.top - 18, caption, size=17, bold=True)
         draw_court(slide, box, flow / strongest)
-        slide.dot(*pixels(box, np.array([x, y])), theme.text, size=20, symbol="x")
+        across, down = pixels(box, np.array([x, y]))
+        slide.dot(across, down, theme.text, size=20, symbol="x")
         slide.link(box, caption)
-    slide.scale(MARGIN + 76, "Least likely", f"{factors.times(strongest)} those odds")
+    slide.scale(MARGIN + 60, "Ordinary", f"{factors.times(strongest)} the odds")
     slide.footnote("For a teammate who stands there, beyond what the length of the pass explains")
     return slide.figure()
 
@@ -93,7 +95,9 @@ def _player_set(model: Model, habit: Habit) -> PanelSet:
         "shooting": ("Where players shoot", "shoots when he has the ball there"),
         "receiving": ("Where players get the ball", "is passed to when he stands there"),
     }[habit]
-    reading = f"Every player is a mix of these {len(panels)} maps. The more of one he has, the more often he {doing}."
+    reading = (
+        f"Every player is a mix of these {len(panels)} maps. The more of one, the more often he {doing}."
+    )
     return PanelSet(
         title,
         reading,

@@ -86,7 +86,7 @@ class Slide:
         width: float | None = None,
         max_lines: int = 1,
     ) -> float:
-        """Write text with its first line centred on `y`, wrapped to `width` if given. Returns the next line's y."""
+        """Write from a line centred on `y`, wrapped to `width` if given. Returns the next line's y."""
         for line in self.wrapped(text, size, width, max_lines, bold) if width else [text]:
             style = (size, colour or self.theme.text, 700 if bold else 400, _TEXT_POSITION[align])
             self._texts.append((x, y, label(line), *style))
@@ -141,7 +141,7 @@ class Slide:
         self.line(np.column_stack([across, down])[[0, 1, 2, 3, 0]], self.theme.court_line)
 
     def chart(self, box: Box, x: dict[str, Any], y: dict[str, Any], traces: list[dict[str, Any]]) -> None:
-        """Scatter traces on axes of their own. `x` and `y` hold Plotly axis settings, with `title` as plain text."""
+        """Scatter traces on their own axes. `x` and `y` are Plotly's settings, with a plain `title`."""
         number = len(self._axes) // 2 + 2
         domains = {
             "x": [box.left / WIDTH, box.right / WIDTH],

@@ -14,7 +14,7 @@ FONT = "Helvetica Neue, Helvetica, Arial, sans-serif"
 
 @dataclass(frozen=True)
 class Theme:
-    """No two of the light theme's colours are the same, which is what lets `LIGHT_TO_DARK` recolour a figure."""
+    """No two of the light theme's colours are the same, so `LIGHT_TO_DARK` can recolour a figure."""
 
     paper: str
     text: str
