@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
 from qball.errors import InputError, LibraryError, QBallError
 from qball.game import Game
@@ -53,10 +51,7 @@ def import_files(
     progress(0, len(files), files[0].name if files else "")
     work = partial(_import_file, library, finder)
     paired: set[str] = set()
-    jobs = jobs or _default_jobs(files)
-    if min(jobs, len(files)) == 1:  # unpacking frees the interpreter, so pandas can load meanwhile
-        Thread(target=import_module, args=("pandas",)).start()
-    for index, done in enumerate(in_parallel(work, files, jobs)):
+    for index, done in enumerate(in_parallel(work, files, jobs or _default_jobs(files))):
         outcomes += done.outcomes
         paired |= done.paired
         if done.has_logs:

@@ -16,7 +16,7 @@ MAX_MEMBERS = 2000  # a season of play-by-play is 1,230 files
 SUFFIXES = frozenset({".7z", ".zip", ".gz", ".xz", ".bz2", ".json", ".csv", ".tsv"})
 _MAX_NESTING = 2  # a .zip of .7z files
 _UNCOUNTED_BYTES = 2**28  # a stream longer than this is measured before it is held in memory
-_CHUNK_BYTES = 2**24
+_CHUNK_BYTES = 2**16
 _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,

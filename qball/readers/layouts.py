@@ -3,7 +3,9 @@
 import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
@@ -49,7 +51,11 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         on_error(named)
 
     try:
-        members = unpack(path)
+        with ThreadPoolExecutor(
+            1
+        ) as meanwhile:  # unpacking frees the interpreter, and labelling needs pandas
+            meanwhile.submit(import_module, "pandas")
+            members = unpack(path)
     except InputError as error:
         refuse(error)
         return

@@ -54,6 +54,12 @@ def test_a_refused_file_exits_with_1_after_the_rest(run, tmp_path):
     assert len(Library().games()) == 1
 
 
+def test_a_refusal_is_all_that_a_new_process_prints(tmp_path):
+    command = [sys.executable, "-c", "from qball.cli import main; main()", "import", tmp_path / "absent.7z"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+
+
 def test_a_name_in_a_file_cannot_steer_the_terminal(run, tmp_path):
     game = files.sample_game()
     game = replace(game, teams=(replace(game.teams[0], abbreviation="\x9b2J\a"), game.teams[1]))

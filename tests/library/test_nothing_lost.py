@@ -59,13 +59,17 @@ def test_kills_at_other_moments_of_a_batch_leave_only_whole_games(library, save)
     games = [replace(files.sample_game(frame_seconds=0.2), game_id=f"00299001{n:02d}") for n in range(16)]
     for game in games:
         folder = save(f"{game.game_id}.json", files.raw_json(game)).parent
-    for pause in (0.0, 0.013, 0.029):
+    for pause, jobs in [(0.0, "2"), (0.013, "1"), (0.029, "1")]:
         count = len(library.games())
-        with subprocess.Popen([*QBALL, "", "import", folder, "--jobs", "1"]) as process:
+        with subprocess.Popen(
+            [*QBALL, "", "import", folder, "--jobs", jobs], stdout=subprocess.PIPE
+        ) as process:
             while len(library.games()) == count and process.poll() is None:
                 time.sleep(0.005)
             time.sleep(pause)
             process.kill()
+            if os.name == "posix":
+                process.communicate(timeout=60)  # its workers share the pipe, so they must have ended too
         assert library.damaged(thorough=True) == {}
     assert set(statuses(qball.import_games(folder, jobs=1))) <= {"imported", "unchanged"}
     assert len(library.games()) == len(games)
