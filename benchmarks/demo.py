@@ -61,9 +61,10 @@ def count_found() -> None:
     for frame_seconds in (0.04, 0.52):
         plays = label_game(scripted_game(playbook(), frame_seconds))
         pairs = truth.merge(plays.actions, on=same)
-        found = ((pairs["time_x"] - pairs["time_y"]).abs() <= max(frame_seconds, 0.3)).sum()
+        gaps = (pairs["time_x"] - pairs["time_y"]).abs()
         print(
-            f"At {frame_seconds} s a frame: {found} of {len(truth)} passes and shots found, "
+            f"At {frame_seconds} s a frame: {len(pairs)} of {len(truth)} passes and shots found, "
+            f"{gaps.median():.2f} s off at the median and {gaps.max():.2f} at worst; "
             f"{len(plays.possessions)} possessions for {len(playbook())} plays"
         )
 

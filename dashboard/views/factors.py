@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import shell, slides
 from qball.figures.courts import spot_at
-from qball.figures.panels import PanelSet
+from qball.figures.panels import EVERY_PANEL, PanelSet
 from qball.models.card import read_card
 
 PASS_MAP = "Pass map"
@@ -18,7 +18,6 @@ TOPICS = {
     "Rim-side defence": "rim_defenders",
     "Time": "time",
 }
-EVERY_PANEL = "All panels"
 LEFT_WING = (22.0, 43.0)
 
 state = st.session_state

@@ -96,7 +96,7 @@ class Tendencies:
             who: np.mean([bool(each & letters) for each in typical]) for who, letters in _POSITIONS.items()
         }
         who = next((f"Mostly {who}" for who in share if share[who] >= _MOSTLY), "All positions")
-        return f"{who}, led by {ranked[0][0].name} at {times(ranked[0][1])} the league's odds."
+        return f"{who}, led by {ranked[0][0].name} at {times(ranked[0][1])} the usual odds."
 
     def reading(self, player_id: int, other_id: int = LEAGUE) -> str:
         """Where he differs most from another player, or from the league."""

@@ -157,8 +157,8 @@ def calibration_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
     """Whether a stated chance of a shot, or of a pass, comes true that often."""
     both = evaluation["calibration"]
     reading = (
-        f"The chance shown is off by {100 * both['shot']['error']:.1f} percentage points on average for a shot, "
-        f"and by {100 * both['pass']['error']:.1f} for a pass."
+        f"The chance shown is off by {100 * both['shot']['error']:.1f} percentage points on average "
+        f"for a shot, and by {100 * both['pass']['error']:.1f} for a pass."
     )
     slide = _slide("Do the chances come true?", reading, evaluation, theme)
     lefts, width = columns(2, gap=48)

@@ -12,6 +12,7 @@ from qball.figures.courts import court_box
 from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme
 
+EVERY_PANEL = "All panels"  # the link on a single panel
 _WIDEST = 270  # two pictures of this width, one over the other, fill a slide's height
 _ROW = 19
 
@@ -80,6 +81,7 @@ class PanelSet:
         for left, picture in zip(lefts, (panel.first, panel.second), strict=True):
             slide.text(left, top - 18, picture.caption, size=17, bold=True)
             picture.draw(slide, box := court_box(left, top, width))
+        slide.link(Box(MARGIN, top, box.right - MARGIN, box.height), EVERY_PANEL)
         lefts, width = columns(len(panel.ranking) or 1)
         for place, (left, (who, figure)) in enumerate(zip(lefts, panel.ranking, strict=False), 1):
             below = slide.text(left, box.bottom + 32, f"{place}. {who}", size=17, bold=True, width=width)

@@ -49,7 +49,9 @@ def test_a_grid_and_a_panel_download_in_both_formats_and_themes(server, page):
     assert factor.encode() in svg and svg.count(b"data:image/png") == 3  # two maps and the scale
 
     page.reload()
-    first_slide(page, f"Where players shoot: {factor}")
+    first_slide(page, f"Where players shoot: {factor}").get_by_role("button", name="All panels").click()
+    first_slide(page, "(1 of 2)").locator(".slide-link").first.click()
+    first_slide(page, "Where players shoot: ")
     page.get_by_role("radio", name="Time").click()
     first_slide(page, "Time with the ball")
 
@@ -83,7 +85,7 @@ def test_a_click_on_the_court_moves_the_pass_map(server, page):
 def test_presenting_hides_every_control_and_turns_the_slides(server, page):
     page.goto(f"{server.url}/factors")
     first_slide(page, "(1 of 2)").get_by_role("button", name="Present").click()
-    controls = page.locator("button:not(.slide-link):visible, input:visible, a:visible")
+    controls = page.locator("button:not(.slide-link):visible, input:visible, header a:visible")
     expect(controls).to_have_count(0)
     page.keyboard.press("ArrowRight")
     shown = page.locator(".slide:visible")

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -130,3 +131,10 @@ def test_the_list_of_games_names_each_one_and_its_role(shipped_model):
     games = games_table(shipped_model.card).set_index("Game")
     assert len(games) == len(shipped_model.card.games)
     assert games.loc["0021500177"].tolist() == ["2015-11-19", "GSW at LAC", "Test"]
+
+
+def test_the_example_in_the_docs_runs():
+    docs = (Path(__file__).parents[2] / "docs" / "factors.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", docs, re.DOTALL)[1], names)
+    assert "Stephen Curry and DeAndre Jordan" in words(names["figures"][-1])

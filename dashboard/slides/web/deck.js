@@ -26,6 +26,10 @@ export function show(component) {
   return deck.draw();
 }
 
+function painted() {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 class Deck {
   /** @param {Component} component */
   constructor(component) {
@@ -56,7 +60,7 @@ class Deck {
     for (const [index, light] of figures.entries()) {
       const source = dark ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (c) => lightToDark[c] ?? c) : light;
       await this.slides[index].show(source, dark, clickable);
-      await new Promise((resolve) => setTimeout(resolve)); // the first is painted before the next is drawn
+      await painted(); // so that the top slide never waits for those beneath it
       if (turn !== this.draws) return;
     }
     this.element.dataset.state = "drawn";
