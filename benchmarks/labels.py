@@ -32,11 +32,14 @@ SHARES = (
     ("  of the made", "made_found", "made"),
     ("  of the missed", "missed_found", "missed"),
     ("Assists whose pass is found", "assists_found", "assists"),
+    ("  by the nearest-player rule", "nearest_assists", "assists"),
     ("Found shots within 8 ft of the chart", "on_chart", "charted"),
     ("Release on the scorer's side of the arc", "arc_agrees", "found"),
     ("Turnovers found", "turnovers_found", "turnovers_logged"),
     ("  of the covered", "covered_turnovers_found", "covered_turnovers"),
     ("Fouls with free throws found", "fouls_found", "fouls_logged"),
+    ("Found shots also found with no play-by-play", "found_alone", "found"),
+    ("  and shots found so that are real", "seen_right", "seen"),
     ("Points in possessions", "points_in_possessions", "points_on_scoreboard"),
     ("  in untracked play", "points_untracked", "points_on_scoreboard"),
     ("  from technical free throws", "points_technical", "points_on_scoreboard"),
@@ -120,14 +123,38 @@ def class_counts(plays: Plays) -> Counts:
     return Counter({"labelled": sum(counts), "shoot": counts[SHOOT], "pass": passes, "hold": counts[HOLD]})
 
 
-def nearest_player_rule(game: Game) -> Counts:
-    """Its passes: the nearest player changes to a teammate, counting only frames with the ball in reach."""
+def nearest_player_rule(game: Game, plays: Plays) -> Counts:
+    """Its passes, and its assists when it is handed our shots: the last teammate nearest the ball."""
+    assert game.play_by_play is not None
     tracking = game.tracking
     gaps = np.linalg.norm(tracking.xy - tracking.ball[:, None, None, :2], axis=-1).reshape(-1, 10)
-    held = (gaps.min(axis=1) < NEAREST_FEET) & (tracking.ball[:, 2] < NEAREST_HEIGHT) & tracking.live
-    holder, stretch = gaps.argmin(axis=1)[held], tracking.stretch[held]
-    passes = (np.diff(holder) != 0) & (np.diff(holder // 5) == 0) & (np.diff(stretch) == 0)
-    return Counter(nearest_passes=int(passes.sum()))
+    held = np.flatnonzero((gaps.min(axis=1) < NEAREST_FEET) & (tracking.ball[:, 2] < NEAREST_HEIGHT))
+    holder = gaps.argmin(axis=1)[held]
+    ids = tracking.player_ids.reshape(-1, 10)[held, holder]
+    changes = (np.diff(holder) != 0) & (np.diff(holder // 5) == 0) & (np.diff(tracking.stretch[held]) == 0)
+    passes = int((changes & tracking.live[held[1:]]).sum())
+
+    shots = plays.actions.merge(game.play_by_play, on="event_number", suffixes=("_found", ""))
+    assisted = shots[(shots["kind"] == "shot") & (shots["points"] > 0) & (shots["other_player_id"] > 0)]
+    assists = 0
+    for shot in assisted.itertuples():
+        teammates = holder // 5 == plays.possessions["side"][shot.possession_id]
+        before = ids[teammates & (held <= shot.frame) & (ids != shot.player_id)]
+        assists += shot.other_player_id in before[-1:]
+    return Counter(nearest_passes=passes, nearest_assists=assists)
+
+
+def without_the_scorer(game: Game, plays: Plays) -> Counts:
+    """Shots found from the ball alone, against those found with the play-by-play, fouled ones included."""
+    alone = label_game(replace(game, play_by_play=None))
+    seen, logged = (p.actions[~p.actions["action"].isin(["pass", "turnover"])] for p in (alone, plays))
+    pairs = seen.merge(logged, on="player_id", suffixes=("_seen", ""))
+    pairs = pairs[(pairs["time_seen"] - pairs["time"]).abs() < 1]
+    return Counter(
+        seen=len(seen),
+        seen_right=pairs["frame_seen"].nunique(),
+        found_alone=pairs.loc[pairs["action"] != "shooting_foul", "frame"].nunique(),
+    )
 
 
 def after_thinning(game: Game, plays: Plays) -> Counts:
@@ -146,6 +173,8 @@ def after_thinning(game: Game, plays: Plays) -> Counts:
         "fine_passes": len(fine_passes),
         "coarse_passes": len(coarse_passes),
         "survivors": len(survivors),
+        "live_passes": game.tracking.live[fine_passes["frame"]].sum(),
+        "live_survivors": game.tracking.live[survivors["frame_x"]].sum(),
         "handled": either.sum(),
         "same_handler": same.sum(),
         "both_labelled": both.sum(),
@@ -165,7 +194,8 @@ def measure(games: Iterable[Game], chart: pd.DataFrame, thin: bool) -> Counts:
         plays = label_game(game)
         total.update(games=1, microseconds=round((time.process_time() - started) * 1e6))
         total.update(against_the_scorer(game, plays, chart))
-        total.update(nearest_player_rule(game))
+        total.update(nearest_player_rule(game, plays))
+        total.update(without_the_scorer(game, plays))
         if thin:
             total.update(after_thinning(game, plays))
             points = {name: int(count) for name, count in plays.report.items() if name.startswith("points_")}
@@ -191,11 +221,13 @@ def show(whole: Counts, quarters: Counts) -> None:
         "  by the nearest-player rule",
         (f"{c['nearest_passes'] * 2880 / c['tracked_seconds']:.0f}" for c in both),
     )
-    line("  ratio", (f"{c['passes'] / c['nearest_passes']:.2f}" for c in both))
+    missed = [(c["assists"] - c["assists_found"]) / (c["assists"] - c["nearest_assists"]) for c in both]
+    line("Assists missed, as a ratio to that rule's", (f"{ratio:.2f}" for ratio in missed))
     line("CPU ms to label one", (f"{c['microseconds'] / 1000 / c['games']:.0f}" for c in both))
     print("The whole games again, thinned to 0.52 s:")
     for name, part, of in (
         ("Passes that survive", "survivors", "fine_passes"),
+        ("  of those thrown with the clock running", "live_survivors", "live_passes"),
         ("Its passes that are also there at 25 Hz", "survivors", "coarse_passes"),
         ("Same handler, where either has one", "same_handler", "handled"),
         ("Same next action", "same_next_action", "both_labelled"),

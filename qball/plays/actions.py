@@ -15,10 +15,8 @@ from qball.plays.touches import Touches
 
 _LONGEST_PASS_SECONDS = 3.0  # longer is a loose ball that a teammate picked up
 _AIM_SECONDS = 0.4  # a pass shows its line before anyone can deflect it
-_THROWN_FEET, _THROWN_COSINE = (
-    8.0,
-    0.9,
-)  # a ball that never arrived was a pass if it flew this far, this straight
+# A ball that never arrived was a pass if it flew this far, this straight towards a teammate.
+_THROWN_FEET, _THROWN_COSINE = 8.0, 0.9
 _SHOT_SECONDS = 1.6  # a lob is caught sooner than a shot comes off the rim
 
 
@@ -31,9 +29,7 @@ class Action:
     receiver: int = NOBODY  # a slot
     completed: bool = True
     ending: Ending | None = None
-    inbounder: int = (
-        NOBODY  # the holder who threw it in before the tracking resumed; `touch` is then the catch
-    )
+    inbounder: int = NOBODY  # the holder who threw it in unseen; `touch` is then the catch
 
 
 def find_actions(

@@ -118,11 +118,7 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
         trip = _ending("foul", row, side, score)
         trip.free_throws = max(row.attempts, 1)
         if foul is not None and foul.team_id != row.team_id and _same_whistle(foul, row):
-            trip.detail, trip.event_number, trip.description = (
-                foul.detail,
-                foul.event_number,
-                foul.description,
-            )
+            trip.detail, trip.event_number = foul.detail, foul.event_number
         endings.append(trip)
     trip.free_throws_made += row.points
     trip.free_throws = max(trip.free_throws, trip.free_throws_made)

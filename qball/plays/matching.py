@@ -18,8 +18,9 @@ _WHISTLE_LAG_SECONDS = 0.7  # a whistle stops the clock, so the scorer's delay d
 _WINDOW_SECONDS = 30.0  # a scorer who has fallen behind enters several plays under one clock
 _STEAL_SECONDS = 0.7  # from the release to the steal
 _SHORTEST_PUT_BACK_SECONDS = 0.4
-_MISTAKEN_FEET, _MISTAKEN_SECONDS = 3.5, 1.5
+_MISTAKEN_FEET, _MISTAKEN_SECONDS = 3.5, 1.5  # how near a misplaced ball stays to the shooter, and how long
 
+# Costs share one scale, on which a match is worth making if it costs less than none.
 _NO_MATCH_COST = 6.0
 _COST_PER_SECOND = 0.5
 _SLOW_CLOCK_COST = 1.0  # the clock ran on after a whistle
@@ -30,7 +31,7 @@ _NO_FLIGHT_COST = 1.5  # blocked, fouled, or the tracking stops
 _LOST_FLIGHT_COST = 4.5  # nothing explains it, but the cameras do lose the ball
 _OTHER_PLAYER_COST = 1.5  # an illegal screen or a foul away from the ball
 _PLAYED_ON_COST = 3.0  # his team played on, at 1 a second, or he shot
-_SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0
+_SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0  # a spot contradicts the scorer only beyond these
 
 
 def match_endings(
@@ -60,8 +61,9 @@ def match_endings(
 
 
 def _give_ball(ball: Ball, holders: np.ndarray, holder: int, brush: int, previous: int) -> int:
-    """Make a brush his, and return its frame. If the ball was in his hands just before, but credited to a
-    screener, a defender or nobody, that was his touch, and it ends at the release.
+    """Make a brush his, and return the frame of its release.
+
+    If the ball was in his hands just before, but credited to a screener or to nobody, that was his touch.
     """
     start = max(int(ball.stretch_first[brush]), brush - ball.frames_in(_MISTAKEN_SECONDS), previous + 2)
     back = np.arange(brush, start - 1, -1)

@@ -83,9 +83,8 @@ class _Spells:
         return spells
 
     def in_control(self, spell: list[int]) -> bool:
-        return self._held(spell) >= (
-            _UNLOGGED_CONTROL_SECONDS if self.unlogged[spell[0]] else _CONTROL_SECONDS
-        )
+        needed = _UNLOGGED_CONTROL_SECONDS if self.unlogged[spell[0]] else _CONTROL_SECONDS
+        return self._held(spell) >= needed
 
     def ends_in(self, spell: list[int], ending: Ending) -> bool:
         unseen_seconds = elapsed(ending.period, ending.game_clock) - self.end[spell[-1]]

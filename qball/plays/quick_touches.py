@@ -6,10 +6,8 @@ from qball.game import NOBODY
 from qball.plays.ball import AT_RIM_FEET, TIP_HEIGHT, Ball, latest, runs, segment_distance, soonest
 
 _LEAST_BEND_FEET = 1.0
-_NEAR_FEET, _NEAR_SPEED = (
-    3.5,
-    9.0,
-)  # the nearest frame is this far off, and further as frames are further apart
+# The nearest frame may be this far from him, and further as frames are further apart.
+_NEAR_FEET, _NEAR_SPEED = 3.5, 9.0
 _CLEAR_FEET = 2.0  # he must be this much nearer than the passer and the receiver, whose running bends it too
 
 
@@ -29,9 +27,8 @@ def add_quick_touches(ball: Ball, holders: np.ndarray) -> None:
 
     passer, receiver = holders[start[corner]], holders[end[corner]]
     teammates = np.arange(10) // 5 == receiver[:, None] // 5
-    nearest = (ball.distance[corner] + ~teammates).argmin(
-        axis=1
-    )  # a foot's benefit of the doubt to the attack
+    # The attack gets a foot's benefit of the doubt.
+    nearest = (ball.distance[corner] + ~teammates).argmin(axis=1)
     feet = ball.distance[corner, nearest]
     touched = (nearest // 5 == receiver // 5) & (feet < _NEAR_FEET + _NEAR_SPEED * ball.step_seconds)
     touched &= (bend > np.maximum(feet, _LEAST_BEND_FEET)) & (ball.height[corner] < TIP_HEIGHT)

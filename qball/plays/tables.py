@@ -78,8 +78,8 @@ def action_table(
     frame = np.where(seen, touches.last[touch], throw_ins.resumed[touch])
     time = np.where(seen, touches.released[touch], tracking.time[frame])
     named = np.array([action.ending.player_id if action.ending else 0 for action in actions], np.int64)
-    actor = _actors(ball, frame, named, np.where(seen, touches.holder[touch], inbounder))
-    slot = actor % 5
+    slot = _actors(ball, frame, named, np.where(seen, touches.holder[touch], inbounder)) % 5
+    player_id = np.where(named > 0, named, tracking.player_ids[frame, side, slot])
 
     after = ball.shifted(frame, 1)
     share = (time - tracking.time[frame]) / np.maximum(tracking.time[after] - tracking.time[frame], 1e-6)
@@ -93,7 +93,7 @@ def action_table(
             "period": tracking.period[frame].astype(np.int64),
             "game_clock": _hundredths(np.maximum(clock, 0)),
             "team_id": np.array([team.team_id for team in game.teams], np.int64)[side],
-            "player_id": np.where(named > 0, named, tracking.player_ids[frame, side, slot]),
+            "player_id": player_id,
             "action": _text([action.name for action in actions]),
             "receiver_id": pd.arrays.IntegerArray(receiver_id, receiver == NOBODY),
             "x": _hundredths(spot[:, 0]),
@@ -104,7 +104,7 @@ def action_table(
             "time": time,
             "arrival_frame": _column(actions, "arrival_frame"),
             "completed": _column(actions, "completed").astype(bool),
-            "on_ball": actor == touches.holder[touch],
+            "on_ball": player_id == tracking.player_ids[frame, side, touches.holder[touch] % 5],
         }
     )
 

@@ -30,11 +30,8 @@ def seen_shots(ball: Ball, touches: Touches, turns: np.ndarray, unlogged: np.nda
     in_play = ~ball.stopped[last] & unlogged[last]
     # A lob comes as near to the rim as an air ball does, but a teammate catches it.
     caught = touches.followed & (np.roll(side, -1) == side) & (np.roll(touches.holder, -1) != touches.holder)
-    arcs = (
-        np.maximum.reduceat(ball.height, np.column_stack([last, touches.flight_end]).ravel())[::2]
-        > _ARC_HEIGHT
-    )
-    allowed = np.select([caught, arcs], [_LOB_FEET, _AIR_BALL_FEET], AT_RIM_FEET)
+    top = np.maximum.reduceat(ball.height, np.column_stack([last, touches.flight_end]).ravel())[::2]
+    allowed = np.select([caught, top > _ARC_HEIGHT], [_LOB_FEET, _AIR_BALL_FEET], AT_RIM_FEET)
     endings = []
     for row in np.flatnonzero((touches.rim_miss < allowed) & own_rim & in_play).tolist():
         frame, slot = last[row], touches.holder[row] % 5
