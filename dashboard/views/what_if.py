@@ -4,8 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import shell
-from dashboard.whatif import compare, controls, files, stand, suggestion, table, why
+from dashboard.whatif import compare, controls, files, stand, suggestion, table, text, why
 from dashboard.whatif.desk import SHOWN, VIEWS, Desk, current_desk
 from dashboard.whatif.working import Board, board_of, shap_loading
 
@@ -33,9 +32,9 @@ def one_court(desk: Desk, before: Board, board: Board) -> None:
         left, beside = st.container(gap="xxsmall"), st.container(gap="xsmall")
     court = left.container()
     with left:
+        text.cautions(board)
         if case.note:
-            table.say(case.note, kind="note")
-        table.cautions(board)
+            text.say(case.note, kind="note")
     with beside:
         controls.show(desk, board)
         table.show(
@@ -52,8 +51,7 @@ st.html(Path(why.__file__).with_name("style.css"))
 with st.container(key="what_if_page", gap="xsmall"):
     toolbar(desk)
     with st.container():
-        if desk.problem:
-            st.error(shell.plain(desk.problem))
+        desk.show_problem()
         with st.spinner("Loading the model"):
             before, board = board_of(desk.case.original), board_of(desk.scene)
     why.settle(desk, board)
@@ -62,5 +60,5 @@ with st.container(key="what_if_page", gap="xsmall"):
         compare.show(desk, before, board)
     else:
         one_court(desk, before, board)
-desk.problem = ""
+desk.problems.clear()
 shap_loading()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.court.still import still_court
-from dashboard.whatif import table
+from dashboard.whatif import text
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, editable_court, everyone
 from qball.analysis.options import Worth
@@ -34,7 +34,7 @@ def show(desk: Desk, before: Board, board: Board) -> None:
             option=happened.option,
             headline_option=True,
         )
-        table.say(case.title, kind="quiet")
+        text.say(case.title, kind="quiet")
     with right:
         editable_court(
             desk,
@@ -44,7 +44,7 @@ def show(desk: Desk, before: Board, board: Board) -> None:
             option=alternative.option,
             headline_option=True,
         )
-        table.cautions(board)
+        text.cautions(board)
     with verdict:
         if not case.taken:
             _picker(desk, "happened", "In the original", before, happened)
@@ -53,16 +53,16 @@ def show(desk: Desk, before: Board, board: Board) -> None:
         _card("Alternative", board, alternative)
         gap = alternative.points - happened.points
         if abs(gap) < WORTH_SAYING or now.too_close(happened, alternative):
-            table.say(
+            text.say(
                 "Too close to call.",
                 f"The gap, {abs(gap):.2f} points, is within the model’s uncertainty.",
                 kind="verdict",
             )
         else:
             better = "The alternative" if gap > 0 else first
-            table.say(f"{better} is better.", f"It is worth {abs(gap):.2f} points more.", kind="verdict")
+            text.say(f"{better} is better.", f"It is worth {abs(gap):.2f} points more.", kind="verdict")
         if not alternative.plausible:
-            table.say(
+            text.say(
                 "Players seldom try this alternative from here, so its value is less sure.", kind="caution"
             )
 
@@ -74,7 +74,7 @@ def _picker(desk: Desk, name: str, label: str, board: Board, worth: Worth) -> No
 
 def _card(title: str, board: Board, worth: Worth) -> None:
     kind = _KINDS[worth.option.partition(":")[0]]
-    table.card(
+    text.card(
         title,
         f"{board.names[board.scene.handler]}: {option_title(worth.option, board.names)}",
         worth.values,

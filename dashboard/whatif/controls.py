@@ -6,6 +6,7 @@ from dashboard import shell
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, everyone
 from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks
+from qball.analysis.surfaces import numbered
 from qball.game import Player
 from qball.readers import league
 
@@ -16,11 +17,8 @@ _SHOT_CLOCK, _LONGEST_HOLD = 24.0, 720.0
 def show(desk: Desk, board: Board) -> None:
     scene, slot = desk.scene, desk.slot
     with st.container(key="what_if_controls", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        labels = [f"{name} · {'offense' if each < 5 else 'defense'}" for each, name in enumerate(board.names)]
-        labels = [
-            f"{label} {each % 5 + 1}" if labels.count(label) > 1 else label
-            for each, label in enumerate(labels)
-        ]
+        sides = ["offense"] * 5 + ["defense"] * 5
+        labels = [f"{name} · {side}" for name, side in zip(numbered(board.names), sides, strict=True)]
         st.selectbox("Player", range(10), format_func=labels.__getitem__, **desk.bound("player", slot))
 
         current = ten_of(scene)[slot].player_id or _AVERAGE

@@ -53,7 +53,7 @@ class Desk:
     alternative: str | None = None
     player: int | None = None  # the slot that is selected
     reach: float = REACH_SECONDS
-    problem: str = ""
+    problems: dict[str, str] = field(default_factory=dict)  # by where on the page each is shown
     written: dict[str, str] = field(default_factory=dict)  # the URL's query, as last written
     touched: bool = False  # changed since then, so that the URL is behind and not ahead
 
@@ -85,24 +85,31 @@ class Desk:
     def edit(self, scene: Scene) -> None:
         self.case = replace(self.case, edited=scene)
 
+    def select(self, slot: int | None) -> None:
+        self.player = self.slot if slot is None else slot
+
     def take(self, edit: CourtEdit) -> None:
         self.edit(edit.scene)
         self.player, self.touched = edit.selected, True
 
-    def action(self, change: Callable[[], object]) -> Callable[[], None]:
-        """A widget's callback. What it refuses is shown on the page, and the scene stays as it was."""
+    def action(self, change: Callable[[], object], where: str = "page") -> Callable[[], None]:
+        """A widget's callback. What it refuses is kept for `show_problem`, and the scene stays as it was."""
 
         def act() -> None:
             self.touched = True
             try:
                 change()
             except QBallError as error:
-                self.problem = str(error)
+                self.problems[where] = str(error)
 
         return act
 
+    def show_problem(self, where: str = "page") -> None:
+        if where in self.problems:
+            st.error(shell.plain(self.problems[where]))
+
     def bound(self, name: str, value: Any, change: Callable[[Any], object] | None = None) -> dict[str, Any]:
-        """Arguments for a widget that shows `value`, and on a change calls `change` or sets the field `name`."""
+        """Arguments for a widget that shows `value`, and then calls `change` or sets the field `name`."""
         key = f"what_if_{name}"
         st.session_state[key] = value
         change = change or (lambda chosen: setattr(self, name, chosen))

@@ -35,7 +35,7 @@ def _saved_scenes(desk: Desk) -> list[SavedScene]:
     try:
         return saved_work().scenes()
     except QBallError as error:  # the rest of the page needs no library
-        desk.problem = desk.problem or str(error)
+        desk.problems.setdefault("page", str(error))
         return []
 
 
@@ -46,8 +46,9 @@ def upload(desk: Desk) -> None:
             type="json",
             max_upload_size=MAX_FILE_BYTES >> 20,
             key=_UPLOAD,
-            on_change=desk.action(lambda: _read_upload(desk)),
+            on_change=desk.action(lambda: _read_upload(desk), "upload"),
         )
+        desk.show_problem("upload")
         name, scenes = st.session_state.get(_UPLOADED, ("", []))
         if len(scenes) > 1:
             st.number_input(
@@ -85,17 +86,14 @@ def save(desk: Desk) -> None:
         if shell.can_change_library():
             _save_form(desk)
         else:
-            st.caption(
-                "This library is read-only. Download the scene, or copy the page’s address: it holds your edits."
-            )
+            st.caption("This library is read-only. Download the scene, or copy this page’s address.")
+        desk.show_problem("save")
         with st.container(horizontal=True):
-            name = re.sub(r"\W+", "-", case.title.removesuffix(".json").lower()).strip("-")[
-                :_FILE_NAME_LETTERS
-            ]
+            name = re.sub(r"\W+", "-", case.title.removesuffix(".json").lower()).strip("-")
             st.download_button(
                 "Download JSON",
                 encode_scenes(case.edited),
-                f"{name or 'scene'}.json",
+                f"{name[:_FILE_NAME_LETTERS] or 'scene'}.json",
                 "application/json",
                 on_click="ignore",
                 icon=":material/download:",
@@ -106,7 +104,7 @@ def save(desk: Desk) -> None:
                     "Delete saved scene",
                     help=hint,
                     type="tertiary",
-                    on_click=desk.action(lambda: _delete(desk, saved)),
+                    on_click=desk.action(lambda: _delete(desk, saved), "save"),
                 )
 
 
@@ -116,12 +114,11 @@ def _save_form(desk: Desk) -> None:
     except QBallError:  # the picker has shown it
         playlists = []
     name, note = desk.case.title[:MAX_NAME], desk.saved.note if desk.saved else ""
-    keys = [
-        f"what_if_{part}_{hash((name, note))}" for part in ("name", "note", "playlist")
-    ]  # another scene, a fresh form
+    # Keys that follow the scene, so that another one gets a fresh form.
+    keys = [f"what_if_{part}_{hash((name, note))}" for part in ("name", "note", "playlist")]
 
     def keeping(replacing: SavedScene | None) -> Callable[[], None]:
-        return desk.action(lambda: _keep(desk, replacing, *(st.session_state[key] for key in keys)))
+        return desk.action(lambda: _keep(desk, replacing, *(st.session_state[key] for key in keys)), "save")
 
     with st.form("what_if_save", border=False):
         st.text_input("Name", name, max_chars=MAX_NAME, key=keys[0])
@@ -163,12 +160,8 @@ def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playli
         replacing=replacing,
     )
     desk.case, desk.source = case_of(saved), saved
-    if playlist and all(
-        item.content != saved
-        for each in work.playlists()
-        if each.name == playlist
-        for item in work.items(each.playlist_id)
-    ):
+    listed = [work.items(each.playlist_id) for each in work.playlists() if each.name == playlist]
+    if playlist and all(item.content != saved for items in listed for item in items):
         work.add(playlist, [saved])
     st.toast(shell.plain(f"Saved “{saved.name}” in {f'“{playlist}”' if playlist else 'the library'}."))
 

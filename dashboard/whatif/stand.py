@@ -3,13 +3,16 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from dashboard import shell
 from dashboard.court.still import HeatMap
-from dashboard.whatif import table
+from dashboard.whatif import text
 from dashboard.whatif.desk import REACHES, Desk
 from dashboard.whatif.working import Board, editable_court, placement_map
 from qball.analysis.edits import spots_in
 from qball.analysis.placement import relocated
-from qball.analysis.reasons import WORTH_SAYING, amount, signed, whereabouts
+from qball.analysis.reasons import WORTH_SAYING, amount, whereabouts
+from qball.analysis.surfaces import numbered
+from qball.analysis.wording import signed
 
 _LEAST_SPREAD = 0.02  # points: one player off the ball seldom moves a scene by much more
 
@@ -17,8 +20,9 @@ _LEAST_SPREAD = 0.02  # points: one player off the ball seldom moves a scene by 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     slot, scene, measure = desk.slot, desk.scene, desk.measure
     name, now = board.names[slot], board.appraisal.whole.values[measure]
+    labels = [shell.plain(each) for each in numbered(board.names)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        table.say(f"Where should {name} stand?", kind="heading")
+        text.say(f"Where should {name} stand?", kind="heading")
         st.segmented_control(
             "Time to get there",
             REACHES,
@@ -27,6 +31,10 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
             label_visibility="collapsed",
             **desk.bound("reach", desk.reach),
         )
+    with st.container(key="what_if_ten", gap="xxsmall"):
+        for side, five in (("Offense", range(5)), ("Defense", range(5, 10))):
+            pick = desk.bound(side, slot if slot in five else None, desk.select)
+            st.pills(side, five, format_func=labels.__getitem__, label_visibility="collapsed", **pick)
     spots = placement_map(scene, slot, desk.reach)
     best = spots.best(measure)
     heat = HeatMap(
@@ -36,28 +44,26 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
         editable_court(desk, heat=heat if spots.x.size and spots.y.size else None)
 
     if best is None:
-        table.say(
-            f"No spot that {name} can reach is like anything in real games. Bring the scene closer to real play."
-        )
+        text.say(f"No spot that {name} can reach is like real play. Bring the scene closer to a real one.")
     elif (best[2] - now) * (1 if slot < 5 else -1) < WORTH_SAYING:
-        table.say(
+        text.say(
             f"{name} is about as well placed as he can be: no spot within reach is clearly better.",
             kind="reasons",
         )
     else:
         x, y, value = best
         feet = abs(complex(x, y) - spots_in(scene)[slot])
-        table.say(
+        text.say(
             f"The best spot, marked ×, is {whereabouts(complex(x, y))}, {feet:.0f} ft from where he is.",
             f"With him there the scene is worth {amount(value, measure)} ({signed(value - now)}).",
             kind="reasons",
         )
         move = desk.action(lambda: desk.edit(relocated(scene, slot, x, y)))
         st.button("Move him there", type="primary", on_click=move)
-    table.say(
+    text.say(
         "Red is better for the offense. On this map his man follows him, and nobody else moves."
         if slot < 5
         else "He defends, so lower is better: look for blue. Nobody else moves.",
-        "Grey, hatched spots are unlike anything in the training games. Click any player to see his map.",
+        "Grey, hatched spots are unlike anything in the training games.",
         kind="quiet",
     )

@@ -1,18 +1,18 @@
 """The actor's suggestion: an action, a move for each attacker, and the critic's value of both."""
 
-from html import escape
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell
-from dashboard.whatif import table
+from dashboard.whatif import text
 from dashboard.whatif.desk import Desk
+from dashboard.whatif.text import tag
 from dashboard.whatif.working import Board, editable_court
 from qball.analysis.edits import spots_in
 from qball.analysis.matchups import spots_of
 from qball.analysis.options import advise
-from qball.analysis.reasons import move, option_noun, option_title, signed
+from qball.analysis.reasons import move, option_noun, option_title
+from qball.analysis.wording import signed
 
 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
@@ -26,24 +26,22 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     gain = advice.values["expected_points"] - appraisal.whole.points
     worth, moves = st.columns(2)
     with worth:
-        table.card(
+        text.card(
             "The model suggests",
             action,
             advice.values,
             f"{signed(gain)} points against playing on as teams usually do",
         )
     attackers = zip(board.names, spots_in(desk.scene), spots_of(advice.velocities), strict=False)
-    rows = "".join(
-        f"<tr><th>{escape(name)}</th><td>{move(spot, velocity)}</td><td>{abs(velocity):.0f} ft/s</td></tr>"
+    rows = (
+        tag("tr", tag("th", name), tag("td", move(spot, velocity)), tag("td", f"{abs(velocity):.0f} ft/s"))
         for name, spot, velocity in attackers
     )
-    moves.html(f'<table class="moves" data-testid="moves">{rows}</table>')
-    notes = [
-        "Orange arrows are each attacker’s next half second. The actor picks the action and the moves, and stays "
-        "close to what players really do; the critic values them together."
-    ]
+    moves.html(tag("table.moves", tag("tbody", *rows), data_testid="moves"))
+    note = (
+        "Orange arrows are each attacker’s next half second. One network, the actor, picks the action and "
+        "the moves, staying close to what players really do; another, the critic, values them together."
+    )
     if advice.option != appraisal.best.option:
-        notes.append(
-            f"So it can differ from the table’s best, {option_noun(appraisal.best.option, board.names)}."
-        )
-    table.say(" ".join(notes), kind="quiet")
+        note += f" So it can differ from the table’s best, {option_noun(appraisal.best.option, board.names)}."
+    text.say(note, kind="quiet")

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard.whatif import table
+from dashboard.whatif import text
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, editable_court, explanations, shap_loading
 from qball.analysis.explanations import SAMPLES
@@ -14,23 +14,23 @@ from qball.scores import option_names
 _TYPICAL = "typical"
 _WATERFALL_PIXELS = 320
 _MATHS = f"""
-**The comparison** is a typical half-court set between the same teams: league-average players, at the usual spots
-for their roles, each defender the usual distance off his man, and the usual time on the clocks.
+**The comparison** is a typical half-court set between the same teams: league-average players at the usual
+spots for their roles, each defender the usual distance off his man, and the usual time on the clocks.
 
-**Each part** is a Shapley value: how much the value changes when that part is as it is here rather than typical,
-averaged over the orders in which the parts could be put back. They add up exactly. `shap.KernelExplainer` estimates
-them from {SAMPLES} seeded sets of parts, over four typical formations.
+**Each part** is a Shapley value: how much it matters that this part is as it is here rather than typical,
+averaged over the orders in which the parts could be put back. The parts add up exactly.
+`shap.KernelExplainer` estimates them from {SAMPLES} seeded sets of parts, over four typical formations.
 
-- **An attacker** is who he is, where he is and how he got there. The defenders near him go where he goes.
+- **An attacker** is who he is, where he is and how he got there. His man goes where he goes.
 - **A defender** is who he is, and how he stands and moves against his man.
-- **Having the ball** is that it is this player who has it, for this long. The handler's own part is his spot and path.
+- **Having the ball** is that this player has it, for this long. The handler’s own part is his spot and path.
 
 It explains the model, which learned from what players did. It does not prove cause.
 """
 
 
 def settle(desk: Desk, board: Board) -> tuple[str, str | None]:
-    """The option to explain and the one to set against it. Once chosen they stay, while the handler has them."""
+    """The option to explain, and the one set against it. They stay for as long as the handler has them."""
     options, case = option_names(desk.scene.handler), desk.case
     if desk.option not in (*options, SCENE):
         same_hands = case.edited.handler == case.original.handler
@@ -43,6 +43,7 @@ def settle(desk: Desk, board: Board) -> tuple[str, str | None]:
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     option, versus = settle(desk, board)
     words, figure = st.columns([10, 14], gap="small")
+    words = words.container(gap="xsmall")
     with words:
         _pickers(desk, board, option, versus)
     highlight = None if option == SCENE else option
@@ -61,13 +62,13 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     if versus and board.appraisal.too_close(worths[option], worths[versus]):
         said[0] += " That is too close to call."
     with words:
-        table.say(*said, kind="reasons")
-        with st.popover("Red raises it, blue lowers it. How?", type="tertiary"), st.container(width=520):
+        text.say(*said, kind="reasons")
+        with st.popover("Red raises it, blue lowers it: the maths", type="tertiary"), st.container(width=520):
             st.markdown(_MATHS)
 
     from qball.figures.waterfall import waterfall  # Plotly takes a while to import, and the court comes first
 
-    facts = part_facts(desk.scene, board.names, [option, versus or option])
+    facts = part_facts(explanation, desk.scene, board.names, option, versus)
     ends = ("Gap in a typical set", "Gap here") if versus else ("In a typical set", "Here")
     chart = waterfall(explanation, part_labels(desk.scene, board.names), facts, ends)
     config = {

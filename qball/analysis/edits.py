@@ -1,4 +1,4 @@
-"""Edits of a scene, as the court makes them. Each returns a new scene. A slot is 0 to 9, the offense first."""
+"""Edits of a scene, as the court makes them: each gives a new scene. Slots are 0 to 9, the offense first."""
 
 from collections.abc import Callable
 from dataclasses import replace as replace_arrays
@@ -9,7 +9,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from qball.analysis.matchups import xy_of
-from qball.errors import InputError
 from qball.scene import Scene, SceneBall, ScenePlayer, Scenes, to_scene
 
 _DECIMALS = 6  # drops the dust of adding floats, and nothing that a model could feel
@@ -41,7 +40,7 @@ def moved(scene: Scene, slot: int, x: float, y: float) -> Scene:
 
 
 def steered(scene: Scene, slot: int, velocity: tuple[float, float] | None) -> Scene:
-    """A straight path at `velocity`, in ft/s, takes the place of the one he had. None makes his motion unknown."""
+    """A straight path at `velocity`, in ft/s, replaces the one he had. None makes his motion unknown."""
     vx, vy = velocity or (None, None)
     return _changed(scene, slot, lambda _: {"vx": vx, "vy": vy, "path": None})
 
@@ -54,7 +53,7 @@ def ball_given(scene: Scene, slot: int) -> Scene:
 
 
 def swapped(scene: Scene, slot: int, player_id: int | None) -> Scene:
-    """Another player, or with None a league-average one, in his place. One who is on the floor trades places."""
+    """Another player in his place; None is league-average. One who is on the floor trades places."""
     ids = [player.player_id for player in ten_of(scene)]
     if player_id and player_id in ids:
         ids[ids.index(player_id)] = ids[slot]
@@ -87,8 +86,3 @@ def _changed(scene: Scene, slot: int, change: Callable[[ScenePlayer | SceneBall]
 def _checked(scene: Scene) -> Scene:
     """An edit may not make a scene that could not be saved and opened again."""
     return to_scene(msgspec.to_builtins(scene), "The edited scene")
-
-
-def check_slot(slot: int) -> None:
-    if slot not in range(10):
-        raise InputError(f"A player's slot is 0 to 9, the offense first, not {slot}.")

@@ -3,7 +3,7 @@
 The value of a set of parts is the model's value with those parts as they are and the others typical, averaged
 over `typical_formations`:
 
-    an attacker   an average player at the nearest role's spot, his motion unknown. Whoever is nearest to him
+    an attacker   an average player at the nearest role's spot, his motion unknown. Whoever guards him
                   goes along, so that a defender's part is how he guards, and not where his man took him
     a defender    an average player, as far off his man as is usual for that role, his motion unknown
     the ball      in the hands of an average player, for the usual time. So the handler's own part is his spot
@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 
 PARTS = (*SLOT_NAMES, "ball", "shot_clock", "game_clock")
 BALL, SHOT_CLOCK, GAME_CLOCK = 10, 11, 12
-SAMPLES = 400  # of the 8,190 sets of parts; benchmarks/explaining.py gives the error that is left
+SAMPLES = 240  # of the 8,190 sets of parts; benchmarks/explaining.py gives the error that is left
+_DOUBLE_TEAM_FEET = 4.0  # this near another's man, a defender is guarding him
 
 _sampling = threading.Lock()  # shap draws from NumPy's global generator
 
@@ -80,7 +81,7 @@ class Explanations:
 class Coalitions:
     """The game whose Shapley values are wanted: a scene, with any of its parts made typical.
 
-    Players are taken in an order of their own, the handler first, so that the order of the file changes nothing.
+    Players are put in an order of their own, the handler first, so that the file's order changes nothing.
     """
 
     def __init__(self, model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> None:
@@ -97,13 +98,15 @@ class Coalitions:
         )
         self.spots = spots_of(self.scene.players[0, 0].astype(np.float64))
         self.man = defenders_of(self.spots).argsort()  # (5,) the attacker whom each defender guards
-        self.nearest = np.abs(self.spots[5:, None] - self.spots[:5]).argmin(axis=1)
+        gaps = np.abs(self.spots[5:, None] - self.spots[:5])
+        helping = (gaps.argmin(axis=1) == 0) | (gaps.min(axis=1) < _DOUBLE_TEAM_FEET)
+        self.follows = np.where(helping, gaps.argmin(axis=1), self.man)
 
     def scenes(self, present: np.ndarray, formation: Formation) -> Scenes:
         """(n, 13) bool -> n scenes, each with the parts that are not present taken from `formation`."""
         typical = formation.cast(self.spots[:5])
         attackers = np.where(present[:, :5], self.spots[:5], typical[:5])
-        as_he_guards = following(self.spots[5:], self.spots[self.nearest], attackers[:, self.nearest])
+        as_he_guards = following(self.spots[5:], self.spots[self.follows], attackers[:, self.follows])
         as_is_usual = following(typical[5 + self.man], typical[self.man], attackers[:, self.man])
         defenders = np.where(present[:, 5:10], as_he_guards, as_is_usual)
         scenes = placed(self.scene, np.column_stack([attackers, defenders]))
@@ -150,7 +153,7 @@ class Coalitions:
 
 
 def explain_scene(model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> Explanations:
-    """Seeded, so the same scene gives the same answer. `pause` is called between steps, and may block or raise."""
+    """Seeded, so the same scene gives the same answer. `pause` is that of `in_steps`."""
     from shap import KernelExplainer
 
     game = Coalitions(model, scene, pause)

@@ -86,7 +86,7 @@ def fitted(scenes: Scenes, count: int = COUNT, seed: int = 0) -> list[Formation]
 
 
 def _roles(attackers: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(..., 5) twice, handlers first: each attacker's counterpart in `others`, and how far off they are in all."""
+    """(..., 5) twice, handlers first: each attacker's counterpart in `others`, and their distance in all."""
     attackers, others = np.broadcast_arrays(attackers, others)
     roles = np.insert(1 + paired(attackers[..., 1:], others[..., 1:]), 0, 0, axis=-1)
     feet = np.abs(attackers - np.take_along_axis(others, roles, axis=-1))
@@ -94,7 +94,7 @@ def _roles(attackers: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def _median(spots: np.ndarray) -> np.ndarray:
-    """(n, 10) -> (10,). Distances and directions are taken apart: a mean of points along the arc is inside it."""
+    """(n, 10) -> (10,). By distance and direction, because a mean of points on the arc is inside it."""
 
     def typical(steps: np.ndarray) -> np.ndarray:
         return np.median(np.abs(steps), axis=0) * np.exp(

@@ -51,7 +51,7 @@ def defenders_of(spots: np.ndarray) -> np.ndarray:
 
 
 def following(defender: np.ndarray, man: np.ndarray, moved_man: np.ndarray) -> np.ndarray:
-    """Where `defender` stands once `man` is at `moved_man`: on the same side of his line to the rim, and as close.
+    """Where `defender` stands once `man` is at `moved_man`: as close, and at the same angle to the rim.
 
     Towards the rim the gap shrinks, because nobody sags ten feet off a man under the basket.
     """

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qball import court
-from qball.analysis.edits import check_slot, moved, placed, spots_in
+from qball.analysis.edits import moved, placed, spots_in
 from qball.analysis.matchups import defenders_of, following, velocities_in
 from qball.analysis.options import MEASURES, Measure, values_of
 from qball.analysis.stepping import in_steps
@@ -40,7 +40,7 @@ class Placements:
     taken: np.ndarray  # someone else stands there
 
     def best(self, measure: Measure = "expected_points") -> tuple[float, float, float] | None:
-        """(x, y, value) of the best free, familiar spot: the highest for an attacker, the lowest for a defender."""
+        """(x, y, value) of the best free, familiar spot: for a defender, that is the lowest."""
         values = np.where(self.unfamiliar | self.taken, np.nan, self.values[measure])
         if np.isnan(values).all():
             return None
@@ -64,7 +64,8 @@ def placements(
     pause: Callable[[], None] = lambda: None,
 ) -> Placements:
     """Each spot's value is that of `relocated(scene, slot, x, y)`. `pause` is called between steps."""
-    check_slot(slot)
+    if slot not in range(10):
+        raise InputError(f"A player's slot is 0 to 9, the offense first, not {slot}.")
     if not 0 < seconds <= MAX_REACH_SECONDS:
         raise InputError(f"A player's reach is over more than 0 and at most {MAX_REACH_SECONDS:g} seconds.")
     ten, (centre, radius) = spots_in(scene), reach(scene, slot, seconds)

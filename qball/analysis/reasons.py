@@ -8,15 +8,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from qball import court
-from qball.analysis.explanations import BALL, GAME_CLOCK, SHOT_CLOCK, Explanation
-from qball.analysis.matchups import RIM, defenders_of, spots_of, velocities_in
+from qball.analysis.edits import spots_in
+from qball.analysis.explanations import Explanation
+from qball.analysis.matchups import RIM, defenders_of, velocities_in
 from qball.analysis.options import SCENE, Measure, receiver_of
 from qball.analysis.surfaces import place_at
+from qball.analysis.wording import clock_text, signed
 from qball.scene import Scene, Scenes
 
 WORTH_SAYING = 0.005  # points: a smaller part would read as 0.00
 _TIGHT_FEET = 3.5  # an arm's length
-_OPEN_FEET = 7.0
+_AT_THE_RIM_FEET = 7.0
+_HELP_FEET = 9.0  # one long step and a reach
+_LONG_TWO_FEET = 18.0
 _LANE_FEET = 3.0  # from the line of a pass: he could get a hand to it
 _STANDING_SPEED, _RUNNING_SPEED = 1.0, 7.0  # ft/s
 _DEEP_FEET = 30.0  # from the rim: further out, no place has a name
@@ -53,14 +57,12 @@ def opening(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def signed(value: float, decimals: int = 2) -> str:
-    size = f"{abs(value):.{decimals}f}"
-    return size if float(size) == 0 else f"{'+' if value > 0 else '−'}{size}"
+def number(value: float, decimals: int = 2) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def amount(value: float, measure: Measure) -> str:
-    number = f"{value:.2f}".replace("-", "−")
-    return f"{number} points" if measure == "expected_points" else f"{number} in Q-Ball"
+    return f"{number(value)} {'points' if measure == 'expected_points' else 'in Q-Ball'}"
 
 
 def whereabouts(spot: complex) -> str:
@@ -70,9 +72,9 @@ def whereabouts(spot: complex) -> str:
         return f"{feet:.0f} ft from the rim"
     place = place_at(spot.real, spot.imag)
     side, _, rest = place.partition(" ")
-    return _PLACES.get(rest if side in ("left", "right") else place, "at the {place}").format(
-        side=side, place=place
-    )
+    words = _PLACES.get(rest if side in ("left", "right") else place, "at the {place}")
+    long_two = feet > _LONG_TWO_FEET and court.beyond_arc(np.array([spot.real, spot.imag])) < 0
+    return words.format(side=side, place=place) + f", {feet:.0f} ft out" * bool(long_two)
 
 
 def move(spot: complex, velocity: complex) -> str:
@@ -101,18 +103,16 @@ def part_labels(scene: Scene, names: Sequence[str]) -> list[str]:
     return [*players, f"{names[scene.handler]} has the ball", "Shot clock", "Game clock"]
 
 
-def part_facts(scene: Scene, names: Sequence[str], options: Sequence[str]) -> list[str]:
-    """For each of `PARTS`, the fact about it that bears most on `options`."""
-    floor = _Floor(scene, names, options)
-    facts = [floor.attacker(slot) for slot in range(5)] + [floor.defender(slot) for slot in range(5, 10)]
-    others = {
-        BALL: floor.ball(),
-        SHOT_CLOCK: "the shot clock is off" if scene.shot_clock is None else _clock("shot", scene.shot_clock),
-        GAME_CLOCK: "the game clock is unknown"
-        if scene.game_clock is None
-        else _clock("game", scene.game_clock),
-    }
-    return facts + [others[part] for part in sorted(others)]
+def part_facts(
+    explanation: Explanation, scene: Scene, names: Sequence[str], option: str, versus: str | None = None
+) -> list[str]:
+    """For each of `PARTS`, the fact about it that bears most on the option that it is for or against."""
+    floor = _Floor(scene, names)
+    facts = [floor.attacker(slot) for slot in range(5)]
+    for slot in range(5, 10):
+        helps = explanation.parts[slot] > 0
+        facts.append(floor.defender(slot, *((option, versus) if helps else (versus, option))))
+    return [*facts, floor.ball(), _clock("shot", scene.shot_clock), _clock("game", scene.game_clock)]
 
 
 def sentences(
@@ -123,7 +123,7 @@ def sentences(
     versus: str | None = None,
     measure: Measure = "expected_points",
 ) -> list[str]:
-    """What `option` is worth, or with `versus` how much more than that; then what lifts it and what drags it down."""
+    """What `option` is worth, or how much more than `versus`; then what lifts it and what drags it down."""
     subject, value = opening(option_noun(option, names)), explanation.value
     if versus is None:
         usual = _against(value - explanation.base, f"{abs(value - explanation.base):.2f}")
@@ -133,8 +133,8 @@ def sentences(
         rival = option_noun(versus, names)
         said = [f"{subject} is worth {_against(value, amount(abs(value), measure))} {rival}."]
         leads = f"In favour of {option_noun(option, names)}:", f"In favour of {rival}:"
-    facts = part_facts(scene, names, [option, versus or option])
-    signs = (1, -1) if value >= explanation.base else (-1, 1)
+    facts = part_facts(explanation, scene, names, option, versus)
+    signs = (1, -1) if value >= (0 if versus else explanation.base) else (-1, 1)
     for sign, count in zip(signs, (2, 1), strict=True):
         largest = np.argsort(-sign * explanation.parts, kind="stable")[:count]
         reasons = [
@@ -153,9 +153,11 @@ def _against(gap: float, size: str) -> str:
     return f"{size} {'more' if gap > 0 else 'less'} than"
 
 
-def _clock(name: str, seconds: float) -> str:
+def _clock(name: str, seconds: float | None) -> str:
+    if seconds is None:
+        return f"the {name} clock is {'off' if name == 'shot' else 'unknown'}"
     if seconds >= 60:
-        return f"the {name} clock shows {int(seconds // 60)}:{int(seconds % 60):02d}"
+        return f"the {name} clock shows {clock_text(seconds)}"
     if seconds < _LATE_SECONDS:
         return f"the {name} clock is down to {round(seconds, 1):g} s"
     return f"the {name} clock shows {seconds:.0f} s"
@@ -164,57 +166,69 @@ def _clock(name: str, seconds: float) -> str:
 class _Floor:
     """What anyone watching could say of each player."""
 
-    def __init__(self, scene: Scene, names: Sequence[str], options: Sequence[str]) -> None:
-        batch = Scenes.of([scene])
+    def __init__(self, scene: Scene, names: Sequence[str]) -> None:
         self.scene, self.names = scene, names
-        self.spots = spots_of(batch.players[0, 0].astype(np.float64))
-        self.velocities = velocities_in(batch)[0]
+        self.spots = spots_in(scene)
+        self.velocities = velocities_in(Scenes.of([scene]))[0]
         self.defenders = defenders_of(self.spots).tolist()
-        receivers = [receiver_of(option) for option in options]
-        self.receivers = [slot for slot in receivers if slot is not None]
-        self.next_with_ball = [scene.handler if slot is None else slot for slot in receivers]
-
-    def _speed_towards(self, slot: int, target: complex) -> float:
-        return (self.velocities[slot] * np.exp(-1j * np.angle(target - self.spots[slot]))).real
 
     def attacker(self, slot: int) -> str:
         spot, name = self.spots[slot], self.names[slot]
         if self._speed_towards(slot, RIM) < _RUNNING_SPEED:
             return f"{name} is {whereabouts(spot)}"
-        run = "driving" if slot == self.scene.handler else "cutting"
-        return f"{name} is {'running the floor' if abs(spot - RIM) > _DEEP_FEET else run}, {abs(spot - RIM):.0f} ft out"
+        feet = abs(spot - RIM)
+        run = (
+            "running the floor"
+            if feet > _DEEP_FEET
+            else "driving"
+            if slot == self.scene.handler
+            else "cutting"
+        )
+        return f"{name} is {run}, {feet:.0f} ft out"
 
-    def defender(self, slot: int) -> str:
+    def defender(self, slot: int, helped: str | None, hurt: str | None) -> str:
+        """`helped` and `hurt` are the options that he is good and bad for."""
         spot, name, own = self.spots[slot], self.names[slot], self.defenders.index(slot)
-        passer = self.spots[self.scene.handler]
-        for receiver in self.receivers:
-            lane = self.spots[receiver] - passer
-            seen = (spot - passer) * np.exp(-1j * np.angle(lane))
-            if _LANE_FEET < seen.real < abs(lane) - _LANE_FEET and abs(seen.imag) < _LANE_FEET:
-                return f"{name} is in the passing lane to {self.names[receiver]}"
-        if own not in self.next_with_ball:
-            for other in self.next_with_ball:
-                if (feet := abs(spot - self.spots[other])) < _OPEN_FEET:
-                    return f"{name} is there to help, {feet:.0f} ft from {self.names[other]}"
-            if abs(spot - RIM) < _OPEN_FEET < abs(spot - self.spots[own]):
-                return f"{name} has left {self.names[own]} to guard the rim"
+        if hurt is not None:
+            threat = self._next_with_ball(hurt)
+            if self._in_lane(slot, threat):
+                return f"{name} is in the passing lane to {self.names[threat]}"
+            if own != threat and (feet := abs(spot - self.spots[threat])) < _HELP_FEET:
+                return f"{name} is there to help, {feet:.0f} ft from {self.names[threat]}"
+            if own != threat and abs(spot - RIM) < _AT_THE_RIM_FEET:
+                return f"{name} is guarding the rim"
+        off_his_man = abs(spot - self.spots[own])
+        on_the_ball = abs(spot - self.spots[self.scene.handler]) < min(off_his_man, _HELP_FEET)
+        if helped is not None and on_the_ball:
+            return f"{name} has left {self.names[own]} to help on the ball"
         return f"{name} {self._on_his_man(slot, own)}"
+
+    def ball(self) -> str:
+        hands, held = f"the ball is in {self.names[self.scene.handler]}’s hands", self.scene.held_seconds
+        if held < _FRESH_SECONDS:
+            return f"{hands}, off the catch"
+        return f"{hands}, and has been for {held:.0f} s" if held > _LONG_SECONDS else hands
+
+    def _next_with_ball(self, option: str) -> int:
+        receiver = receiver_of(option)
+        return self.scene.handler if receiver is None else receiver
+
+    def _in_lane(self, slot: int, receiver: int) -> bool:
+        passer = self.spots[self.scene.handler]
+        lane = self.spots[receiver] - passer
+        seen = (self.spots[slot] - passer) * np.exp(-1j * np.angle(lane))
+        return _LANE_FEET < seen.real < abs(lane) - _LANE_FEET and abs(seen.imag) < _LANE_FEET
+
+    def _speed_towards(self, slot: int, target: complex) -> float:
+        return (self.velocities[slot] * np.exp(-1j * np.angle(target - self.spots[slot]))).real
 
     def _on_his_man(self, slot: int, man: int) -> str:
         spot, his, name = self.spots[slot], self.spots[man], self.names[man]
         feet = abs(spot - his)
-        if abs(spot - RIM) > abs(his - RIM) + 1:
+        if abs(spot - RIM) > abs(his - RIM) + 1 and abs(self.velocities[man]) > _RUNNING_SPEED:
             return f"is {feet:.0f} ft behind {name}"
         if feet < _TIGHT_FEET:
             return f"is tight on {name}"
         if self._speed_towards(slot, his) > _RUNNING_SPEED > abs(self.velocities[man]):
             return f"is closing out on {name} from {feet:.0f} ft"
         return f"is {feet:.0f} ft off {name}"
-
-    def ball(self) -> str:
-        name, held = self.names[self.scene.handler], self.scene.held_seconds
-        if held < _FRESH_SECONDS:
-            return f"it is {name} who has just caught the ball"
-        return f"it is {name} who has the ball" + (
-            f", {held:.0f} s after the catch" if held > _LONG_SECONDS else ""
-        )

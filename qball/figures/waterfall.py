@@ -6,12 +6,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball.analysis.explanations import Explanation
-from qball.analysis.reasons import opening, signed
+from qball.analysis.reasons import number, opening
+from qball.analysis.wording import signed
 from qball.figures.theme import label
 
-# Red raises and blue lowers, as in SHAP's own plots and the court's halos. All three read on light and on dark.
+# Red raises and blue lowers, as in SHAP's own plots and the court's halos. They read on light and dark.
 RAISES, LOWERS, TOTAL = "#e2452f", "#2f80dd", "#8a93a3"
 _DECIMALS = 3
+_BAR = 0.7  # of a row's height
 _LEAST_SPAN = 0.06  # points: any narrower, and noise would look like a finding
 _ROOM = 0.24  # of the span, on each side, for the bars' numbers
 
@@ -19,7 +21,7 @@ _ROOM = 0.24  # of the span, on each side, for the bars' numbers
 def waterfall(
     explanation: Explanation, labels: Sequence[str], facts: Sequence[str], ends: tuple[str, str]
 ) -> go.Figure:
-    """`labels` and `facts` name and describe each part, and `ends` the base and the value. Largest parts first.
+    """Largest parts first. `labels` and `facts` are each part's, and `ends` name the base and the value.
 
     Type and paper are left to the template, so that the figure follows a page's theme.
     """
@@ -30,10 +32,10 @@ def waterfall(
     middle, span = (running.min() + running.max()) / 2, max(np.ptp(running), _LEAST_SPAN)
     totals = [explanation.base, explanation.value]
     steps = go.Scatter(
-        x=np.repeat(running, 2).tolist(),
-        y=np.repeat(rows, 2)[1:-1].tolist(),
+        x=[x for total in running.tolist() for x in (total, total, None)],
+        y=[y for row in rows[:-1].tolist() for y in (row + _BAR / 2, row + 1 - _BAR / 2, None)],
         mode="lines",
-        line={"color": TOTAL, "width": 0.6},
+        line={"color": TOTAL, "width": 1},
         hoverinfo="skip",
     )
     bars = go.Bar(
@@ -41,7 +43,7 @@ def waterfall(
         x=parts.tolist(),
         y=rows[1:-1].tolist(),
         orientation="h",
-        width=0.72,
+        width=_BAR,
         marker={"color": [RAISES if part > 0 else LOWERS for part in parts], "line": {"width": 0}},
         text=[signed(part, _DECIMALS) for part in parts],
         textposition="outside",
@@ -56,7 +58,7 @@ def waterfall(
         y=[0, int(rows[-1])],
         mode="markers+text",
         marker={"color": TOTAL, "size": 9, "symbol": "diamond"},
-        text=[f"<b>{total:.{_DECIMALS}f}</b>".replace("-", "−") for total in totals],
+        text=[f"<b> {number(total, _DECIMALS)}</b>" for total in totals],
         textposition="middle right",
         textfont={"size": 13},
         cliponaxis=False,
