@@ -54,7 +54,7 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         with ThreadPoolExecutor(
             1
         ) as meanwhile:  # unpacking frees the interpreter, and labelling needs pandas
-            meanwhile.submit(import_module, "pandas")
+            meanwhile.map(import_module, ["pandas", "pyarrow.parquet"])
             members = unpack(path)
     except InputError as error:
         refuse(error)

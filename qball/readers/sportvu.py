@@ -1,10 +1,11 @@
 """Raw SportVU JSON: a whole game of overlapping events, or the response for a single event."""
 
 import datetime
-from itertools import chain
 
 import msgspec
 import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from qball.errors import InputError
 from qball.game import Game, Player, Team
@@ -13,7 +14,9 @@ from qball.readers.catalogue import shipped_games
 from qball.readers.sightings import MAX_PERIOD, Sightings, check_frame_count
 from qball.readers.timeline import build_game
 
-_BATCH = 40  # moments parsed at once: so few that their objects are gone before the garbage collector wakes
+_BATCH = 5_000  # moments parsed at once: some 2 MB of text
+_WIDTH = 5  # period, unix_ms, game_clock, shot_clock, null; then rows of team_id, player_id, x, y, z
+_ONE_A_LINE = bytes.maketrans(b",", b"\n")
 _LATEST_MS = 1e14
 _BREAK_MS = 130_000  # between periods
 
@@ -49,18 +52,6 @@ class Response(Event):
     events: list[Event] | None = None
 
 
-class _Moment(msgspec.Struct, array_like=True, gc=False):
-    period: float | None
-    unix_ms: float | None
-    game_clock: float | None
-    shot_clock: float | None
-    unused: msgspec.Raw
-    rows: list[tuple[float | None, float | None, float | None, float | None, float | None]] | None
-
-
-_MOMENTS = msgspec.json.Decoder(list[_Moment], strict=False)
-
-
 def read(response: Response) -> Game:
     events = [response] if response.events is None else response.events
     if response.gameid is None:
@@ -87,20 +78,9 @@ def read(response: Response) -> Game:
 
 def _sightings(moments: list[msgspec.Raw]) -> Sightings:
     """One frame for each timestamp, which joins a ball-only moment to its players-only twin."""
-    heads, rows = [], []
-    for start in range(0, len(moments), _BATCH):
-        try:
-            batch = _MOMENTS.decode(b"[" + b",".join(moments[start : start + _BATCH]) + b"]")
-        except msgspec.ValidationError as error:
-            raise InputError(f"one of its moments is malformed ({str(error).split(' - at ')[0]}).") from None
-        heads.append(
-            np.array(
-                [(m.period, m.unix_ms, m.game_clock, m.shot_clock, len(m.rows or ())) for m in batch], float
-            )
-        )
-        rows.append(np.fromiter(chain.from_iterable(chain.from_iterable(m.rows or () for m in batch)), float))
-    period, unix_ms, game_clock, shot_clock, sizes = np.concatenate(heads).T
-    table = np.concatenate(rows).reshape(-1, 5)
+    batches = [_numbers(moments[start : start + _BATCH]) for start in range(0, len(moments), _BATCH)]
+    heads, sizes, table = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+    period, unix_ms, game_clock, shot_clock, _ = heads.T
     dated = (unix_ms >= 0) & (unix_ms < _LATEST_MS) & (period >= 1) & (period <= MAX_PERIOD)
     # By period first, in case the wall clock was set back between two of them.
     stamps, frame = np.unique(
@@ -115,11 +95,39 @@ def _sightings(moments: list[msgspec.Raw]) -> Sightings:
         wall_seconds=np.r_[0, np.cumsum(np.where(steps_ms > 0, steps_ms, _BREAK_MS))] / 1000,
         game_clock=game_clock[fullest],
         shot_clock=shot_clock[fullest],
-        frame=np.repeat(frame, sizes.astype(np.intp)),
+        frame=np.repeat(frame, sizes),
         team_id=table[:, 0],
         player_id=table[:, 1],
         xyz=table[:, 2:],
     )
+
+
+def _numbers(moments: list[msgspec.Raw]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The (m, 5) heads of moments, how many rows each has, and those (r, 5) rows.
+
+    Without their brackets, moments are one column of numbers, which Arrow reads on every core and with no
+    Python object for each. An infinity, which JSON cannot hold, marks where each ends.
+    """
+    malformed = InputError("one of its moments is malformed: each is five values, then rows of five numbers.")
+    column = b",inf,".join([*moments, b""]).translate(_ONE_A_LINE, delete=b"[] \t\r\n")
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(column),
+            pyarrow.csv.ReadOptions(column_names=["value"]),
+            convert_options=pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}),
+        )
+    except pa.ArrowInvalid:
+        raise malformed from None
+    values = table["value"].to_numpy()
+    ends = np.flatnonzero(np.isinf(values))
+    lengths = np.diff(ends, prepend=-1) - 1
+    null_rows = (lengths == _WIDTH + 1) & np.isnan(values[ends - 1])
+    if len(ends) != len(moments) or (lengths < _WIDTH).any() or (lengths % _WIDTH != null_rows).any():
+        raise malformed
+    heads = (ends - lengths)[:, None] + np.arange(_WIDTH)
+    in_rows = np.ones(len(values), bool)
+    in_rows[heads] = in_rows[ends] = in_rows[ends[null_rows] - 1] = False
+    return values[heads], lengths // _WIDTH - 1, values[in_rows].reshape(-1, _WIDTH)
 
 
 def _team(side: _Team) -> Team:

@@ -130,11 +130,12 @@ def _place(seen: Sightings, team_ids: list[int], time: np.ndarray, longest_gap: 
     usable &= (seen.player_id > 0) & (seen.player_id <= league.MAX_ID)
     for side, team_id in enumerate(team_ids):
         rows = np.flatnonzero(usable & (seen.team_id == team_id))
-        ids = np.unique(seen.player_id[rows])
+        who = seen.player_id[rows]
+        ids = np.unique(who)
         if len(ids) > MAX_PLAYERS // 2:
             raise InputError(f"it has {len(ids):,} different players on one team.")
         paths = np.full((len(ids), count, 2), np.nan, np.float32)
-        paths[np.searchsorted(ids, seen.player_id[rows]), seen.frame[rows]] = seen.xyz[rows, :2]
+        paths[np.searchsorted(ids, who), seen.frame[rows]] = seen.xyz[rows, :2]
         short = np.isfinite(paths[..., 0]).sum(axis=0) < 5
         slot = np.zeros(count, np.intp)
         for player_id, path in zip(ids.astype(int).tolist(), paths, strict=True):

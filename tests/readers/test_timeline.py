@@ -1,6 +1,7 @@
 """What real tracking files do, each on the scripted plays, where the truth is known."""
 
 import copy
+import json
 from itertools import pairwise
 
 import numpy as np
@@ -227,6 +228,14 @@ def test_coordinates_that_cannot_be_feet_are_refused(read, convert):
             row[2:4] = convert(*row[2:4])
     with pytest.raises(InputError, match="cannot be feet on an NBA court"):
         read(moments)
+
+
+@pytest.mark.parametrize("nobody", [[], None])
+def test_an_indented_file_with_an_empty_moment(game, moments, tmp_path, nobody):
+    moments[30][ROWS] = nobody
+    content = json.dumps(json.loads(files.raw_json(game, [moments])), indent="\t").replace("\n", "\r\n")
+    report = read_game(files.saved(tmp_path, "game.json", content.encode())).report
+    assert (report["frames"], report["frames_bridged"], report["stretches"]) == (len(moments), 1, 1)
 
 
 def test_a_file_with_no_ball_says_so(read, moments):
