@@ -11,10 +11,10 @@ import streamlit as st
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+# Imported once, before any call: an import in each call may finish out of order, and show an old deck.
 _LOADER = """
-export default function (component) {
-  import(new URL("/slides/deck.js", location.href)).then((deck) => deck.show(component));
-}
+const deck = await import(new URL("/slides/deck.js", location.href).href);
+export default deck.show;
 """
 
 

@@ -23,7 +23,7 @@ export function show(component) {
   const deck = decks.get(component.parentElement) ?? new Deck(component);
   decks.set(component.parentElement, deck);
   deck.component = component;
-  return deck.draw();
+  deck.draw();
 }
 
 function painted() {
