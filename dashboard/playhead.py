@@ -55,7 +55,7 @@ class Playhead:
         if moment.period and (
             not found or abs(game.tracking.game_clock[frame] - moment.clock) > NEAR_SECONDS
         ):
-            playhead.notice = "That moment of the game has no tracked play; this is the nearest that has."
+            playhead.notice = "That moment of the game has no tracked play, so the replay opens on another."
         elif not moment.playing:
             playhead.edits = moment.edits
         return playhead

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -14,6 +15,10 @@ from dashboard.playhead import Playhead
 from qball.demo import DEMO_GAME_ID
 from qball.errors import QBallError
 from qball.scene import Scene
+
+# A click can leave the browser before the latest address has reached it, and so bring back an older one.
+ADDRESS_LAG_SECONDS = 2.0
+ADDRESSES_IN_FLIGHT = 10
 
 
 class View(msgspec.Struct):
@@ -32,14 +37,16 @@ class View(msgspec.Struct):
 class Viewer:
     playhead: Playhead
     stand_in: bool = False  # the demo is showing only because the library has no game
-    touched: bool = False
+    touched: bool = False  # he has done something since the page or the link opened
     queue: list[Moment] = field(default_factory=list)  # a playlist, which previous and next then follow
     place: int = 0  # in the queue
     problem: str = ""  # why the moment asked for is not the one shown
     model_problem: str = ""
     painted: bool = False  # the play is moving on his screen, so slow imports may begin
+    awaits_model: bool = False
     wants_what_if: bool = False
     address: dict[str, str] = field(default_factory=dict)  # as last written
+    replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # earlier ones, and when
     heard: list[View] = field(default_factory=list)
 
     @property
@@ -62,6 +69,7 @@ class Viewer:
 
     def open_game(self, game_id: str) -> None:
         self.open([Moment(game_id, playing=True, motion=self.playhead.motion)])
+        self.touched = True
 
     def open_possession(self, possession_id: int) -> None:
         self.playhead, self.queue, self.problem = self.playhead.of_possession(possession_id), [], ""
@@ -72,7 +80,7 @@ class Viewer:
         try:
             self.heard.append(msgspec.convert(report, View))
         except msgspec.ValidationError as error:
-            self.problem = f"That edit cannot be used: {error}."
+            self.playhead.notice = f"That edit cannot be used: {error}."
 
     def _obey(self, view: View) -> None:
         current = view.cue == self.playhead.cue
@@ -100,18 +108,31 @@ class Viewer:
             self._obey(view)
         if requested := st.session_state.pop(REQUESTED, None):
             self.open(requested)
-        # A report from the court may have left the browser before the latest address reached it.
-        elif address.keys() & {"game", "period", "clock"} and address != self.address and not heard:
+        elif not heard and self._is_link(address):
+            self.address, self.touched = address, False
             try:
                 self.open([Moment.from_query(address)])
             except QBallError as error:
                 self.problem = str(error)
         self._follow_library()
-        # Until the stand-in is used its address stays bare, so that a reload finds a newly imported game.
         self.touched |= any(view.command not in ("painted", "ended") for view in heard)
-        self.address = self.playhead.moment.query() if self.touched or not self.stand_in else {}
-        if self.address != address:
-            st.query_params.from_dict(self.address)
+        # A link that failed, or the stand-in's bare address, stays until he moves on: a reload may do better.
+        if self.touched or not (self.problem or self.stand_in):
+            self._write(self.playhead.moment.query())
+
+    def _is_link(self, address: dict[str, str]) -> bool:
+        """Whether the viewer asked for this address, rather than this page having written it."""
+        now = time.monotonic()
+        self.replaced = [(when, old) for when, old in self.replaced if now - when < ADDRESS_LAG_SECONDS]
+        ours = [self.address, *(old for _, old in self.replaced)]
+        return bool(address.keys() & {"game", "period", "clock"}) and address not in ours
+
+    def _write(self, address: dict[str, str]) -> None:
+        if address != self.address:
+            self.replaced = [*self.replaced[-ADDRESSES_IN_FLIGHT:], (time.monotonic(), self.address)]
+            self.address = address
+        if address != st.query_params.to_dict():
+            st.query_params.from_dict(address)
 
     def _follow_library(self) -> None:
         """The game may have been imported again, or removed, or be the demo while a real one has come."""

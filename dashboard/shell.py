@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import ipaddress
 import os
 import re
@@ -94,7 +95,9 @@ def model() -> Model:
         from qball.models.bundle import load_model
 
         loaded = load_model()
-    _loaded_models.add(model_folder())
+        if not _loaded_models:
+            gc.freeze()  # or every full collection walks torch's objects, and stalls a drag for over 100 ms
+        _loaded_models.add(model_folder())
     return loaded
 
 

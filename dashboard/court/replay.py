@@ -11,6 +11,8 @@ from qball.analysis.replay import scene_numbers
 from qball.errors import ModelError
 from qball.models.card import read_card
 
+NO_MODEL = "There are no numbers without a model."
+
 _replay = component("replay", "replay.css")
 _possessions = component("possessions", "possessions.css")
 
@@ -21,13 +23,15 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
     clip, motion = playhead.clip, playhead.motion
     if "clip" not in sent:
         sent["clip"] = payloads.clip_json(playhead.game, playhead.plays, clip, _seen_players())
-    answer = None
-    if shell.model_is_ready():
+    scores = answer = None
+    viewer.awaits_model = not shell.model_is_ready()
+    if not viewer.awaits_model:
         model = shell.model()
-        if motion not in sent:
-            sent[motion] = payloads.scores_json(
-                clip, model.score(clip.scenes, motion) if len(clip.scenes) else None
-            )
+        scorer = (model.card.fingerprint, motion)
+        if scorer not in sent:
+            scored = model.score(clip.scenes, motion) if len(clip.scenes) else None
+            sent[scorer] = payloads.scores_json(clip, scored)
+        scores = sent[scorer]
         if playhead.edited:  # with no socket, this is how an edit gets its numbers
             [numbers] = scene_numbers(model, [playhead.edited], motion)
             answer = {"scene": msgspec.to_builtins(playhead.edited), "motion": motion, "numbers": numbers}
@@ -36,10 +40,8 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
         "geometry": GEOMETRY,
         "cue": cue | {"moves": playhead.edits.moves, "ball": playhead.edits.ball},
         "clip": sent["clip"],
-        "scores": sent.get(motion),
-        "no_scores": "There are no numbers without a model."
-        if viewer.model_problem
-        else "Loading the model…",
+        "scores": scores,
+        "no_scores": NO_MODEL if viewer.model_problem else "Loading the model…",
         "answer": answer,
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,
@@ -65,11 +67,7 @@ def possession_list(viewer: Viewer, key: str = "replay_possessions") -> None:
 
 def load_model_once_painted(viewer: Viewer) -> None:
     """The last thing that the page does: load the model behind the moving play, then run again with it."""
-    if (
-        not viewer.painted
-        or viewer.model_problem
-        or (shell.model_is_ready() and viewer.playhead.motion in viewer.playhead.sent)
-    ):
+    if not (viewer.painted and viewer.awaits_model) or viewer.model_problem:
         return
     try:
         shell.model()

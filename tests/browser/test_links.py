@@ -106,14 +106,16 @@ def test_what_if_takes_the_frame_with_its_edits(page, app):
     ("query", "message"),
     [
         ("game=0021599999&period=1&clock=600", "Game 0021599999 is not in this library."),
-        ("game=**x**", "Game “**x**” is not in this library."),
+        ("game=**x** $y$ :smile: www.a.test [b](c)", "Game “**x** $y$ :smile: www.a.test [b](c)” is not in"),
         ("game=demo&period=1&clock=soon", "This link is incomplete or damaged"),
         (f"game={files.GAME_ID}&period=3&clock=100", "has no tracked play"),
     ],
 )
 def test_a_link_that_cannot_be_followed_says_so_beside_a_working_court(page, app, query, message):
     opened(page, f"{app.url}/?{query}")
-    expect(page.get_by_test_id("stAlert").filter(has_text=message)).to_be_visible()
+    alert = page.get_by_test_id("stAlert").first
+    assert message in alert.inner_text().replace("\u2060", "")
+    expect(alert.locator("a")).to_have_count(0)
 
 
 def test_a_link_outlives_a_new_import_at_another_frame_rate(page, app):

@@ -1,5 +1,6 @@
 """The socket behind a drag, on a running app."""
 
+import asyncio
 import json
 import socket
 import threading
@@ -9,9 +10,6 @@ from urllib.parse import urlsplit
 import httpx
 import msgspec
 import pytest
-from starlette.applications import Starlette
-from starlette.routing import WebSocketRoute
-from starlette.testclient import TestClient
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -48,32 +46,25 @@ def test_each_viewer_gets_the_numbers_of_his_own_scene_and_model(server, scenes)
 
 
 def test_only_the_newest_requests_wait_and_they_are_scored_together(scenes, monkeypatch):
-    batches, started, release, woken = [], threading.Event(), threading.Event(), threading.Semaphore(0)
+    batches, release = [], threading.Event()
 
     def slow_answers(requests):
-        batches.append(sorted(request.sequence for request in requests))
-        started.set()
+        batches.append([request.sequence for request in requests])
         release.wait(30)
         return [{"sequence": request.sequence} for request in requests]
 
-    class CountingScorer(live.Scorer):
-        def wake(self, client):
-            super().wake(client)
-            woken.release()
+    async def drag():
+        scorer, first, second = live.Scorer(), live.Client(None), live.Client(None)
+        for client, sequence in ((first, 1), (first, 2), (second, 10), (first, 3), (second, 11)):
+            client.request = live.Request(sequence, scenes[0])
+            scorer.wake(client)
+            await asyncio.sleep(0)
+        release.set()
+        await second.answered.wait()
+        return first.answer, second.answer
 
     monkeypatch.setattr(live, "_answers", slow_answers)
-    monkeypatch.setattr(live, "_scorer", CountingScorer())
-    with (
-        TestClient(Starlette(routes=[WebSocketRoute("/", live.serve)])) as app,
-        app.websocket_connect("/") as first,
-        app.websocket_connect("/") as second,
-    ):
-        for client, sequence in ((first, 1), (first, 2), (second, 10), (first, 3), (second, 11)):
-            client.send_json({"sequence": sequence, "scene": scenes[0]})
-            assert woken.acquire(timeout=30)
-            assert started.wait(30)
-        release.set()
-        assert second.receive_json() == {"sequence": 11}
+    assert asyncio.run(drag()) == ({"sequence": 3}, {"sequence": 11})
     assert batches == [[1], [3, 11]]
 
 

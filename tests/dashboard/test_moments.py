@@ -96,3 +96,21 @@ def test_the_demo_gives_way_to_a_real_game_and_returns_when_that_is_removed(page
     page.run()
     assert viewer.playhead.game.game_id == "demo"
     assert "not in this library" in viewer.problem
+
+
+def test_an_address_still_on_its_way_is_no_link_but_the_back_button_is(page, monkeypatch):
+    say(page, "next")
+    earlier = dict(page.query_params)
+    say(page, "next")
+    for lag_seconds, possession_id in ((3600, 2), (0, 1)):
+        monkeypatch.setattr("dashboard.replaying.ADDRESS_LAG_SECONDS", lag_seconds)
+        page.query_params = dict(earlier)
+        assert page.run().session_state["replay"].playhead.possession_id == possession_id
+
+
+def test_a_link_to_a_missing_game_stays_in_the_address_bar(page):
+    page.query_params = {"game": files.GAME_ID}
+    page.run()
+    say(page, "painted")
+    assert "not in this library" in page.session_state["replay"].problem
+    assert page.query_params["game"] in (files.GAME_ID, [files.GAME_ID])

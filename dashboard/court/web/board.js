@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { html, set, svg } from "./dom.js";
 import { floorOf } from "./floor.js";
-import { Lines } from "./lines.js";
+import { Lines, shortOf } from "./lines.js";
 import { FONT, paletteOf } from "./palette.js";
 import { Placer } from "./placer.js";
 import { Tokens } from "./tokens.js";
@@ -64,6 +64,13 @@ export class Board {
     placer.start(spots);
     for (const point of [camera.pixels(camera.geometry.rim), ...keepClear])
       placer.avoid(point, camera.radius);
+    // Names keep off the ends of the passing lines.
+    for (const spot of picture.numbers ? spots.slice(0, 5) : []) {
+      placer.avoid(
+        shortOf(spots[picture.handler], spot, camera.radius + camera.fontSize / 2),
+        camera.fontSize / 2,
+      );
+    }
     tokens.draw(this, picture, spots);
     tokens.drawNames(this, picture, spots, [0, 1, 2, 3, 4]);
     this.#lines.draw(this, picture, spots);

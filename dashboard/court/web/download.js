@@ -16,15 +16,22 @@ function captioned({ image, camera, palette }, [title, detail]) {
     const length = shown[index].getComputedTextLength();
     if (length) set(text, { textLength: length.toFixed(1), lengthAdjust: "spacingAndGlyphs" });
   });
-  copy.querySelectorAll('[display="none"], [data-handle]').forEach((hidden) => hidden.remove());
-  const [width, height] = [Math.round(camera.width), Math.round(camera.height) + CAPTION_PIXELS];
-  const top = height - CAPTION_PIXELS;
+  copy
+    .querySelectorAll('[display="none"], [data-handle], [data-screen-only]')
+    .forEach((hidden) => hidden.remove());
+  const [width, top] = [Math.round(camera.width), Math.round(camera.height)];
+  const zoom = Math.max(camera.fontSize / 13, 1);
+  const height = top + Math.floor(CAPTION_PIXELS * zoom);
   /** @param {string} text @param {number} size @returns {number} a size at which it fits the width */
-  const fitting = (text, size) => Math.min(size, (width - 24) / (0.55 * text.length));
+  const fitting = (text, size) => Math.min(size, (width / zoom - 24) / (0.55 * text.length));
   copy.append(
     svg(
       "g",
-      { "text-anchor": "start", fill: palette.ink, transform: `translate(12 ${top})` },
+      {
+        "text-anchor": "start",
+        fill: palette.ink,
+        transform: `translate(${12 * zoom} ${top}) scale(${zoom})`,
+      },
       svg("rect", { x: -12, width, height: CAPTION_PIXELS, fill: palette.card }),
       svg("text", { y: 19, "font-size": fitting(title, 14), "font-weight": 650 }, title),
       svg("text", { y: 36, "font-size": fitting(detail, 12), fill: palette.soft }, detail),

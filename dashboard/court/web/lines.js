@@ -1,6 +1,6 @@
 /** The handler's six options. A line's width is how likely it is, its colour what it is worth. */
 
-import { arrow, pair, set, svg, through, write } from "./dom.js";
+import { pair, set, svg, through, write } from "./dom.js";
 import { worthColour } from "./palette.js";
 import { around, textWidth } from "./placer.js";
 import { amount, optionChange, receiver } from "./words.js";
@@ -8,8 +8,9 @@ import { amount, optionChange, receiver } from "./words.js";
 /** @import {Picture, Point} from "./types.js" */
 /** @import {Board} from "./board.js" */
 
-const ALONG = [0.55, 0.65, 0.45, 0.75, 0.35, 0.25]; // where on its line a label may sit, the best first
+const ALONG = [0.62, 0.72, 0.52, 0.8, 0.42, 0.3]; // where on its line a label may sit, the best first
 const ASIDE = [0, 1, -1, 2, -2, 3, -3]; // and how many steps off it
+const HEAD_PIXELS = 9;
 const WIDTH_POWER = 0.75; // most of the chance goes to holding, so the passes' small ones are spread out
 const FAINT_PROBABILITY = 0.01; // the label of an option less likely than this steps back
 const FEATURED_PIXELS = [4.5, 12]; // the least thickness of a featured line, and of a featured hold
@@ -19,22 +20,30 @@ const CAPTIONS = { shoot: "Shoot ", hold: "Hold " };
 function optionOf() {
   const [pill, value, moved] = [svg("rect"), svg("tspan"), svg("tspan", { "font-weight": 500 })];
   const label = svg("g", {}, pill, svg("text", { dy: "0.33em", "font-weight": 650 }, value, moved));
-  return { line: svg("path"), leader: svg("path", { "stroke-width": 1 }), label, pill, value, moved };
+  return {
+    line: svg("path"),
+    head: svg("path"),
+    leader: svg("path", { "stroke-width": 1 }),
+    label,
+    pill,
+    value,
+    moved,
+  };
 }
 
 export class Lines {
   #six = Array.from({ length: 6 }, optionOf);
   strokes = svg(
     "g",
-    { fill: "none", "stroke-linecap": "round", "stroke-linejoin": "round", "stroke-opacity": 0.85 },
-    ...this.#six.flatMap(({ line, leader }) => [line, leader]),
+    { fill: "none", "stroke-opacity": 0.85 },
+    ...this.#six.flatMap(({ line, head, leader }) => [line, head, leader]),
   );
   labels = svg("g", { "pointer-events": "none" }, ...this.#six.map(({ label }) => label));
 
   /** @param {Board} board @param {Picture} picture @param {Point[]} spots in pixels */
   draw({ camera, palette, placer }, { numbers, before, measure, handler, option: featured }, spots) {
     for (const group of [this.strokes, this.labels]) set(group, { display: numbers ? null : "none" });
-    this.#six.forEach(({ line, leader, label, pill, value, moved }, column) => {
+    this.#six.forEach(({ line, head, leader, label, pill, value, moved }, column) => {
       const option = numbers?.options[column] ?? null;
       set(label, {
         "data-option": option,
@@ -45,10 +54,10 @@ export class Lines {
       if (!numbers || !option) return;
 
       const colour = worthColour(palette, numbers.points[column]);
-      const likely = 1.1 + camera.radius * 1.15 * numbers.probability[column] ** WIDTH_POWER;
+      const likely = 1.1 + camera.radius * numbers.probability[column] ** WIDTH_POWER;
       const thickness =
         option === featured ? Math.max(likely, FEATURED_PIXELS[option === "hold" ? 1 : 0]) : likely;
-      const opacity = option !== featured && numbers.options.includes(featured ?? "") ? 0.35 : null;
+      const muted = option !== featured && numbers.options.includes(featured ?? "");
       const text = (CAPTIONS[option] ?? "") + amount(numbers[measure][column], measure);
       const change = optionChange(numbers, before, column, measure);
       const [width, height] = [
@@ -57,16 +66,20 @@ export class Lines {
       ];
       const [from, slot] = [spots[handler], receiver(option)];
       const to = option === "hold" ? from : slot === null ? camera.pinned(camera.geometry.rim) : spots[slot];
-      const nearby = [6, 20, 38, 60, 90].flatMap((gap) => around(to, camera.radius + gap, width, height));
+      const nearby = [9, 22, 38, 60, 90].flatMap((gap) => around(to, camera.radius + gap, width, height));
       const candidates = option === "hold" ? nearby : [...along(from, to, width, height), ...nearby];
       const at = placer.place(option, width + 2, height + 2, candidates) ?? to;
 
       const ring = camera.radius + 1 + thickness / 6;
-      const gap = thickness / 2 + (slot === null ? camera.scale : camera.radius + 3);
-      const straight =
-        option === featured ? arrow(from, shortOf(from, to, gap), 9 + thickness) : through([from, to]);
-      const path = option === "hold" ? circle(from, ring) : straight;
-      for (const part of [line, leader, label]) set(part, { opacity });
+      const tip = shortOf(from, to, slot === null ? camera.scale : camera.radius + 1);
+      const pointed = option === featured && option !== "hold";
+      const neck = pointed ? shortOf(from, tip, HEAD_PIXELS + thickness) : to;
+      const path = option === "hold" ? circle(from, ring) : through([from, neck]);
+      set(head, { d: pointed ? triangle(neck, tip) : "", fill: colour });
+      set(line, {
+        "stroke-linecap": pointed ? "butt" : "round",
+        "stroke-opacity": muted ? 0.3 : option === featured ? 1 : 0.85,
+      });
       set(line, {
         d: path,
         stroke: colour,
@@ -76,7 +89,10 @@ export class Lines {
       set(label, { transform: `translate(${pair(at)})`, "font-size": camera.fontSize });
       set(pill, { x: -width / 2, y: -height / 2, width, height, rx: height / 2 });
       set(pill, { fill: palette.card, stroke: colour, "stroke-width": 1.4 });
-      set(value, { fill: numbers.probability[column] < FAINT_PROBABILITY ? palette.soft : palette.ink });
+      set(value, {
+        fill:
+          option !== featured && numbers.probability[column] < FAINT_PROBABILITY ? palette.soft : palette.ink,
+      });
       set(moved, {
         fill: change.startsWith("±") ? palette.soft : palette.worth[change.startsWith("+") ? 2 : 0],
       });
@@ -113,9 +129,15 @@ function nearestOn([x, y], to, point) {
 }
 
 /** @param {Point} from @param {Point} to @param {number} gap @returns {Point} */
-function shortOf([x, y], to, gap) {
+export function shortOf([x, y], to, gap) {
   const share = Math.max(1 - gap / (Math.hypot(to[0] - x, to[1] - y) || 1), 0.01);
   return [x + (to[0] - x) * share, y + (to[1] - y) * share];
+}
+
+/** @param {Point} base @param {Point} tip */
+function triangle([x, y], tip) {
+  const [right, down] = [0.7 * (y - tip[1]), 0.7 * (tip[0] - x)];
+  return through([[x + right, y + down], tip, [x - right, y - down]]);
 }
 
 /** @param {Point} centre @param {number} radius */

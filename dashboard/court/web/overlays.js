@@ -86,18 +86,17 @@ export function heatOf({ palette }, map) {
     return [centres[0] - cell / 2, cell * centres.length];
   });
   const place = { x, y, width, height, preserveAspectRatio: "none" };
-  const parts = [svg("image", { ...place, href: canvas.toDataURL(), "data-testid": "heat" })];
-  if (!map.best) return parts;
-  const cross = {
-    d: "M-.7-.7.7.7M-.7.7.7-.7",
-    stroke: palette.ink,
-    "stroke-width": 0.3,
-    "stroke-linecap": "round",
-  };
-  return [
-    ...parts,
-    svg("path", { ...cross, transform: `translate(${map.best})`, "data-testid": "best-spot" }),
-  ];
+  return [svg("image", { ...place, href: canvas.toDataURL(), "data-testid": "heat" })];
+}
+
+/** @param {Board} board @param {Point | null | undefined} spot @returns {SVGElement[]} a cross that nothing hides */
+export function crossOf({ camera, palette }, spot) {
+  if (!spot) return [];
+  const d = "M-6-6 6 6M-6 6 6-6";
+  const look = { "stroke-linecap": "round", "pointer-events": "none", "data-testid": "best-spot" };
+  const outline = svg("path", { d, stroke: palette.card, "stroke-width": 7 });
+  const cross = svg("path", { d, stroke: palette.ink, "stroke-width": 3 });
+  return [svg("g", { ...look, transform: `translate(${pair(camera.pixels(spot))})` }, outline, cross)];
 }
 
 /** An arrow for each player, whose tip sets his speed and direction. */

@@ -260,16 +260,20 @@ export class Replay extends Court {
     this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
     this.#transport.draw();
     write(set(this.#result, { hidden: !ended || editor !== null }), clip.data.result);
-    write(
-      this.#hint,
-      !editor ? "" : editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball",
-    );
+    write(this.#hint, this.#advice());
     const current = editor ? editor.isCurrent : this.scores && this.data.cue.motion === this.motion;
     set(this.root, {
       "data-frame": row,
       "data-playing": `${playing}`,
       "data-numbers": current ? "current" : "waiting",
     });
+  }
+
+  #advice() {
+    if (this.playing) return "";
+    if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
+    if (this.selected !== null) return "Arrow keys move him, until Esc. Nobody else reacts";
+    return this.editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball";
   }
 
   /** @param {number} now */

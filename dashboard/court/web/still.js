@@ -5,7 +5,7 @@ import { Court } from "./court.js";
 import { html, set, svg, write } from "./dom.js";
 import { Editor } from "./editor.js";
 import { mounter } from "./mount.js";
-import { Velocities, halosOf, heatOf, suggestionsOf } from "./overlays.js";
+import { Velocities, crossOf, halosOf, heatOf, suggestionsOf } from "./overlays.js";
 import { Headline, legend } from "./panel.js";
 import { same, spotsOf } from "./scene.js";
 import { VALUE_NAMES, amount, optionName, worthOf } from "./words.js";
@@ -41,6 +41,7 @@ class Still extends Court {
   #headline = new Headline();
   #legend = html("div");
   #marks = svg("g");
+  #cross = svg("g");
   #velocities = new Velocities(this);
   #editing = html("div", { class: "group" }, ...Object.values(this.tools));
   /** How far from the baseline anyone has stood. It never falls, so that a drop seldom moves the camera. */
@@ -52,6 +53,7 @@ class Still extends Court {
   constructor(host) {
     super(host);
     this.board.layers.under.append(this.#marks, this.#velocities.shafts);
+    this.board.layers.over.append(this.#cross);
     set(this.root, { class: "court still", tabindex: -1 }).append(
       html("header", {}, this.#title, this.#note, this.#headline.element),
       this.board.element,
@@ -114,6 +116,7 @@ class Still extends Court {
       ...halosOf(board, picture.players, data.halos),
       ...suggestionsOf(board, picture.players, data.suggestions),
     );
+    this.#cross.replaceChildren(...crossOf(board, data.heat?.best));
     // They were worked out for Python's scene, so they fade while another is being dragged.
     set(this.#marks, { opacity: same(editor.scene, data.scene) ? null : 0.35 });
     this.#headline.draw(...this.#value(picture));
@@ -126,8 +129,9 @@ class Still extends Court {
     if (!option || !this.data.headline_option || !numbers?.options.includes(option)) {
       return [VALUE_NAMES[worth], numbers?.[`scene_${worth}`], before?.[`scene_${worth}`]];
     }
-    const [value, was] = [numbers, before].map((scored) => scored?.[worth][scored.options.indexOf(option)]);
-    return [`${optionName(option, people)}: ${worth === "points" ? "points" : "Q-Ball"}`, value, was];
+    // No change is shown: beside another court it would read as the gap between the two.
+    const value = numbers[worth][numbers.options.indexOf(option)];
+    return [`${optionName(option, people)}: ${worth === "points" ? "points" : "Q-Ball"}`, value, undefined];
   }
 
   /** @param {number | null} slot */

@@ -31,7 +31,12 @@ export class Timeline {
   #bandNames = ["Shoot", "Pass", "Hold"].map((name) =>
     html("span", { class: `key ${name.toLowerCase()}` }, name),
   );
-  #keys = html("div", { class: "keys" }, this.#curveName, html("div", {}, ...this.#bandNames));
+  #keys = html(
+    "div",
+    { class: "keys" },
+    html("p", {}, this.#curveName, html("br"), "no second chances"),
+    html("div", {}, ...this.#bandNames),
+  );
   element = html("div", { class: "timeline" }, this.#axis, this.#plot, this.#keys);
   #size = { width: 0, height: 0 };
   /** @type {unknown[]} */

@@ -14,7 +14,7 @@ const TOUCH_PIXELS = 20; // the least radius that a finger can hit
 function tokenOf(slot) {
   const parts = {
     reach: svg("circle", { fill: "#000", "fill-opacity": 0 }),
-    ring: svg("circle", { fill: "none", "stroke-width": 2 }),
+    ring: svg("circle", { "data-screen-only": true, fill: "none", "stroke-width": 2 }),
     body: svg("circle"),
     jersey: svg("text", { dy: "0.34em", "font-weight": 700 }),
     title: svg("title"),
@@ -135,7 +135,7 @@ export class Tokens {
     const lift = Math.max(ball[2] - 6, 0) * camera.scale * 0.16;
     set(this.ball, { transform: `translate(${pair([x, y])}) scale(${radius.toFixed(1)})` });
     set(this.#shadow, { transform: `translate(${pair([x + lift, y + lift])})` });
-    if (handler < 0) placer.avoid([x, y], radius);
+    placer.avoid([x, y], 2 * radius);
   }
 
   /** @param {Board} board @param {Picture} picture */
