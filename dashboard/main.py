@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import server, shell
+from dashboard import indexing, server, shell
 from qball.errors import QBallError
 from qball.paths import ASSETS
 
@@ -16,6 +16,7 @@ def main() -> None:
         st.Page("views/what_if.py", title="What-if", url_path="what-if"),
         st.Page("views/factors.py", title="Factors", url_path="factors"),
         st.Page("views/players.py", title="Players", url_path="players"),
+        st.Page("views/rankings.py", title="Rankings", url_path="rankings"),
         st.Page("views/games.py", title="Games", url_path="games"),
         st.Page("views/model.py", title="Model", url_path="model"),
     ]
@@ -23,7 +24,8 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
     shell.apply_style()
     try:
-        page.run()
+        with indexing.page_run():
+            page.run()
     except QBallError as error:
         shell.show_error(error)
 

@@ -6,7 +6,9 @@ from dashboard import shell
 from dashboard.court.replay import load_model_once_painted, possession_list, replay_court
 from dashboard.getting import real_game_button
 from dashboard.moments import Moment, open_replay
+from dashboard.panels import column, playlists
 from dashboard.replaying import Viewer, current_viewer
+from qball.analysis.wording import when
 from qball.demo import DEMO_GAME_ID
 
 
@@ -16,13 +18,11 @@ def open_what_if(viewer: Viewer) -> None:
     if playhead.original is None:
         return
     moment = playhead.moment
-    minutes, seconds = divmod(int(moment.clock), 60)
     home, away = (team.abbreviation for team in playhead.game.teams)
-    period = f"Q{moment.period}" if (moment.period or 0) <= 4 else "overtime"
     st.session_state["what_if"] = {
         "original": playhead.original,
         "edited": playhead.scene,
-        "title": f"{away} at {home}, {period} {minutes}:{seconds:02d}",
+        "title": f"{away} at {home}, {when(moment.period or 1, moment.clock)}",
         "taken": playhead.clip.option_taken(playhead.row),
         "scripted": playhead.game.scripted,
     }
@@ -42,22 +42,29 @@ def pick_game(viewer: Viewer) -> None:
     )
     if len(titles) == 1 and (game_id := real_game_button()):
         open_replay(Moment(game_id, playing=True))
+    possession_list(viewer)
 
 
 viewer = current_viewer()
 if viewer.wants_what_if:
     open_what_if(viewer)
 
+problem = st.empty()  # always there, so that the court keeps its place on the page
+if viewer.problem:
+    problem.warning(f"{shell.plain(viewer.problem)} The Games page lists your games, and adds more.")
+
 with st.container(key="replay_layout"):
     beside, court = st.container(key="replay_beside", gap="xsmall"), st.container()
+saved_scene = playlists.scene_on_stage(viewer)
 with court:
-    replay_court(viewer)
+    if saved_scene:
+        playlists.show_scene(viewer, saved_scene)
+    else:
+        replay_court(viewer)
 with beside:
-    for problem in filter(None, (viewer.problem, viewer.playhead.notice, viewer.model_problem)):
-        st.warning(shell.plain(problem))
-    pick_game(viewer)
-    possession_list(viewer)
+    for notice in filter(None, (viewer.playhead.notice, viewer.model_problem)):
+        st.warning(shell.plain(notice))
+    column.show(viewer, pick_game)
 
-# Panels go here, beneath the court, or in `beside`. Each is one function of `viewer.playhead`.
-
-load_model_once_painted(viewer)
+if not saved_scene:
+    load_model_once_painted(viewer)

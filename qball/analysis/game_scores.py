@@ -1,7 +1,7 @@
 """What a model says of one whole game, in the three tables that finding, review and rankings read.
 
 Frames are taken on an even beat of `STEP_SECONDS`, so that a game counts by its length at any frame rate.
-Every release is scored too, at the very frame where Replay judges it.
+Every release is scored too, and so is the frame before it in which Replay judges the choice.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
 from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
 from qball.plays.scenes import scenes_at
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 LINEUP = [f"player_{number}_id" for number in range(1, 6)]
 CURVE_POINTS = 24
+SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
 _BATCH = 512  # scenes between pauses: about 35 ms of work
 _LABELS = ["possession_id", "period", "start_clock", "end_clock", "description", "team_id", "defense_team_id"]
 _LABELS += ["ending", "player_id", "defender_id", "shot_type", "shot_value", "field_goal_points", "points"]
@@ -45,7 +47,7 @@ class GameScores:
 
     `decisions` has a row for each pass and shot that had a plausible rival:
 
-    possession_id, period, game_clock, team_id, player_id
+    possession_id, frame, period, game_clock, team_id, player_id
     taken, rival         shoot, pass or hold; the rival is the best of the other plausible options
     taken_id, rival_id   a pass's receiver, else 0
     taken_points, rival_points
@@ -81,18 +83,20 @@ def score_game(
     steps = np.diff(tracking.time)
     stride = max(round(STEP_SECONDS / np.median(steps)), 1) if len(steps) else 1
     on_beat = np.arange(len(tracking)) % stride == 0
+    releases = np.unique(actions.loc[actions["action"] != "turnover", "frame"].to_numpy(np.int64))
+    releases = releases[~np.isin(plays.next_action[releases], [NOBODY, HOLD])]
+    choices = decision_frames(game, plays, releases)
+    starts = plays.possessions["start_frame"].to_numpy(np.int64)[plays.possession[releases]]
+    settled = tracking.time[releases] - tracking.time[starts] >= SCRAMBLE_SECONDS
     wanted = on_beat.copy()
-    wanted[actions["frame"].to_numpy(np.int64)] = True
+    wanted[np.r_[actions["frame"].to_numpy(np.int64), choices]] = True
     frames = np.flatnonzero(wanted & (plays.handler != NOBODY))
     scenes = scenes_at(game, plays, frames)
-    scores = _in_batches(model, scenes, pause)
-
     taken = plays.next_action[frames].astype(np.int64)
-    released = np.isin(frames, actions.loc[actions["action"] != "turnover", "frame"])
-    released &= (taken != NOBODY) & (taken != HOLD)
-    scored = _Scored(game, plays, frames, scenes, scores, taken, released)
-    decisions = scored.decisions()
-    columns = scored.values() | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
+    scored = _Scored(game, plays, frames, scenes, _in_batches(model, scenes, pause), taken)
+
+    decisions = scored.decisions(choices[settled])
+    columns = scored.values(releases) | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
     columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
     lost = np.maximum(decisions["rival_points"] - decisions["taken_points"], 0) * decisions["clear"]
     columns["points_left"] = np.bincount(decisions["possession_id"], lost, len(plays.possessions)).astype(
@@ -125,15 +129,16 @@ class _Scored:
     scenes: Scenes
     scores: Scores
     taken: np.ndarray  # (n,) column, or NOBODY
-    released: np.ndarray  # (n,) bool: a pass or shot leaves his hands
 
     def of_taken(self, values: np.ndarray) -> np.ndarray:
         return values[np.arange(len(values)), self.taken]
 
-    def values(self) -> dict[str, np.ndarray | pa.Array]:
+    def values(self, releases: np.ndarray) -> dict[str, np.ndarray | pa.Array]:
         count, owner = len(self.plays.possessions), self.plays.possession[self.frames]
         points = np.where(
-            self.released, self.of_taken(self.scores.option_points), self.scores.expected_points
+            np.isin(self.frames, releases),
+            self.of_taken(self.scores.option_points),
+            self.scores.expected_points,
         )
         value, curves = np.full(count, np.nan), [b""] * count
         bounds = np.searchsorted(owner, np.arange(count + 1))
@@ -169,16 +174,17 @@ class _Scored:
         rates = free_throw_rate(possessions["player_id"].to_numpy(np.int64))
         return quality + possessions["free_throws"].to_numpy(float) * rates
 
-    def decisions(self) -> dict[str, np.ndarray]:
+    def decisions(self, choices: np.ndarray) -> dict[str, np.ndarray]:
         scores, scenes = self.scores, self.scenes
         rivals = (scores.probability >= PLAUSIBLE_PROBABILITY) & (np.arange(HOLD + 1) != self.taken[:, None])
         rival = np.where(rivals, scores.option_points, -np.inf).argmax(axis=1)
-        rows = np.flatnonzero(self.released & rivals.any(axis=1))
+        rows = np.flatnonzero(np.isin(self.frames, choices) & rivals.any(axis=1))
         handler, ids = scenes.handler[rows], scenes.player_ids[rows]
         receivers = np.pad(np.take_along_axis(ids, TEAMMATES[handler], axis=1), ((0, 0), (1, 1)))
         each = np.arange(len(rows))
         columns = {
             "possession_id": self.plays.possession[self.frames[rows]].astype(np.int64),
+            "frame": self.frames[rows],
             "period": scenes.period[rows].astype(np.int64),
             "game_clock": scenes.game_clock[rows].astype(float).round(2),
             "team_id": scenes.team_ids[rows, 0],

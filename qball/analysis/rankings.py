@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 MINIMUM_POSSESSIONS = 50  # the paper's, for a lineup
 MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
+_RAREST_CARRIED = 5  # possessions: rarer substitutions would be most of a bundle, and say nothing
 _DECIMALS = 4
 _TABLES = ("lineups", "players", "teams", "substitutions")
 
@@ -116,10 +117,8 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
     results = Season(library, model.card.fingerprint).final_scores(every)
     rankings = rank(snapshot.possessions, games, results, fitted, library.players())
-    common = {name: getattr(rankings, name) for name in ("lineups", "substitutions")}
-    # Rows that rest on a few possessions would be most of the bundle, and no page lists them.
-    common = {name: rows[rows["possessions"] >= MINIMUM_SUBSTITUTION / 2] for name, rows in common.items()}
-    return replace(rankings, **common).to_plain()
+    common = rankings.substitutions["possessions"] >= _RAREST_CARRIED
+    return replace(rankings, substitutions=rankings.substitutions[common]).to_plain()
 
 
 def rank(

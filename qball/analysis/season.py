@@ -64,7 +64,7 @@ class Season:
         self.damaged: dict[str, str] = {}
         self._cache = ScoreCache(library.folder, fingerprint)
         self._entries: dict[str, _Entry] = {}
-        self._snapshots: dict[bool, tuple[list[int], Snapshot]] = {}
+        self._snapshot = Snapshot({})
         self._players: tuple[list[str], dict[int, Player]] = ([], {})
         self._final_scores: dict[str, tuple[float, float]] = {}
         self._lock = threading.Lock()
@@ -114,11 +114,10 @@ class Season:
             for gone in self._entries.keys() - entries.keys() - {DEMO_GAME_ID}:
                 del self._entries[gone]
             tables = {game_id: entry.possessions for game_id, entry in entries.items() if entry.possessions}
-            state = [id(table) for table in tables.values()]  # the kept snapshot keeps these ids in use
-            if self._snapshots.get(with_demo, ([],))[0] != state:
+            if list(map(id, tables.values())) != list(map(id, self._snapshot.tables.values())):
                 scores = {game_id: scored for game_id in tables if (scored := entries[game_id].scores)}
-                self._snapshots = {with_demo: (state, Snapshot(tables, scores))}
-            return self._snapshots[with_demo][1]
+                self._snapshot = Snapshot(tables, scores)
+            return self._snapshot
 
     def players(self) -> dict[int, Player]:
         """Everyone in the library, read again only when its games change."""

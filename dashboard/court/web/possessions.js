@@ -2,6 +2,7 @@
 
 import { segments } from "./controls.js";
 import { html, set } from "./dom.js";
+import { fitBesideCourt } from "./fitting.js";
 import { mounter } from "./mount.js";
 import { paletteOf, teamColour } from "./palette.js";
 import { clockText, periodName } from "./words.js";
@@ -18,23 +19,11 @@ class Possessions {
   /** @type {unknown[]} */
   #builtFor = [];
   #current = -1;
-  #fitting = new ResizeObserver(([{ target }]) => {
-    requestAnimationFrame(() => {
-      const above = this.#list.getBoundingClientRect().top - target.getBoundingClientRect().top;
-      this.root.style.setProperty("--above", `${Math.max(above, 0)}px`);
-    });
-  });
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
-    // The list ends level with the court, however much stands above it in its column.
-    const column = host.parentElement.host.closest(".st-key-replay_beside");
-    if (column) this.#fitting.observe(column);
-  }
-
-  dispose() {
-    this.#fitting.disconnect();
+    this.dispose = fitBesideCourt(host, this.#list);
   }
 
   /** @param {Host} host */

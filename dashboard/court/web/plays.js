@@ -1,0 +1,128 @@
+/** Plays from anywhere in the library, as a list that reads like play-by-play, each with its value curve. */
+
+import { button } from "./controls.js";
+import { clamp, html, set, svg, through } from "./dom.js";
+import { fitBesideCourt } from "./fitting.js";
+import { mounter } from "./mount.js";
+import { paletteOf, teamColour, worthColour } from "./palette.js";
+
+/** @import {Host, Kit} from "./types.js" */
+/** @import {Palette} from "./palette.js" */
+/**
+ * @typedef {object} Row
+ * @property {Kit} kit
+ * @property {string} when
+ * @property {string} text
+ * @property {string} figure
+ * @property {string} note
+ * @property {number[]} curve expected points
+ * @property {boolean} missing it cannot be opened
+ */
+
+const [WIDTH, HEIGHT] = [52, 18];
+const [LOWEST, HIGHEST] = [0.6, 1.5]; // one scale for every curve, so that they compare
+const TOOLS = /** @type {const} */ ([
+  ["Edit the note", "note", "M4 16h3l9-9-3-3-9 9zM11.5 5.5l3 3"],
+  ["Move up", "up", "M5.5 12 10 7.5l4.5 4.5"],
+  ["Move down", "down", "M5.5 8 10 12.5 14.5 8"],
+  ["Remove from the playlist", "remove", "M5.5 5.5l9 9M14.5 5.5l-9 9"],
+]);
+
+/** @param {number[]} curve @param {Palette} palette */
+function sparkline(curve, palette) {
+  const y = (/** @type {number} */ points) =>
+    (1 - clamp((points - LOWEST) / (HIGHEST - LOWEST), 0, 1)) * HEIGHT;
+  const points = curve.map((value, index) => [(index / (curve.length - 1)) * WIDTH, y(value)]);
+  const drawing = svg("svg", { class: "spark", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" });
+  if (!curve.length) return drawing;
+  const [cx, cy] = points[points.length - 1];
+  drawing.append(
+    svg("path", { class: "par", d: `M0 ${y(1)}H${WIDTH}` }),
+    svg("path", { d: through(points) }),
+    svg("circle", { cx, cy, r: 2.6, fill: worthColour(palette, curve[curve.length - 1]) }),
+  );
+  return drawing;
+}
+
+class Plays {
+  #list = html("div", { class: "list" });
+  root = html("nav", { class: "court plays" }, this.#list);
+  /** @type {HTMLElement[]} */
+  #items = [];
+  /** @type {unknown[]} */
+  #builtFor = [];
+  #current = -1;
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.dispose = fitBesideCourt(host, this.#list);
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    this.host = host;
+    const { name, rows, more, editable, topic, current } = host.data;
+    const inputs = [topic, rows, paletteOf(this.root)];
+    if (inputs.some((input, index) => input !== this.#builtFor[index]))
+      this.#build(JSON.parse(rows), more, editable);
+    if (topic !== this.#builtFor[0]) this.#list.scrollTop = 0;
+    this.#builtFor = inputs;
+    set(this.root, { "aria-label": name });
+    this.#mark(current);
+  }
+
+  /** @param {Row[]} rows @param {boolean} more @param {boolean} editable */
+  #build(rows, more, editable) {
+    const palette = paletteOf(this.root);
+    /** @param {string} action @param {number} index */
+    const send = (action, index) =>
+      this.host.setTriggerValue("pick", { action, index, of: this.host.data.version });
+    this.#current = -1;
+    this.#items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
+      const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
+      const item = html(
+        "button",
+        { type: "button", class: "found", title: text, "data-play": index, disabled: missing },
+        html("small", { class: "name" }, html("span", team, kit.abbreviation), ` ${when}`),
+        html("b", { title: this.host.data.hint }, figure),
+        html("span", { class: "text" }, text),
+        sparkline(curve, palette),
+        html("small", { class: "remark" }, note),
+      );
+      item.addEventListener("click", () => {
+        this.#mark(index);
+        send("open", index);
+        item.blur(); // the space bar goes on meaning play and pause
+      });
+      return item;
+    });
+    const tools = (/** @type {number} */ index) =>
+      TOOLS.map(([name, action, icon]) => button(name, () => send(action, index), { icon }));
+    this.#list.replaceChildren(
+      ...this.#items.map((item, index) =>
+        html(
+          "div",
+          { class: "entry" },
+          item,
+          html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
+        ),
+      ),
+      ...(more ? [button("Show more", () => send("more", 0), { kind: "more" })] : []),
+    );
+  }
+
+  /** @param {number} index */
+  #mark(index) {
+    if (index === this.#current) return;
+    const [list, item] = [this.#list, this.#items[index]];
+    if (this.#items[this.#current]) set(this.#items[this.#current], { "aria-current": null });
+    this.#current = index;
+    if (!item) return;
+    const top = set(item, { "aria-current": "true" }).offsetTop - list.scrollTop;
+    if (top < 0 || top + item.offsetHeight > list.clientHeight)
+      list.scrollTop = item.offsetTop - list.clientHeight / 3;
+  }
+}
+
+export default mounter(Plays);

@@ -1,0 +1,103 @@
+/** A table whose rows lead to the plays behind them, with intervals drawn in place. */
+
+import { html, set } from "./dom.js";
+import { mounter } from "./mount.js";
+import { paletteOf, teamColour } from "./palette.js";
+
+/** @import {Host} from "./types.js" */
+/** @import {Palette} from "./palette.js" */
+/**
+ * @typedef {{title: string, hint: string, kind: "text" | "number" | "figure" | "interval" | "bar"}} Column
+ * @typedef {object} Cell Places along a drawing run from 0 to 1.
+ * @property {string} text
+ * @property {number | null} order to sort by, where the text will not do
+ * @property {string} colour a team's
+ * @property {number[]} places the reference line, the value, then an interval's ends
+ * @typedef {{columns: Column[], rows: Cell[][]}} Content
+ */
+
+/** @param {number} from @param {number} to */
+const span = (from, to) => `left:${Math.min(from, to) * 100}%;width:${Math.abs(to - from) * 100}%`;
+
+/** @param {Cell} cell @param {Column} column @param {Palette} palette */
+function drawn({ text, colour, places }, { kind }, palette) {
+  if (colour)
+    return html("span", { class: "team attacks", style: `--team:${teamColour(palette, colour)}` }, text);
+  if (!places.length) return text;
+  const [reference, value, low, high] = places;
+  const style = `--tone:${palette.worth[value >= reference ? 2 : 0]}`;
+  const marks =
+    kind === "bar" ? { bar: span(reference, value) } : { whisker: span(low, high), dot: span(value, value) };
+  const parts = Object.entries({ reference: span(reference, reference), ...marks });
+  return html(
+    "div",
+    { class: "track", style },
+    ...parts.map(([name, style]) => html("i", { class: name, style })),
+  );
+}
+
+class Table {
+  root = html("div", { class: "court table" });
+  /** @type {Content} */
+  #content = { columns: [], rows: [] };
+  #sorted = { column: -1, sign: 1 };
+  /** @type {unknown[]} */
+  #builtFor = [];
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    this.host = host;
+    const inputs = [host.data.content, paletteOf(this.root)];
+    if (inputs.every((input, index) => input === this.#builtFor[index])) return;
+    this.#builtFor = inputs;
+    this.#content = JSON.parse(host.data.content);
+    set(this.root, { style: `max-height:${host.data.height}` });
+    this.#draw();
+  }
+
+  /** @param {number} column */
+  #sortBy(column) {
+    const first = this.#content.columns[column].kind === "text" ? 1 : -1;
+    this.#sorted = { column, sign: this.#sorted.column === column ? -this.#sorted.sign : first };
+    this.#draw();
+  }
+
+  #draw() {
+    const [{ columns, rows }, { column: by, sign }] = [this.#content, this.#sorted];
+    const palette = paletteOf(this.root);
+    const order = [...rows.keys()];
+    if (by >= 0) {
+      order.sort((first, second) => {
+        const [a, b] = [rows[first][by], rows[second][by]];
+        return (
+          sign * (a.order === null || b.order === null ? a.text.localeCompare(b.text) : a.order - b.order)
+        );
+      });
+    }
+    const heads = columns.map(({ title, hint, kind }, column) => {
+      const sort = column !== by ? null : sign > 0 ? "ascending" : "descending";
+      const head = html("th", { class: kind, title: hint || null, "aria-sort": sort }, title);
+      head.addEventListener("click", () => this.#sortBy(column));
+      return head;
+    });
+    const lines = order.map((index) => {
+      const cells = columns.map((column, at) =>
+        html("td", { class: column.kind }, drawn(rows[index][at], column, palette)),
+      );
+      const line = html("tr", { tabindex: 0, title: "See the plays", "data-row": index }, ...cells);
+      const pick = () => this.host.setTriggerValue("pick", index);
+      line.addEventListener("click", pick);
+      line.addEventListener("keydown", (event) => event.key === "Enter" && pick());
+      return line;
+    });
+    const [head, body] = [html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...lines)];
+    this.root.replaceChildren(html("table", { "aria-label": this.host.data.name }, head, body));
+  }
+}
+
+export default mounter(Table);

@@ -1,0 +1,1 @@
+"""What stands beside Replay's court: find, plays like this, review and playlists, and their dialogs."""

@@ -1,0 +1,60 @@
+"""The column beside the court: a switch between its panels, and the buttons that share a play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.panels import dialogs, listing, saving, storyboard
+from dashboard.replaying import Viewer
+from qball.errors import QBallError
+from qball.library.bookmarks import Bookmark
+
+# Each is a module with `show(viewer)`, imported when first opened, so the first paint pays for none.
+PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", "Saved": "playlists"}
+
+
+def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
+    state, playhead = st.session_state, viewer.playhead
+    st.html(Path(__file__).with_name("style.css"))
+    if "find_requested" in state:
+        state["panel"] = "Find"
+    if "playlist_to_choose" in state:
+        state[saving.CHOSEN] = state.pop("playlist_to_choose")
+    if message := state.pop("panel_toast", ""):
+        st.toast(shell.plain(message), icon=":material/playlist_add_check:")
+    state.setdefault("panel", "Game")
+    panel = st.segmented_control(
+        "Panel",
+        PANELS,
+        required=True,
+        key="panel",
+        persist_state="session",
+        label_visibility="collapsed",
+        width="stretch",
+        wrap=False,
+    )
+    state[listing.LISTED] = []
+    with st.container(key="panel_body", gap="xsmall"):
+        try:
+            module = PANELS[panel or "Game"]
+            (import_module(f"dashboard.panels.{module}").show if module else game_panel)(viewer)
+        except QBallError as error:
+            shell.show_error(error)
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
+        if shell.can_change_library():
+            play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)
+            listed = [] if panel == "Saved" else state[listing.LISTED]
+            _button("Add to playlist", "playlist_add", saving.add, play, listed)
+        _button("Storyboard", "view_week", storyboard.dialog, playhead)
+    dialogs.show()
+
+
+def _button(label: str, icon: str, *dialog: object) -> None:
+    st.button(
+        label, icon=f":material/{icon}:", size="small", width="stretch", on_click=dialogs.ask, args=dialog
+    )

@@ -1,0 +1,106 @@
+"""The dialogs that change playlists. What was typed stays on screen until it is safely stored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.panels import dialogs
+from qball.errors import LibraryError, QBallError
+from qball.library.bookmarks import Bookmark
+from qball.library.saved import MAX_NAME, MAX_NOTE, Item, Playlist, SavedWork
+
+CHOSEN = "playlist_chosen"
+_LAST = "playlist_last_added_to"
+
+
+def work() -> SavedWork:
+    return SavedWork(shell.library().folder)
+
+
+def attempt(change: Callable[[], object]) -> bool:
+    """Make a change, or say why not."""
+    try:
+        if not shell.can_change_library():
+            raise LibraryError("This app is shared, so its playlists cannot be changed here.")
+        change()
+    except QBallError as error:
+        shell.show_error(error)
+        return False
+    return True
+
+
+@st.dialog("Add to playlist", on_dismiss=dialogs.close)
+def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
+    """`listed` are the plays beside the court, by game and possession."""
+    names = [playlist.name for playlist in work().playlists()]
+    last = st.session_state.get(_LAST)
+    with st.form("playlist_add", border=False):
+        choices = [shell.plain(play.description), f"All {len(listed)} plays in the list"]
+        if len(listed) > 1:
+            everything = st.radio("What", choices, label_visibility="collapsed") == choices[1]
+        else:
+            everything = False
+            st.markdown(choices[0])
+        old = st.selectbox("Playlist", names, names.index(last) if last in names else 0) if names else ""
+        new = st.text_input(
+            "Or start a new one" if names else "Playlist", placeholder="Tuesday’s film", max_chars=MAX_NAME
+        )
+        note = st.text_area("Note", placeholder="What to watch for", max_chars=MAX_NOTE)
+        submitted = st.form_submit_button("Add", type="primary")
+
+    def store() -> None:
+        playlist = work().add(new.strip() or old, _bookmarks(listed) if everything else [play], note)
+        st.session_state[_LAST], st.session_state["playlist_to_choose"] = playlist.name, playlist.playlist_id
+        st.session_state["panel_toast"] = f"“{playlist.name}” now has {playlist.items}."
+
+    if submitted:
+        _finish(store)
+
+
+@st.dialog("Note", on_dismiss=dialogs.close)
+def edit_note(item: Item) -> None:
+    with st.form("playlist_note", border=False):
+        note = st.text_area(_title(item), item.note, max_chars=max(MAX_NOTE, len(item.note)))
+        submitted = st.form_submit_button("Save", type="primary")
+    if submitted:
+        _finish(lambda: work().set_note(item.item_id, note, was=item.note))
+
+
+@st.dialog("Remove from the playlist?", on_dismiss=dialogs.close)
+def remove_item(item: Item) -> None:
+    st.markdown(f"**{_title(item)}**{', and its note' * bool(item.note)}")
+    if st.button("Remove", type="primary"):
+        _finish(lambda: work().remove(item.item_id))
+
+
+@st.dialog("Playlist", on_dismiss=dialogs.close)
+def edit_playlist(playlist: Playlist) -> None:
+    name = st.text_input("Name", playlist.name, max_chars=MAX_NAME)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        renamed = st.button("Rename", type="primary")
+        with st.popover("Delete playlist"):
+            st.write(f"Its {playlist.items} entries and their notes will be gone. Saved scenes stay saved.")
+            deleted = st.button("Delete for good")
+    if renamed:
+        _finish(lambda: work().rename(playlist.playlist_id, name))
+    if deleted:
+        _finish(lambda: work().delete_playlist(playlist.playlist_id))
+
+
+def _finish(change: Callable[[], object]) -> None:
+    if attempt(change):
+        dialogs.close()
+        st.rerun()
+
+
+def _bookmarks(plays: list[tuple[str, int]]) -> list[Bookmark]:
+    tables = {game_id: shell.library().table(game_id, "possessions") for game_id in dict(plays)}
+    return [Bookmark.of(game_id, tables[game_id], possession_id) for game_id, possession_id in plays]
+
+
+def _title(item: Item) -> str:
+    content = item.content
+    return shell.plain(content.description if isinstance(content, Bookmark) else content.name)

@@ -1,0 +1,85 @@
+"""Tables whose rows lead to the plays behind them. `court/web/table.js` draws them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from dashboard.court.mounting import component, kit
+
+
+class _Cell(msgspec.Struct):
+    text: str = ""
+    order: float | None = None
+    colour: str = ""
+    places: list[float] = []
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    kind: Literal["text", "number", "figure", "interval", "bar"]
+    cells: list[_Cell]
+    hint: str = ""
+
+
+def text(title: str, values: Iterable[str]) -> Column:
+    return Column(title, "text", [_Cell(value) for value in values])
+
+
+def teams(team_ids: Iterable[int]) -> Column:
+    kits = [kit(team_id) for team_id in team_ids]
+    return Column("Team", "text", [_Cell(team["abbreviation"], colour=team["colour"]) for team in kits])
+
+
+def numbers(
+    title: str, values: Iterable[float], style: str = ",.0f", hint: str = "", bold: bool = False
+) -> Column:
+    """`style` is a format specification. What is unknown shows as a dash."""
+    cells = [
+        _Cell("–", -1e9) if math.isnan(value) else _Cell(_shown(value, style), value)
+        for value in map(float, values)
+    ]
+    return Column(title, "figure" if bold else "number", cells, hint)
+
+
+def ranges(title: str, low: Iterable[float], high: Iterable[float], style: str) -> Column:
+    ends = zip(low, high, strict=True)
+    return Column(
+        title, "number", [_Cell(f"{_shown(a, style)} to {_shown(b, style)}", float(a)) for a, b in ends]
+    )
+
+
+def intervals(title: str, reference: float, values: np.ndarray) -> Column:
+    """(rows, 3) each value and the ends of its interval, drawn about a reference line."""
+    least, most = values.min(initial=reference), values.max(initial=reference)
+    places = (np.insert(values, 0, reference, axis=1) - least) / max(most - least, 1e-9)
+    return Column(title, "interval", [_Cell(order=row[1], places=row) for row in places.round(3).tolist()])
+
+
+def bars(title: str, values: Iterable[float], reach: float) -> Column:
+    """Each to the left or right of zero, with `reach` at the column's edge."""
+    places = [0.5 + float(np.clip(value / reach, -1, 1)) / 2 for value in values]
+    return Column(title, "bar", [_Cell(order=place, places=[0.5, place]) for place in places])
+
+
+def show(name: str, columns: list[Column], key: str, height: str = "none") -> int | None:
+    """Returns the row that was just clicked. `height` is the CSS length past which it scrolls."""
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    heads = [{"title": column.title, "hint": column.hint, "kind": column.kind} for column in columns]
+    data = {
+        "name": name,
+        "height": height,
+        "content": msgspec.json.encode({"columns": heads, "rows": rows}).decode(),
+    }
+    picked = component("table", "table.css")(key=key, data=data, on_pick_change=lambda: None).get("pick")
+    return picked if picked in range(len(rows)) else None
+
+
+def _shown(value: float, style: str) -> str:
+    return format(value, style).replace("-", "−")

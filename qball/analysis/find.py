@@ -1,0 +1,72 @@
+"""Find possessions across the library."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from qball.analysis.game_scores import LINEUP
+from qball.errors import InputError
+from qball.game import SHOT_TYPES
+from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
+
+OVERTIME = REGULAR_PERIODS + 1  # as a period to search for, it means any overtime
+RESULTS = ("made", "missed", "turnover", "fouled")
+SHOTS = ("three", *SHOT_TYPES)
+Order = Literal["played", "highest", "lowest", "costliest"]
+_SORTS = {"highest": ("value", -1), "lowest": ("value", 1), "costliest": ("points_left", -1)}
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A possession must meet every field that is set, and any one of a field's several values."""
+
+    game_id: str | None = None
+    team_id: int | None = None  # attacking
+    defense_team_id: int | None = None
+    player_id: int | None = None  # who shot, was fouled or lost the ball
+    defender_id: int | None = None  # the nearest to him then
+    on_court: tuple[int, ...] = ()  # all of these were attacking; known once a game is scored
+    periods: tuple[int, ...] = ()
+    clock: tuple[float, float] = (0, PERIOD_SECONDS)  # seconds left in the period when it ended
+    results: tuple[str, ...] = ()  # of `RESULTS`; an and-one is both made and fouled
+    shots: tuple[str, ...] = ()  # of `SHOTS`; a three is not also a jump shot
+
+    def __post_init__(self) -> None:
+        for given, known in ((self.results, RESULTS), (self.shots, SHOTS)):
+            if unknown := set(given) - set(known):
+                raise InputError(f"Cannot search for “{min(unknown)}”: choose from {', '.join(known)}.")
+
+
+def find(possessions: pd.DataFrame, wanted: Filter, order: Order = "played") -> pd.DataFrame:
+    """The rows of `Snapshot.possessions` that match. Those with no value yet sort last."""
+    keep = possessions["end_clock"].between(*wanted.clock).to_numpy(copy=True)
+    for name in ("game_id", "team_id", "defense_team_id", "player_id", "defender_id"):
+        if (value := getattr(wanted, name)) is not None:
+            keep &= (possessions[name] == value).to_numpy()
+    for player_id in wanted.on_court:
+        keep &= np.any([possessions[column].to_numpy() == player_id for column in LINEUP], axis=0)
+    if wanted.periods:
+        keep &= np.isin(np.minimum(possessions["period"].to_numpy(), OVERTIME), wanted.periods)
+    if wanted.results:
+        keep &= np.any([_has_result(possessions, result) for result in wanted.results], axis=0)
+    if wanted.shots:
+        three = (possessions["shot_value"] == 3).to_numpy()
+        keep &= np.where(three, "three" in wanted.shots, possessions["shot_type"].isin(wanted.shots))
+    rows = np.flatnonzero(keep)
+    if order in _SORTS:
+        column, sign = _SORTS[order]
+        rows = rows[np.argsort(sign * possessions[column].to_numpy(float)[rows], kind="stable")]
+    return possessions.iloc[rows]
+
+
+def _has_result(possessions: pd.DataFrame, result: str) -> pd.Series:
+    ending, made = possessions["ending"], possessions["field_goal_points"] > 0
+    if result == "made":
+        return made
+    if result == "missed":
+        return (ending == "shot") & ~made & possessions["points"].notna()
+    return ending.isin(["turnover"] if result == "turnover" else ["foul", "and_one"])

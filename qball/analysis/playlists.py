@@ -1,0 +1,66 @@
+"""A playlist in today's library: where each play now is, and the table that a video room wants."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from qball.analysis.wording import clock_text
+from qball.errors import LibraryError
+from qball.library.bookmarks import Bookmark
+from qball.library.saved import Item
+from qball.library.store import DEMO_GAME_ID, Library
+from qball.readers import league
+
+_COLUMNS = ["position", "kind", "game_id", "date", "game", "team", "period", "clock", "end_clock"]
+_COLUMNS += ["game_clock", "end_game_clock", "possession_id", "description", "note"]
+
+
+def located(library: Library, items: Sequence[Item]) -> dict[int, pd.Series]:
+    """The row of its game's possessions for each item that is a play still in the library, by `item_id`."""
+    tables: dict[str, pd.DataFrame | None] = {}
+    rows = {}
+    for item in items:
+        if not isinstance(mark := item.content, Bookmark):
+            continue
+        if mark.game_id not in tables:
+            try:
+                tables[mark.game_id] = library.table(mark.game_id, "possessions")
+            except LibraryError:
+                tables[mark.game_id] = None
+        table = tables[mark.game_id]
+        if table is not None and (possession_id := mark.find(table)) is not None:
+            rows[item.item_id] = table.iloc[possession_id]
+    return rows
+
+
+def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
+    """A row an item, in order. `clock` reads as on the scoreboard, and `game_clock` is in seconds."""
+    games, places = {info.game_id: info for info in library.games()}, located(library, items)
+    rows = []
+    for position, item in enumerate(items, 1):
+        content = item.content
+        row: dict[str, object] = {"position": position, "note": item.note}
+        clocks: tuple[float | None, float | None]
+        if isinstance(content, Bookmark):
+            row |= {
+                "kind": "scripted play" if content.game_id == DEMO_GAME_ID else "play",
+                "period": content.period,
+            }
+            row |= {"game_id": content.game_id, "description": content.description}
+            if info := games.get(content.game_id):
+                row |= {"date": info.date, "game": info.matchup}
+            if item.item_id in places:
+                row["possession_id"] = places[item.item_id]["possession_id"]
+            team_id, clocks = content.team_id, (content.start_clock, content.end_clock)
+        else:
+            row |= {"kind": "scene", "period": content.scene.period, "description": content.name}
+            row["note"] = "\n".join(filter(None, (content.note, item.note)))
+            team_id, clocks = content.scene.offense_team_id or 0, (content.scene.game_clock, None)
+        row["team"] = league.team(team_id).abbreviation if team_id else ""
+        for prefix, seconds in zip(("", "end_"), clocks, strict=True):
+            if seconds is not None:
+                row |= {f"{prefix}clock": clock_text(seconds), f"{prefix}game_clock": seconds}
+        rows.append(row)
+    return pd.DataFrame(rows, columns=_COLUMNS).astype({"period": "Int64", "possession_id": "Int64"})

@@ -1,0 +1,120 @@
+"""Rankings as slides: a top ten with its intervals, and teams' Q-Ball against their scoring."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from qball.analysis.team_scoring import Comparison, Correlation
+from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
+from qball.figures.theme import LIGHT, Theme, label
+from qball.readers import league
+
+TOP = 10
+_BOTTOM = 630
+_HEADINGS = {
+    "same": ("The same games", "As in the paper. It rewards memorising."),
+    "halves": ("One half against the other", "Values from every other game, scoring from the rest."),
+    "unseen": (
+        "Games the model was not fitted to",
+        "Values from its training games, scoring from the others.",
+    ),
+}
+
+
+def top_ten(
+    title: str, names: Sequence[str], rows: pd.DataFrame, measure: str, source: str, theme: Theme = LIGHT
+) -> go.Figure:
+    """The first rows of a ranking, whose column `measure` is "q_ball" or "impact"."""
+    rows, names = rows.head(TOP), names[:TOP]
+    slide = Slide(title, "Each dot is shrunk for its sample, and its line is the 95% interval.", theme)
+    left = MARGIN + min(max(map(len, names)) * 9 + 170, 640)
+    box = Box(left, BODY_TOP, WIDTH - MARGIN - left, _BOTTOM - BODY_TOP)
+    places = np.arange(len(rows))
+    for place, name, row in zip(places, names, rows.itertuples(), strict=True):
+        y = box.top + (place + 0.5) * box.height / len(rows)
+        slide.text(MARGIN + 22, y - 9, f"{place + 1}", size=17, colour=theme.muted, align="right")
+        slide.text(MARGIN + 38, y - 9, name, size=17, bold=True, width=left - MARGIN - 38)
+        slide.text(
+            MARGIN + 38,
+            y + 12,
+            f"{row.team}  ·  {row.possessions:,} possessions",
+            size=13,
+            colour=theme.muted,
+        )
+    ends = np.column_stack([rows["low"], rows["high"], np.full(len(rows), np.nan)]).ravel()
+    whiskers = {
+        "mode": "lines",
+        "x": ends,
+        "y": np.repeat(places, 3),
+        "line": {"color": theme.series[0], "width": 3},
+    }
+    dots = {"mode": "markers+text", "x": rows[measure].to_numpy(), "y": places, "textposition": "top center"}
+    dots |= {
+        "text": [f"{value:.3f}" for value in rows[measure]],
+        "marker": {"color": theme.accent, "size": 14},
+    }
+    axis = (
+        "Mean Q-Ball" if measure == "q_ball" else "Q-Ball impact: four teammates with him, less without him"
+    )
+    slide.chart(box, {"title": axis}, {"range": [len(rows) - 0.5, -0.5], "visible": False}, [whiskers, dots])
+    slide.footnote(source)
+    return slide.figure()
+
+
+def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT) -> go.Figure:
+    """The paper's Figure 3, once for each way of asking."""
+    reading = "Each team's mean Q-Ball against its points a game. From left to right, the test gets stricter."
+    slide = Slide("Does Q-Ball go with scoring?", reading, theme)
+    lefts, width = columns(len(comparisons), 28, 640)
+    for left, comparison in zip(lefts, comparisons, strict=True):
+        heading, explanation = _HEADINGS[comparison.name]
+        slide.text(left, BODY_TOP + 14, heading, size=19, bold=True)
+        slide.text(left, BODY_TOP + 38, explanation, colour=theme.muted)
+        _figure(slide, left, BODY_TOP + 72, width, "Q-Ball", comparison.by_q_ball, theme.accent)
+        _figure(slide, left, BODY_TOP + 98, width, "Points a possession", comparison.by_points, theme.text)
+        x, y = np.array(comparison.q_ball), np.array(comparison.points_per_game)
+        ends = np.array([x.min(), x.max()])
+        fit: dict[str, Any] = {"mode": "lines", "x": ends, "y": np.polyval(np.polyfit(x, y, 1), ends)}
+        names = [label(league.team(team_id).abbreviation) for team_id in comparison.team_ids]
+        dots: dict[str, Any] = {
+            "mode": "markers+text",
+            "x": x,
+            "y": y,
+            "text": names,
+            "textposition": _label_sides(x, y),
+        }
+        dots |= {"marker": {"color": theme.accent, "size": 8}, "textfont": {"size": 11}, "cliponaxis": False}
+        box = Box(left + 52, BODY_TOP + 130, width - 60, _BOTTOM - BODY_TOP - 130)
+        traces = [fit | {"line": {"color": theme.series[0], "width": 2, "dash": "dot"}}, dots]
+        slide.chart(box, {"title": "Mean Q-Ball", "nticks": 6}, {"title": "Points a game"}, traces)
+    slide.footnote(source)
+    return slide.figure()
+
+
+def _figure(
+    slide: Slide, left: float, y: float, width: float, name: str, found: Correlation, colour: str
+) -> None:
+    numbers = [f"{value:.2f}".replace("-", "−") for value in (found.r, found.low, found.high)]
+    slide.text(left, y, name, size=16, colour=colour)
+    slide.text(left + 170, y, f"r = {numbers[0]}", size=16, colour=colour, bold=True)
+    slide.text(left + 255, y, f"{numbers[1]} to {numbers[2]}", colour=slide.theme.muted, width=width - 255)
+
+
+def _label_sides(x: np.ndarray, y: np.ndarray) -> list[str]:
+    """For each dot, the side on which its name is furthest from the other dots and the names so far."""
+    sides = {"top center": 0.6j, "bottom center": -0.6j, "middle right": 0.6, "middle left": -0.6}
+    dots = (x - x.min()) / np.ptp(x) * 9 + 1j * (y - y.min()) / np.ptp(
+        y
+    ) * 20  # in widths and heights of a name
+    taken, chosen = list(dots), []
+    for index, dot in enumerate(dots):
+        others = np.delete(taken, index)
+        side = max(sides, key=lambda side: min(np.abs(others - dot - sides[side]).min(), 1.2))
+        taken.append(dot + sides[side])
+        chosen.append(side)
+    return chosen

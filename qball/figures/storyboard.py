@@ -1,0 +1,164 @@
+"""A possession as a slide: its key moments in a row over its value curve (Yanai et al., 2022, Figure 4)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import plotly.graph_objects as go
+
+from qball import court
+from qball.analysis.key_moments import KeyMoment, key_moments
+from qball.analysis.replay import Clip
+from qball.analysis.wording import clock_text, full_name, period_name, surname
+from qball.figures.courts import DEPTH, court_box, draw_court, pixels
+from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
+from qball.figures.theme import LIGHT, Theme
+from qball.game import HOLD, NOBODY, Game, Plays
+from qball.scores import Scores
+
+_WIDEST_COURT, _GAP = 310, 14
+_TRAIL_SECONDS = 1.0
+_AFTER_SECONDS = 0.6  # of the curve, past the last decision
+_CHART_BOTTOM = 630
+_VERBS = {"hold": "holds", "pass": "passes", "shot": "shoots", "foul": "is fouled", "turnover": "loses it"}
+
+
+def storyboard(
+    game: Game, plays: Plays, clip: Clip, scores: Scores, title: str = "", theme: Theme = LIGHT
+) -> go.Figure:
+    """`scores` are those of `clip.scenes`, of which there must be one at least."""
+    possession = plays.possessions.iloc[clip.possession_id]
+    side, scored = int(possession["side"]), clip.scored_rows
+    curve = clip.curve(scores.probability, scores.option_points)
+    curve[clip.releases] = scores.option_points[
+        np.searchsorted(scored, clip.releases), clip.taken[clip.releases]
+    ]
+    moments = key_moments(clip, curve, possession["ending"])
+    facts = [
+        f"{game.teams[side].name} against {game.teams[1 - side].name}",
+        "Scripted demo, not a real game" if game.scripted else game.date,
+        f"{period_name(possession['period'])} {clock_text(possession['start_clock'])}",
+    ]
+    slide = Slide(title or possession["description"], "  ·  ".join(filter(None, facts)), theme)
+    colours = {
+        "hold": theme.series[4],
+        "pass": theme.series[2],
+        "shot": theme.accent,
+        "foul": theme.series[3],
+        "turnover": theme.series[5],
+    }
+
+    width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
+    lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
+    boxes = [court_box(left, BODY_TOP + 22, width) for left in lefts]
+    for number, (moment, box) in enumerate(zip(moments, boxes, strict=True), 1):
+        ids = clip.player_ids[moment.row].tolist()
+        slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[moment.action])
+        clock = clock_text(game.tracking.game_clock[clip.frames[moment.row]])
+        slide.text(box.right, box.top - 14, clock, size=13, colour=theme.muted, align="right")
+        _draw_frame(slide, box, game, clip, moment, colours[moment.action])
+        names = [surname(full_name(player_id, game.players)) for player_id in ids]
+        doing = f"{names[clip.handler[moment.row]]} {_VERBS[moment.action]}"
+        if moment.action == "pass":
+            doing = f"{names[clip.handler[moment.row]]} to {names[moment.receiver]}"
+        slide.text(box.centre, box.bottom + 18, doing, size=16, bold=True, align="center", width=width)
+        worth = f"{curve[moment.row]:.2f} expected points"
+        slide.text(box.centre, box.bottom + 39, worth, colour=theme.muted, align="center")
+
+    _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments, colours.__getitem__)
+    used = {moment.action for moment in moments} | {"hold", "pass"}
+    slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
+    attackers, defenders = (game.teams[team].abbreviation for team in (side, 1 - side))
+    slide.footnote(f"Solid: {attackers}, with their last second of movement. Pale: {defenders}.  ·  Q-Ball")
+    return slide.figure()
+
+
+def _draw_frame(slide: Slide, box: Box, game: Game, clip: Clip, moment: KeyMoment, colour: str) -> None:
+    theme, row = slide.theme, moment.row
+    draw_court(slide, box, np.zeros((2, 2)))
+
+    def place(feet: np.ndarray) -> np.ndarray:
+        return pixels(box, np.clip(feet, 1, (DEPTH - 1, court.WIDTH - 1)))
+
+    spots = place(clip.xy[row])
+    since = max(
+        np.searchsorted(clip.seconds, clip.seconds[row] - _TRAIL_SECONDS),
+        np.flatnonzero(clip.cut[: row + 1])[-1],
+    )
+    for slot in range(5):
+        slide.line(place(clip.xy[since : row + 1, slot]), theme.series[0], 1.5)
+    start = spots[clip.handler[row]]
+    target = spots[moment.receiver] if moment.receiver != NOBODY else place(np.array(court.RIM))
+    if moment.receiver != NOBODY or moment.action == "shot":
+        slide.line(np.array([start, target]), colour, 3)
+    size = box.width / 12
+    front_first = [clip.handler[row], *(slot for slot in range(10) if slot != clip.handler[row])]
+    for depth, slot in reversed(list(enumerate(front_first))):
+        player = game.players.get(int(clip.player_ids[row, slot]))
+        fill, ink = (theme.text, theme.paper) if slot < 5 else (theme.contrast[2], theme.text)
+        if clip.xy[row, slot, 0] <= DEPTH or slot == clip.handler[row]:
+            x, y = spots[slot]
+            slide.dot(x, y, fill, size)
+            covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
+            if player and not covered:
+                name = player.jersey[:2] or "".join(word[0] for word in player.name.split()[:2])
+                slide.text(x, y, name, size=size * 0.5, colour=ink, bold=True, align="center")
+    towards = (target - start) / max(np.hypot(*(target - start)), 1)
+    x, y = start + towards * size * 0.68
+    slide.dot(x, y, colour, size * 0.7)
+
+
+def _draw_curve(
+    slide: Slide,
+    top: float,
+    clip: Clip,
+    curve: np.ndarray,
+    moments: list[KeyMoment],
+    colour: Callable[[str], str],
+) -> None:
+    """The line takes the colour of what the ball is doing."""
+    theme, rows = slide.theme, [moment.row for moment in moments]
+    seconds = np.append(clip.seconds[: rows[-1] + 1], clip.seconds[rows[-1]] + _AFTER_SECONDS)
+    values = np.append(curve[: rows[-1] + 1], curve[rows[-1]])
+    flying = (clip.handler[: rows[-1]] == NOBODY) | (
+        np.isin(np.arange(rows[-1]), clip.releases) & (clip.taken[: rows[-1]] != HOLD)
+    )
+    doing = np.append(np.where(flying, "pass", "hold"), moments[-1].action)
+    traces = []
+    for action in dict.fromkeys(doing.tolist()):
+        starts = np.flatnonzero(doing == action)
+        x, y = (
+            np.column_stack([v[starts], v[starts + 1], np.full(len(starts), np.nan)])
+            for v in (seconds, values)
+        )
+        joined = np.append(np.diff(starts) == 1, False)
+        kept = np.column_stack([np.ones(len(starts), bool), ~joined, ~joined])
+        traces.append(
+            {"mode": "lines", "x": x[kept], "y": y[kept], "line": {"color": colour(action), "width": 3}}
+        )
+    marker = {
+        "color": [colour(m.action) for m in moments],
+        "size": 24,
+        "line": {"color": theme.paper, "width": 2},
+    }
+    font = {"color": theme.paper, "size": 13, "weight": 700}
+    numbers = [str(number) for number in range(1, len(rows) + 1)]
+    traces.append(
+        {
+            "mode": "markers+text",
+            "x": seconds[rows],
+            "y": values[rows],
+            "text": numbers,
+            "marker": marker,
+            "textfont": font,
+            "cliponaxis": False,
+        }
+    )
+    low, high = np.nanmin(values), np.nanmax(values)
+    slide.chart(
+        Box(MARGIN + 56, top, WIDTH - 2 * MARGIN - 56, _CHART_BOTTOM - top),
+        {"title": "Seconds into the possession", "range": [0, seconds[-1]]},
+        {"title": "Expected points", "range": [low - 0.1, high + 0.1], "tickformat": ".1f", "nticks": 6},
+        traces,
+    )
