@@ -49,8 +49,8 @@ def shares(values: np.ndarray) -> np.ndarray:
 
 
 def above_floor(surface: np.ndarray) -> np.ndarray:
-    """A map less the level of its quietest third: a level floor says nothing of where."""
-    return np.maximum(surface - np.quantile(surface, 1 / 3), 0)
+    """A map less the level of its quietest third, which says nothing of where. A stack loses the lowest."""
+    return np.maximum(surface - np.quantile(surface, 1 / 3, axis=(-2, -1)).min(), 0)
 
 
 def highlights(surface: np.ndarray) -> np.ndarray:

@@ -25,13 +25,13 @@ _DEFENDER_WORDS: dict[factors.DefenderView, tuple[str, str, str, str]] = {
         "rim",
     ),
     "lane_defenders": (
-        "What stops a pass: the lane",
+        "What stops a pass, in the lane",
         "Where a defender takes a teammate away, seen by that teammate as he faces the passer.",
         "receiver",
         "passer",
     ),
     "rim_defenders": (
-        "What stops a pass: the way to the rim",
+        "What stops a pass, on the rim side",
         "Where a defender takes a teammate away, seen by that teammate as he faces the rim.",
         "receiver",
         "rim",

@@ -63,8 +63,8 @@ def test_every_topic_draws_and_follows_a_dark_page(server, new_page):
         "Receiving": "Where players get the ball",
         "Pass pairs": "Where passes go",
         "Shot defence": "What stops a shot",
-        "Lane defence": "What stops a pass: the lane",
-        "Rim-side defence": "the way to the rim",
+        "Lane defence": "in the lane",
+        "Rim-side defence": "on the rim side",
     }.items():
         page.get_by_role("radio", name=topic).click()
         slide = first_slide(page, title)

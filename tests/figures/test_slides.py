@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from qball.analysis.players import HABITS, Tendencies
 from qball.analysis.provenance import games_table
@@ -18,7 +19,10 @@ from qball.figures.factors import panel_set, pass_map
 from qball.figures.players import player_slide
 from qball.figures.slide import HEIGHT, WIDTH
 from qball.figures.theme import DARK, LIGHT, LIGHT_TO_DARK
+from qball.models.card import PlayerRecord
 from qball.models.factors import PAIRS
+from qball.models.model import Model
+from qball.models.networks import Networks
 
 
 def words(figure):
@@ -138,3 +142,13 @@ def test_the_example_in_the_docs_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", docs, re.DOTALL)[1], names)
     assert "Stephen Curry and DeAndre Jordan" in words(names["figures"][-1])
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_model_that_learned_nothing_still_draws(shipped_model):
+    networks = Networks(shipped_model.networks.recipe, shipped_model.networks.roster)
+    nobody = [PlayerRecord(player.player_id, player.name) for player in shipped_model.card.players]
+    blank = Model(replace(shipped_model.card, players=nobody), networks)
+    shown = " ".join(words(figure) for figure in every_slide(blank, LIGHT))
+    assert "No player has enough data" in shown and "Not in the training games" in shown
+    assert not re.search(r"\bnan\b", shown)
