@@ -16,14 +16,8 @@ def toolbar(desk: Desk) -> None:
         files.upload(desk)
         st.space("stretch")
         for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
-            st.segmented_control(
-                label,
-                choices,
-                format_func=choices.__getitem__,
-                required=True,
-                label_visibility="collapsed",
-                **desk.bound(name, getattr(desk, name)),
-            )
+            bound = desk.bound(name, getattr(desk, name), choices)
+            st.segmented_control(label, required=True, label_visibility="collapsed", **bound)
 
 
 def one_court(desk: Desk, before: Board, board: Board) -> None:

@@ -69,7 +69,7 @@ def show(desk: Desk, before: Board, board: Board) -> None:
 
 def _picker(desk: Desk, name: str, label: str, board: Board, worth: Worth) -> None:
     titles = {option: option_title(option, board.names) for option in option_names(board.scene.handler)}
-    st.selectbox(label, titles, format_func=titles.__getitem__, **desk.bound(name, worth.option))
+    st.selectbox(label, **desk.bound(name, worth.option, titles))
 
 
 def _card(title: str, board: Board, worth: Worth) -> None:

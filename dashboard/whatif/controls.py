@@ -16,15 +16,16 @@ _SHOT_CLOCK, _LONGEST_HOLD = 24.0, 720.0
 
 def show(desk: Desk, board: Board) -> None:
     scene, slot = desk.scene, desk.slot
-    with st.container(key="what_if_controls", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         sides = ["offense"] * 5 + ["defense"] * 5
         labels = [f"{name} · {side}" for name, side in zip(numbered(board.names), sides, strict=True)]
-        st.selectbox("Player", range(10), format_func=labels.__getitem__, **desk.bound("player", slot))
+        st.selectbox("Player", **desk.bound("player", slot, dict(enumerate(labels))))
 
         current = ten_of(scene)[slot].player_id or _AVERAGE
-        choices = _league(current)
-        swap = desk.bound("swap", current, lambda chosen: desk.edit(swapped(desk.scene, slot, chosen)))
-        st.selectbox("Swap him for", choices, format_func=choices.__getitem__, **swap)
+        swap = desk.bound(
+            "swap", current, _league(current), lambda new: desk.edit(swapped(desk.scene, slot, new))
+        )
+        st.selectbox("Swap him for", **swap)
         _more(desk, slot)
 
         st.number_input(
@@ -39,7 +40,7 @@ def show(desk: Desk, board: Board) -> None:
             **desk.bound(
                 "clock",
                 scene.shot_clock,
-                lambda left: desk.edit(with_clocks(desk.scene, left, desk.scene.held_seconds)),
+                change=lambda left: desk.edit(with_clocks(desk.scene, left, desk.scene.held_seconds)),
             ),
         )
         st.number_input(
@@ -52,7 +53,7 @@ def show(desk: Desk, board: Board) -> None:
             **desk.bound(
                 "held",
                 scene.held_seconds,
-                lambda held: desk.edit(with_clocks(desk.scene, desk.scene.shot_clock, held)),
+                change=lambda held: desk.edit(with_clocks(desk.scene, desk.scene.shot_clock, held)),
             ),
         )
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import streamlit as st
@@ -54,6 +55,8 @@ class Desk:
     player: int | None = None  # the slot that is selected
     reach: float = REACH_SECONDS
     problems: dict[str, str] = field(default_factory=dict)  # by where on the page each is shown
+    widgets: dict[str, tuple[str, Mapping[Any, str] | None]] = field(default_factory=dict)  # see `bound`
+    serials: Iterator[int] = field(default_factory=count)
     written: dict[str, str] = field(default_factory=dict)  # the URL's query, as last written
     touched: bool = False  # changed since then, so that the URL is behind and not ahead
 
@@ -108,12 +111,25 @@ class Desk:
         if where in self.problems:
             st.error(shell.plain(self.problems[where]))
 
-    def bound(self, name: str, value: Any, change: Callable[[Any], object] | None = None) -> dict[str, Any]:
-        """Arguments for a widget that shows `value`, and then calls `change` or sets the field `name`."""
-        key = f"what_if_{name}"
-        st.session_state[key] = value
+    def bound(
+        self,
+        name: str,
+        value: Any,
+        titles: Mapping[Any, str] | None = None,
+        change: Callable[[Any], object] | None = None,
+    ) -> dict[str, Any]:
+        """Arguments for a widget that shows `value` among `titles`, and calls `change` or sets `name`.
+
+        A value that comes from elsewhere gets a new widget. The browser may still send the old one's value,
+        with a drag that follows at once, and that must not be taken for a choice.
+        """
+        key, titled = self.widgets.get(name, (None, None))
+        if key is None or titled != titles or key not in st.session_state or st.session_state[key] != value:
+            key = f"what_if_{name}_{next(self.serials)}"
+            self.widgets[name], st.session_state[key] = (key, titles), value
         change = change or (lambda chosen: setattr(self, name, chosen))
-        return {"key": key, "on_change": self.action(lambda: change(st.session_state[key]))}
+        choices = {} if titles is None else {"options": list(titles), "format_func": titles.__getitem__}
+        return {"key": key, "on_change": self.action(lambda: change(st.session_state[key])), **choices}
 
     def read(self, query: Mapping[str, str]) -> None:
         kind = next((kind for kind in ("preset", "saved") if kind in query), None)

@@ -21,13 +21,11 @@ def scene_picker(desk: Desk) -> None:
     titles |= {("saved", str(saved.scene_id)): f"Saved: {saved.name}" for saved in _saved_scenes(desk)}
     st.selectbox(
         "Open a scene",
-        titles,
         index=None,
-        format_func=titles.__getitem__,
         placeholder="Open a preset or saved scene",
         label_visibility="collapsed",
         width=260,
-        **desk.bound("picked", None, lambda picked: picked and desk.open_source(*picked)),
+        **desk.bound("picked", None, titles, lambda picked: desk.open_source(*picked)),
     )
 
 

@@ -23,18 +23,13 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     labels = [shell.plain(each) for each in numbered(board.names)]
     with st.container(horizontal=True, vertical_alignment="center"):
         text.say(f"Where should {name} stand?", kind="heading")
-        st.segmented_control(
-            "Time to get there",
-            REACHES,
-            format_func="{:g} s away".format,
-            required=True,
-            label_visibility="collapsed",
-            **desk.bound("reach", desk.reach),
-        )
-    with st.container(key="what_if_ten", gap="xxsmall"):
+        reach = desk.bound("reach", desk.reach, {seconds: f"{seconds:g} s away" for seconds in REACHES})
+        st.segmented_control("Time to get there", required=True, label_visibility="collapsed", **reach)
+    with st.container(gap="xxsmall"):
         for side, five in (("Offense", range(5)), ("Defense", range(5, 10))):
-            pick = desk.bound(side, slot if slot in five else None, desk.select)
-            st.pills(side, five, format_func=labels.__getitem__, label_visibility="collapsed", **pick)
+            titles = {each: labels[each] for each in five}
+            pick = desk.bound(side, slot if slot in five else None, titles, desk.select)
+            st.pills(side, label_visibility="collapsed", **pick)
     spots = placement_map(scene, slot, desk.reach)
     best = spots.best(measure)
     heat = HeatMap(

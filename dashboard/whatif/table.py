@@ -1,10 +1,12 @@
 """The ranked table of options, and the shot by type."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from dashboard.whatif.text import Html, tag
 from dashboard.whatif.working import Board
-from qball.analysis.options import MEASURES, Appraisal, ShotType, Worth
+from qball.analysis.options import MEASURES, SCENE, Appraisal, ShotType, Worth
 from qball.analysis.reasons import number, option_title, ordinal
 from qball.analysis.wording import signed
 from qball.scores import PLAUSIBLE_PROBABILITY
@@ -13,7 +15,7 @@ _RARE_SHOT = 0.01  # of his shots from here: the value of a rarer type is a gues
 _PERCENTILE = (
     "Percentile",
     1,
-    "Among the league's shots for a shot, its passes for a pass, its holds for a hold",
+    "Its percentile: a shot's among the league's shots, a pass's among passes, a hold's among holds",
 )
 _HEADS = (  # title, columns, hint
     ("Likely", 2, "The chance that he does this within the next second"),
@@ -43,7 +45,12 @@ def show(board: Board, before: Appraisal | None, marked: tuple[str | None, ...],
         )
         for option, worth in appraisal.options.items()
     )
-    ranked = tag("thead", tag("tr", tag("th", title), *heads)), tag("tbody", *rows)
+    whole = tag(
+        f"tr{'.marked' * (SCENE in marked)}",
+        tag("th", "The whole scene", colspan=3, title="Its options, each weighted by how likely it is"),
+        *_values(appraisal.whole, before.whole if before else None),
+    )
+    ranked = tag("thead", tag("tr", tag("th", title), *heads)), tag("tbody", *rows), tag("tfoot", whole)
     shots = tag("span", "If he shoots"), *map(_shot, appraisal.shot_types)
     st.html(
         tag("table.ranked", *ranked, data_testid="ranked")
@@ -67,17 +74,18 @@ def _badges(appraisal: Appraisal, worth: Worth, taken: str | None) -> list[Html]
 def _cells(worth: Worth, before: Appraisal | None) -> list[Html]:
     was = before.options.get(worth.option) if before else None  # none for a pass to who had the ball
     likely = worth.probability * 100
-    cells = [
+    return [
         tag("td.likely", f"{likely:.0f}%", style=f"--share:{likely:.0f}%"),
         _change(likely, was.probability * 100, 0) if was else tag("td.change", "new" * bool(before)),
+        *_values(worth, was),
     ]
+
+
+def _values(worth: Worth, was: Worth | None) -> Iterator[Html]:
     for measure in MEASURES:
-        cells += [
-            tag("td.value", number(worth.values[measure])),
-            _change(worth.values[measure], was.values[measure], 2) if was else tag("td.change"),
-            tag("td.league", ordinal(worth.percentiles[measure])),
-        ]
-    return cells
+        yield tag("td.value", number(worth.values[measure]))
+        yield _change(worth.values[measure], was.values[measure], 2) if was else tag("td.change")
+        yield tag("td.league", ordinal(worth.percentiles[measure]))
 
 
 def _change(now: float, was: float, decimals: int) -> Html:

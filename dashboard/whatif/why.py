@@ -88,11 +88,6 @@ def _pickers(desk: Desk, board: Board, option: str, versus: str | None) -> None:
     def set_against(rival: str) -> None:
         desk.versus = None if rival == _TYPICAL else rival
 
-    st.selectbox("Explain", titles, format_func=titles.__getitem__, **desk.bound("option", option))
-    st.selectbox(
-        "Against",
-        rivals,
-        format_func=rivals.__getitem__,
-        disabled=option == SCENE,
-        **desk.bound("versus", versus or _TYPICAL, set_against),
-    )
+    st.selectbox("Explain", **desk.bound("option", option, titles))
+    against = desk.bound("versus", versus or _TYPICAL, rivals, set_against)
+    st.selectbox("Against", disabled=option == SCENE, **against)

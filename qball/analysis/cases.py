@@ -94,8 +94,8 @@ def from_link(text: str) -> Case:
 
 def _short(scene: Scene) -> Scene:
     """With any path that is finer than the models read cut down to what they do read."""
-    movers = [*ten_of(scene), *filter(None, [scene.ball])]
-    if all(len(mover.path or ()) <= len(LAGS) for mover in movers):
+    paths = [*(player.path for player in ten_of(scene)), scene.ball.path if scene.ball else None]
+    if all(len(path or ()) <= len(LAGS) for path in paths):
         return scene
     read = Scenes.of([scene]).scene(0)
     return replace(scene, offense=read.offense, defense=read.defense, ball=read.ball)

@@ -77,7 +77,6 @@ class Appraisal:
     whole: Worth
     best: Worth  # among the plausible options
     shot_types: list[ShotType]  # the likeliest first
-    shot_quality: float
     strange_players: list[int]  # slots: hardly anyone stands there in such a scene
     strange: bool  # the scene as a whole is far from real play
     scores: Scores
@@ -85,12 +84,6 @@ class Appraisal:
     @property
     def likeliest(self) -> Worth:
         return max(self.options.values(), key=lambda worth: worth.probability)
-
-    @property
-    def rivals(self) -> list[Worth]:
-        """The other plausible options that the model cannot tell from the best."""
-        others = (worth for worth in self.options.values() if worth.plausible and worth is not self.best)
-        return [worth for worth in others if self.too_close(self.best, worth)]
 
     def best_besides(self, option: str) -> Worth:
         """The best of the other options; the likeliest of them, where none is plausible."""
@@ -135,7 +128,6 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
         whole=whole,
         best=six[scores.best_option[0]],
         shot_types=sorted(shots, key=lambda shot: -shot.probability),
-        shot_quality=float(scores.shot_quality[0]),
         strange_players=np.flatnonzero(unfamiliar.players[0]).tolist(),
         strange=bool(unfamiliar.scene[0]),
         scores=scores,

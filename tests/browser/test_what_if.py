@@ -126,12 +126,23 @@ def test_players_the_ball_and_the_clocks_can_be_changed_and_undone(server, page)
     court.locator('[data-player="offense:2"]').dblclick()
     expect(page.get_by_test_id("ranked")).to_contain_text("Green’s options")
     expect(page.get_by_role("spinbutton", name="Seconds held")).to_have_value("0.0")
-    expect(page.locator('[data-row="pass:0"]')).to_contain_text("new")
+    expect(page.locator('[data-row="pass:0"]')).to_contain_text("Pass to Drummond")
     court.get_by_role("button", name="Undo").click()
     expect(page.get_by_test_id("ranked")).to_contain_text("Drummond’s options")
     court.get_by_role("button", name="Reset").click()
     expect(page.get_by_test_id("ranked")).to_contain_text("Thompson’s options")
     assert table(page) == before
+
+
+def test_quick_clicks_on_a_busy_page_select_players_and_change_nothing(server, page):
+    court = opened(page, server.url + CORNER + "&view=stand")
+    for pause_ms in (0, 10, 20, 40, 80):
+        for slot in ("offense:2", "defense:3"):
+            page.mouse.click(*centre(court.locator(f'[data-player="{slot}"]')))
+            page.wait_for_timeout(pause_ms)
+    expect(page.get_by_text("Where should Pierce stand?")).to_be_visible()
+    expect(quiet(page)).to_have_attribute("data-edited", "false")
+    assert "scene=" not in page.url
 
 
 def test_the_map_moves_a_defender_to_its_best_spot_and_two_courts_compare_the_result(server, page):
@@ -165,8 +176,8 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     expect(page.get_by_test_id("stAlert").filter(has_text="offense[1].x")).to_be_visible()
 
     strange = CLOSEOUT
-    for slot in range(10):
-        strange = moved(strange, slot, 90 - 3 * (slot % 5), 2 + slot)
+    for slot in range(5, 10):
+        strange = moved(strange, slot, 90, 5 * slot)
     upload(page, "two.json", encode_scenes([strange, CLOSEOUT]))
     expect(page.get_by_text("far from real play")).to_be_attached()
     page.get_by_role("spinbutton", name="Which of its 2 scenes").fill("2")
@@ -201,7 +212,7 @@ def test_one_click_brings_a_paused_frame_from_replay_with_its_edits(server, page
     drag(page, court.locator('[data-player="defense:1"]'), 40, 30)
     expect(court).to_have_attribute("data-edited", "true")
     replayed = probabilities(court)
-    court.get_by_role("button", name="What-if").click()
+    court.get_by_role("button", name="What if").click()
     assert probabilities(until_edited(page)) == pytest.approx(replayed, abs=1e-5)
     expect(page.get_by_test_id("court")).to_contain_text("Scripted")
     page.reload()

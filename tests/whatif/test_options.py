@@ -68,9 +68,9 @@ def test_presets_are_scripted_but_like_real_play_and_get_a_plausible_suggestion(
     assert np.hypot(*advice.velocities.T).max() < 30
 
 
-def test_ten_players_in_the_far_corner_are_far_from_real_play(model, closeout):
-    for slot in range(10):
-        closeout = moved(closeout, slot, 90 - slot * 0.3, 2)
+def test_a_defense_on_the_wrong_baseline_is_far_from_real_play(model, closeout):
+    for slot in range(5, 10):
+        closeout = moved(closeout, slot, 90, 5 * slot)
     assert appraise(model, closeout).strange
 
 

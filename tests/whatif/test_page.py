@@ -1,0 +1,101 @@
+"""The page without a browser: what it does when something is missing, damaged or not allowed."""
+
+import pytest
+from msgspec.structs import replace
+from streamlit.testing.v1 import AppTest
+
+from dashboard import shell
+from qball.analysis.cases import Case, to_link
+from qball.analysis.edits import moved
+from qball.library.database import FILE_NAME
+from qball.library.saved import SavedWork
+from qball.paths import APP_ROOT, library_folder
+
+
+@pytest.fixture
+def visit(monkeypatch):
+    monkeypatch.setattr(shell, "can_change_library", lambda: True)
+
+    def run(**query):
+        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "views" / "what_if.py"), default_timeout=120)
+        page.query_params.update({"view": "suggestion", **query})
+        assert not page.run().exception
+        return page
+
+    return run
+
+
+def desk(page):
+    return page.session_state["what_if_desk"]
+
+
+def press(page, label):
+    assert not next(button for button in page.button if button.label == label).click().run().exception
+
+
+@pytest.mark.parametrize("query", [{"preset": "nope"}, {"saved": "7"}, {"saved": "x"}, {"scene": "1.AAAA"}])
+def test_a_link_to_nothing_says_so_and_leaves_a_working_page(visit, query):
+    page = visit(**query)
+    assert len(page.error) == 1
+    assert desk(page).case.title == "Drive and kick"
+
+
+def test_choices_that_a_link_gets_wrong_fall_back(visit):
+    page = visit(preset="closeout", option="pass:0", versus="dunk", player="12", reach="nan")
+    assert (desk(page).option, desk(page).versus, desk(page).player, desk(page).reach) == (
+        "shoot",
+        None,
+        None,
+        1.5,
+    )
+    assert not page.error
+
+
+@pytest.mark.parametrize("view", ["why", "stand", "suggestion", "compare"])
+def test_every_view_takes_nameless_players_off_the_court_with_the_clock_off(visit, closeout, view):
+    ten = [replace(each, player_id=None, vx=None, vy=None) for each in closeout.offense + closeout.defense]
+    ten[1] = replace(ten[1], player_id=999)
+    bare = replace(closeout, offense=ten[:5], defense=ten[5:], shot_clock=None, offense_team_id=None)
+    page = visit(scene=to_link(Case.of(moved(bare, 0, -19, -19), "Bare")), view=view, shown="q_ball")
+    assert not page.error
+    assert any(
+        "trust these numbers less" in each.body or "far from real" in each.body for each in page.get("html")
+    )
+
+
+def test_changes_replace_a_saved_scene_and_a_copy_does_not(visit, closeout):
+    work = SavedWork(library_folder())
+    first = work.save_scene("Corner", closeout, "Close out", taken="shoot", scripted=True)
+    page = visit(saved=str(first.scene_id))
+    page.number_input[0].set_value(4.0).run()
+    press(page, "Save changes")
+    (saved,) = work.scenes()
+    assert (saved.scene_id, saved.note, saved.taken, saved.scripted) == (
+        first.scene_id,
+        "Close out",
+        "shoot",
+        True,
+    )
+    assert (saved.original, saved.scene.shot_clock) == (closeout, 4)
+    page.number_input[0].set_value(20.0).run()
+    press(page, "Save as a copy")
+    assert [(each.name, each.scene.shot_clock) for each in work.scenes()] == [
+        ("Corner (2)", 20),
+        ("Corner", 4),
+    ]
+
+
+def test_a_viewer_who_may_not_change_the_library_can_only_download(visit, monkeypatch, closeout):
+    saved = SavedWork(library_folder()).save_scene("Corner", closeout)
+    monkeypatch.setattr(shell, "can_change_library", lambda: False)
+    page = visit(saved=str(saved.scene_id))
+    assert not [button for button in page.button if button.label.startswith(("Save", "Delete"))]
+    assert len(page.get("download_button")) == 1
+
+
+def test_damaged_saved_work_is_reported_and_the_rest_of_the_page_works(visit):
+    library_folder().mkdir()
+    (library_folder() / FILE_NAME).write_bytes(b"not a database" * 100)
+    page = visit(preset="lob")
+    assert len(page.error) == 1
+    assert any("Pass to Jordan" in each.body for each in page.get("html"))
