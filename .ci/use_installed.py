@@ -1,6 +1,7 @@
 """Use an installed Q-Ball as a new user would. `check_wheel` runs this in a new environment."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from qball.scene import encode_scenes
 
 QBALL = Path(sys.executable).with_name("qball")
 CHECKOUT = Path(__file__).parents[1]
+COMMIT = sys.argv[1]
 
 
 def output(*arguments: str) -> str:
@@ -33,7 +35,7 @@ def check_files() -> None:
         "ls-tree",
         "-r",
         "--name-only",
-        "HEAD",
+        COMMIT,
         "dashboard",
         "assets",
         ".streamlit",
@@ -69,10 +71,11 @@ def check_server() -> None:
 def check_pages() -> None:
     """Each page draws with the dependencies that the wheel declares, and no others."""
     sys.path.insert(0, str(APP_ROOT))
-    app = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=300).run()
-    source = (APP_ROOT / "dashboard" / "main.py").read_text("utf-8")
-    pages = [f"views/{path.name}" for path in sorted((APP_ROOT / "dashboard" / "views").glob("*.py"))]
-    for page in filter(source.__contains__, pages):
+    dashboard = APP_ROOT / "dashboard"
+    pages = re.findall(r'"(views/\w+\.py)"', (dashboard / "main.py").read_text("utf-8"))
+    assert pages, "no page was found"
+    for page in pages:
+        app = AppTest.from_file(str(dashboard / "main.py"), default_timeout=300).run()
         app.switch_page(page).run()
         problems = [element.value for element in (*app.exception, *app.error)]
         assert not problems, f"{page}: {problems}"
