@@ -26,6 +26,7 @@ class Column:
     kind: Literal["text", "number", "figure", "interval", "bar"]
     cells: list[_Cell]
     hint: str = ""
+    spare: bool = False  # left out on a narrow screen
 
 
 def text(title: str, values: Iterable[str]) -> Column:
@@ -71,7 +72,10 @@ def bars(title: str, values: Iterable[float], reach: float) -> Column:
 def show(name: str, columns: list[Column], key: str, height: str = "none") -> int | None:
     """Returns the row that was just clicked. `height` is the CSS length past which it scrolls."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
-    heads = [{"title": column.title, "hint": column.hint, "kind": column.kind} for column in columns]
+    heads = [
+        {"title": column.title, "hint": column.hint, "kind": column.kind, "spare": column.spare}
+        for column in columns
+    ]
     data = {
         "name": name,
         "height": height,

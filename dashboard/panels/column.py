@@ -9,7 +9,8 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import shell
-from dashboard.panels import dialogs, listing, saving, storyboard
+from dashboard.panels import dialogs, listing, playlists, saving, storyboard
+from dashboard.playhead import Playhead
 from dashboard.replaying import Viewer
 from qball.errors import QBallError
 from qball.library.bookmarks import Bookmark
@@ -19,7 +20,7 @@ PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", 
 
 
 def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
-    state, playhead = st.session_state, viewer.playhead
+    state = st.session_state
     st.html(Path(__file__).with_name("style.css"))
     if "find_requested" in state:
         state["panel"] = "Find"
@@ -45,13 +46,17 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
             (import_module(f"dashboard.panels.{module}").show if module else game_panel)(viewer)
         except QBallError as error:
             shell.show_error(error)
+    if not playlists.scene_on_stage(viewer):
+        _share(viewer.playhead, [] if panel == "Saved" else state[listing.LISTED])
+    dialogs.show()
+
+
+def _share(playhead: Playhead, listed: list[tuple[str, int]]) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
         if shell.can_change_library():
             play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)
-            listed = [] if panel == "Saved" else state[listing.LISTED]
             _button("Add to playlist", "playlist_add", saving.add, play, listed)
         _button("Storyboard", "view_week", storyboard.dialog, playhead)
-    dialogs.show()
 
 
 def _button(label: str, icon: str, *dialog: object) -> None:

@@ -70,7 +70,8 @@ def show(viewer: Viewer) -> None:
         listing.show(viewer, "Found", rows, topic, more, "Expected points at its last moment")
     else:
         st.caption("Only the games in your library are searched. Take a filter off, or add games.")
-        st.page_link("views/games.py", label="Get more games", icon=":material/download:")
+        if st.button("Get more games", icon=":material/download:"):
+            st.switch_page("views/games.py")
 
 
 def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
@@ -194,4 +195,4 @@ def _clock_key() -> str:
 def _total(found: pd.DataFrame) -> str:
     plays = f"**{len(found):,} play{'s' * (len(found) != 1)}**" if len(found) else "**No play matches**"
     scored, expected = found[["points", "expected_points"]].dropna().mean()
-    return plays if pd.isna(scored) else f"{plays} · {scored:.2f} each, {expected:.2f} expected"
+    return f"{plays} · {scored:.2f} each, {expected:.2f} expected" if expected > 0 else plays

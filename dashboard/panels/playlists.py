@@ -46,7 +46,8 @@ def show(viewer: Viewer) -> None:
         label_visibility="collapsed",
     )
     items, library = work.items(chosen), shell.library()
-    places, games = located(library, items), listing.games_by_id()
+    games = listing.games_by_id()
+    places = _places(repr((library.folder, [info.revision for info in games.values()], items)), items)
     rows = [_row(item, places.get(item.item_id), games) for item in items]
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button(
@@ -81,6 +82,12 @@ def show(viewer: Viewer) -> None:
         listing.show(viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {})
     else:
         st.caption("This playlist is empty. Open a play and press **Add to playlist**, below.")
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _places(state: str, _items: list[Item]) -> dict[int, pd.Series]:
+    """Replay runs again at every pause, and a long playlist reads a table of each of its games."""
+    return located(shell.library(), _items)
 
 
 def scene_on_stage(viewer: Viewer) -> SavedScene | None:

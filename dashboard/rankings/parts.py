@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import pandas as pd
@@ -62,7 +62,7 @@ def controls(
             key="minimum",
             bind="query-params",
             persist_state="session",
-            width=170,
+            width=150,
         )
         every = ranked(rankings, name, minimum)
         every = every if team_id is None else every[every["team_id"] == team_id]
@@ -104,7 +104,7 @@ def pick_team(rows: pd.DataFrame, default: int | None) -> int | None:
         placeholder="Every team",
         bind="query-params",
         persist_state="session",
-        width=250,
+        width=220,
     )
 
 
@@ -129,9 +129,14 @@ def estimate(rows: pd.DataFrame, measure: str, reference: float) -> list[tables.
     )
     return [
         tables.numbers(title, rows[measure], style, SHRUNK, bold=True),
-        tables.intervals(f"Against {line}", reference, rows[[measure, "low", "high"]].to_numpy(float)),
+        replace(
+            tables.intervals(f"Against {line}", reference, rows[[measure, "low", "high"]].to_numpy(float)),
+            spare=True,
+        ),
         tables.ranges("95% interval", rows["low"], rows["high"], style),
-        tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper reports it."),
+        replace(
+            tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper has it."), spare=True
+        ),
     ]
 
 

@@ -79,7 +79,7 @@ def substitutions(shown: Shown) -> None:
     parts.captions(
         shown, "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."
     )
-    rows = own[(own[FOUR] == four).all(axis=1)]
+    rows = own[(own[FOUR].to_numpy() == four).all(axis=1)]
     overall = rows["player_id"].map(rankings.players.set_index("player_id")["impact"])
     columns = [
         tables.text("Fifth man", rows["player"]),

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from dashboard import shell, slides
+from dashboard.panels.find import open_find
+from qball.analysis.find import Filter
 from qball.analysis.search import search_players
 from qball.models.card import PlayerRecord, read_card
 
@@ -71,6 +73,8 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
 with st.container(horizontal=True, vertical_alignment="center"):
     player = find("player", "Player", "Search any player") or max(card.players, key=lambda each: each.shots)
     other = find("versus", "Compare with", "Compare with another")
+    if st.button("His plays", icon=":material/play_arrow:", help="Those that he ended, in your library."):
+        open_find(Filter(player_id=player.player_id))
 
 shown = deck(card.fingerprint, player.player_id, other.player_id if other else 0)
 slides.show(shown, "player_slides", lambda click: pick("versus", click.name))

@@ -35,7 +35,8 @@ def own_rankings() -> Rankings | None:
     games = [info for info in shell.library().games() if info.has_play_by_play and not info.scripted]
     if not games:
         st.info("Your library has no game with play-by-play yet, so there is nothing of yours to rank.")
-        st.page_link("views/games.py", label="Get games", icon=":material/download:")
+        if st.button("Get games", type="primary", icon=":material/download:"):
+            st.switch_page("views/games.py")
         return None
     snapshot = indexing.season().snapshot()
     indexing.show_progress()

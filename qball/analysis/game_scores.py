@@ -1,4 +1,4 @@
-"""What a model says of one whole game, in the three tables that finding, review and rankings read.
+"""What a model says of one whole game, in the tables that finding, review and rankings read.
 
 Frames are taken on an even beat of `STEP_SECONDS`, so that a game counts by its length at any frame rate.
 Every release is scored too, and so is the frame before it in which Replay judges the choice.
@@ -6,7 +6,7 @@ Every release is scored too, and so is the frame before it in which Replay judge
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
-from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
+from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays, Team
 from qball.plays.scenes import scenes_at
 from qball.readers.clocks import elapsed
 from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
@@ -53,12 +53,13 @@ class GameScores:
     taken_points, rival_points
     clear                whether the gap between them is beyond the model's uncertainty
 
-    `situations` is described by `situation_columns`.
+    `situations` is described by `situation_columns`, and `result` by `final_score`.
     """
 
     possessions: pa.Table
     decisions: pa.Table
     situations: pa.Table
+    result: pa.Table
 
 
 def labelled(possessions: pd.DataFrame) -> pa.Table:
@@ -67,12 +68,14 @@ def labelled(possessions: pd.DataFrame) -> pa.Table:
     return table.replace_schema_metadata()
 
 
-def final_score(play_by_play: pd.DataFrame) -> tuple[float, float]:
-    """The home and away points of the whole game. A record that stops early is scaled to 48 minutes."""
-    last = play_by_play.iloc[-1]
-    played = float(elapsed(play_by_play["period"].to_numpy(), play_by_play["game_clock"].to_numpy()).max())
-    scale = max(REGULAR_PERIODS * PERIOD_SECONDS / max(played, 1), 1)
-    return float(last["home_score"]) * scale, float(last["away_score"]) * scale
+def final_score(teams: Sequence[Team], play_by_play: pd.DataFrame | None) -> pa.Table:
+    """Each `team_id`'s `points` in the whole game. A record that stops early is scaled to 48 minutes."""
+    points = np.full(2, np.nan)
+    if play_by_play is not None and len(play_by_play):
+        played = elapsed(play_by_play["period"].to_numpy(), play_by_play["game_clock"].to_numpy()).max()
+        scale = max(REGULAR_PERIODS * PERIOD_SECONDS / max(played, 1), 1)
+        points = play_by_play[["home_score", "away_score"]].to_numpy(float)[-1] * scale
+    return pa.table({"team_id": [team.team_id for team in teams], "points": points})
 
 
 def score_game(
@@ -106,7 +109,9 @@ def score_game(
     for name, column in columns.items():
         possessions = possessions.append_column(name, pa.array(column))
     situations = situation_columns(scenes) | {"possession_id": plays.possession[frames].astype(np.int16)}
-    return GameScores(possessions, pa.table(decisions), pa.table(situations))
+    return GameScores(
+        possessions, pa.table(decisions), pa.table(situations), final_score(game.teams, game.play_by_play)
+    )
 
 
 def _in_batches(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scores:

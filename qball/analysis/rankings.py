@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from qball.analysis import impact
-from qball.analysis.game_scores import LINEUP, score_game
+from qball.analysis.game_scores import LINEUP, final_score, score_game
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.shrinkage import possession_variance, shrunk
 from qball.analysis.team_scoring import Comparison, comparisons
@@ -104,7 +105,8 @@ def library_rankings(season: Season, card: Card) -> Rankings:
     """Of the library's games that are scored so far."""
     snapshot = season.snapshot()
     games = [info for info in _rankable(season.library) if info.game_id in snapshot.scores]
-    return rank(snapshot.possessions, games, season.final_scores(games), _fitted(card), season.players())
+    results = {info.game_id: snapshot.scores[info.game_id].result for info in games}
+    return rank(snapshot.possessions, games, results, _fitted(card), season.players())
 
 
 def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
@@ -115,7 +117,9 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
         scores[info.game_id] = score_game(*library.load(info.game_id), model)
         progress(done, len(games), "Ranking lineups, players and teams")
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
-    results = Season(library, model.card.fingerprint).final_scores(every)
+    results = {
+        info.game_id: final_score(info.teams, library.table(info.game_id, "play_by_play")) for info in every
+    }
     rankings = rank(snapshot.possessions, games, results, fitted, library.players())
     common = rankings.substitutions["possessions"] >= _RAREST_CARRIED
     return replace(rankings, substitutions=rankings.substitutions[common]).to_plain()
@@ -124,7 +128,7 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
 def rank(
     possessions: pd.DataFrame,
     games: Sequence[GameInfo],
-    results: pd.DataFrame,
+    final_scores: Mapping[str, pa.Table],
     fitted: Collection[str],
     players: Mapping[int, Player],
 ) -> Rankings:
@@ -140,6 +144,11 @@ def rank(
         possession_variance(rows[f"{name}_sum"].to_numpy(), beats) for name in ("team_q_ball", "q_ball")
     )
     lineups, teams = _sums(rows, ["team_id", *LINEUP]), _sums(rows, ["team_id"])
+    scored = [
+        (game_id, *row.values()) for game_id, table in final_scores.items() for row in table.to_pylist()
+    ]
+    results = pd.DataFrame(scored, columns=["game_id", "team_id", "points"])
+    results = results.astype({"game_id": str, "team_id": np.int64, "points": float}).dropna()
     played = results[results["game_id"].isin([info.game_id for info in games])]
     per_game = teams["team_id"].map(played.groupby("team_id")["points"].mean())
     pairs = impact.fifths(lineups, variance)

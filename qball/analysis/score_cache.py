@@ -51,7 +51,7 @@ class ScoreCache:
         """Drop the scores of games that have changed or gone, and of all but the latest models."""
         current = {self.path(info) for info in games}
         with suppress(OSError):
-            for path in set(self.folder.glob("*.zip")) - current:
+            for path in set(self.folder.iterdir()) - current:
                 path.unlink()
             others = [folder for folder in self.folder.parent.glob(f"{'?' * 16}-*") if folder != self.folder]
             for folder in sorted(others, key=lambda folder: -folder.stat().st_mtime)[_MODELS_KEPT - 1 :]:

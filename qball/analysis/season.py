@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from qball.analysis.game_scores import LINEUP, GameScores, final_score, labelled, score_game
+from qball.analysis.game_scores import LINEUP, GameScores, labelled, score_game
 from qball.analysis.score_cache import ScoreCache
 from qball.errors import LibraryError
 from qball.game import Player
@@ -66,7 +66,6 @@ class Season:
         self._entries: dict[str, _Entry] = {}
         self._snapshot = Snapshot({})
         self._players: tuple[list[str], dict[int, Player]] = ([], {})
-        self._final_scores: dict[str, tuple[float, float]] = {}
         self._lock = threading.Lock()
 
     def scores(self, game_id: str) -> GameScores | None:
@@ -125,20 +124,6 @@ class Season:
         if self._players[0] != revisions:
             self._players = (revisions, self.library.players())
         return roster.applied(self.library.folder, self._players[1])
-
-    def final_scores(self, games: Sequence[GameInfo]) -> pd.DataFrame:
-        """`game_id`, `team_id` and `points` of the whole game, for both teams of each of these games."""
-        rows = []
-        for info in games:
-            if info.revision not in self._final_scores:
-                self._final_scores[info.revision] = final_score(
-                    self.library.table(info.game_id, "play_by_play")
-                )
-            teams = zip(info.teams, self._final_scores[info.revision], strict=True)
-            rows += [(info.game_id, team.team_id, points) for team, points in teams]
-        return pd.DataFrame(rows, columns=["game_id", "team_id", "points"]).astype(
-            {"team_id": int, "points": float}
-        )
 
     def _info(self, game_id: str) -> GameInfo | None:
         return None if game_id == DEMO_GAME_ID else self.library.info(game_id)

@@ -63,14 +63,16 @@ def storyboard(
         if moment.action == "pass":
             doing = f"{names[clip.handler[moment.row]]} to {names[moment.receiver]}"
         slide.text(box.centre, box.bottom + 18, doing, size=16, bold=True, align="center", width=width)
-        worth = f"{curve[moment.row]:.2f} expected points"
+        worth = f"{curve[moment.row]:.2f} expected points{' lost' * (moment.action == 'turnover')}"
         slide.text(box.centre, box.bottom + 39, worth, colour=theme.muted, align="center")
 
     _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments, colours.__getitem__)
     used = {moment.action for moment in moments} | {"hold", "pass"}
     slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
     attackers, defenders = (game.teams[team].abbreviation for team in (side, 1 - side))
-    slide.footnote(f"Solid: {attackers}, with their last second of movement. Pale: {defenders}.  ·  Q-Ball")
+    slide.footnote(
+        f"{attackers} attack, with their last second of movement; {defenders} defend, in blue.  ·  Q-Ball"
+    )
     return slide.figure()
 
 
@@ -93,17 +95,19 @@ def _draw_frame(slide: Slide, box: Box, game: Game, clip: Clip, moment: KeyMomen
     if moment.receiver != NOBODY or moment.action == "shot":
         slide.line(np.array([start, target]), colour, 3)
     size = box.width / 12
-    front_first = [clip.handler[row], *(slot for slot in range(10) if slot != clip.handler[row])]
+    handler = clip.handler[row]
+    front_first = [
+        handler,
+        *(slot for slot in range(10) if slot != handler and clip.xy[row, slot, 0] <= DEPTH),
+    ]
     for depth, slot in reversed(list(enumerate(front_first))):
-        player = game.players.get(int(clip.player_ids[row, slot]))
+        x, y = spots[slot]
         fill, ink = (theme.text, theme.paper) if slot < 5 else (theme.contrast[2], theme.text)
-        if clip.xy[row, slot, 0] <= DEPTH or slot == clip.handler[row]:
-            x, y = spots[slot]
-            slide.dot(x, y, fill, size)
-            covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
-            if player and not covered:
-                name = player.jersey[:2] or "".join(word[0] for word in player.name.split()[:2])
-                slide.text(x, y, name, size=size * 0.5, colour=ink, bold=True, align="center")
+        slide.dot(x, y, fill, size)
+        covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
+        if not covered and (player := game.players.get(int(clip.player_ids[row, slot]))):
+            name = player.jersey[:2] or "".join(word[0] for word in player.name.split()[:2])
+            slide.text(x, y, name, size=size * 0.5, colour=ink, bold=True, align="center")
     towards = (target - start) / max(np.hypot(*(target - start)), 1)
     x, y = start + towards * size * 0.68
     slide.dot(x, y, colour, size * 0.7)

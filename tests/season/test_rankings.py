@@ -18,7 +18,8 @@ from qball.errors import ModelError
 from qball.game import NEXT_ACTIONS
 from qball.models.model import Model
 from qball.plays.scenes import scenes_at
-from tests.season.league import COARSE, CURRY, FINE, GSW, PLAYS, SUBSTITUTE, SUBSTITUTED
+from qball.readers import league
+from tests.season.league import COARSE, CURRY, FINE, GSW, LAC, PLAYS, SUBSTITUTE, SUBSTITUTED
 
 
 def lineup_sums(rows):
@@ -108,11 +109,12 @@ def test_memorised_results_flatter_only_the_papers_comparison():
 
 
 def test_points_a_game_come_from_the_final_score():
+    teams = [league.team(GSW), league.team(LAC)]
     log = pd.DataFrame(
         {"period": [1, 4, 5], "game_clock": 0.0, "home_score": [20, 99, 110], "away_score": [30, 99, 104]}
     )
-    assert final_score(log) == (110, 104)
-    assert final_score(log[:1]) == (80, 120)
+    assert final_score(teams, log)["points"].to_pylist() == [110, 104]
+    assert final_score(teams, log[:1])["points"].to_pylist() == [80, 120]
 
 
 def test_a_teams_mean_is_that_of_the_actions_in_its_exported_frames(library):

@@ -7,7 +7,7 @@ import { paletteOf, teamColour } from "./palette.js";
 /** @import {Host} from "./types.js" */
 /** @import {Palette} from "./palette.js" */
 /**
- * @typedef {{title: string, hint: string, kind: "text" | "number" | "figure" | "interval" | "bar"}} Column
+ * @typedef {{title: string, hint: string, spare: boolean, kind: "text" | "number" | "figure" | "interval" | "bar"}} Column
  * @typedef {object} Cell Places along a drawing run from 0 to 1.
  * @property {string} text
  * @property {number | null} order to sort by, where the text will not do
@@ -79,15 +79,23 @@ class Table {
         );
       });
     }
-    const heads = columns.map(({ title, hint, kind }, column) => {
+    const heads = columns.map(({ title, hint, kind, spare }, column) => {
       const sort = column !== by ? null : sign > 0 ? "ascending" : "descending";
-      const head = html("th", { class: kind, title: hint || null, "aria-sort": sort }, title);
+      const head = html(
+        "th",
+        { class: kind, "data-spare": spare, title: hint || null, "aria-sort": sort },
+        title,
+      );
       head.addEventListener("click", () => this.#sortBy(column));
       return head;
     });
     const lines = order.map((index) => {
       const cells = columns.map((column, at) =>
-        html("td", { class: column.kind }, drawn(rows[index][at], column, palette)),
+        html(
+          "td",
+          { class: column.kind, "data-spare": column.spare },
+          drawn(rows[index][at], column, palette),
+        ),
       );
       const line = html("tr", { tabindex: 0, title: "See the plays", "data-row": index }, ...cells);
       const pick = () => this.host.setTriggerValue("pick", index);

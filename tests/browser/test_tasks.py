@@ -1,0 +1,177 @@
+"""A coach's, an analyst's and a presenter's task, each from start to finish."""
+
+import io
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import qball
+from qball.library.saved import SavedWork
+from qball.library.store import Library
+from qball.library.tables import csv_bytes
+from tests.browser.driving import drag, probabilities, running_app, settled
+from tests.files import sample_game
+from tests.season.league import FINE, PLAYS, SUBSTITUTE, small_league, store
+
+NOTE = "Chase him <b>over</b> the screen, [x](y)"
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with running_app(small_league(tmp_path_factory.mktemp("tasks") / "library").folder) as running:
+        yield running
+
+
+def switch(page, name):
+    button = (
+        page.get_by_test_id("stButtonGroup").locator("button").filter(has=page.get_by_text(name, exact=True))
+    )
+    button.click()
+
+
+def choose(page, label, text):
+    box = page.get_by_role("combobox", name=label)
+    box.click()
+    box.fill(text)
+    page.get_by_role("option", name=text).first.click()
+
+
+def listed(page, name):
+    return page.get_by_role("navigation", name=name).locator("[data-play]")
+
+
+def downloaded(page, name, within=None):
+    with page.expect_download() as download:
+        (within or page).get_by_role("button", name=name).click()
+    return download.value.path().read_bytes()
+
+
+def add_to_playlist(page, new="", note="", everything=False):
+    page.get_by_role("button", name="Add to playlist").click()
+    dialog = page.get_by_role("dialog")
+    if everything:
+        dialog.get_by_text("plays in the list").click()
+    if new:
+        dialog.get_by_placeholder("Tuesday’s film").fill(new)
+    dialog.get_by_label("Note").fill(note)
+    dialog.get_by_role("button", name="Add", exact=True).click()
+    expect(dialog).to_have_count(0)
+
+
+def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
+    page.goto(app.url)
+    court, title = page.get_by_test_id("court"), page.get_by_test_id("title")
+    switch(page, "Find")
+    choose(page, "Player", "Harrison Barnes")
+    switch(page, "Missed")
+    switch(page, "Three")
+    found = listed(page, "Found")
+    expect(found).to_have_text([re.compile(r"\d\.\d\d.*MISS Barnes.*3PT")] * 3)  # valued in the background
+    expect(found.first.locator("svg circle")).to_be_visible()
+    found.first.click()
+    expect(title).to_contain_text("MISS Barnes")
+    add_to_playlist(page, "Closeouts", NOTE, everything=True)
+
+    switch(page, "Review")
+    costliest = listed(page, "Decisions").first
+    gap, when = costliest.locator("b").inner_text(), costliest.locator("small").first.inner_text()
+    costliest.click()
+    expect(settled(court)).to_have_attribute("data-playing", "false")
+    expect(court.locator(".scoreboard")).to_contain_text(when.split()[-1])
+    shown = court.locator(".decision[aria-current][data-verdict=costly] small").last
+    expect(shown).to_have_text(re.compile(r"−\d"))
+    assert float(shown.inner_text()[1:]) == pytest.approx(float(gap[1:]), abs=0.011)
+
+    page.get_by_role("button", name="Points against expected").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Offence: 15 scored")
+    page.get_by_role("table", name="Scored by player").get_by_text("Klay Thompson").click()
+    expect(found).to_have_text([re.compile("Thompson")] * 3)
+    expect(title).to_contain_text("Thompson")
+
+    # The game comes again at another frame rate, and the playlist still plays the same shots.
+    store(Library(app.library), sample_game(PLAYS, 0.2, FINE))
+    switch(page, "Saved")
+    expect(listed(page, "Playlist")).to_have_text([re.compile(re.escape(NOTE))] * 3)
+    page.get_by_role("button", name="Play all").click()
+    expect(title).to_contain_text("MISS Barnes")
+    expect(listed(page, "Playlist").nth(1)).to_have_attribute("aria-current", "true")
+    table = pd.read_csv(io.BytesIO(downloaded(page, "CSV")))
+    assert table[["period", "clock", "note"]].to_numpy().tolist() == [[1, "10:40", NOTE]] * 3
+
+
+def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(app, page, new_page):
+    page.goto(f"{app.url}/rankings?data=My+library&ranking=Players&minimum=5")
+    expect(page.get_by_text("3 games from your library")).to_be_visible()
+    exported = qball.export("players", library=app.library)
+    table = pd.read_csv(io.BytesIO(downloaded(page, "Download CSV")))
+    same = [
+        rows.drop(columns="rank").sort_values("player_id", ignore_index=True)
+        for rows in (table, pd.read_csv(io.BytesIO(csv_bytes(exported))))
+    ]
+    pd.testing.assert_frame_equal(*same)
+
+    page.get_by_role("table", name="Players").get_by_text(SUBSTITUTE.name).click()
+    expect(listed(page, "Found")).to_have_count(PLAYS // 2)
+    court = settled(page.get_by_test_id("court"))
+    court.get_by_role("button", name="Pause").click()
+    expect(page).not_to_have_url(re.compile("play=1"))
+    switch(page, "Similar")
+    like = listed(page, "Plays like this")
+    expect(like.first).to_contain_text("Bogut 2' Dunk")  # the same play, in another game
+    nearest = like.first.locator("b").inner_text()
+    drag(page, court.locator('[data-player="defense:0"]'), 120, 60)
+    expect(page.get_by_text(", edited")).to_be_visible()
+    expect(like.first.locator("b")).not_to_have_text(nearest)
+
+    colleague = new_page()
+    colleague.goto(page.url)
+    theirs = colleague.get_by_test_id("court")
+    expect(theirs.get_by_text("Defenders do not react to a drag", exact=True)).to_be_visible()
+    assert probabilities(theirs) == pytest.approx(probabilities(court), abs=1e-4)
+
+    like.nth(2).click()
+    expect(like.nth(2)).to_have_attribute("aria-current", "true")
+    page.get_by_role("button", name="Back to it").click()
+    expect(page).to_have_url(colleague.url)
+    page.get_by_role("link", name="Rankings").click()
+    expect(page.get_by_role("table", name="Players")).to_contain_text(SUBSTITUTE.name)
+
+
+def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page):
+    app = serve()
+    page.goto(f"{app.url}/rankings?ranking=Teams")
+    expect(page.get_by_text("first quarters only").first).to_be_visible()
+    expect(page.get_by_role("table", name="Teams").locator("[data-row]")).to_have_count(30)
+    expect(page.locator(".deck")).to_have_attribute("data-state", "drawn")
+    assert b"Does Q-Ball go with scoring?" in downloaded(page, "SVG")
+
+    page.get_by_role("link", name="Replay").click()
+    court, title = settled(page.get_by_test_id("court")), page.get_by_test_id("title")
+    page.locator('[data-possession="2"]').click()
+    expect(title).to_have_text("Pin-down")
+    page.get_by_role("button", name="Storyboard").click()
+    expect(page.locator(".deck")).to_have_attribute("data-state", "drawn")
+    slide = downloaded(page, "SVG", page.get_by_role("dialog"))
+    assert b"Scripted demo" in slide
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    add_to_playlist(page, "Talk", "Watch Thompson")
+
+    work = SavedWork(app.library)
+    court.get_by_role("button", name="What if").click()
+    page.get_by_role("button", name="Save").first.click()
+    choose(page, "Add to a playlist", "Talk")
+    page.get_by_role("button", name="Save to the library").click()
+    expect(page.get_by_text("in “Talk”")).to_be_visible()
+    page.get_by_role("link", name="Replay").click()
+    switch(page, "Saved")
+    expect(listed(page, "Playlist")).to_have_count(2)
+    page.get_by_role("button", name="Move up").nth(1).click()
+    expect(listed(page, "Playlist").first).to_contain_text("Saved scene")
+    page.get_by_role("button", name="Play all").click()
+    expect(court).to_contain_text(work.scenes()[0].name)
+    page.get_by_role("button", name="Next", exact=True).click()
+    expect(title).to_have_text("Pin-down")
+    expect(court).to_have_attribute("data-playing", "true")
+    assert "Traceback" not in app.log.read_text("utf-8")
