@@ -162,7 +162,8 @@ def opening(page: Page, court: Locator) -> None:
 
 
 def memory(app: App, page: Page, minutes: float, rows: list[int]) -> None:
-    server, sizes, end = psutil.Process(app.pid), [], time.monotonic() + 60 * minutes
+    sizes: list[float] = []
+    server, end = psutil.Process(app.pid), time.monotonic() + 60 * minutes
     while time.monotonic() < end or len(sizes) < 4:
         possession = len(sizes) % len(rows)
         page.locator(f'[data-possession="{possession}"]').click()

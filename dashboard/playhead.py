@@ -35,11 +35,13 @@ class Playhead:
     edits: Edits = field(default_factory=Edits)
     edited: Scene | None = None  # the paused frame with `edits`, once the court has made it
     notice: str = ""
+    revision: str = ""  # of the stored game, when it was read
     cue: int = field(default_factory=lambda: next(_cues))  # the court goes where it is sent once for each
     sent: dict[object, str] = field(default_factory=dict)  # the court's payloads, made once
 
     @classmethod
     def at(cls, moment: Moment) -> Playhead:
+        revision = shell.revision(moment.game_id)
         game, plays = shell.open_game(moment.game_id)
         if plays.possessions.empty:
             raise LibraryError(
@@ -51,7 +53,7 @@ class Playhead:
             found.sort(key=lambda place: starts[place[0]] != place[1])
         possession_id, frame = found[min(moment.nth, len(found) - 1)] if found else (0, starts[0])
         clip = clip_of(game, plays, possession_id)
-        playhead = cls(game, plays, clip, clip.row(frame), moment.playing, moment.motion)
+        playhead = cls(game, plays, clip, clip.row(frame), moment.playing, moment.motion, revision=revision)
         if moment.period and (
             not found or abs(game.tracking.game_clock[frame] - moment.clock) > NEAR_SECONDS
         ):
@@ -64,7 +66,11 @@ class Playhead:
         """The start of another possession of this game, playing."""
         possession_id = int(np.clip(possession_id, 0, len(self.plays.possessions) - 1))
         return Playhead(
-            self.game, self.plays, clip_of(self.game, self.plays, possession_id), motion=self.motion
+            self.game,
+            self.plays,
+            clip_of(self.game, self.plays, possession_id),
+            motion=self.motion,
+            revision=self.revision,
         )
 
     def move(self, row: int, playing: bool, motion: bool, edited: Scene | None) -> None:

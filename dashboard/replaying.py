@@ -140,7 +140,7 @@ class Viewer:
             self.playhead, self.stand_in = _first_playhead(), False
         playhead = self.playhead
         try:
-            if shell.open_game(playhead.game.game_id)[0] is not playhead.game:
+            if shell.revision(playhead.game.game_id) != playhead.revision:
                 self.playhead = Playhead.at(playhead.moment)
         except QBallError as error:
             self.playhead, self.problem = _first_playhead(), str(error)

@@ -74,14 +74,17 @@ def library() -> Library:
     return Library()
 
 
-def open_game(game_id: str) -> tuple[Game, Plays]:
-    """A stored game or the demo, read once for all viewers and again when it changes. Do not modify it."""
+def revision(game_id: str) -> str:
+    """Changes whenever the stored game does. The demo never changes."""
     from qball.library.store import DEMO_GAME_ID
 
-    stored = library()
-    revision = "" if game_id == DEMO_GAME_ID else stored.info(game_id).revision
+    return "" if game_id == DEMO_GAME_ID else library().info(game_id).revision
+
+
+def open_game(game_id: str) -> tuple[Game, Plays]:
+    """A stored game or the demo, read once for all viewers and again when it changes. Do not modify it."""
     with _games_lock:
-        return _read_game(stored.folder, game_id, revision)
+        return _read_game(library().folder, game_id, revision(game_id))
 
 
 @lru_cache(OPEN_GAMES)

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
 from qball import court
+from qball.analysis import wording
 from qball.game import Player
 from qball.readers import league
 
@@ -45,7 +46,7 @@ def people(
     names = [
         player.name if player and player.name != league.unnamed(player.player_id) else "" for player in ten
     ]
-    surnames = [name.split(" ", 1)[-1] for name in names]
+    surnames = [wording.surname(name) for name in names]
     shown = []
     for slot, (player_id, player, name, surname) in enumerate(zip(ids, ten, names, surnames, strict=True)):
         role = f"{'O' if slot < 5 else 'X'}{slot % 5 + 1}"  # as on a coach's board

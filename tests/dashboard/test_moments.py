@@ -114,3 +114,17 @@ def test_a_link_to_a_missing_game_stays_in_the_address_bar(page):
     say(page, "painted")
     assert "not in this library" in page.session_state["replay"].problem
     assert page.query_params["game"] in (files.GAME_ID, [files.GAME_ID])
+
+
+def test_the_viewer_keeps_his_place_until_the_game_is_imported_again_and_then_his_moment(page):
+    Library().update(files.GAME_ID, lambda _: files.sample_game(frame_seconds=0.52))
+    viewer = page.run().session_state["replay"]
+    say(page, "next")
+    coarse = viewer.playhead
+    coarse.move(4, False, True, None)
+    page.run()
+    assert viewer.playhead is coarse
+    Library().update(files.GAME_ID, lambda _: files.sample_game())
+    page.run()
+    assert viewer.playhead.row > 40
+    assert viewer.playhead.moment.clock == pytest.approx(coarse.moment.clock, abs=0.02)

@@ -76,15 +76,16 @@ class Scoreboard {
 }
 
 function optionRow() {
+  const name = html("span", { class: "name" });
   const cells = {
-    name: html("span", { class: "name" }),
+    title: html("span", { class: "named" }, name),
     likely: html("b"),
     likelyChange: html("small", { class: "change" }),
     worth: html("b"),
     worthChange: html("small", { class: "change" }),
     bar: html("i"),
   };
-  return { ...cells, element: html("div", { class: "option" }, ...Object.values(cells)) };
+  return { ...cells, name, element: html("div", { class: "option" }, ...Object.values(cells)) };
 }
 
 class Options {
@@ -112,7 +113,8 @@ class Options {
       const [likely, colour] = [numbers.probability[column], worthColour(palette, numbers.points[column])];
       set(row.element, { "data-best": column === numbers.best });
       set(row.bar, { style: `transform:scaleX(${likely.toFixed(3)});background:${colour}` });
-      write(row.name, optionName(numbers.options[column], people));
+      const name = optionName(numbers.options[column], people);
+      write(row.name, before ? name.replace("Pass to", "To") : name); // the changes need the room
       write(row.likely, amount(likely, "probability"));
       write(row.worth, amount(numbers[worth][column], worth));
       writeChange(row.likelyChange, optionChange(numbers, before, column, "probability"));
