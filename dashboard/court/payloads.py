@@ -54,7 +54,10 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
             "score": [[offense, defense], [offense + scored, defense]],
             "result": _result(possession),
             "result_row": clip.row(max([possession["end_frame"], *actions["arrival_frame"]])),
-            "marks": [_mark(action, clip, names) for action in actions.itertuples()],
+            "marks": [
+                _mark(action, clip, names)
+                for action in actions.sort_values("frame", kind="stable").itertuples()
+            ],
             "seconds": clip.seconds.round(3).tolist(),
             "cut": clip.cut.tolist(),
             "xy": _hundredths(clip.xy),

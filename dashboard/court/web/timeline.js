@@ -3,7 +3,7 @@
 import { html, pair, set, svg, through, write } from "./dom.js";
 import { VALUE_NAMES, amount } from "./words.js";
 
-/** @import {Clip, ClipScores, Mark} from "./clip.js" */
+/** @import {Clip, ClipScores} from "./clip.js" */
 
 const MARKS_PIXELS = 15;
 const BAND_PIXELS = 18;
@@ -90,7 +90,7 @@ export class Timeline {
       svg("path", { class: "area", d: through(area) }),
       ...(scores ? this.#band(clip, scores) : []),
       svg("path", { class: "cut", d: cuts.join("") }),
-      ...clip.data.marks.map((mark) => this.#mark(clip, mark)),
+      ...clip.data.marks.map((_, index) => this.#mark(clip, index)),
       svg("path", { class: "curve", d: through(points), "data-testid": "curve" }),
     );
     const ticks = known.length ? [amount(high, measure), amount(low, measure)] : ["", ""];
@@ -118,10 +118,11 @@ export class Timeline {
     });
   }
 
-  /** @param {Clip} clip @param {Mark} mark */
-  #mark(clip, { row, kind, text }) {
+  /** @param {Clip} clip @param {number} index of its marks, which come in order */
+  #mark(clip, index) {
+    const { row, kind, text } = clip.data.marks[index];
     const x = this.#x(clip, row);
-    const next = clip.data.marks.find((other) => other.row > row);
+    const next = clip.data.marks[index + 1];
     const room = (next ? this.#x(clip, next.row) : this.#size.width) - x - 16;
     return svg(
       "g",
