@@ -97,12 +97,12 @@ class SavedWork:
                     break
                 if found[2:] == (note, content):
                     return _scene(*found)
-            (row,) = database.execute(
+            stored = database.execute(
                 "INSERT INTO scenes VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-                "SET name = excluded.name, note = excluded.note, content = excluded.content RETURNING *",
+                "SET name = excluded.name, note = excluded.note, content = excluded.content",
                 (scene_id, numbered, note, content),
             )
-            return _scene(*row)
+            return _scene(scene_id or stored.lastrowid or 0, numbered, note, content)
 
     def delete_scene(self, scene_id: int) -> None:
         """It leaves every playlist too."""

@@ -2,9 +2,9 @@
 
 import { button } from "./controls.js";
 import { clamp, html, set, svg, through } from "./dom.js";
-import { fitBesideCourt } from "./fitting.js";
 import { mounter } from "./mount.js";
 import { paletteOf, teamColour, worthColour } from "./palette.js";
+import { SideList } from "./sidelist.js";
 
 /** @import {Host, Kit} from "./types.js" */
 /** @import {Palette} from "./palette.js" */
@@ -45,18 +45,16 @@ function sparkline(curve, palette) {
 }
 
 class Plays {
-  #list = html("div", { class: "list" });
-  root = html("nav", { class: "court plays" }, this.#list);
-  /** @type {HTMLElement[]} */
-  #items = [];
+  #list;
   /** @type {unknown[]} */
   #builtFor = [];
-  #current = -1;
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
-    this.dispose = fitBesideCourt(host, this.#list);
+    this.#list = new SideList(host);
+    this.root = html("nav", { class: "court plays" }, this.#list.element);
+    this.dispose = () => this.#list.dispose();
   }
 
   /** @param {Host} host */
@@ -66,10 +64,10 @@ class Plays {
     const inputs = [topic, rows, paletteOf(this.root)];
     if (inputs.some((input, index) => input !== this.#builtFor[index]))
       this.#build(JSON.parse(rows), more, editable);
-    if (topic !== this.#builtFor[0]) this.#list.scrollTop = 0;
+    if (topic !== this.#builtFor[0]) this.#list.element.scrollTop = 0;
     this.#builtFor = inputs;
     set(this.root, { "aria-label": name });
-    this.#mark(current);
+    this.#list.mark(current);
   }
 
   /** @param {Row[]} rows @param {boolean} more @param {boolean} editable */
@@ -78,10 +76,9 @@ class Plays {
     /** @param {string} action @param {number} index */
     const send = (action, index) =>
       this.host.setTriggerValue("pick", { action, index, of: this.host.data.version });
-    this.#current = -1;
-    this.#items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
+    const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
       const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
-      const item = html(
+      return html(
         "button",
         { type: "button", class: "found", title: text, "data-play": index, disabled: missing },
         html("small", { class: "name" }, html("span", team, kit.abbreviation), ` ${when}`),
@@ -90,38 +87,19 @@ class Plays {
         sparkline(curve, palette),
         html("small", { class: "remark" }, note),
       );
-      item.addEventListener("click", () => {
-        this.#mark(index);
-        send("open", index);
-        item.blur(); // the space bar goes on meaning play and pause
-      });
-      return item;
     });
     const tools = (/** @type {number} */ index) =>
       TOOLS.map(([name, action, icon]) => button(name, () => send(action, index), { icon }));
-    this.#list.replaceChildren(
-      ...this.#items.map((item, index) =>
-        html(
-          "div",
-          { class: "entry" },
-          item,
-          html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
-        ),
+    const entries = items.map((item, index) =>
+      html(
+        "div",
+        { class: "entry" },
+        item,
+        html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
       ),
-      ...(more ? [button("Show more", () => send("more", 0), { kind: "more" })] : []),
     );
-  }
-
-  /** @param {number} index */
-  #mark(index) {
-    if (index === this.#current) return;
-    const [list, item] = [this.#list, this.#items[index]];
-    if (this.#items[this.#current]) set(this.#items[this.#current], { "aria-current": null });
-    this.#current = index;
-    if (!item) return;
-    const top = set(item, { "aria-current": "true" }).offsetTop - list.scrollTop;
-    if (top < 0 || top + item.offsetHeight > list.clientHeight)
-      list.scrollTop = item.offsetTop - list.clientHeight / 3;
+    const last = more ? [button("Show more", () => send("more", 0), { kind: "more" })] : [];
+    this.#list.fill(items, (index) => send("open", index), [...entries, ...last]);
   }
 }
 
