@@ -95,8 +95,13 @@ def _read_game(folder: Path, game_id: str, revision: str) -> tuple[Game, Plays]:
 def model() -> Model:
     """The model. The first call imports torch, which takes seconds: draw what you can before it."""
     with _model_lock:
+        import torch
+
         from qball.models.bundle import load_model
 
+        if not _loaded_models:
+            # Torch's threads spin while they wait for each other: beside a busy browser, 15 times slower.
+            torch.set_num_threads(1)
         loaded = load_model()
         if not _loaded_models:
             gc.freeze()  # or every full collection walks torch's objects, and stalls a drag for over 100 ms
