@@ -1,7 +1,8 @@
 """Explaining an option, beside `shap.KernelExplainer` at its defaults on raw inputs; and the placement map.
 
 The explainer has no default background, so it is timed with two: as few scenes as ours has, and the hundred
-that is the most it takes without a warning.
+that is the most it takes without a warning. Times are processor seconds on one thread, so other work on the
+machine does not count.
 """
 
 import statistics
@@ -11,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import torch
 from shap import KernelExplainer
 
 from benchmarks.common import real_data
@@ -34,9 +36,9 @@ _RAW = ("players", "ball", "held_seconds", "shot_clock", "game_clock")
 def seconds(work: Callable[[], object], rounds: int = 1) -> float:
     times = []
     for _ in range(rounds):
-        start = time.perf_counter()
+        start = time.process_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return statistics.median(times)
 
 
@@ -72,6 +74,7 @@ def real_frames() -> Scenes:
 
 
 def main() -> None:
+    torch.set_num_threads(1)
     frames, model = real_frames(), load_model()
     background = frames[CHECKED:]
     scenes = {"A preset": presets()["closeout"].original, "A real frame": frames.scene(0)}

@@ -22,7 +22,7 @@ def scene_picker(desk: Desk) -> None:
     st.selectbox(
         "Open a scene",
         index=None,
-        placeholder="Open a preset or saved scene",
+        placeholder="Presets and saved",
         label_visibility="collapsed",
         width=260,
         **desk.bound("picked", None, titles, lambda picked: desk.open_source(*picked)),

@@ -63,7 +63,7 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
         said[0] += " That is too close to call."
     with words:
         text.say(*said, kind="reasons")
-        with st.popover("Red raises it, blue lowers it: the maths", type="tertiary"), st.container(width=520):
+        with st.popover("Red lifts, blue lowers: the maths", type="tertiary"), st.container(width=520):
             st.markdown(_MATHS)
 
     from qball.figures.waterfall import waterfall  # Plotly takes a while to import, and the court comes first
@@ -76,14 +76,14 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"filename": "q-ball-why", "width": 640, "height": 360, "scale": 3},
     }
-    figure.plotly_chart(chart, height=_WATERFALL_PIXELS, config=config, key="what_if_waterfall")
+    # No key, so that the browser carries no state over from the figure of the scene before.
+    figure.plotly_chart(chart, height=_WATERFALL_PIXELS, config=config)
 
 
 def _pickers(desk: Desk, board: Board, option: str, versus: str | None) -> None:
     titles = {name: option_title(name, board.names) for name in (*option_names(desk.scene.handler), SCENE)}
-    rivals = {_TYPICAL: "A typical set"} | {
-        name: title for name, title in titles.items() if name not in (option, SCENE)
-    }
+    others = {name: title for name, title in titles.items() if name not in (option, SCENE)}
+    rivals = {_TYPICAL: "A typical set", **others}
 
     def set_against(rival: str) -> None:
         desk.versus = None if rival == _TYPICAL else rival

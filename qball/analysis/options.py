@@ -73,7 +73,7 @@ class ShotType:
 class Appraisal:
     """All that the model says of one scene."""
 
-    options: dict[str, Worth]  # from the most expected points to the fewest
+    options: dict[str, Worth]  # by expected points, the plausible ones first
     whole: Worth
     best: Worth  # among the plausible options
     shot_types: list[ShotType]  # the likeliest first
@@ -124,7 +124,10 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
     )
     shots = [ShotType(*shot, model.percentile("shoot", "expected_points", shot[2])) for shot in types]
     return Appraisal(
-        options={worth.option: worth for worth in sorted(six, key=lambda worth: -worth.points)},
+        options={
+            worth.option: worth
+            for worth in sorted(six, key=lambda worth: (not worth.plausible, -worth.points))
+        },
         whole=whole,
         best=six[scores.best_option[0]],
         shot_types=sorted(shots, key=lambda shot: -shot.probability),

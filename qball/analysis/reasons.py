@@ -189,6 +189,7 @@ class _Floor:
     def defender(self, slot: int, helped: str | None, hurt: str | None) -> str:
         """`helped` and `hurt` are the options that he is good and bad for."""
         spot, name, own = self.spots[slot], self.names[slot], self.defenders.index(slot)
+        off_his_man = abs(spot - self.spots[own])
         if hurt is not None:
             threat = self._next_with_ball(hurt)
             if self._in_lane(slot, threat):
@@ -197,7 +198,8 @@ class _Floor:
                 return f"{name} is there to help, {feet:.0f} ft from {self.names[threat]}"
             if own != threat and abs(spot - RIM) < _AT_THE_RIM_FEET:
                 return f"{name} is guarding the rim"
-        off_his_man = abs(spot - self.spots[own])
+            if own != threat and off_his_man > _HELP_FEET:
+                return f"{name} is helping off {self.names[own]}"
         on_the_ball = abs(spot - self.spots[self.scene.handler]) < min(off_his_man, _HELP_FEET)
         if helped is not None and on_the_ball:
             return f"{name} has left {self.names[own]} to help on the ball"

@@ -15,7 +15,7 @@ RAISES, LOWERS, TOTAL = "#e2452f", "#2f80dd", "#8a93a3"
 _DECIMALS = 3
 _BAR = 0.7  # of a row's height
 _LEAST_SPAN = 0.06  # points: any narrower, and noise would look like a finding
-_ROOM = 0.24  # of the span, on each side, for the bars' numbers
+_ROOM = 0.3  # of the span, on each side, for the bars' numbers
 
 
 def waterfall(
@@ -58,8 +58,8 @@ def waterfall(
         y=[0, int(rows[-1])],
         mode="markers+text",
         marker={"color": TOTAL, "size": 9, "symbol": "diamond"},
-        text=[f"<b> {number(total, _DECIMALS)}</b>" for total in totals],
-        textposition="middle right",
+        text=[f"<b> {number(total, _DECIMALS)} </b>" for total in totals],
+        textposition=["middle left" if total > middle else "middle right" for total in totals],
         textfont={"size": 13},
         cliponaxis=False,
         hoverinfo="skip",

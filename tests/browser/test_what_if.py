@@ -77,7 +77,7 @@ def test_it_fits_a_laptop_and_a_drag_reaches_the_table_the_explanation_and_the_l
         assert box["y"] + box["height"] <= LAPTOP["height"]
     before = table(page)
     assert before == pytest.approx(points_of(CLOSEOUT))
-    assert list(before.values()) == sorted(before.values(), reverse=True)
+    expect(page.locator("[data-row]").first).to_contain_text("Best")
 
     redick, thompson = (court.locator(f'[data-player="{slot}"]') for slot in ("defense:0", "offense:0"))
     (x, y), (to_x, to_y) = centre(redick), centre(thompson)

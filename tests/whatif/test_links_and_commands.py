@@ -15,6 +15,7 @@ from qball.analysis.edits import ball_given, moved
 from qball.analysis.explanations import PARTS, explain_scene
 from qball.cli import main
 from qball.errors import InputError
+from qball.paths import APP_ROOT
 from qball.scene import Scenes, encode_scenes
 
 
@@ -110,3 +111,10 @@ def test_the_function_refuses_what_is_no_option_or_measure(closeout):
         qball.explain(closeout, "dribble")
     with pytest.raises(InputError, match="expected_points or q_ball"):
         qball.explain(closeout, "shoot", measure="wins")
+
+
+def test_the_manuals_example_runs_and_blames_the_closeout():
+    example = (APP_ROOT / "docs" / "what_if.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    names = {}
+    exec(example, names)
+    assert names["why"]["parts"]["defense:0"] < 0 < names["points"]

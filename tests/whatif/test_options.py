@@ -25,9 +25,11 @@ def explanation_of(parts, base=0.9):
     return Explanation(base, base + values.sum(), values)
 
 
-def test_the_table_holds_what_score_gives_from_most_points_to_fewest(model, replayed):
+def test_the_table_holds_what_score_gives_by_points_with_the_unlikely_last(model, replayed):
     appraisal, answer = appraise(model, replayed), qball.score(replayed)
-    ranked = sorted(answer["options"], key=lambda option: -option["expected_points"])
+    ranked = sorted(
+        answer["options"], key=lambda option: (option["probability"] < 0.05, -option["expected_points"])
+    )
     assert list(appraisal.options) == [option["option"] for option in ranked]
     for option, worth in zip(ranked, appraisal.options.values(), strict=True):
         assert (worth.probability, worth.points, worth.values["q_ball"]) == pytest.approx(
