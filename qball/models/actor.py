@@ -46,10 +46,10 @@ class Actor(nn.Module):
             self.head = mlp(self.encoder.outputs, recipe.dense, ACTIONS + MOVEMENTS, activation=nn.Tanh)
 
     def forward(self, features: Features, usual: Tensor, shot_points: Tensor) -> Action:
-        """`usual` (b, ACTIONS) is what players do here, and `shot_points` (b, 5) what each one's shot is worth.
+        """`usual` (b, ACTIONS) is what players do here, and `shot_points` (b, 5) each one's shot.
 
-        The paper's actor sees neither. Ours tilts the options away from `usual`, and leaves the shot's type and
-        the ball's flight at average execution.
+        The paper's actor sees neither. Ours tilts the options away from `usual`, and leaves the shot's
+        type and the ball's flight at average execution.
         """
         context = self.encoder(features)
         if not self.encoder.relative:

@@ -58,7 +58,7 @@ def encode_weights(networks: Networks) -> tuple[bytes, str]:
 
 
 def save_model(model: Model, folder: Path) -> None:
-    """Write a bundle. The card goes last and names the weights, so a cut-off save leaves the old model whole."""
+    """The card goes last and names the weights, so a save that is cut off leaves the old model whole."""
     replaced = _weights_in(folder)
     write_atomically(folder / model.card.weights_file, encode_weights(model.networks)[0])
     write_atomically(folder / CARD_FILE, msgspec.json.encode(model.card))

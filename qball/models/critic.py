@@ -22,6 +22,7 @@ from qball.plays.rewards import TURNOVER_REWARD
 
 _SECONDS_USED = np.array([HORIZON_SECONDS, *[0.7] * 4], np.float32)  # by holding, and by each pass
 _BEST_CONTINUATION = 2.0  # no way of playing on is worth more than a sure basket
+_TAKES_GOOD_SHOTS = 3.0  # log-odds that a man takes his shot, for each point that it is worth
 _MOVEMENT_SCALE = 0.05  # points; about the most that one man's run changes in half a second
 
 
@@ -110,30 +111,31 @@ class _ShotHead(nn.Module):
         self.receiver = Separate(recipe.dense, 6, 0.1)
         self.handler = Separate(recipe.dense, 6, 0.1)
         self.pass_risk = Separate(sizes.pass_risk.shape[-1], 1, 0.0)
-        self.interception = nn.Parameter(torch.full((CRITICS, sizes.pass_cover.shape[-1], 1), -0.5))
-        self.hurry = nn.Parameter(torch.zeros(CRITICS, 1, 2))
+        self.interception = nn.Parameter(torch.full((CRITICS, 1, sizes.pass_cover.shape[-1]), -0.5))
+        self.hurry = nn.Parameter(torch.zeros(CRITICS, 2, 1))
         self.movement = mlp(inputs, 2 * recipe.dense, 4)
 
     def forward(self, features: Features, context: Tensor, shots: Shots) -> BuiltValues:
-        shot = shots.points[:, :, :5]
+        shot = shots.points[..., :5]
         edge = (shot.mean(dim=0) - 1) * 3
         threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
         inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
-        hidden = self.hidden(inputs.flatten(0, 1)).tanh().unflatten(1, (-1, 5))
-        receivers = self.receiver(hidden[:, :, 1:].flatten(1, 2)).unflatten(1, (-1, 4))
-        out = torch.cat([self.handler(hidden[:, :, 0])[:, :, None], receivers], dim=2)
+        hidden = self.hidden(inputs.permute(2, 1, 0).flatten(1)).tanh()
+        handler, receivers = hidden.tensor_split([len(context)], dim=2)
+        out = torch.cat([self.handler(handler), self.receiver(receivers)], dim=2).unflatten(2, (5, -1))
 
-        spare = softplus(features.tensor(features.seconds_left[:, None] - _SECONDS_USED), beta=4)
-        in_time = 1 - torch.exp(-spare * softplus(self.hurry + 1)[..., [0, 1, 1, 1, 1]])
-        share, playing_on = (out[..., 0] - 1).sigmoid(), _BEST_CONTINUATION * out[..., 1].sigmoid()
-        points = (in_time * (share * shot + (1 - share) * playing_on))[..., None]
-        q_ball = points * out[..., 2:4].sigmoid() + TURNOVER_REWARD * (out[..., 4:] - 3).sigmoid()
-        situation = torch.cat([points, q_ball], dim=3)
+        spare = softplus(features.tensor(features.seconds_left - _SECONDS_USED[:, None]), beta=4)
+        in_time = 1 - torch.exp(-spare * softplus(self.hurry + 1)[:, [0, 1, 1, 1, 1]])
+        playing_on = _BEST_CONTINUATION * out[:, 1].sigmoid()
+        share = (out[:, 0] - 1 + _TAKES_GOOD_SHOTS * (shot.mT - 1)).sigmoid()
+        points = (in_time * torch.lerp(playing_on, shot.mT, share))[:, None]
+        q_ball = points * out[:, 2:4].sigmoid() + TURNOVER_REWARD * (out[:, 4:] - 3).sigmoid()
+        situation = torch.cat([points, q_ball], dim=1)  # (critics, DISCOUNTS, attacker, b)
 
-        cover = features.pass_cover.flatten(0, 1) @ softplus(self.interception)
-        arrives = (4.5 + self.pass_risk(features.pass_risk.flatten(0, 1)) - cover).reshape(CRITICS, -1, 4)
-        turnover = arrives.new_tensor([0.0, TURNOVER_REWARD, TURNOVER_REWARD])
-        passes = torch.lerp(turnover, situation[:, :, 1:], arrives.sigmoid()[..., None])
-        shooting = shots.type_points[:, :, 0, :, None].expand(-1, -1, -1, len(DISCOUNTS))
-        actions = torch.cat([shooting, passes, situation[:, :, :1]], dim=2)
-        return BuiltValues(actions, arrives, self.movement, features, inputs.detach())
+        risk, cover = (each.permute(2, 1, 0).flatten(1) for each in (features.pass_risk, features.pass_cover))
+        arrives = (4.5 + self.pass_risk(risk) - softplus(self.interception) @ cover).unflatten(2, (4, -1))
+        turnover = arrives.new_tensor([0.0, TURNOVER_REWARD, TURNOVER_REWARD])[:, None, None]
+        passes = torch.lerp(turnover, situation[:, :, 1:], arrives.sigmoid())
+        shooting = shots.type_points[:, None, ..., 0].expand(-1, len(DISCOUNTS), -1, -1)
+        actions = torch.cat([shooting, passes, situation[:, :, :1]], dim=2).permute(0, 3, 2, 1)
+        return BuiltValues(actions, arrives[:, 0].mT, self.movement, features, inputs.detach())

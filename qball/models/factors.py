@@ -65,7 +65,7 @@ class Weights:
 
 @dataclass(frozen=True)
 class Pair:
-    """Two non-negative tables whose product is added to some options' scores. The second is over the court."""
+    """Two non-negative tables, the second over the court, whose product is added to some options' scores."""
 
     stage: str
     options: slice
@@ -108,11 +108,11 @@ CURVE_OF_OPTION = [0, 1, 1, 1, 1, 2]
 
 @dataclass(frozen=True)
 class FactorMaps:
-    """One learned pair as arrays. Factor k adds `first[k] * spots[k]` to a score, or takes it away for defenders.
+    """One learned pair as arrays. Factor k adds `first[k] * spots[k]` to a score; defenders' take it away.
 
-    `first` is (rank, players) by `Card.players` row for shooting and receiving; (rank, x, y) over `COURT` for the
-    passer; (rank, ahead, right) over `AROUND` for defenders; (rank, 3, seconds) over `HELD` for time, where
-    the three curves are shoot, pass and hold.
+    `first` is (rank, players) by `Card.players` row for shooting and receiving; (rank, x, y) over `COURT`
+    for the passer; (rank, ahead, right) over `AROUND` for defenders; (rank, 3, seconds) over `HELD` for time,
+    where the three curves are shoot, pass and hold.
     """
 
     first: np.ndarray

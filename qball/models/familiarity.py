@@ -21,7 +21,7 @@ class Unfamiliar:
 
 
 def placings(features: Features) -> Tensor:
-    """(b, 10, measures) in feet: each one's spot, the ball's distance from the rim, and his nearest opponent."""
+    """(b, 10, measures) in feet: his spot, the ball's distance from the rim, and his nearest opponent."""
     nearest = np.concatenate([features.gaps.min(axis=2), features.gaps.min(axis=1)], axis=1)
     return features.columns(
         features.spots.real, np.abs(features.spots.imag), features.rim_distance[:, :1], nearest

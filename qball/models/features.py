@@ -17,6 +17,7 @@ from qball.scene import LAGS, Scenes
 SPEED_SCALE = 10.0  # ft/s
 PAPER_LAGS = np.arange(16) * 0.24
 _PAPER_FROM_OURS = np.stack([np.interp(PAPER_LAGS, LAGS, row) for row in np.eye(len(LAGS))], axis=1)
+_CATCH_SECONDS = 0.8  # about when a pass that is coming would be caught
 _BALL_REACH = 4.0  # ft; a ball further from its handler is a tracking fault
 _SHOOTER_TRAITS = ("height", "dunk_share", "draws_fouls")
 
@@ -90,6 +91,7 @@ class Features(Geometry):
         earlier = self.earlier_velocity[:, :5] / SPEED_SCALE
         in_front = _fade(self.gaps, 8) * np.maximum(unit(self.rim_view).real, 0)
         goal_side = np.tanh((self.rim_distance[..., None] - np.abs(self.spots[:, None, 5:])) / 4)
+        ahead = self.spots + self.velocity * _CATCH_SECONDS
         situation = self.columns(
             self.attackers / 20 - 0.8,
             self.rim_distance / 15 - 1.3,
@@ -109,6 +111,8 @@ class Features(Geometry):
             _fade(self.gaps, 4).sum(axis=2),
             in_front.sum(axis=2),
             goal_side.mean(axis=2),
+            _fade(np.abs(ahead[:, :5]), 7) * 3 - 0.4,
+            _fade(np.abs(ahead[:, None, 5:] - ahead[:, :5, None]), 4).sum(axis=2) * 1.5 - 0.8,
             self.pass_length / 15 - 1,
             _fade(self.pass_length, 6) * 2,
             self.facing_passer * self.facing_rim.conj(),
@@ -166,7 +170,7 @@ class Features(Geometry):
 
     @cached_property
     def shooter(self) -> Tensor:
-        """(b, 5, n) what bears on each attacker's shot, apart from the defenders. A teammate has just caught it."""
+        """(b, 5, n) what bears on each one's shot, defenders apart. A teammate has just caught the ball."""
         held = np.where(np.arange(5) == 0, self.scenes.held_seconds[:, None], 0.4)
         left = self.seconds_left[:, None]
         return self.columns(
@@ -254,7 +258,7 @@ class Features(Geometry):
 
     @cached_property
     def recent_movement(self) -> Tensor:
-        """(b, 13) the continuous action of carrying on: five attackers' (vx, vy), and the ball's (vx, vy, vz)."""
+        """(b, 13) the continuous action of carrying on: five attackers' vx, vy; the ball's vx, vy, vz."""
         moving = np.column_stack([self.velocity[:, :5], self.ball_velocity]) / SPEED_SCALE
         return torch.nn.functional.pad(self.columns(moving).flatten(1), (0, 1))
 

@@ -1,8 +1,8 @@
 """Scenes measured from the rim, the ball and each attacker.
 
-A point is a complex number, with the rim at 0. Multiplying by the conjugate of a direction gives the view along
-it: the real part is ahead, the imaginary part to the right. Attackers come handler first; defenders keep their
-order, and are only ever pooled.
+A point is a complex number, with the rim at 0. Multiplying by the conjugate of a direction gives the view
+along it: the real part is ahead, the imaginary part to the right. Attackers come handler first; defenders
+keep their order, and are only ever pooled.
 """
 
 from functools import cached_property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import torch
@@ -64,14 +64,14 @@ class Grid:
     def roughness(self, table: Tensor, bandwidth: float) -> Tensor:
         """Equation 12: the sum over pairs of knots of k(l, l') |T_l - T_l'|^2, with an RBF kernel k.
 
-        `bandwidth` is the kernel's standard deviation in knots. k is scaled to sum to 1 about a knot, so
-        that the bandwidth sets how far smoothing reaches, and not also how strong it is.
+        `bandwidth` is the kernel's standard deviation in knots, and k is scaled to sum to 1 about a knot.
         """
         first, second = (_kernel(count, bandwidth, table.device) for count in self.shape)
         reach = first.sum(dim=1)[:, None] * second.sum(dim=1)
         return 2 * (table * (reach * table - first @ table @ second)).sum()
 
 
+@cache
 def _kernel(count: int, bandwidth: float, device: torch.device) -> Tensor:
     knots = torch.arange(count, device=device)
     kernel = torch.exp(-((knots[:, None] - knots) ** 2) / (2 * bandwidth**2))

@@ -20,12 +20,15 @@ def per_attacker(*parts: Tensor) -> Tensor:
 
 
 class Separate(nn.Module):
-    """A dense layer for each of the `CRITICS`, run as one product: ([critics,] rows, n) -> (critics, rows, m)."""
+    """A dense layer for each of the `CRITICS`: ([critics,] n, rows) -> (critics, m, rows).
+
+    Rows come last, because these layers are narrow, and torch is several times faster along a long axis.
+    """
 
     def __init__(self, inputs: int, outputs: int, scale: float = 1.0) -> None:
         super().__init__()
-        self.weight = nn.Parameter(torch.randn(CRITICS, inputs, outputs) * scale / inputs**0.5)
-        self.bias = nn.Parameter(torch.zeros(CRITICS, 1, outputs))
+        self.weight = nn.Parameter(torch.randn(CRITICS, outputs, inputs) * scale / inputs**0.5)
+        self.bias = nn.Parameter(torch.zeros(CRITICS, outputs, 1))
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, inputs.expand(CRITICS, -1, -1), self.weight)
+        return torch.baddbmm(self.bias, self.weight, inputs.expand(CRITICS, -1, -1))

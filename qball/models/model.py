@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import fields
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ from qball.scene import Scenes
 from qball.scores import PLAUSIBLE_PROBABILITY, Scores, Suggestion
 
 _CHUNK = 1024  # scenes at a time: memory stays flat, and the arrays stay in the processor's cache
-_Result = TypeVar("_Result", Scores, Suggestion, Unfamiliar)
+_Result = TypeVar("_Result", bound=Scores | Suggestion | Unfamiliar)
 
 
 class Model:
@@ -29,12 +29,13 @@ class Model:
         self.networks = networks.cpu().eval()
 
     def score(self, scenes: Scenes, motion: bool = True) -> Scores:
-        """Each option's probability and worth. Without `motion`, the probabilities are the factor model's alone."""
-        return self.score_by_stage(scenes, "motion" if motion else STAGES[-1])
-
-    def score_by_stage(self, scenes: Scenes, stage: str) -> Scores:
-        """As `score`, with the probabilities of any of `STAGES`, or of "motion"."""
+        """Each option's probability and worth. Without `motion`, the factor model alone gives the first."""
+        stage = "motion" if motion else STAGES[-1]
         return self._in_chunks(scenes, lambda features: self._score(features, stage))
+
+    def stage_probability(self, scenes: Scenes, stage: str) -> np.ndarray:
+        """(b, 6) by one of `STAGES`, to compare the stages."""
+        return np.concatenate([self._probability(features, stage) for features in self._chunks(scenes)])
 
     def suggest(self, scenes: Scenes) -> Suggestion:
         """The actor's action among the plausible ones, with its movement and the critic's value of both."""
@@ -45,7 +46,7 @@ class Model:
         return self._in_chunks(scenes, self.networks.familiarity)
 
     def percentile(self, option: str, measure: str, value: float) -> float:
-        """Where a value stands, 0 to 100, among the options of its kind that were taken in the training games.
+        """Where a value stands, 0 to 100, among the options of its kind taken in the training games.
 
         `option` is an option's name or "scene"; `measure` is "expected_points" or "q_ball".
         """
@@ -58,26 +59,32 @@ class Model:
         assert isinstance(factors, FactorModel)
         return factors.maps(name)
 
+    def _chunks(self, scenes: Scenes) -> Iterator[Features]:
+        return (self.networks.features(scenes[at : at + _CHUNK]) for at in range(0, len(scenes), _CHUNK))
+
+    @torch.inference_mode()
+    def _probability(self, features: Features, stage: str) -> np.ndarray:
+        return self.networks.next_action(features, stage).double().softmax(dim=1).numpy()
+
     def _in_chunks(self, scenes: Scenes, work: Callable[[Features], _Result]) -> _Result:
-        chunks = (self.networks.features(scenes[at : at + _CHUNK]) for at in range(0, len(scenes), _CHUNK))
         with torch.inference_mode():
-            parts = [work(chunk) for chunk in chunks] or [work(blank_features(self.networks.roster))]
+            parts = [*map(work, self._chunks(scenes))] or [work(blank_features(self.networks.roster))]
         columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
-        return type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns))
+        return cast(_Result, type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns)))
 
     def _score(self, features: Features, stage: str) -> Scores:
         networks = self.networks
         shots = networks.shots(features)
         actions = networks.critic(features, shots).actions
-        weighted = shots.types[:, :, 0, :, None] * actions[:, :, :4]
+        weighted = shots.types[..., 0].mT[..., None] * actions[:, :, :4]
         options = torch.cat([weighted.sum(dim=2, keepdim=True), actions[:, :, 4:]], dim=2)
         points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
-        types = shots.types[:, :, 0].mean(dim=0)
+        types = shots.handler_types
         quality = (
             networks.released_now(shots.quality).numpy() if networks.recipe.shot_model else points[:, SHOOT]
         )
         return Scores(
-            probability=networks.next_action(features, stage).double().softmax(dim=1).numpy(),
+            probability=self._probability(features, stage),
             option_points=points,
             q_ball=q_ball,
             team_q_ball=team_q_ball,
@@ -96,8 +103,8 @@ class Model:
         option = ((action.discrete @ membership) * (usual @ membership >= PLAUSIBLE_PROBABILITY)).argmax(
             dim=1
         )
-        chosen = (action.discrete + 1e-12) * membership.T[option]
-        chosen = Action(chosen / chosen.sum(dim=1, keepdim=True), action.movement)
+        shares = (action.discrete + 1e-12) * membership.T[option]
+        chosen = Action(shares / shares.sum(dim=1, keepdim=True), action.movement)
         points, q_ball, _ = networks.critic(features, shots).of(chosen).mean(dim=0).numpy().T
         velocity = action.movement[:, :10].reshape(-1, 5, 2).numpy() * SPEED_SCALE
         return Suggestion(

@@ -12,7 +12,7 @@ _WIDTH = 96
 
 
 class MotionNetwork(nn.Module):
-    """One network shared by the five attackers. It pools over defenders and teammates, so order is nothing to it."""
+    """One network shared by the five attackers. It pools defenders and teammates, so order is nothing."""
 
     def __init__(self, sizes: Features) -> None:
         super().__init__()
@@ -23,6 +23,7 @@ class MotionNetwork(nn.Module):
         self.own = nn.Linear(_WIDTH, _WIDTH)
         self.to_pass = mlp(_WIDTH, _WIDTH // 2, 1)
         self.to_keep = mlp(_WIDTH, _WIDTH, 2)
+        self.temperature = nn.Parameter(torch.ones(()), requires_grad=False)  # set on validation games
 
     def forward(self, features: Features, factor_scores: Tensor) -> Tensor:
         """(b, 6) scores, the factor model's included."""
@@ -40,4 +41,5 @@ class MotionNetwork(nn.Module):
         team = self.team(torch.cat([attackers[:, 0], attackers[:, 1:].mean(dim=1)], dim=1))
         attackers = attackers + silu(self.own(attackers) + team[:, None])
         shoot, hold = self.to_keep(attackers[:, 0]).split(1, dim=1)
-        return factor_scores + torch.cat([shoot, self.to_pass(attackers[:, 1:])[..., 0], hold], dim=1)
+        added = torch.cat([shoot, self.to_pass(attackers[:, 1:])[..., 0], hold], dim=1)
+        return (factor_scores + added) / self.temperature

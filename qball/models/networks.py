@@ -56,9 +56,7 @@ class Networks(nn.Module):
     def usual_actions(self, features: Features, shots: Shots) -> Tensor:
         """(b, ACTIONS) what players really do."""
         with torch.no_grad():
-            return action_probabilities(
-                self.next_action(features).softmax(1), shots.types[:, :, 0].mean(dim=0)
-            )
+            return action_probabilities(self.next_action(features).softmax(1), shots.handler_types)
 
     def act(self, actor: Actor, features: Features, shots: Shots, usual: Tensor) -> Action:
         return actor(features, usual, shots.points[:, :, :5].mean(dim=0))

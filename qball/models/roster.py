@@ -23,8 +23,8 @@ TRAITS = (*ATTRIBUTES, *RATES, "free_throw_rate")
 class Roster:
     """Row 0 is the league-average player or team, and stands in for every unknown id.
 
-    `traits` is (folds, players, TRAITS). Fold 0 counts every training game and is the one served. Training adds
-    folds that each leave some games out, so that no shot is predicted from a percentage that includes it.
+    `traits` is (folds, players, TRAITS). Fold 0 counts every training game and is the one served. Training
+    adds folds that each leave some games out, so that no shot is predicted from a rate that includes it.
     """
 
     def __init__(self, player_ids: np.ndarray, team_ids: np.ndarray, traits: np.ndarray) -> None:

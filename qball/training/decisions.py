@@ -25,7 +25,7 @@ class Decisions:
 
     game, possession   numbers within this set; `possession` is a row of `possessions`
     seconds            of live play, rising through the set
-    regular            on the even 0.52 s beat, so that every game counts by its length, whatever its frame rate
+    regular            on the even 0.52 s beat, so that a game counts by its length at any frame rate
     fine               from tracking finer than that beat
     release            the last frame before a shot, kept even when off the beat
     next_action, half_court
@@ -80,7 +80,9 @@ def _decisions(game: Game, plays: Plays) -> Decisions:
     seconds = np.where(playing, steps, _STOPPAGE_SECONDS).cumsum()
     stride = max(round(STEP_SECONDS / np.median(steps[playing])), 1) if playing.any() else 1
 
-    releases = actions[actions["action"] != "turnover"].sort_values("frame", kind="stable")
+    releases = actions[(actions["action"] != "turnover") & actions["on_ball"]].sort_values(
+        "frame", kind="stable"
+    )
     release_frames = releases["frame"].to_numpy(np.int64)
     shot_frames = release_frames[(releases["action"] != "pass").to_numpy()]
     regular = np.arange(len(tracking)) % stride == 0

@@ -43,7 +43,7 @@ def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
     if not data.column("passes")[half_court].any():
         raise ModelError("The games to evaluate on hold no half-court play.")
     scores = model.score(data.scenes)
-    probabilities = {stage: model.score_by_stage(data.scenes, stage).probability for stage in STAGES}
+    probabilities = {stage: model.stage_probability(data.scenes, stage) for stage in STAGES}
     frequencies = np.broadcast_to(model.card.training["frequencies"], scores.probability.shape)
     probabilities = {"frequencies": frequencies, **probabilities, "motion": scores.probability}
     taken, games = data.column("next_action"), data.column("game")

@@ -86,7 +86,7 @@ def start_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.nda
         shoot, passing, hold = full.shift
         model.weights["rim_distance"] += shoot
         model.weights["pass_length"] += passing
-        model.hold += hold
+        model.hold.add_(hold)
         for name, pair in pairs.items():
             first, spots = _factorise(full.tables[name].flatten(0, 1).cpu().numpy(), pair.rank, seed)
             first = first.unflatten(1, (pair.curves, -1)).transpose(0, 1).flatten(0, 1)

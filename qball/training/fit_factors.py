@@ -14,10 +14,17 @@ from qball.models.roster import ATTRIBUTES
 from qball.training.factor_start import start_factors
 from qball.training.loop import Fitting, descend, mean_over
 
-BANDWIDTHS = (0.7, 1.2, 2.0)  # in knots of 1.5 ft; +S tries each, and later stages keep the best
+BANDWIDTHS = (0.8, 1.2, 2.0)  # in knots of 1.5 ft; +S tries each, and later stages keep the best
 # Penalties on the summed log loss, so that they weigh less as the data grows.
 _SIZE_PENALTY = 0.5
-_ROUGHNESS_PENALTY = 6.0
+_ROUGHNESS_PENALTY = {
+    "shooting": 6.0,
+    "receiving": 14.0,
+    "passing": 14.0,
+    "shot_defenders": 10.0,
+    "time": 80.0,
+}
+_OTHER_ROUGHNESS_PENALTY = 40.0
 _PLAYER_PENALTY = 3.0  # on a player's distance from the prior for his build
 _EPOCHS = {"baseline": 2, "S": 5, "SD": 6, "SDT": 6}
 
@@ -48,17 +55,18 @@ def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, ban
     training, validation = fitting.training, fitting.validation
     prior = _PlayerPrior(fitting, rows)
     by_player = [table for name, table in model.first.items() if PAIRS[name].first.grid is None]
-    gridded: list[tuple[Tensor, Grid | None]] = [(table, COURT) for table in model.spots.values()]
-    gridded += [(table, PAIRS[name].first.grid) for name, table in model.first.items()]
-    gridded += [(table, WEIGHTS[name].side.grid) for name, table in model.weights.items()]
+    tables: list[tuple[str, Tensor, Grid | None]] = [(name, t, COURT) for name, t in model.spots.items()]
+    tables += [(name, table, PAIRS[name].first.grid) for name, table in model.first.items()]
+    tables += [(name, table, WEIGHTS[name].side.grid) for name, table in model.weights.items()]
 
     def loss(chosen: np.ndarray) -> Tensor:
         scores = model(fitting.features(training.scenes[chosen], chosen))
         penalty = sum(_PLAYER_PENALTY * (table - prior.of(table)).square().sum() for table in by_player)
-        for table, grid in gridded:
+        for name, table, grid in tables:
             penalty = penalty + _SIZE_PENALTY * table.square().sum()
             if grid is not None:
-                penalty = penalty + _ROUGHNESS_PENALTY * grid.roughness(table, bandwidth)
+                weight = _ROUGHNESS_PENALTY.get(name, _OTHER_ROUGHNESS_PENALTY)
+                penalty = penalty + weight * grid.roughness(table, bandwidth)
         return cross_entropy(scores, fitting.tensor(training.column("next_action")[chosen])) + penalty / len(
             rows
         )

@@ -4,16 +4,17 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.optimize import minimize_scalar
 from torch import Tensor
 from torch.nn.functional import cross_entropy, relu
 
 from qball.models.factors import STAGES
 from qball.scene import Scenes
 from qball.training.disguise import disguised, mirrored
-from qball.training.loop import Fitting, descend, mean_over
+from qball.training.loop import Fitting, chunks, descend, mean_over
 from qball.training.nudges import closeout, into_lane
 
-_EPOCHS = 16
+_EPOCHS = 20
 _BATCH = 512
 _NUDGED = 24  # scenes of each kind in a batch
 _NUDGE_WEIGHT = 0.1
@@ -62,11 +63,23 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
         fitting,
         "Fitting motion",
         networks.motion,
-        torch.optim.AdamW(networks.motion.parameters(), lr=6e-3, weight_decay=0.1),
+        torch.optim.AdamW(networks.motion.parameters(), lr=6e-3, weight_decay=0.2),
         loss,
         training.where("regular"),
         epochs=_EPOCHS,
         batch=_BATCH,
         validation_loss=lambda: mean_over(validation.where("regular"), held_out),
     )
-    return {"motion_validation_loss": validation_loss}
+    return {"motion_validation_loss": validation_loss, "motion_temperature": _set_temperature(fitting)}
+
+
+@torch.no_grad()
+def _set_temperature(fitting: Fitting) -> float:
+    """A network is surer of itself than unseen games bear out. One divisor of its scores puts that right."""
+    networks, validation = fitting.networks, fitting.validation
+    rows = validation.where("regular")
+    scores = torch.cat([networks.next_action(networks.features(validation.scenes[c])) for c in chunks(rows)])
+    taken = fitting.tensor(validation.column("next_action")[rows])
+    best = minimize_scalar(lambda t: float(cross_entropy(scores / t, taken)), bounds=(0.8, 3.0)).x
+    networks.motion.temperature.fill_(best)
+    return float(best)

@@ -24,20 +24,20 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
     held_rows, held_now = _examples(validation)
 
     def surprise(features: Features, data: Decisions, chosen: np.ndarray, released: np.ndarray) -> Tensor:
-        """(critics, rows) the negative log likelihood. A fouled miss has no type, and counts under them all."""
+        """(critics, rows) negative log likelihood. A fouled miss has no type, and counts under all four."""
         shots = model(features, [0], released[:, None])
         shot_type, value = data.column("shot_type")[chosen], data.column("shot_value")[chosen]
         outcome = fitting.tensor(data.column("outcome")[chosen])
-        joint = shots.types[:, :, 0] * shots.outcomes[:, torch.arange(len(chosen)), 0, :, outcome].transpose(
-            0, 1
-        )
+        joint = (shots.types[..., 0] * shots.outcomes[:, :, torch.arange(len(chosen)), 0, outcome]).mT
         possible = (shot_type[:, None] == np.arange(len(SHOT_TYPES))) | (shot_type[:, None] == NOBODY)
         result, typed = (
             (joint.sum(dim=2) + 1e-9).log(),
             ((joint * fitting.tensor(possible)).sum(dim=2) + 1e-9).log(),
         )
         three = fitting.tensor(value == 3).float().expand_as(result)
-        line = binary_cross_entropy(shots.three[:, :, 0].clamp(1e-6, 1 - 1e-6), three, reduction="none")
+        line = binary_cross_entropy(
+            (shots.worth[:, 0, :, 0] - 2).clamp(1e-6, 1 - 1e-6), three, reduction="none"
+        )
         return -result - _TYPE_WEIGHT * (typed - result) + line * fitting.tensor(shot_type == 0)
 
     def loss(examples: np.ndarray) -> Tensor:
@@ -52,7 +52,7 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
             networks.features(validation.scenes[chosen]), validation, chosen, held_now[examples]
         ).mean()
 
-    decayed = [model.hidden.weight, model.output.weight, model.contest.weight]
+    decayed = [model.hidden.weight, model.output.weight, model.linear.weight, model.contest.weight]
     free = [parameter for parameter in model.parameters() if all(parameter is not other for other in decayed)]
     groups = [{"params": decayed, "weight_decay": 0.15}, {"params": free, "weight_decay": 0.0, "lr": 0.03}]
     validation_loss = descend(

@@ -1,4 +1,4 @@
-"""Fitting the critic and the actor, by either recipe: DDPG on recorded play, with a replay buffer and soft targets."""
+"""Fitting the critic and actor by either recipe: DDPG on recorded play, a replay buffer and soft targets."""
 
 import copy
 import math
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, relu
 
 from qball.game import NOBODY, SHOT_TYPES
-from qball.models.actor import Action, action_probabilities
+from qball.models.actor import ACTIONS, Action, action_probabilities
 from qball.models.critic import BuiltValues
 from qball.models.features import Features
 from qball.models.shots import Shots
@@ -19,11 +19,12 @@ from qball.scene import Scenes
 from qball.training.decisions import Decisions
 from qball.training.disguise import disguised
 from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, mean_over
-from qball.training.nudges import into_lane
+from qball.training.nudges import double_team, into_lane
 from qball.training.replay import Episodes, ReplayBuffer
 
-_NUDGED = 48
-_NUDGE_WEIGHT = 0.3
+_NUDGED = 24
+_NUDGE_MARGINS = np.array([0.01, 0.3], np.float32)  # points: for the lane, and for the double team
+_NUDGE_WEIGHT = 0.1
 _ARRIVAL_WEIGHT = 0.2
 _MOVEMENT_WEIGHT = 0.1
 _ACTOR_ROWS = 128  # of each batch; the actor has less to learn than the critic
@@ -95,8 +96,14 @@ class _Learner:
     def _shots(self, features: Features) -> Shots:
         return self.networks.shots(features)
 
+    def _usual(self, features: Features, shots: Shots) -> Tensor:
+        """What the actor is kept close to. The paper's is kept close to nothing, so any will do."""
+        if self.recipe.imitation:
+            return self.networks.usual_actions(features, shots)
+        return shots.types.new_full((len(features.spots), ACTIONS), 1 / ACTIONS)
+
     def _rewards(self, data: Decisions) -> np.ndarray:
-        """(possessions, 3). With a shot model, a shot pays what it was worth, which has far less noise in it."""
+        """(possessions, 3). With a shot model, a shot pays what it was worth, which is far less noisy."""
         q_ball = q_ball_rewards(data.possessions, self.networks.roster.free_throw_rate)
         rewards = np.column_stack([data.possessions["points"].to_numpy(float), q_ball, q_ball])
         releases = data.where("release")
@@ -110,7 +117,7 @@ class _Learner:
     def _taken(self, data: Decisions, rows: np.ndarray, shots: Shots) -> Action:
         """What was really done. A shot's type counts only where the critic is meant to see it."""
         option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
-        types = shots.types[:, :, 0].mean(dim=0)
+        types = shots.handler_types
         if not self.recipe.shot_model:
             logged = self.fitting.tensor(np.eye(len(SHOT_TYPES), dtype=np.float32)[shot_type])
             types = torch.where(self.fitting.tensor(shot_type[:, None] != NOBODY), logged, types)
@@ -127,9 +134,7 @@ class _Learner:
         features = self._features(training, step.next_rows)
         shots = self._shots(features)
         if self.recipe.follows_actor:
-            action = self.networks.act(
-                self.target_actor, features, shots, self.networks.usual_actions(features, shots)
-            )
+            action = self.networks.act(self.target_actor, features, shots, self._usual(features, shots))
         else:
             action = self._taken(training, step.next_rows, shots)
         return tensor(step.reward) + tensor(step.discount) * self.target_critic(features, shots).of(action)
@@ -153,7 +158,7 @@ class _Learner:
             + (moved - targets)[..., 0].square().mean()
             + _MOVEMENT_WEIGHT * (values.usual_and_slope[0] - taken.movement[:, :10]).square().mean()
             + _ARRIVAL_WEIGHT * self._arrival_loss(values, rows, weights)
-            + _NUDGE_WEIGHT * self._lane_loss(values, scenes, rows)
+            + _NUDGE_WEIGHT * self._nudge_loss(scenes, rows)
             + self.recipe.embedding_penalty * self.networks.critic.encoder.embedding_size()
         )
 
@@ -166,13 +171,16 @@ class _Learner:
             logits, arrived, weights * tensor(training.column("passes")[rows])
         )
 
-    def _lane_loss(self, values: BuiltValues, scenes: Scenes, rows: np.ndarray) -> Tensor:
-        """How far a pass gains in value when a defender steps into its lane."""
-        nudge, tensor = into_lane(scenes[:_NUDGED], self.fitting.random), self.fitting.tensor
-        features = self._features(self.fitting.training, rows[:_NUDGED], nudge.after)
-        rise = self.networks.critic(features, self._shots(features)).actions - values.actions[:, :_NUDGED]
-        action = tensor(nudge.column + len(SHOT_TYPES) - 1)
-        return (relu(rise[:, torch.arange(len(action)), action, 0] + 0.01) * tensor(nudge.applies)).mean()
+    def _nudge_loss(self, scenes: Scenes, rows: np.ndarray) -> Tensor:
+        """How far a pass falls short of losing value to a defender in its lane, or to two on its receiver."""
+        random, tensor, rows = self.fitting.random, self.fitting.tensor, rows[:_NUDGED]
+        nudge = into_lane(scenes[:_NUDGED], random) + double_team(scenes[:_NUDGED], random)
+        features = self._features(
+            self.fitting.training, np.tile(rows, 4), Scenes.join([nudge.before, nudge.after])
+        )
+        before, after = self.networks.critic(features, self._shots(features)).actions[..., 0].chunk(2, dim=1)
+        rise = (after - before)[:, torch.arange(2 * len(rows)), tensor(nudge.column + len(SHOT_TYPES) - 1)]
+        return (relu(rise + tensor(np.repeat(_NUDGE_MARGINS, len(rows)))) * tensor(nudge.applies)).mean()
 
     def actor_loss(self, rows: np.ndarray) -> Tensor:
         """Less the critic's value of the actor's action, plus the price of straying from real play."""
@@ -181,7 +189,7 @@ class _Learner:
         scenes = disguised(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
         features = self._features(training, rows, scenes)
         shots = self._shots(features)
-        usual = self.networks.usual_actions(features, shots)
+        usual = self._usual(features, shots)
         action = self.networks.act(self.networks.actor, features, shots, usual)
         value = self.networks.critic(features, shots).of(action)[..., 0 if self.recipe.imitation else 1]
         divergence = (action.discrete * ((action.discrete + 1e-9) / (usual + 1e-9)).log()).sum(dim=1)

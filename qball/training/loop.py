@@ -73,7 +73,7 @@ def descend(
     validation_loss: Callable[[], float] | None = None,
     after_step: Callable[[], None] = lambda: None,
 ) -> float:
-    """Minimise `loss` over batches of `rows`, and keep the best of the later epochs. Returns its validation loss."""
+    """Minimise `loss` over batches of `rows`. Keeps the best later epoch, and returns its validation loss."""
     per_epoch = min(len(rows), MOST_ROWS)
     batch = min(batch, max(per_epoch // 8, 1))
     steps = max(epochs * math.ceil(per_epoch / batch), 1)

@@ -39,7 +39,7 @@ def skill_over(
 
 
 def value_scores(games: np.ndarray, real: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
-    """Skill is 1 - (squared error) / (that of the mean); slope is of real points on predicted; bias is their gap."""
+    """Skill is 1 - (squared error) / (the mean's); slope is of real on predicted; bias is their mean gap."""
     if not len(real):
         return {"count": 0, "skill": None, "slope": None, "bias": None}
     skill = by_games(
@@ -59,7 +59,7 @@ def value_scores(games: np.ndarray, real: np.ndarray, predicted: np.ndarray) -> 
 
 
 def calibration(predicted: np.ndarray, real: np.ndarray, edges: np.ndarray | None = None) -> dict[str, Any]:
-    """Mean prediction against mean outcome in each bin, and their mean gap. By default, bins of probability."""
+    """Mean prediction against mean outcome in each bin, and their mean gap. Bins default to tenths."""
     edges = np.linspace(0, 1, _CALIBRATION_BINS + 1) if edges is None else edges
     _, bins = np.unique(np.searchsorted(edges[1:-1], predicted), return_inverse=True)
     count = np.bincount(bins)

@@ -13,6 +13,11 @@ from qball.scene import TEAMMATES, Scenes
 
 _JUMP_SHOT_FEET = (12.0, 28.0)
 _CLEAR_OF_LANE_FEET = 4.0
+_AT_RIM_FEET = 5.0
+_ALONE_FEET = 8.0
+_WAITING_PACE = 0.25  # at most, of the pace that he really had
+_ENTRY_PASS_FEET = (12.0, 32.0)
+_TIME_TO_PASS_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -76,3 +81,30 @@ def into_lane(scenes: Scenes, random: np.random.Generator) -> Nudge:
     helper = 5 + (random.random((count, 5)) * free).argmax(axis=1)
     after = _placed(scenes, helper, handler + lane * random.uniform(0.3, 0.7, count))
     return Nudge(scenes, after, column, free.any(axis=1) & (np.abs(lane) > 8))
+
+
+def double_team(scenes: Scenes, random: np.random.Generator) -> Nudge:
+    """Two defenders get to a teammate who was waiting alone at the rim. Real play has too few such men."""
+    count, rim = len(scenes), complex(*court.RIM)
+    rows, column = np.arange(count), random.integers(1, 5, count)
+    receiver = TEAMMATES[scenes.handler, column - 1]
+
+    def around(centre: np.ndarray | complex, nearest: float, farthest: float, widest: float) -> np.ndarray:
+        feet = random.uniform(nearest, farthest, count)
+        return centre + feet * np.exp(1j * random.uniform(-widest, widest, count))
+
+    spot = around(rim, 0.5, _AT_RIM_FEET, 1.8)
+    alone = _placed(scenes, receiver, spot)
+    path = alone.players[rows, :, receiver]
+    slowed = random.random((count, 1, 1)) * _WAITING_PACE
+    alone.players[rows, :, receiver] = path[:, :1] + (path - path[:, :1]) * slowed
+    nearest = 5 + np.abs(_spots(alone)[:, 5:] - spot[:, None]).argsort(axis=1)
+    for defender in nearest.T:
+        his, away = _spots(alone)[rows, defender], around(spot, _ALONE_FEET, 18, 1.5)
+        alone = _placed(alone, defender, np.where(np.abs(his - spot) < _ALONE_FEET, away, his))
+    doubled = alone
+    for defender in nearest.T[:2]:
+        doubled = _placed(doubled, defender, around(spot, 1.5, 3.2, np.pi))
+    feet_out = np.abs(_spots(scenes)[rows, scenes.handler] - rim)
+    in_range = (feet_out > _ENTRY_PASS_FEET[0]) & (feet_out < _ENTRY_PASS_FEET[1])
+    return Nudge(alone, doubled, column, in_range & ~(scenes.shot_clock < _TIME_TO_PASS_SECONDS))

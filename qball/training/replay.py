@@ -20,7 +20,7 @@ class Transitions:
 
 
 class Episodes:
-    """The rows of a data set that a recipe learns from. `rewards` (possessions, 3) is paid where each ends."""
+    """The rows that a recipe learns from. `rewards` (possessions, 3) is paid where each ends."""
 
     def __init__(self, data: Decisions, recipe: Recipe, rewards: np.ndarray) -> None:
         rows = data.where("regular", "known")
@@ -38,7 +38,7 @@ class Episodes:
             self._waits = np.full(len(data), STEP_SECONDS)
 
     def after(self, rows: np.ndarray, lookahead_seconds: np.ndarray | float) -> Transitions:
-        """From each row to the first one after its action and the lookahead are over, or to the episode's end."""
+        """From each row to the first after its action and the lookahead, or to the episode's end."""
         now = self._seconds[rows]
         found = np.searchsorted(self._row_seconds, now + self._waits[rows] + lookahead_seconds, side="right")
         following = self.rows[np.minimum(found, len(self.rows) - 1)]

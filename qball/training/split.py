@@ -26,7 +26,7 @@ def split_games(game_ids: Sequence[str], test: Iterable[str] = ()) -> dict[str, 
         roles |= dict.fromkeys(training[1::7], "validation")
     if not training or "validation" not in roles.values():
         raise ModelError(
-            "Training needs at least two games with play-by-play that are not test games, one to fit and one to "
-            f"validate on; the library has {len(game_ids)} with play-by-play in all. Import more."
+            "Training needs at least two games with play-by-play that are not test games, one to fit and "
+            f"one to validate on; the library has {len(game_ids)} with play-by-play in all. Import more."
         )
     return roles

@@ -1,4 +1,4 @@
-"""Each player's rates, counted in training games only, and shrunk towards what his build and habits predict."""
+"""Each player's rates, from training games only, shrunk towards what his build and habits predict."""
 
 from collections.abc import Mapping, Sequence
 
