@@ -17,11 +17,11 @@ import msgspec
 import numpy as np
 import pandas as pd
 import psutil
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 import qball
 from benchmarks.common import real_data
-from benchmarks.court import open_page
+from benchmarks.court import PATIENCE_MS, open_page
 from qball.analysis.find import Filter, find
 from qball.analysis.frames import frames_table
 from qball.analysis.game_scores import score_game
@@ -32,7 +32,8 @@ from qball.library import stored
 from qball.library.store import GameInfo, Library
 from qball.models.bundle import load_model
 from qball.models.card import read_card
-from qball.readers.sightings import PERIOD_SECONDS
+from qball.paths import model_folder
+from qball.readers.clocks import elapsed
 from tests.browser.driving import chromium_path, running_app, settled
 
 SEASON_GAMES = 631
@@ -48,6 +49,15 @@ CLICK_UNTIL_CHANGED = """async (element, selector) => {
   while ([before, ""].includes(read()) && performance.now() - start < 60000);
   return performance.now() - start;
 }"""
+# The same, until the page has run to its end: a copy of a game has the same text.
+CLICK_UNTIL_RUN = """async (element) => {
+  const start = performance.now();
+  element.click();
+  for (const state of ["running", "notRunning"])
+    while (!document.querySelector(`[data-test-script-state=${state}]`) && performance.now() - start < 60000)
+      await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -57,7 +67,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def scoring(library: Library, info: GameInfo) -> None:
-    model, played = load_model(), len(info.periods) * PERIOD_SECONDS
+    model, played = load_model(), float(elapsed(np.max(info.periods), np.zeros(())))
     game, plays = library.load(info.game_id)
     print(f"Scoring {info.title}: {played / 60:.0f} minutes, a frame every {info.frame_seconds:g} s")
     for name, work in (("Every frame", frames_table), ("For the library", score_game)):
@@ -116,25 +126,22 @@ def switch(page: Page, name: str) -> Locator:
 def one_round(page: Page, number: int) -> dict[str, float]:
     """A coach's clicks, and the milliseconds that each took to show."""
 
-    def click(element: Locator, selector: str) -> float:
-        waited: float = element.evaluate(CLICK_UNTIL_CHANGED, selector)
+    def click(element: Locator, selector: str = "") -> float:
+        waited: float = element.evaluate(CLICK_UNTIL_CHANGED if selector else CLICK_UNTIL_RUN, selector)
         page.wait_for_selector("[data-test-script-state=notRunning]")
-        page.wait_for_timeout(300)
+        if page.locator("[data-testid=court][data-playing=true]").count():
+            page.get_by_test_id("timeline").fill("3")  # a pause, so that the next play does not start unasked
+        page.wait_for_timeout(1000)
         return waited
 
-    def open_play(row: int) -> float:
-        waited = click(page.locator("[data-play]").nth(row), "[data-testid=title]")
-        page.get_by_role("button", name="Pause", exact=True).click()
-        page.wait_for_timeout(700)
-        return waited
-
+    plays = page.locator("[data-play]")
     found = "nav[aria-label=Found]"
     return {
         "Find": click(switch(page, "Find"), found),
         "A filter": click(switch(page, ("Missed", "Three", "Layup")[number % 3]), found),
-        "Opening a possession": open_play(5 * number + 3),
+        "Opening a possession": click(plays.nth(5 * number + 3), "[data-testid=title]"),
         "Plays like this": click(switch(page, "Similar"), "nav[aria-label='Plays like this']"),
-        "Opening one of another game": open_play(10 + number),
+        "Opening one of another game": click(plays.nth(10 + number)),
         "Review": click(switch(page, "Review"), "nav[aria-label=Decisions]"),
         "Rankings": click(page.get_by_role("link", name="Rankings"), "table"),
         "The other data's rankings": click(
@@ -145,7 +152,10 @@ def one_round(page: Page, number: int) -> dict[str, float]:
 
 
 def browsing(browser: Browser, library: Library) -> None:
-    with running_app(library.folder) as app, open_page(browser, app.url) as page:
+    with (
+        running_app(library.folder, QBALL_MODEL=str(model_folder())) as app,
+        open_page(browser, app.url) as page,
+    ):
         settled(page.get_by_test_id("court"))
         page.wait_for_timeout(10_000)  # a coach watches a play first, while the scores are read
         rounds, memory = [], []
@@ -159,6 +169,7 @@ def browsing(browser: Browser, library: Library) -> None:
 
 
 def main(existing: str | None = None) -> None:
+    expect.set_options(timeout=PATIENCE_MS)
     correlations()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         shared = Library(existing or Path(folder, "shared"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -13,7 +14,6 @@ from dashboard.panels import listing
 from dashboard.replaying import Viewer
 from qball.analysis.similar import plays_like
 from qball.analysis.wording import full_name, surname, when
-from qball.demo import DEMO_GAME_ID
 from qball.scene import Scene
 
 
@@ -35,12 +35,7 @@ def show(viewer: Viewer) -> None:
     if question is None:
         st.caption("Nobody holds the ball in this possession. Open another, and pause on any frame.")
         return
-    season = indexing.season()
-    if (only := list(season.snapshot().tables)) in ([DEMO_GAME_ID], [question.moment.game_id]):
-        indexing.game_scores(only[0])
-    found = plays_like(
-        question.scene, season.snapshot(), exclude=(question.moment.game_id, question.possession_id)
-    )
+    found = _answers(question)
 
     st.markdown(f"**Plays like this** · {question.title}")
     if watching:
@@ -81,6 +76,21 @@ def show(viewer: Viewer) -> None:
         {"open": watch},
         "How far the players stand from these",
     )
+
+
+def _answers(question: Question) -> pd.DataFrame:
+    """Searched again only when the question or the library has changed."""
+    snapshot = indexing.season().snapshot()
+    if len(snapshot.tables) == 1 and not snapshot.scores:  # too quick to be worth a wait in the background
+        indexing.game_scores(next(iter(snapshot.tables)))
+        snapshot = indexing.season().snapshot()
+    asked = (question, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
+    if st.session_state.get("similar_answers", (None,))[0] != asked:
+        found = plays_like(
+            question.scene, snapshot, exclude=(question.moment.game_id, question.possession_id)
+        )
+        st.session_state["similar_answers"] = (asked, found)
+    return st.session_state["similar_answers"][1]
 
 
 def _question(viewer: Viewer) -> Question | None:

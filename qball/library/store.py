@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -142,8 +143,11 @@ class Library:
         return self.folder / "downloads" / f"{self.path(game_id).stem}.done"
 
     def _files(self) -> list[Path]:
-        files = (self.folder / "games").glob(f"*{stored.SUFFIX}")
-        return sorted((file for file in files if _GAME_ID.fullmatch(file.stem)), key=lambda file: file.name)
+        folder = self.folder / "games"
+        try:
+            return _game_files(folder, tuple(entry.name for entry in os.scandir(folder)))
+        except OSError:
+            return []
 
     def _relabel(self, game: Game, info: GameInfo) -> Plays:
         from qball.library import columns
@@ -156,6 +160,13 @@ class Library:
             if untouched:
                 stored.write(path, *columns.encode(game, plays))
         return plays
+
+
+@lru_cache(4)
+def _game_files(folder: Path, names: tuple[str, ...]) -> list[Path]:
+    """A page lists the games several times a run, and making a season's paths is most of the cost."""
+    files = (folder / name for name in sorted(names))
+    return [file for file in files if file.suffix == stored.SUFFIX and _GAME_ID.fullmatch(file.stem)]
 
 
 def _look(path: Path) -> GameInfo | str:
