@@ -24,8 +24,8 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     st.html(Path(__file__).with_name("style.css"))
     if "find_requested" in state:
         state["panel"] = "Find"
-    if "playlist_to_choose" in state:
-        state[saving.CHOSEN] = state.pop("playlist_to_choose")
+    if saving.TO_CHOOSE in state:
+        state[saving.CHOSEN] = state.pop(saving.TO_CHOOSE)
     if message := state.pop("panel_toast", ""):
         st.toast(shell.plain(message), icon=":material/playlist_add_check:")
     state.setdefault("panel", "Game")

@@ -13,6 +13,7 @@ from qball.library.bookmarks import Bookmark
 from qball.library.saved import MAX_NAME, MAX_NOTE, Item, Playlist, SavedWork
 
 CHOSEN = "playlist_chosen"
+TO_CHOOSE = "playlist_to_choose"  # a dialog runs after the picker, too late to set it
 _LAST = "playlist_last_added_to"
 
 
@@ -53,7 +54,7 @@ def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
 
     def store() -> None:
         playlist = work().add(new.strip() or old, _bookmarks(listed) if everything else [play], note)
-        st.session_state[_LAST], st.session_state["playlist_to_choose"] = playlist.name, playlist.playlist_id
+        st.session_state[_LAST], st.session_state[TO_CHOOSE] = playlist.name, playlist.playlist_id
         st.session_state["panel_toast"] = f"“{playlist.name}” now has {playlist.items}."
 
     if submitted:
@@ -85,6 +86,7 @@ def edit_playlist(playlist: Playlist) -> None:
             st.write(f"Its {playlist.items} entries and their notes will be gone. Saved scenes stay saved.")
             deleted = st.button("Delete for good")
     if renamed:
+        st.session_state[TO_CHOOSE] = playlist.playlist_id  # or its picker goes on showing the old name
         _finish(lambda: work().rename(playlist.playlist_id, name))
     if deleted:
         _finish(lambda: work().delete_playlist(playlist.playlist_id))

@@ -10,10 +10,11 @@ import streamlit as st
 
 from dashboard import indexing, shell
 from dashboard.moments import Moment
-from dashboard.panels import listing
+from dashboard.panels import listing, playlists
 from dashboard.replaying import Viewer
 from qball.analysis.similar import plays_like
 from qball.analysis.wording import full_name, surname, when
+from qball.game import NOBODY
 from qball.scene import Scene
 
 
@@ -41,7 +42,7 @@ def show(viewer: Viewer) -> None:
     if watching:
         with st.container(horizontal=True, gap="xsmall"):
             st.button(
-                "Back to it", size="small", width="stretch", on_click=viewer.open, args=([question.moment],)
+                "Back to it", size="small", width="stretch", on_click=_return_to, args=(viewer, question)
             )
             st.button(
                 "Search from here",
@@ -78,6 +79,12 @@ def show(viewer: Viewer) -> None:
     )
 
 
+def _return_to(viewer: Viewer, question: Question) -> None:
+    viewer.open([question.moment])
+    if question.possession_id == NOBODY:  # a saved scene is on the court only while it is in the queue
+        viewer.queue = [question.moment]
+
+
 def _answers(question: Question) -> pd.DataFrame:
     """Searched again only when the question or the library has changed."""
     snapshot = indexing.season().snapshot()
@@ -95,6 +102,8 @@ def _answers(question: Question) -> pd.DataFrame:
 
 def _question(viewer: Viewer) -> Question | None:
     """The paused frame, edits and all; else the last frame with the ball in someone's hands."""
+    if saved := playlists.scene_on_stage(viewer):
+        return Question(saved.scene, viewer.queue[viewer.place], NOBODY, shell.plain(saved.name))
     playhead = viewer.playhead
     held = playhead.clip.scored_rows
     if playhead.scene is None and len(held):
