@@ -115,7 +115,7 @@ class Plays:
     on_ball          False where he is not the handler at `frame`: an untracked throw-in, a foul off the ball
     """
 
-    possession: np.ndarray  # (n,) int32 possession_id, or NOBODY in dead time and between possessions
+    possession: np.ndarray  # (n,) int32 possession_id; NOBODY between them and in dead time, a throw-in apart
     handler: np.ndarray  # (n,) int8 slot on the attacking side; NOBODY in flight or outside a possession
     held_seconds: np.ndarray  # (n,) float32 since the handler got the ball
     next_action: (

@@ -77,7 +77,8 @@ def score(
 
 def _summary(figures: dict[str, Any]) -> str:
     lines = [
-        f"{len(figures['games'])} unseen games, {figures['frames']:,} half-court frames. Brackets are 95% intervals.",
+        f"{len(figures['games'])} unseen games, {figures['frames']:,} half-court frames. "
+        "Brackets are 95% intervals.",
         "",
         f"{'Log loss':<14}{'overall':>9}{'actions':>9}{'passes':>9}   gain",
     ]

@@ -1,0 +1,20 @@
+"""Run the benchmarks, each in a process of its own: `python -m benchmarks [NAME...]`."""
+
+import subprocess
+import sys
+
+NAMES = ("importing", "court", "explaining", "slides", "season", "labels", "demo", "sense", "models")
+
+
+def main() -> None:
+    failed = []
+    for name in sys.argv[1:] or NAMES:
+        print(f"\n=== {name} ===", flush=True)
+        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+            failed.append(name)
+    if failed:
+        raise SystemExit(f"Failed: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()
