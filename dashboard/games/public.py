@@ -1,0 +1,66 @@
+"""Public games: the catalogue by team and date, and downloads from it."""
+
+import datetime
+
+import streamlit as st
+
+from dashboard import getting, shell
+from dashboard.games.changes import finish, fresh, table_height
+from qball.library.quality import minutes, rate
+from qball.library.store import GameInfo
+from qball.readers.catalogue import CREDIT, PublicGame, public_games, select
+from qball.readers.league import TEAMS
+
+_MEGABYTES_A_GAME = 6
+
+
+def show(games: list[GameInfo]) -> None:
+    catalogue = list(public_games().values())
+    names = {team.abbreviation: team.name for team in sorted(TEAMS.values(), key=lambda team: team.name)}
+    first, last = (datetime.date.fromisoformat(pick(game.date for game in catalogue)) for pick in (min, max))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        team = st.selectbox("Team", names, None, names.__getitem__, placeholder="Every team", width=260)
+        start = st.date_input("From", first, first, last, format="YYYY-MM-DD", width=140)
+        end = st.date_input("To", last, first, last, format="YYYY-MM-DD", width=140)
+        buttons = st.container(horizontal=True, horizontal_alignment="right")
+    progress = st.container()
+    shown = select(catalogue, team, str(start or first), str(end or last))
+    if not shown:
+        st.info("No public game fits: widen the dates, or clear the team.")
+        return
+    ticked = _table(shown, games, names, key=fresh(f"public_{team}_{start}_{end}"))
+    st.caption(CREDIT)
+    if shell.can_change_library():
+        some = buttons.button(
+            f"Download {len(ticked)} ticked" if ticked else "Tick games to download",
+            type="primary",
+            icon=":material/download:",
+            disabled=not ticked,
+        )
+        every = buttons.button(f"Download all {len(shown)} (about {_MEGABYTES_A_GAME * len(shown):,} MB)")
+        if some or every:
+            with progress:
+                outcomes = getting.fetch([game.game_id for game in (ticked if some else shown)])
+            finish(outcomes)
+
+
+def _table(
+    shown: list[PublicGame], games: list[GameInfo], names: dict[str, str], key: str
+) -> list[PublicGame]:
+    """Returns the games that are ticked."""
+    held = {info.game_id: f"{minutes(info.tracked_seconds)} at {rate(info)}" for info in games}
+    table = st.dataframe(
+        {
+            "Date": [game.date for game in shown],
+            "Visitors": [names.get(game.away, game.away) for game in shown],
+            "Home": [names.get(game.home, game.home) for game in shown],
+            "Id": [game.game_id for game in shown],
+            "In your library": [held.get(game.game_id, "") for game in shown],
+        },
+        height=table_height(len(shown)),
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="multi-row",
+        key=key,
+    )
+    return [shown[row] for row in table["selection"]["rows"]]
