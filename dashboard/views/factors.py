@@ -1,8 +1,12 @@
 """Factors: what the next-action model learned of the court, as slides."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from dashboard import shell, slides
+from qball import court
+from qball.analysis.surfaces import DEPTH
 from qball.figures.courts import spot_at
 from qball.figures.panels import EVERY_PANEL, PanelSet
 from qball.models.card import read_card
@@ -13,9 +17,9 @@ TOPICS = {
     "Receiving": "receiving",
     "Pass pairs": "passing",
     PASS_MAP: "",
-    "Shot defence": "shot_defenders",
-    "Lane defence": "lane_defenders",
-    "Rim-side defence": "rim_defenders",
+    "Shot defense": "shot_defenders",
+    "Lane defense": "lane_defenders",
+    "Rim-side defense": "rim_defenders",
     "Time": "time",
 }
 LEFT_WING = (22.0, 43.0)
@@ -38,11 +42,24 @@ def deck(fingerprint: str, name: str, panel: str) -> list[str]:
 
 
 def show_panel(name: str) -> None:
-    state["panel"] = name
+    state["factor"] = name
 
 
 def move_spot(click: slides.Click) -> None:
     state["pass_spot"] = spot_at(click.across, click.down)
+
+
+def pass_spot() -> tuple[float, float]:
+    """The spot last clicked, else the link's. It goes into the address, for a link to this map."""
+    if "pass_spot" not in state:
+        state["pass_spot"] = LEFT_WING
+        with suppress(ValueError):
+            x, y = map(float, st.query_params.get("spot", "").split("_"))
+            if 0 <= x <= DEPTH and 0 <= y <= court.WIDTH:
+                state["pass_spot"] = (x, y)
+    x, y = (round(feet, 1) for feet in state["pass_spot"])
+    st.query_params["spot"] = f"{x:g}_{y:g}"
+    return x, y
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")
@@ -64,16 +81,15 @@ if topic == PASS_MAP:
         model = shell.model()
     from qball.figures.factors import pass_map
 
-    slides.show(
-        slides.pack([pass_map(model, *state.get("pass_spot", LEFT_WING))]), "factor_slides", move_spot
-    )
+    slides.show(slides.pack([pass_map(model, *pass_spot())]), "factor_slides", move_spot)
 else:
+    st.query_params.pop("spot", None)
     fingerprint, name = read_card().fingerprint, TOPICS[topic]
     names = [panel.name for panel in panels(fingerprint, name).panels]
     panel = controls.selectbox(
         "Panel",
         [EVERY_PANEL, *names],
-        key="panel",
+        key="factor",
         width=320,
         label_visibility="collapsed",
         bind="query-params",

@@ -62,9 +62,9 @@ def test_every_topic_draws_and_follows_a_dark_page(server, new_page):
     for topic, title in {
         "Receiving": "Where players get the ball",
         "Pass pairs": "Where passes go",
-        "Shot defence": "What stops a shot",
-        "Lane defence": "in the lane",
-        "Rim-side defence": "on the rim side",
+        "Shot defense": "What stops a shot",
+        "Lane defense": "in the lane",
+        "Rim-side defense": "on the rim side",
     }.items():
         page.get_by_role("radio", name=topic).click()
         slide = first_slide(page, title)
@@ -80,6 +80,18 @@ def test_a_click_on_the_court_moves_the_pass_map(server, page):
         box = court.bounding_box()
         court.click(position={"x": across * box["width"], "y": down * box["height"]})
         first_slide(page, f"Passes from and to the {place}")
+    page.reload()
+    first_slide(page, "Passes from and to the left elbow")
+
+
+def test_a_visit_to_factors_and_replay_keeps_the_choices_of_both(server, page):
+    page.goto(f"{server.url}/factors")
+    first_slide(page, "(1 of 2)").locator(".slide-link").first.click()
+    first_slide(page, "Where players shoot: ")
+    page.get_by_role("link", name="Replay").click()
+    expect(page.get_by_role("radio", name="Game")).to_be_checked()
+    page.get_by_role("link", name="Factors").click()
+    first_slide(page, "Where players shoot: ")
 
 
 def test_presenting_hides_every_control_and_turns_the_slides(server, page):

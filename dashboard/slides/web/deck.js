@@ -58,7 +58,9 @@ class Deck {
     const [red] = getComputedStyle(this.element).color.match(/\d+/) ?? [];
     const dark = Number(red) > 128 !== flipped;
     for (const [index, light] of figures.entries()) {
-      const source = dark ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (c) => lightToDark[c] ?? c) : light;
+      const source = dark
+        ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (c) => lightToDark[c] ?? c)
+        : light;
       await this.slides[index].show(source, dark, clickable);
       await painted(); // so that the top slide never waits for those beneath it
       if (turn !== this.draws) return;

@@ -55,7 +55,9 @@ export class Slide {
     this.element.style.setProperty("--paper", paper_bgcolor);
     this.part("[data-do=flip]").textContent = dark ? "Light" : "Dark";
     this.part(".slide-plot").ariaLabel = meta?.title ?? "Figure";
-    this.part(".slide-plot + div").replaceChildren(...(clickable ? (meta?.links ?? []) : []).map(this.link, this));
+    this.part(".slide-plot + div").replaceChildren(
+      ...(clickable ? (meta?.links ?? []) : []).map(this.link, this),
+    );
     this.fit();
     await draw(this.part(".slide-plot"), figure);
   }
