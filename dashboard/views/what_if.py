@@ -46,7 +46,7 @@ with st.container(key="what_if_page", gap="xsmall"):
     toolbar(desk)
     with st.container():
         desk.show_problem()
-        with st.spinner("Loading the model"):
+        with st.spinner("Loading the model…"):
             before, board = board_of(desk.case.original), board_of(desk.scene)
     why.settle(desk, board)
     desk.write()

@@ -51,7 +51,7 @@ def show(desk: Desk, before: Board, board: Board) -> None:
         _card(first, before, happened)
         _picker(desk, "alternative", "What if he chose to", board, alternative)
         _card("Alternative", board, alternative)
-        gap = alternative.points - happened.points
+        gap = round(alternative.points, 2) - round(happened.points, 2)  # as the cards show them
         if abs(gap) < WORTH_SAYING or now.too_close(happened, alternative):
             text.say(
                 "Too close to call.",

@@ -27,12 +27,12 @@ VIEWS = {
     "suggestion": "Suggestion",
     "compare": "Side by side",
 }
-SHOWN = {"points": "Points", "q_ball": "Q-Ball", "probability": "Likely"}
+SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball"}
 REACHES = (1.0, REACH_SECONDS, 2.5)
 # What a link may say besides the scene. The first of each is what it says by saying nothing.
 _CHOICES: dict[str, tuple[Any, ...]] = {
     "view": tuple(VIEWS),
-    "shown": tuple(SHOWN),
+    "shown": ("points", *SHOWN),
     "option": (None, *OPTIONS, SCENE),
     "versus": (None, *OPTIONS),
     "happened": (None, *OPTIONS),

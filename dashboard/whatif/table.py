@@ -75,7 +75,7 @@ def _cells(worth: Worth, before: Appraisal | None) -> list[Html]:
     was = before.options.get(worth.option) if before else None  # none for a pass to who had the ball
     likely = worth.probability * 100
     return [
-        tag("td.likely", f"{likely:.0f}%", style=f"--share:{likely:.0f}%"),
+        tag("td.likely", f"{likely:.0f}%" if likely >= 0.5 else "<1%", style=f"--share:{likely:.0f}%"),
         _change(likely, was.probability * 100, 0) if was else tag("td.change", "new" * bool(before)),
         *_values(worth, was),
     ]

@@ -67,9 +67,8 @@ def _placements(fingerprint: str, scene: Scene, slot: int, seconds: float) -> Pl
 
 def _give_way() -> None:
     live.wait_for_drags()
-    st.session_state.get(
-        "what_if_desk"
-    )  # any read of the state is where Streamlit ends a run that is out of date
+    # Any read of the state is where Streamlit ends a run that is out of date.
+    st.session_state.get("what_if_desk")
 
 
 @cache
@@ -89,9 +88,8 @@ def everyone() -> Mapping[int, Player]:
     return _everyone(str(shell.library().folder))
 
 
-@st.cache_resource(
-    ttl=30, max_entries=2, show_spinner=False
-)  # a season's rosters take too long for every run
+# A season's rosters take too long to read on every run.
+@st.cache_resource(ttl=30, max_entries=2, show_spinner=False)
 def _everyone(folder: str) -> dict[int, Player]:
     known = league.known_players()
     stored = shell.library().players()
