@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from qball.errors import InputError
+from qball.library.files import user_path
 from qball.library.outcomes import Outcome, Progress, no_progress
 from qball.library.store import Library
 from qball.readers.catalogue import public_games
@@ -27,7 +28,7 @@ def import_games(
     """
     from qball.library.importer import import_files
 
-    given = [Path(path).expanduser() for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    given = [user_path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     if not (given or play_by_play or players):
         raise InputError("There is nothing to import: name a file or a folder.")
     return import_files(Library(_path(library)), given, _path(play_by_play), _path(players), jobs, progress)
@@ -57,4 +58,4 @@ def fetch(
 
 
 def _path(path: AnyPath | None) -> Path | None:
-    return None if path is None else Path(path).expanduser()
+    return None if path is None else user_path(path)

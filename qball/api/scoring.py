@@ -5,6 +5,7 @@ from typing import Any
 
 from qball.analysis.options import MEASURES, Measure, column_of
 from qball.errors import InputError
+from qball.library.files import user_path
 from qball.scene import MAX_FILE_BYTES, Scene, Scenes, decode_scenes, to_scenes
 
 
@@ -56,7 +57,7 @@ def read_scenes(scene: Any) -> Scene | list[Scene]:
     if not isinstance(scene, str | Path):
         return to_scenes(scene)
     try:
-        with Path(scene).expanduser().open("rb") as file:
+        with user_path(scene).open("rb") as file:
             return decode_scenes(file.read(MAX_FILE_BYTES + 1), str(scene))
     except OSError as error:
         raise InputError(f"{scene} cannot be read: {error.strerror}.") from None

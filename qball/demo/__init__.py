@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from qball.demo.game import DEMO_GAME_ID, scripted_game, scripted_truth
+from qball.demo.game import scripted_game, scripted_truth
 from qball.demo.playbook_files import read_playbook
 from qball.demo.plays import Play
 from qball.game import Game
+from qball.readers.league import DEMO_GAME_ID
 
 __all__ = [
     "DEMO_GAME_ID",

@@ -12,13 +12,12 @@ from qball import court
 from qball.demo.playbook_files import rosters
 from qball.demo.plays import Play
 from qball.demo.records import play_by_play, truth
-from qball.demo.run import SHOT_CLOCK_SECONDS, Run, run_plays
+from qball.demo.run import Run, run_plays
 from qball.errors import InputError
 from qball.game import Game, Player, Tracking
-from qball.readers.league import TEAMS, known_players
+from qball.readers.clocks import SHOT_CLOCK_SECONDS, SPORTVU_FRAME_SECONDS
+from qball.readers.league import DEMO_GAME_ID, TEAMS, known_players
 
-DEMO_GAME_ID = "demo"
-SPORTVU_FRAME_SECONDS = 0.04
 FRAME_SECONDS_RANGE = (0.001, 1.0)
 
 
@@ -76,6 +75,7 @@ def _frames(run: Run, seconds: np.ndarray) -> dict[str, np.ndarray]:
         if name in (play.offense if side == run.side else play.defenders)
     ]
     spots = run.at(run.players[:, [play.ten.index(name) for name in names]], seconds).reshape(count, 2, 5)
+    player_ids = np.array([run.player_id(name) for name in names], np.int32).reshape(2, 5)
     ball = run.at(run.ball, seconds)
     ball_xyz = np.column_stack([ball.real, ball.imag, run.at(run.ball_height, seconds)])
     shot_clock = np.where(seconds < play.touches()[-1].arrival, play.shot_clock - seconds, SHOT_CLOCK_SECONDS)
@@ -87,8 +87,6 @@ def _frames(run: Run, seconds: np.ndarray) -> dict[str, np.ndarray]:
         "shot_clock": np.maximum(shot_clock, 0).astype(np.float32),
         "live": np.ones(count, bool),
         "ball": court.turned(ball_xyz, run.turn).astype(np.float32),
-        "player_ids": np.tile(np.array([run.player_id(name) for name in names], np.int32), count).reshape(
-            -1, 2, 5
-        ),
+        "player_ids": np.tile(player_ids, (count, 1, 1)),
         "xy": court.turned(np.stack([spots.real, spots.imag], axis=-1), run.turn).astype(np.float32),
     }

@@ -123,11 +123,10 @@ def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.
     cushion = 2.2 + 0.09 * range_feet + 0.3 * np.maximum(range_feet - 30, 0)  # he picks up near the arc
     targets[rows, on_ball] = ball + cushion * direction(RIM - ball)
 
+    attackers = dict(zip(names, offense.T, strict=True))
     for duty in play.defense:
         slot, during = play.defenders.index(duty.player), (time >= duty.start) & (time < duty.until)
-        targets[during, slot] = _duty_target(duty, dict(zip(names, offense.T, strict=True)), slot, ball)[
-            during
-        ]
+        targets[during, slot] = _duty_target(duty, attackers, slot, ball)[during]
 
     last = touches[-1]
     if isinstance(last.event, Pass):

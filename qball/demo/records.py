@@ -12,8 +12,9 @@ from qball import court
 from qball.demo.ball import rebounder
 from qball.demo.playbook_files import rosters
 from qball.demo.plays import Pass, Touch
-from qball.demo.run import PERIOD_SECONDS, Run
+from qball.demo.run import Run
 from qball.game import AWAY, HOME
+from qball.readers.sightings import PERIOD_SECONDS
 
 SCORER_LAG_SECONDS = 0.8  # a real scorer is always a little late
 REBOUND_SECONDS = 1.0

@@ -12,6 +12,11 @@ from qball.errors import LibraryError
 _LOCK_WAIT_SECONDS = 300  # a writer holds its lock for a second or two
 
 
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. `Path.expanduser` would raise on a name like Excel's "~$book.csv"."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block ends well. Until then, `path` is as it was."""

@@ -1,5 +1,6 @@
 """Bring files into the library. A bad file is named, and the rest of the batch goes on."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,13 +12,14 @@ from qball.library import roster
 from qball.library.copies import combined, has_fuller_log
 from qball.library.outcomes import Outcome, Progress, Status, in_parallel, no_progress
 from qball.library.store import GameInfo, Library
-from qball.readers.archives import data_files
-from qball.readers.layouts import is_play_by_play, read_file
+from qball.readers.folders import data_files, is_play_by_play
+from qball.readers.layouts import read_file
 from qball.readers.pairing import PlayByPlayFinder, logs_in, with_play_by_play
 from qball.readers.players import Roster
 from qball.readers.scorer import PlayByPlay
 
 _WORTH_WORKERS_BYTES = 2**21  # a smaller batch is done before they have started
+_ENOUGH_SHOTS, _MOST_UNMATCHED_SHARE = 8, 0.5  # of a game's own log, a few in a hundred go unmatched
 
 
 @dataclass
@@ -79,23 +81,27 @@ def store_game(library: Library, game: Game) -> Outcome:
         return best
 
     before, after = library.update(game.game_id, change)
-    if poorer:  # it may still have brought names or play-by-play
-        reason = "the library's tracking is finer or fuller, and stays (remove it first, to use this copy)"
-        status: Status = "kept" if before == after else "updated"
-        return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
+    if poorer:
+        return _passed_over(before, after, "tracking is finer or fuller")
     return _outcome(before, after)
 
 
 def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome:
     """Give a stored game its play-by-play, and label it again."""
+    shorter = False
 
     def change(old: Game | None) -> Game:
+        nonlocal shorter
         if old is None:
             raise LibraryError(f"Game {game_id} is missing or damaged: import its tracking first.")
-        new = with_play_by_play(old, log)
-        return new if has_fuller_log(new, old) else old
+        new = _with_own_log(old, log)
+        shorter = not has_fuller_log(new, old)
+        return old if shorter else new
 
-    return _outcome(*library.update(game_id, change))
+    before, after = library.update(game_id, change)
+    if shorter:
+        return _passed_over(before, after, "play-by-play is longer")
+    return _outcome(before, after)
 
 
 def log_for(path: Path, game_id: str) -> PlayByPlay:
@@ -129,10 +135,26 @@ def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
         log = finder.find(game.game_id)
         if log is not None:
             done.paired |= {game.game_id, log.game_id}
-            return with_play_by_play(game, log)
+            return _with_own_log(game, log)
     except InputError as error:
         done.outcomes.append(Outcome("refused", str(error)))
     return game
+
+
+def _with_own_log(game: Game, log: PlayByPlay) -> Game:
+    """A log with no game id could be from another meeting of the two teams. Only its shots can tell."""
+    from qball.plays.label import label_game  # it needs pandas, which loads while the first file unpacks
+
+    joined = with_play_by_play(game, log)
+    if not log.game_id:
+        report = label_game(joined).report
+        unmatched, tracked = int(report["shots_unmatched"]), int(report["shots_covered"])
+        if tracked >= _ENOUGH_SHOTS and unmatched > _MOST_UNMATCHED_SHARE * tracked:
+            raise InputError(
+                f"The play-by-play with no game id is not of game {game.game_id}: "
+                f"{unmatched} of its {tracked} shots in tracked play are not in the tracking."
+            )
+    return joined
 
 
 def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[Outcome]:
@@ -191,12 +213,19 @@ def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
     return Outcome(status, f"{after.game_id} {after.title}: {found}{lacking}.", after.game_id)
 
 
+def _passed_over(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
+    status: Status = "kept" if before == after else "updated"  # a poorer copy may still have brought names
+    reason = f"the library's {why}, and stays (remove it first, to use this copy)"
+    return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
+
+
 def _few(game_ids: list[str]) -> str:
     return game_ids[0] if len(game_ids) == 1 else f"{game_ids[0]} (and {len(game_ids) - 1} more)"
 
 
 def _default_jobs(files: list[Path]) -> int:
-    if len(files) < 2 or sum(file.stat().st_size for file in files if file.exists()) < _WORTH_WORKERS_BYTES:
+    size = sum(file.stat().st_size for file in filter(os.path.isfile, files))
+    if len(files) < 2 or size < _WORTH_WORKERS_BYTES:
         return 1
     from joblib import cpu_count
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -16,18 +16,17 @@ import msgspec
 from qball.errors import LibraryError
 from qball.game import Game, Player, Plays
 from qball.library import roster, stored
-from qball.library.files import locked
+from qball.library.files import locked, user_path
 from qball.library.stored import GameInfo, NewerFormatError
 from qball.paths import library_folder
 from qball.plays import LABELS_VERSION
-from qball.readers.league import completed
+from qball.readers.league import DEMO_GAME_ID, completed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["GameInfo", "Library"]
+__all__ = ["DEMO_GAME_ID", "GameInfo", "Library"]
 
-DEMO_GAME_ID = "demo"
 TABLES = ("possessions", "actions", "play_by_play")
 _GAME_ID = re.compile(r"[0-9A-Za-z_-]{1,40}")  # it names a file
 _REMEMBERED_GAMES = 4096  # three seasons
@@ -37,7 +36,7 @@ class Library:
     """Opening one creates nothing; the folder appears with the first game."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        self.folder = library_folder() if folder is None else Path(folder).expanduser()
+        self.folder = library_folder() if folder is None else user_path(folder)
 
     def path(self, game_id: str) -> Path:
         if not _GAME_ID.fullmatch(game_id):
@@ -54,9 +53,10 @@ class Library:
             raise LibraryError(found)
         return found
 
-    def damaged(self, thorough: bool = False) -> dict[str, str]:
-        """Why each game that does not open does not, by id. `thorough` reads every byte of every game."""
-        found = {path.stem: (_verify if thorough else _look)(path) for path in self._files()}
+    def damaged(self, thorough: bool = False, game_ids: Iterable[str] | None = None) -> dict[str, str]:
+        """Why each game (of `game_ids`) that does not open does not, by id. `thorough` reads every byte."""
+        paths = self._files() if game_ids is None else map(self.path, game_ids)
+        found = {path.stem: (_verify if thorough else _look)(path) for path in paths}
         return {game_id: reason for game_id, reason in found.items() if isinstance(reason, str)}
 
     def is_whole(self, game_id: str) -> bool:

@@ -102,6 +102,5 @@ def stamped(info: GameInfo, parts: Mapping[str, bytes]) -> GameInfo:
 def write(path: Path, info: GameInfo, parts: Mapping[str, bytes]) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as container:
         for name, content in {INFO: msgspec.json.encode(info), **parts}.items():
-            container.writestr(
-                zipfile.ZipInfo(name), content
-            )  # with no date, the same game is the same bytes
+            undated = zipfile.ZipInfo(name)  # so that the same game is the same bytes
+            container.writestr(undated, content)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from qball.errors import InputError
-from qball.library.files import replacing
+from qball.library.files import replacing, user_path
 
 SUFFIXES = (".csv", ".parquet")
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -31,7 +31,7 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 def write_parts(parts: Iterable[pd.DataFrame], path: str | Path) -> int:
     """Write one table that comes in parts, holding one at a time. Returns how many rows it has."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path.name}: the name must end in {' or '.join(SUFFIXES)}.")
     rows, writer = 0, None

@@ -56,7 +56,8 @@ def _points(game: Game, endings: list[Ending], possessions: list[Possession]) ->
     assert game.play_by_play is not None
     log = game.play_by_play
     tracked = np.isin(log["period"].to_numpy(), np.unique(game.tracking.period))
-    board = np.diff(log["home_score"].to_numpy() + log["away_score"].to_numpy(), prepend=0)
+    total = log["home_score"].to_numpy() + log["away_score"].to_numpy()
+    board = np.diff(total, prepend=total[:1] - log["points"].to_numpy()[:1])
     technical = tracked & (log["detail"] == "technical").to_numpy(bool)
     kept = int(np.nansum([possession.ending.points for possession in possessions]))
     return {

@@ -122,9 +122,9 @@ def _nearest_defenders(ball: Ball, frames: np.ndarray, holders: np.ndarray) -> n
 
 
 def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
-    """By the clock, for a possession with no row of its own. Unknown once the play-by-play has stopped."""
+    """By the clock, for a possession with no row of its own. Unknown beyond the play-by-play."""
     log = game.play_by_play
-    if log is None:
+    if log is None or game.tracking.period[frame] not in log["period"].to_numpy():
         return None, None
     now = elapsed(game.tracking.period[frame], game.tracking.game_clock[frame])
     rows = int((elapsed(log["period"].to_numpy(), log["game_clock"].to_numpy()) <= now).sum())

@@ -23,14 +23,7 @@ _STREAMS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"BZh": bz2.open,
 }
 _SEVEN_ZIP, _ZIP = b"7z\xbc\xaf\x27\x1c", (b"PK\x03\x04", b"PK\x05\x06")
-
-
-def data_files(path: Path) -> list[Path]:
-    """A file itself, or the files anywhere in a folder whose names suggest data."""
-    if not path.is_dir():
-        return [path]
-    found = (file for file in path.rglob("*") if file.suffix.lower() in SUFFIXES and file.is_file())
-    return sorted((file for file in found if not _is_clutter(file.parts[len(path.parts) :])), key=str)
+_TAR, _TAR_OFFSET = (b"ustar\0", b"ustar  \0"), 257
 
 
 def is_packed(head: bytes) -> bool:
@@ -56,6 +49,8 @@ def unpack(path: Path) -> list[tuple[str, bytes]]:
         raise InputError("the archive is empty, or holds no JSON or CSV file.")
     if any(is_packed(content) for _, content in members):
         raise InputError("it has archives inside archives inside archives; unpack it first.")
+    if any(content.startswith(_TAR, _TAR_OFFSET) for _, content in members):
+        raise InputError("it is a tar archive; unpack it first.")
     return members
 
 
@@ -115,7 +110,7 @@ def _wanted(sizes: dict[str, int], room: int) -> list[str]:
     if len(sizes) > MAX_MEMBERS:
         raise InputError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
     _check_size(sum(sizes.values()), room)
-    names = [name for name in sizes if not _is_clutter(PurePosixPath(name).parts)]
+    names = [name for name in sizes if not is_clutter(PurePosixPath(name).parts)]
     return names if len(names) == 1 else [n for n in names if PurePosixPath(n).suffix.lower() in SUFFIXES]
 
 
@@ -132,9 +127,9 @@ def _read_stream(stream: IO[bytes], room: int) -> bytes:
     return stream.read()
 
 
-def _is_clutter(parts: tuple[str, ...]) -> bool:
-    """Hidden files, and what macOS adds to an archive."""
-    return any(part == "__MACOSX" or (part[0] == "." and part != "..") for part in parts)
+def is_clutter(parts: tuple[str, ...]) -> bool:
+    """Hidden files, and what macOS adds to an archive, and what Excel keeps beside an open file."""
+    return any(part == "__MACOSX" or (part.startswith((".", "~$")) and part != "..") for part in parts)
 
 
 def _check_size(size: int, room: int) -> None:

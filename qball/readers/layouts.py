@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -13,21 +12,21 @@ import numpy as np
 
 from qball.errors import InputError
 from qball.game import Game
-from qball.readers import flat, league, play_by_play_v2, play_by_play_v3, players, sportvu, tables
-from qball.readers.archives import is_packed, unpack
+from qball.readers import flat, play_by_play_v2, play_by_play_v3, players, sportvu, tables
+from qball.readers.archives import unpack
 from qball.readers.players import Roster
 from qball.readers.scorer import PlayByPlay
 
 Item = Game | PlayByPlay | Roster
 
-_TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item]]] = {
+TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item]]] = {
     flat.CONVERTED_LAYOUT: flat.read,  # first, so that its columns in feet win
     flat.LAYOUT: flat.read,
     play_by_play_v2.LAYOUT: play_by_play_v2.read,
     play_by_play_v3.LAYOUT: play_by_play_v3.read,
     players.LAYOUT: lambda columns: [players.read(columns)],
 }
-_JSON_OBJECT = re.compile(rb"\s*\{")
+_JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _UNKNOWN = "it is not SportVU tracking, play-by-play or a players table, as JSON or CSV in UTF-8."
 
 
@@ -51,10 +50,9 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         on_error(named)
 
     try:
-        with ThreadPoolExecutor(
-            1
-        ) as meanwhile:  # unpacking frees the interpreter, and labelling needs pandas
-            meanwhile.map(import_module, ["pandas", "pyarrow.parquet"])
+        # Unpacking frees the interpreter, so what reading and labelling will need loads meanwhile.
+        with ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.map(import_module, ["pandas", "pyarrow.parquet", "charset_normalizer"])
             members = unpack(path)
     except InputError as error:
         refuse(error)
@@ -64,52 +62,28 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         name = members[0][0]
         try:
             with np.errstate(all="ignore"):  # absurd numbers are refused or dropped by value
-                items = list(_read(members.pop(0)[1].removeprefix(codecs.BOM_UTF8)))
+                items = list(_read(members.pop(0)[1]))
         except InputError as error:
             refuse(error, name if several else "")
         else:
             yield from items
 
 
-def is_play_by_play(path: Path) -> bool:
-    """Whether a glance shows a CSV of play-by-play. Any other is found out when it is read."""
-    return _play_by_play_header(path) is not None
-
-
-def play_by_play_ids(path: Path) -> frozenset[str]:
-    """The games in such a CSV, from that one column, so that a folder of them is searched quickly."""
-    header = _play_by_play_header(path)
-    if header is None:
-        return frozenset()
-    only_ids = replace(header, layout=tables.Layout("play-by-play with ids", whole=("GAME_ID",)))
-    ids = tables.read_csv(unpack(path)[0][1], only_ids)["GAME_ID"]
-    return frozenset(map(league.game_id_of, np.unique(ids)))
-
-
-def _play_by_play_header(path: Path) -> tables.Header | None:
-    if not path.is_file():
-        return None
-    try:
-        with path.open("rb") as file:
-            head = file.read(tables.HEAD_BYTES)
-    except OSError:
-        return None
-    if is_packed(head) or _JSON_OBJECT.match(head):
-        return None
-    return tables.find_header(head, (play_by_play_v2.LAYOUT, play_by_play_v3.LAYOUT))
+def is_json(head: bytes) -> bool:
+    return _JSON_OBJECT.match(head) is not None
 
 
 def _read(content: bytes) -> Iterable[Item]:
-    if _JSON_OBJECT.match(content):
+    if is_json(content):
         return _read_json(content)
-    if header := tables.find_header(content, _TABLES):
-        return _TABLES[header.layout](tables.read_csv(content, header))
+    if header := tables.find_header(content, TABLES):
+        return TABLES[header.layout](tables.read_csv(content, header.layout))
     raise InputError(_UNKNOWN if content[: tables.HEAD_BYTES].strip() else "it is empty.")
 
 
 def _read_json(content: bytes) -> Iterable[Item]:
     try:
-        document = msgspec.json.decode(content, type=_Document, strict=False)
+        document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8), type=_Document, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"it is not laid out as SportVU or play-by-play JSON ({error}).") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -10,6 +10,7 @@ from qball.errors import InputError
 from qball.game import Player, Team
 from qball.paths import ASSETS
 
+DEMO_GAME_ID = "demo"  # no real game's id has letters
 FIRST_TEAM_ID = 1610612737
 # In the order of their ids, which run on from the first.
 _TEAMS = (

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from qball.errors import InputError
 from qball.game import AWAY, Game
 from qball.readers import league
-from qball.readers.archives import data_files
-from qball.readers.layouts import play_by_play_ids, read_file
+from qball.readers.folders import data_files, is_play_by_play, play_by_play_ids
+from qball.readers.layouts import read_file
 from qball.readers.scorer import PlayByPlay
 
 
@@ -50,27 +52,35 @@ class PlayByPlayFinder:
 
     @classmethod
     def at(cls, path: Path) -> PlayByPlayFinder:
-        if not path.exists():
+        if not os.path.exists(path):  # noqa: PTH110 (as in `data_files`)
             raise InputError(f"{path.name}: there is no such file or folder.")
         return cls(tuple(map(str, data_files(path))))
 
     def find(self, game_id: str) -> PlayByPlay | None:
-        """None where no file has it. A damaged file that should have had it is an error."""
-        likely = [file for file in self.files if game_id.lstrip("0") in file]
-        if len(self.files) == 1:
-            logs = logs_in(Path(self.files[0]))
-            return logs.get(game_id) or logs.get("")
-        for file in likely:
-            logs = logs_in(Path(file))
+        """None where no file has it. Where none has, but one that might have is damaged, that is an error."""
+        paths = list(map(Path, self.files))
+        likely = paths if len(paths) == 1 else [path for path in paths if game_id.lstrip("0") in str(path)]
+        holding = (path for path in paths if game_id in _ids_in(*_version(path)))
+        errors: list[InputError] = []
+        for path in chain(likely, holding):
+            logs, damage = _logs_in(*_version(path))
             if log := logs.get(game_id) or logs.get(""):
                 return log
-        file_with_it = next((file for file in self.files if game_id in _ids_in(*_version(Path(file)))), None)
-        return logs_in(Path(file_with_it))[game_id] if file_with_it else None
+            errors += damage
+        for path in paths:
+            if not _ids_in(*_version(path)) and is_play_by_play(path):
+                errors += _logs_in(*_version(path))[1]
+        if errors:
+            raise errors[0]
+        return None
 
 
 def logs_in(path: Path) -> dict[str, PlayByPlay]:
-    """The play-by-play in one file, by game id."""
-    return _logs_in(*_version(path))
+    """The play-by-play in one file, by game id. A bad member of an archive does not spoil the others."""
+    logs, errors = _logs_in(*_version(path))
+    if errors and not logs:
+        raise errors[0]
+    return logs
 
 
 def _version(path: Path) -> tuple[Path, int, int]:
@@ -83,13 +93,15 @@ def _version(path: Path) -> tuple[Path, int, int]:
 
 
 @lru_cache(maxsize=2)  # a season in one file is read once, not once a game
-def _logs_in(path: Path, *_: int) -> dict[str, PlayByPlay]:
-    return {item.game_id: item for item in read_file(path) if isinstance(item, PlayByPlay)}
+def _logs_in(path: Path, *_: int) -> tuple[dict[str, PlayByPlay], list[InputError]]:
+    errors: list[InputError] = []
+    items = read_file(path, errors.append)
+    return {item.game_id: item for item in items if isinstance(item, PlayByPlay)}, errors
 
 
 @lru_cache(maxsize=2**14)
 def _ids_in(path: Path, *version: int) -> frozenset[str]:
     try:
-        return play_by_play_ids(path) or frozenset(_logs_in(path, *version))
+        return play_by_play_ids(path) or frozenset(_logs_in(path, *version)[0])
     except InputError:
         return frozenset()  # whatever it is, nothing says that it belongs to the game in hand

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from qball.game import Player
-from qball.readers import league, scorer
+from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, by_game, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, by_game, distinct_records, read_rows, require_filled
 
 _PEOPLE = ("PLAYER1", "PLAYER2", "PLAYER3")
 _IDS = tuple(f"{person}_{part}" for person in _PEOPLE for part in ("ID", "TEAM_ID"))
@@ -64,10 +64,8 @@ def read(columns: Columns) -> Iterator[PlayByPlay]:
     require_filled(columns, "EVENTNUM", "EVENTMSGTYPE", "PERIOD")
     for number, game in by_game(columns, "GAME_ID"):
         scorer.check_size(len(game["PERIOD"]))
-        records = [
-            dict(zip(game, values, strict=True)) for values in zip(*map(list, game.values()), strict=True)
-        ]
-        rows = list(map(_row, records, scorer.clock_seconds(list(game["PCTIMESTRING"]))))
+        records = distinct_records(game)
+        rows = list(map(_row, records, scorer.clock_seconds([r["PCTIMESTRING"] for r in records])))
         at_home: Counter[int] = Counter()
         players = {}
         for record, row in zip(records, rows, strict=True):
@@ -76,7 +74,7 @@ def read(columns: Columns) -> Iterator[PlayByPlay]:
                 team_id, player_id = scorer.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
                 if player_id and record[f"{person}_NAME"]:
                     players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
-        yield scorer.finish(league.game_id_of(number), rows, players, at_home)
+        yield logs.finish(league.game_id_of(number), logs.in_order_of_play(rows), players, at_home)
 
 
 def _row(record: dict[str, Any], clock: float) -> Row:
@@ -101,9 +99,8 @@ def _row(record: dict[str, Any], clock: float) -> Row:
         player_id=player_id,
         other_player_id=int(other) if 0 < other < league.FIRST_TEAM_ID else 0,
     )
-    if score := _SCORE.fullmatch(
-        record["SCORE"]
-    ):  # a spreadsheet makes dates of some; `finish` adds those up
+    # A spreadsheet makes dates of some scores; `logs.finish` adds those up from the points.
+    if score := _SCORE.fullmatch(record["SCORE"]):
         row.away_score, row.home_score = int(score[1]), int(score[2])
     if kind == "shot":
         scorer.score_shot(row, made=code == _MADE)

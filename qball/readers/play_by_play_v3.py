@@ -9,9 +9,9 @@ import msgspec
 import numpy as np
 
 from qball.game import Player
-from qball.readers import league, scorer
+from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, by_game, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, by_game, distinct_records, read_rows, require_filled
 
 LAYOUT = Layout(
     "PlayByPlayV3",
@@ -60,8 +60,8 @@ def read(columns: Columns) -> Iterator[PlayByPlay]:
 
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:
     scorer.check_size(len(game["period"]))
-    records = [dict(zip(game, values, strict=True)) for values in zip(*map(list, game.values()), strict=True)]
-    rows = list(map(_row, records, scorer.clock_seconds(list(game["clock"]))))
+    records = distinct_records(game)
+    rows = list(map(_row, records, scorer.clock_seconds([record["clock"] for record in records])))
     at_home: Counter[int] = Counter()
     players: dict[int, Player] = {}
     called: dict[tuple[int, str], set[int]] = defaultdict(set)
@@ -85,12 +85,13 @@ def _read_game(game_id: str, game: Columns) -> PlayByPlay:
         elif parent.other_player_id != row.player_id:  # a steal or block repeats its parent's number
             parent.other_player_id = row.player_id
             parent.description += f"; {row.description}"
+    kept = logs.in_order_of_play(kept)
     for index, row in enumerate(kept):
         if row.kind == "foul":
             row.other_player_id = _fouled(row, kept[index + 1 :])
         elif row.kind in _SECOND_PERSON and (named := _SECOND_PERSON[row.kind].search(row.description)):
             row.other_player_id = _teammate(named[1], row, called, players)
-    return scorer.finish(game_id, kept, players, at_home)
+    return logs.finish(game_id, kept, players, at_home)
 
 
 def _row(record: dict[str, Any], clock: float) -> Row:

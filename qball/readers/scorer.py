@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league
-from qball.readers.sightings import MAX_PERIOD, PERIOD_SECONDS
+from qball.readers.sightings import PERIOD_SECONDS
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_ROWS = 5000  # a game has about 470
 _CLOCK = re.compile(r"(?:PT)?(\d{1,2})[:M](\d{1,2}(?:[.,]\d+)?)S?(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)?", re.I)
+_DOTTED_CLOCK = re.compile(r"\d{1,2}(\.\d\d){1,2}")  # as Finnish and Danish spreadsheets write a time
 _ATTEMPT = re.compile(r"\b(\d) of (\d)\b")
 _MISS = re.compile(r"\bMISS\b", re.I)
 # For each kind of row: its details, each with words that give it away, and the detail when none does.
@@ -70,8 +70,12 @@ class Row:
     points: int = 0
     attempt: int = 0
     attempts: int = 0
-    home_score: int = -1  # until `finish`, -1 where the row shows no score
+    home_score: int = -1  # until `logs.finish`, -1 where the row shows no score
     away_score: int = -1
+
+    @property
+    def shows_score(self) -> bool:
+        return min(self.home_score, self.away_score) >= 0
 
 
 def detail_of(kind: str, words: str) -> str:
@@ -99,11 +103,14 @@ def score_free_throw(row: Row, words: str) -> None:
     numbered = _ATTEMPT.search(words)
     row.attempt, row.attempts = (int(numbered[1]), int(numbered[2])) if numbered else (1, 1)
     row.value = 1
-    row.points = int(not _MISS.search(row.description) if row.description else row.home_score >= 0)
+    row.points = int(not _MISS.search(row.description) if row.description else row.shows_score)
 
 
 def clock_seconds(texts: Sequence[str]) -> list[float]:
-    """Seconds left, from 11:39 or PT11M39.00S, or from a spreadsheet's 11:39:00 AM or 0:11:39."""
+    """Seconds left, from 11:39, PT11M39.00S, or a spreadsheet's 11:39:00 AM, 0:11:39 or 11.39."""
+    fractions_of_a_day = all(text.startswith("0.") and text.count(".") == 1 for text in texts)
+    if all(map(_DOTTED_CLOCK.fullmatch, texts)) and not fractions_of_a_day:
+        texts = [text.replace(".", ":") for text in texts]
     parts = []
     for text in texts:
         if not (match := _CLOCK.fullmatch(text)):
@@ -125,32 +132,3 @@ def clock_seconds(texts: Sequence[str]) -> list[float]:
 def check_size(count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"it has more than the limit of {MAX_ROWS:,} play-by-play rows for one game.")
-
-
-def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
-    """Drop repeated rows and carry the score forward. `at_home` counts each team's rows on the home side."""
-    import pandas as pd
-
-    rows = list({(row.event_number, row.period, row.kind, row.description): row for row in rows}.values())
-    if wrong := [row for row in rows if not 1 <= row.period <= MAX_PERIOD]:
-        raise InputError(
-            f"its event {wrong[0].event_number} is in period {wrong[0].period}, which no game has."
-        )
-    if any(abs(row.event_number) > league.MAX_ID for row in rows):
-        raise InputError("its event numbers are too large to be a game's.")
-    if (rows[0].period, -rows[0].game_clock) > (rows[-1].period, -rows[-1].game_clock):
-        rows.reverse()  # saved with the newest first
-    if len({row.team_id for row in rows if row.kind == "shot"} - {0}) == 1 and len(rows) > 50:
-        raise InputError("all its shots are by one team id; a spreadsheet may have rounded the ids.")
-    home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
-    home = away = 0
-    for row in rows:
-        if min(row.home_score, row.away_score) >= 0:
-            home, away = row.home_score, row.away_score
-        elif row.team_id == home_team_id:
-            home += row.points
-        else:
-            away += row.points
-        row.home_score, row.away_score = home, away
-    table = pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
-    return PlayByPlay(game_id, table, players, home_team_id)

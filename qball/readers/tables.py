@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from qball.errors import InputError
+from qball.readers.cells import as_numbers, as_text
 
 Columns = dict[str, np.ndarray]
 
@@ -19,18 +20,10 @@ HEAD_BYTES = 2**16  # a header is looked for this far into a file
 _HEAD_LINES = 50
 _SEPARATORS = ",;\t|"
 _BLOCK_BYTES = 2**22
-_BLANKS = (
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "-",
-)  # how R, pandas and spreadsheets write nothing
-_NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
-_GROUPED = r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+$"  # 201,939
+_NOT_UNICODE = (
+    "its text is not UTF-8 or UTF-16, so its accented letters could be any of several; "
+    "save it as “CSV UTF-8”."
+)
 
 
 @dataclass(frozen=True)
@@ -75,27 +68,31 @@ class Header:
 
 
 def find_header(head: bytes, layouts: Iterable[Layout]) -> Header | None:
-    """The first line that names the columns of one of `layouts`. Titles and notes may come before it."""
+    """The first line that names the columns of one of `layouts`. Titles and notes may come before it.
+
+    Only a name's letters and digits count, so it is found in any encoding.
+    """
     end = 0
     for line in head[:HEAD_BYTES].splitlines(keepends=True)[:_HEAD_LINES]:
         end += len(line)
         text = line.decode("utf-8-sig", "replace")
         separator = max(_SEPARATORS, key=text.count)
-        found = [_key(cell) for cell in next(csv.reader([text.strip("\r\n")], delimiter=separator), [])]
+        found = [_key(cell) for cell in _split(text, separator)]
         if alike := [layout for layout in layouts if layout.resembles(found)]:
             return Header(min(alike, key=lambda layout: len(layout.missing(found))), found, separator, end)
     return None
 
 
-def read_csv(content: bytes, header: Header) -> Columns:
-    """The layout's columns, a block at a time, so that the cells are never all in memory as text."""
-    positions = header.layout.positions(header.found)
-    wanted = {name: str(position) for name, position in positions.items()}
+def read_csv(content: bytes, layout: Layout, only: Layout | None = None) -> Columns:
+    """The layout's columns, or `only` some, a block at a time, so that they are never all held as text."""
+    content = _as_utf8(content)
+    header = find_header(content, [layout])
+    if header is None:
+        raise InputError(_NOT_UNICODE)
+    layout = only or layout
+    found = ["", *header.found] if _has_row_names(content, header) else header.found
+    wanted = {name: str(position) for name, position in layout.positions(found).items()}
     ragged: list[str] = []
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        raise InputError("its text is not UTF-8; save it as “CSV UTF-8”.") from None
 
     def skip_if_blank(row: Any) -> str:
         if row.text.strip(_SEPARATORS + ' "\x1a') and not row.text.startswith("#"):
@@ -107,7 +104,7 @@ def read_csv(content: bytes, header: Header) -> Columns:
         blocks = pyarrow.csv.open_csv(
             pa.py_buffer(content)[header.end :],
             pyarrow.csv.ReadOptions(
-                column_names=[str(position) for position in range(len(header.found))],
+                column_names=[str(position) for position in range(len(found))],
                 block_size=_BLOCK_BYTES,
                 use_threads=False,
             ),
@@ -120,8 +117,7 @@ def read_csv(content: bytes, header: Header) -> Columns:
             ),
         )
         parts = [
-            _convert({name: block[column] for name, column in wanted.items()}, header.layout)
-            for block in blocks
+            _convert({name: block[column] for name, column in wanted.items()}, layout) for block in blocks
         ]
     except pa.ArrowInvalid as error:
         if ragged:
@@ -154,10 +150,39 @@ def by_game(columns: Columns, column: str) -> Iterable[tuple[float, Columns]]:
     return ((ids[rows[0]], {name: values[rows] for name, values in columns.items()}) for rows in groups)
 
 
+def distinct_records(columns: Columns) -> list[dict[str, Any]]:
+    """A dict for each row. One that is there twice, as where files were joined, counts once."""
+    rows = {repr(row): row for row in zip(*(values.tolist() for values in columns.values()), strict=True)}
+    return [dict(zip(columns, row, strict=True)) for row in rows.values()]
+
+
 def require_filled(columns: Columns, *names: str) -> None:
     for name in names:
         if np.isnan(columns[name]).any():
             raise InputError(f"its {name} is blank in data row {np.isnan(columns[name]).argmax() + 1}.")
+
+
+def _as_utf8(content: bytes) -> bytes:
+    """Excel's "Unicode text" is UTF-16. Its ANSI is refused: a guessed code page would misspell names."""
+    import charset_normalizer  # slow to import, and `read_file` loads it while it unpacks
+
+    text = charset_normalizer.from_bytes(
+        content, threshold=np.inf, cp_isolation=["utf_8", "utf_16"], preemptive_behaviour=False
+    ).best()
+    if text is None:
+        raise InputError(_NOT_UNICODE)
+    return content if text.encoding == "utf_8" else str(text).encode()
+
+
+def _has_row_names(content: bytes, header: Header) -> bool:
+    """R's `write.table` numbers the rows, in a column that the header leaves out."""
+    row = b"".join(content[header.end : header.end + HEAD_BYTES].splitlines()[:1]).decode(errors="replace")
+    cells = _split(row, header.separator)
+    return len(cells) == len(header.found) + 1 and cells[0].isdecimal() and not row.endswith(header.separator)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line.strip("\r\n")], delimiter=separator), [])
 
 
 def _key(name: str) -> str:
@@ -183,46 +208,9 @@ def _convert(cells: Mapping[str, pa.Array], layout: Layout) -> Columns:
         if name not in cells:
             columns[name] = np.full(count, "", object) if name in layout.text else np.full(count, np.nan)
         elif name in layout.text:
-            columns[name] = np.array([_text(cell) for cell in cells[name].to_pylist()], object)
+            columns[name] = np.array([as_text(cell) for cell in cells[name].to_pylist()], object)
             filled |= columns[name] != ""
         else:
-            columns[name] = _numbers(cells[name], name, whole=name in layout.whole)
+            columns[name] = as_numbers(cells[name], name, whole=name in layout.whole)
             filled |= ~np.isnan(columns[name])
     return columns if filled.all() else {name: values[filled] for name, values in columns.items()}
-
-
-def _text(cell: str) -> str:
-    text = " ".join(cell.split())
-    return "" if text.lower() in _BLANKS else text
-
-
-def _numbers(cells: pa.Array, name: str, whole: bool) -> np.ndarray:
-    try:
-        values = _floats(pc.if_else(pc.equal(cells, ""), None, cells))
-        if not whole or not _fractional(values).any():
-            return values
-    except pa.ArrowInvalid:
-        pass  # some cell needs the slower tidying below
-    tidy = pc.replace_substring(pc.utf8_lower(pc.utf8_trim(cells, " \t\xa0'\"=")), "−", "-")
-    tidy = pc.if_else(pc.is_in(tidy, pa.array(_BLANKS)), None, tidy)
-    if whole:
-        grouped = pc.match_substring_regex(tidy, _GROUPED)
-        tidy = pc.if_else(grouped, pc.replace_substring_regex(tidy, r"\D", ""), tidy)
-    tidy = pc.replace_substring(tidy, ",", ".")  # no measure here reaches 1,000, so a comma is a decimal mark
-    wrong = ~pc.match_substring_regex(tidy, _NUMBER).fill_null(True).to_numpy(zero_copy_only=False)
-    if not wrong.any():
-        values = _floats(tidy)
-        wrong = _fractional(values) & whole
-    if wrong.any():
-        cell, kind = cells[int(wrong.argmax())].as_py()[:40], "a whole number" if whole else "a number"
-        raise InputError(f"its column {name} holds “{cell}”, which is not {kind}.")
-    return values
-
-
-def _floats(cells: pa.Array) -> np.ndarray:
-    values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(values), values, np.nan)
-
-
-def _fractional(values: np.ndarray) -> np.ndarray:
-    return values > np.floor(values)

@@ -7,11 +7,19 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Game, Player, Team, Tracking
 from qball.readers import clocks, league
-from qball.readers.sightings import BALL, MAX_PERIOD, PERIOD_SECONDS, Sightings, check_feet, in_arena
-
-BRIDGE_SECONDS = (
-    0.5  # a straight line is a fair guess for this long, or for one lost frame of coarse tracking
+from qball.readers.sightings import (
+    BALL,
+    MAX_PERIOD,
+    OVERTIME_SECONDS,
+    PERIOD_SECONDS,
+    REGULAR_PERIODS,
+    Sightings,
+    check_feet,
+    in_arena,
 )
+
+# A straight line is a fair guess for this long, or for one lost frame of coarse tracking.
+BRIDGE_SECONDS = 0.5
 MAX_PLAYERS = 100  # a game has at most 30
 # Nobody covers more between two frames than the cameras' jitter plus a sprint, nor the ball than a hard pass.
 _PLAYER_JITTER_FEET, _PLAYER_SPEED = 3.0, 26.0
@@ -94,20 +102,18 @@ def coverage(tracking: Tracking) -> dict[str, float]:
     """How fine the tracking is, and how much of the clock of its periods it covers."""
     joined = np.diff(tracking.stretch) == 0
     steps = np.diff(tracking.time)
-    periods = np.unique(tracking.period).astype(int)
-    whole = clocks.elapsed(periods, np.zeros(len(periods))) - clocks.elapsed(
-        periods - 1, np.zeros(len(periods))
-    )
+    periods = np.unique(tracking.period)
+    whole = np.where(periods > REGULAR_PERIODS, OVERTIME_SECONDS, PERIOD_SECONDS).sum()
     played = clocks.elapsed(tracking.period.astype(int), tracking.game_clock.astype(float))
     live = joined & tracking.live[1:] & tracking.live[:-1]
-    tracked = min(max(float(np.diff(played)[live].sum()), 0.0), float(whole.sum()))
+    tracked = min(max(float(np.diff(played)[live].sum()), 0.0), float(whole))
     return {
         "frames": len(tracking),
         "frames_dead": int((~tracking.live).sum()),
         "frame_seconds": round(float(np.median(steps)), 3) if len(steps) else clocks.SPORTVU_FRAME_SECONDS,
         "stretches": int((~joined).sum()) + 1,
         "tracked_seconds": round(tracked, 1),
-        "untracked_seconds": round(float(whole.sum()) - tracked, 1),
+        "untracked_seconds": round(float(whole) - tracked, 1),
     }
 
 

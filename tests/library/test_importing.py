@@ -9,10 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qball
-from qball.errors import LibraryError
+from qball.api import exports
+from qball.errors import InputError, LibraryError
 from qball.game import Tracking
 from qball.library.copies import combined
 from qball.library.store import Library
+from qball.library.tables import write_parts
 from qball.plays.label import label_game
 from qball.readers import read_game
 from tests import files
@@ -106,10 +108,43 @@ def test_results_are_unknown_until_the_play_by_play_is_added(library, game, save
     assert library.table(game.game_id, "possessions")["points"].sum() == game.play_by_play["points"].sum() > 0
 
 
+def test_a_period_that_the_play_by_play_lacks_has_no_score_or_result(library, game, save):
+    later = replace(game, play_by_play=game.play_by_play.assign(period=2))
+    qball.import_games(save("game.json", files.raw_json(game)), save("log.csv", files.v2_csv(later)))
+    possessions = library.table(game.game_id, "possessions")
+    assert len(possessions) == 2
+    assert possessions[["home_score", "away_score", "points"]].isna().all(axis=None)
+
+
+def test_overtime_is_imported_and_exported_like_any_period(library, game, save):
+    regular = game.tracking
+    tracking = replace(regular, period=regular.period + 5, game_clock=regular.game_clock - 420)
+    log = game.play_by_play.assign(period=6, game_clock=game.play_by_play["game_clock"] - 420)
+    overtime = replace(game, game_id=OTHER_ID, tracking=tracking, play_by_play=log)
+    for each in (game, overtime):
+        qball.import_games(
+            save("a.csv", files.flat_csv(each)), save(f"{each.game_id}.csv", files.v2_csv(each))
+        )
+    first, sixth = (rows for _, rows in qball.export("actions").groupby("period"))
+    same = ["player_id", "action", "x", "y", "points"]
+    assert sixth[same].to_numpy().tolist() == first[same].to_numpy().tolist()
+    report = library.info(OTHER_ID).reading_report
+    assert report["tracked_seconds"] + report["untracked_seconds"] == pytest.approx(300)
+
+
+def test_games_with_and_without_play_by_play_export_to_one_file(library, game, save, tmp_path):
+    other = replace(game, game_id=OTHER_ID)
+    qball.import_games([save("a.json", files.raw_json(game)), save("b.json", files.raw_json(other))])
+    qball.import_games(save("b.csv", files.v2_csv(other)))
+    write_parts(exports.parts("possessions", library, pytest.fail), tmp_path / "all.parquet")
+    assert pd.read_parquet(tmp_path / "all.parquet")["points"].isna().tolist() == [True, True, False, False]
+
+
 def test_a_shorter_play_by_play_does_not_replace_a_fuller_one(library, game, save):
     qball.import_games(save("game.json", files.raw_json(game)), save("log.csv", files.v2_csv(game)))
     before = snapshot(library)
-    qball.import_games(save("short.csv", files.to_csv(files.v2_rows(game)[:2])))
+    (outcome,) = qball.import_games(save("short.csv", files.to_csv(files.v2_rows(game)[:2])))
+    assert (outcome.status, "play-by-play is longer" in outcome.message) == ("kept", True)
     assert snapshot(library) == before
 
 
@@ -120,6 +155,54 @@ def test_play_by_play_of_another_game_is_refused_by_name(library, game, save):
     assert refused.message == f"other.csv: it is the play-by-play of game {OTHER_ID}, not of {game.game_id}."
     assert not library.info(game.game_id).has_play_by_play
     assert statuses(qball.import_games(log)) == ["refused"]
+
+
+def test_play_by_play_with_no_id_must_fit_the_tracking(library, save):
+    game = files.sample_game(plays=None, frame_seconds=0.52)
+    tracking = save("game.json", files.raw_json(game))
+    log = game.play_by_play
+    rematch = log.assign(player_id=log["player_id"].where(log["kind"] != "shot", 999999))
+    for table, expected in [(rematch, ["refused", "imported"]), (log, ["updated"])]:
+        unnamed = save("log.json", files.v3_json(replace(game, game_id=None, play_by_play=table)))
+        assert statuses(qball.import_games(tracking, unnamed)) == expected
+        assert library.info(game.game_id).has_play_by_play == (table is log)
+
+
+def test_a_table_saved_as_text_is_found_in_a_folder_and_notes_are_not(library, game, save):
+    save("tracking.TXT", files.to_csv(files.flat_rows(game), delimiter="\t"))
+    save("log.txt", files.to_csv(files.v2_rows(game), delimiter="\t").decode().encode("utf-16"))
+    for clutter in ("README.txt", "~$log.csv", "._log.csv", "__MACOSX/log.csv", ".git/config.json"):
+        folder = save(clutter, b"not data").parent
+    assert statuses(qball.import_games(folder.parent)) == ["imported"]
+    assert library.info(game.game_id).has_play_by_play
+
+
+def test_a_stray_file_in_an_archive_does_not_cost_a_game_its_play_by_play(library, game, save):
+    logs = save("logs.zip", files.zipped({"a.csv": b"my,notes\n", "b.csv": files.v2_csv(game)}))
+    assert statuses(qball.import_games(save("game.json", files.raw_json(game)), logs)) == ["imported"]
+    assert library.info(game.game_id).has_play_by_play
+
+
+def test_unreadable_play_by_play_in_a_folder_is_named_when_a_game_goes_without(library, game, save):
+    save("logs/other.csv", files.v2_csv(replace(game, game_id=OTHER_ID)))
+    logs = save("logs/mine.csv", "Nenê\n".encode("cp1252") + files.v2_csv(game)).parent
+    refused, imported = qball.import_games(save("game.json", files.raw_json(game)), logs)
+    assert refused.message.startswith("mine.csv: its text is not UTF-8")
+    assert imported.status == "imported"
+
+
+@pytest.mark.parametrize(
+    "name", ["~$book.csv", "~nobody/game.json", "a" * 5000], ids=["lock", "home", "long"]
+)
+def test_a_name_that_no_file_can_have_is_refused_like_any_missing_file(game, save, name):
+    assert statuses(qball.import_games([name, save("game.json", files.raw_json(game))])) == [
+        "refused",
+        "imported",
+    ]
+    with pytest.raises(InputError, match="no such file"):
+        qball.import_games(play_by_play=name)
+    with pytest.raises(InputError, match="cannot be read"):
+        qball.score(name)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

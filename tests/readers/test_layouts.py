@@ -3,6 +3,8 @@
 import codecs
 import gzip
 import random
+import re
+import tarfile
 import zipfile
 
 import pandas as pd
@@ -12,6 +14,7 @@ from qball.errors import InputError
 from qball.readers import archives, read_game, sightings
 from qball.readers.layouts import read_file
 from qball.readers.league import find_team, fold, known_players, position_of
+from qball.readers.pairing import with_sides_swapped
 from tests import files
 
 
@@ -47,6 +50,12 @@ SPREADSHEET_HABITS = {
     "semicolons and decimal commas": with_decimal_commas,
     "tabs": lambda rows: files.to_csv(rows, delimiter="\t"),
     "byte-order mark": lambda rows: codecs.BOM_UTF8 + files.to_csv(rows),
+    "Excel's Unicode text": lambda rows: (
+        files.to_csv([["Žalgiris"], *rows], delimiter="\t", lineterminator="\r\n").decode().encode("utf-16")
+    ),
+    "row names, as R's write.table has them": lambda rows: files.to_csv(
+        [rows[0], *([str(index), *row] for index, row in enumerate(rows[1:], 1))], quoting=2
+    ),
     "CRLF": lambda rows: files.to_csv(rows, lineterminator="\r\n"),
     "everything quoted": lambda rows: files.to_csv(rows, quoting=1),
     "letter case": lambda rows: files.to_csv([[name.title() for name in rows[0]], *rows[1:]]),
@@ -79,13 +88,15 @@ def test_a_spreadsheet_changes_nothing(tmp_path, habit):
     pd.testing.assert_frame_equal(found.play_by_play, clean.play_by_play)
 
 
-@pytest.mark.parametrize("order", ["reversed", "by player", "shuffled"])
+@pytest.mark.parametrize("order", ["reversed", "by player", "by team", "by clock", "shuffled"])
 def test_sorted_rows_give_the_same_tracking(tmp_path, order):
     game = files.sample_game(frame_seconds=0.2)
     header, *rows = files.flat_rows(game)
     rows = {
         "reversed": rows[::-1],
         "by player": sorted(rows, key=lambda row: row[1]),
+        "by team": sorted(rows, key=lambda row: row[0]),
+        "by clock": sorted(rows, key=lambda row: row[5]),
         "shuffled": random.Random(0).sample(rows, len(rows)),
     }[order]
     found = read_game(
@@ -96,6 +107,38 @@ def test_sorted_rows_give_the_same_tracking(tmp_path, order):
     files.assert_same_tracking(found.tracking, game.tracking)
 
 
+@pytest.mark.parametrize("column", [0, 1], ids=["by team", "by player"])
+def test_sorting_loses_neither_dead_time_nor_a_step_back_of_the_clock(tmp_path, column):
+    game = files.sample_game(plays=1)
+    moments = files.moments(game)
+    clocks = [moment[2] for moment in moments]
+    clocks = [*clocks[:40], *[clocks[40]] * 30, *clocks[41:70], *clocks[62:]]
+    for moment, clock in zip(moments, clocks, strict=False):
+        moment[2] = clock
+    header, *rows = files.flat_rows(game, [moments])
+    clean, found = (
+        read_game(files.saved(tmp_path, "a.csv", files.to_csv([header, *each])))
+        for each in (rows, sorted(rows, key=lambda row: -row[column] if row[column] > 0 else -(2**32)))
+    )
+    assert len(clean.tracking) == len(moments)
+    assert not clean.tracking.live.all()
+    found = found if found.teams == clean.teams else with_sides_swapped(found)
+    files.assert_same_tracking(found.tracking, clean.tracking)
+
+
+def test_overlapping_events_sorted_by_the_clock_keep_their_dead_time(tmp_path):
+    game = files.sample_game(plays=1)
+    moments = files.moments(game)
+    for moment in moments[40:70]:
+        moment[2] = moments[70][2]
+    header, *rows = files.flat_rows(game, [moments[:120], moments[20:]])
+    clean, found = (
+        read_game(files.saved(tmp_path, "a.csv", files.to_csv([header, *each])))
+        for each in (rows, sorted(rows, key=lambda row: -row[5]))
+    )
+    files.assert_same_tracking(found.tracking, clean.tracking)
+
+
 def flat_with(change):
     return lambda: change(files.flat_csv(files.sample_game(frame_seconds=0.52)))
 
@@ -103,7 +146,9 @@ def flat_with(change):
 BAD_FILES = {
     "it is empty": lambda: b"",
     "not SportVU tracking": lambda: b"name,score\nAnn,3\n",
-    "UTF-8": flat_with(lambda content: content.decode().encode("utf-16")),
+    "UTF-8": flat_with(lambda content: "Été\n".encode("cp1252") + content),
+    "tar archive": lambda: gzip.compress(tarfile.TarInfo("game.csv").tobuf()),
+    "may have been filtered": flat_with(lambda content: re.sub(rb"(?m)^1610612744.*\n", b"", content)),
     "no column radius": flat_with(lambda content: content.replace(b"radius", b"r")),
     "more than one column x_loc": flat_with(lambda content: content.replace(b"event_id", b"X_LOC")),
     "no rows": flat_with(lambda content: content.splitlines()[0]),

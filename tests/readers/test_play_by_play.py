@@ -1,5 +1,7 @@
 """The scorer's log, in both versions."""
 
+import io
+import itertools
 from dataclasses import replace
 
 import pandas as pd
@@ -71,6 +73,70 @@ def test_file_order_is_kept_although_event_numbers_are_not_in_order(read):
     assert log.table[["event_number", "game_clock"]].to_numpy().tolist() == [[9, 660], [3, 658]]
 
 
+SORTS = {
+    "newest first": lambda table: table[::-1],
+    "by clock, rising": lambda table: table.sort_values("clock", kind="stable"),
+    "by player": lambda table: table.sort_values("player", kind="stable"),
+    "shuffled": lambda table: table.sample(frac=1, random_state=0),
+    "joined to itself": lambda table: pd.concat([table, table]),
+}
+
+
+@pytest.mark.parametrize("sort", SORTS.values(), ids=SORTS)
+@pytest.mark.parametrize(
+    ("write", "clock", "player"),
+    [(files.v2_csv, "PCTIMESTRING", "PLAYER1_ID"), (files.v3_csv, "clock", "personId")],
+)
+def test_a_sorted_log_is_put_back_in_the_order_of_play(read, sort, write, clock, player):
+    content = write(files.sample_game(plays=None, frame_seconds=0.52))
+    table = pd.read_csv(io.BytesIO(content), dtype=str)
+    resaved = sort(table.assign(clock=table[clock], player=table[player]))[table.columns].to_csv()
+    pd.testing.assert_frame_equal(read(resaved.encode()).table, read(content).table)
+
+
+def test_v3_finds_the_fouled_player_and_counts_a_steal_once_however_it_was_saved(read):
+    actions = [
+        action(1, 5, "Paul", "Turnover", "Paul Bad Pass Turnover", "Bad Pass", clock="PT11M00.00S"),
+        action(1, 7, "Green", "", "Green STEAL (1 STL)", team=AWAY, clock="PT11M00.00S"),
+        action(2, 7, "Green", "Foul", "Green S.FOUL (P1.T1)", "Shooting", team=AWAY),
+        action(3, 5, "Paul", "Free Throw", "Paul Free Throw 1 of 1", "Free Throw 1 of 1"),
+    ]
+    for saved in (actions[::-1], actions * 2):
+        assert read(files.v3_json(files.sample_game(), saved)).table["other_player_id"].tolist() == [7, 5, 0]
+
+
+def shooting_game(periods=(1, 2)):
+    """In each minute both teams make a shot and miss one, and the visitors make a free throw."""
+    lines, score = [], {AWAY: 0, HOME: 0}
+    for period, minute in itertools.product((1, 2), range(11, 0, -1)):
+        for second, (code, team) in enumerate([(2, HOME), (2, AWAY), (1, HOME), (1, AWAY), (3, AWAY)]):
+            score[team] += {1: 2, 2: 0, 3: 1}[code]
+            shown = "" if code == 2 else f"{score[AWAY]} - {score[HOME]}"
+            text = "Shot," if team == HOME else ",Shot"
+            lines.append(f"{len(lines)},{code},1,{period},{minute}:{50 - second},{text},{shown},5,{team},0,0")
+    return [line for line in lines if int(line.split(",")[3]) in periods]
+
+
+@pytest.mark.parametrize(
+    ("column", "kept", "cause"),
+    [
+        (1, {"1", "2"}, "20 points on its scoreboard are in none of its rows"),
+        (1, {"1", "3"}, "all its shots are made"),
+        (9, {str(HOME)}, "all its shots are by one team"),
+    ],
+    ids=["shots only", "scoring plays only", "one team only"],
+)
+def test_a_filtered_log_is_refused_rather_than_changing_results(read, column, kept, cause):
+    assert read(v2(*shooting_game())).table["points"].sum() == 110
+    with pytest.raises(InputError, match=f"{cause}.*filtered"):
+        read(v2(*(line for line in shooting_game() if line.split(",")[column] in kept)))
+
+
+def test_one_period_of_a_log_has_the_scores_of_the_whole(read):
+    whole, second = (read(v2(*shooting_game(periods))).table for periods in [(1, 2), (2,)])
+    pd.testing.assert_frame_equal(second, whole[whole["period"] == 2].reset_index(drop=True))
+
+
 def test_a_team_id_in_a_player_column_is_the_team(read):
     table = read(v2(f"1,4,0,1,11:00,,Warriors Rebound,,{AWAY}.0,,0,0")).table
     assert table[["kind", "team_id", "player_id"]].to_numpy().tolist() == [["rebound", AWAY, 0]]
@@ -137,6 +203,8 @@ def test_v3_works_out_the_second_person(read, write):
         ["12:00:00", "11:39:00", "00:45:00"],
         ["12:00:00 PM", "11:39:00 AM", "12:45:00 AM"],
         ["0:12:00", "0:11:39", "0:00:45"],
+        ["12.00", "11.39", "0.45"],
+        ["12.00.00", "11.39.00", "00.45.00"],
         ["PT12M00.00S", "PT11M39.00S", "PT00M45.00S"],
     ],
 )

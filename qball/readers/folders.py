@@ -1,0 +1,54 @@
+"""Which files in a folder are data, and what a glance at the start of one shows."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from qball.readers import league, play_by_play_v2, play_by_play_v3, tables
+from qball.readers.archives import SUFFIXES, is_clutter, is_packed, unpack
+from qball.readers.layouts import TABLES, is_json
+
+_PLAY_BY_PLAY = (play_by_play_v2.LAYOUT, play_by_play_v3.LAYOUT)
+_GAME_IDS = tables.Layout("play-by-play with ids", whole=("GAME_ID",))
+
+
+def data_files(path: Path) -> list[Path]:
+    """A file itself, or the data files anywhere in a folder."""
+    if not os.path.isdir(path):  # noqa: PTH112 (pathlib's raises on a name that is too long, or forbidden)
+        return [path]
+    visible = (file for file in path.rglob("*") if not is_clutter(file.parts[len(path.parts) :]))
+    return sorted(filter(_is_data, visible), key=str)
+
+
+def is_play_by_play(path: Path) -> bool:
+    """Whether a glance shows a CSV of play-by-play. Any other is found out when it is read."""
+    return _header(path, _PLAY_BY_PLAY) is not None
+
+
+def play_by_play_ids(path: Path) -> frozenset[str]:
+    """The games in such a CSV, from that one column, so that a folder of them is searched quickly."""
+    header = _header(path, _PLAY_BY_PLAY)
+    if header is None:
+        return frozenset()
+    ids = tables.read_csv(unpack(path)[0][1], header.layout, only=_GAME_IDS)["GAME_ID"]
+    return frozenset(map(league.game_id_of, np.unique(ids)))
+
+
+def _is_data(file: Path) -> bool:
+    """Excel saves a table with tabs as .txt, which is also what notes are called."""
+    if file.suffix.lower() == ".txt":
+        return _header(file, TABLES) is not None
+    return file.suffix.lower() in SUFFIXES and file.is_file()
+
+
+def _header(path: Path, layouts: Iterable[tables.Layout]) -> tables.Header | None:
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            head = file.read(tables.HEAD_BYTES)
+    except OSError:
+        return None
+    return None if is_packed(head) or is_json(head) else tables.find_header(head, layouts)

@@ -1,0 +1,104 @@
+"""A game's play-by-play rows as a whole: in the order of play, none filtered out, each with the score."""
+
+from collections import Counter
+from dataclasses import fields
+from itertools import pairwise
+
+from qball.errors import InputError
+from qball.game import AWAY, HOME, Player
+from qball.readers import league
+from qball.readers.scorer import PlayByPlay, Row
+from qball.readers.sightings import MAX_PERIOD
+
+_SURELY_VARIED_SHOTS = 25  # among this many, both teams shoot, and some go in and some do not
+_SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE = 3, 0.05  # real logs are out by one point at most
+
+
+def in_order_of_play(rows: list[Row]) -> list[Row]:
+    """Each row once. The scorer's order never runs the clock backwards, so one that does was sorted."""
+    rows = list({(row.event_number, row.period, row.kind, row.description): row for row in rows}.values())
+    if _in_scorers_order(rows):
+        return rows
+    if _in_scorers_order(rows[::-1]):
+        return rows[::-1]
+    return sorted(rows, key=lambda row: (*_moment(row), row.kind == "period_end", row.event_number))
+
+
+def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
+    """`rows` are `in_order_of_play`. `at_home` counts each team's rows on the home side."""
+    import pandas as pd
+
+    if wrong := [row for row in rows if not 1 <= row.period <= MAX_PERIOD]:
+        raise InputError(
+            f"its event {wrong[0].event_number} is in period {wrong[0].period}, which no game has."
+        )
+    if any(abs(row.event_number) > league.MAX_ID for row in rows):
+        raise InputError("its event numbers are too large to be a game's.")
+    _check_unfiltered(rows)
+    home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
+    _carry_score(rows, home_team_id)
+    table = pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
+    return PlayByPlay(game_id, table, players, home_team_id)
+
+
+def _moment(row: Row) -> tuple[int, float]:
+    return row.period, -row.game_clock
+
+
+def _in_scorers_order(rows: list[Row]) -> bool:
+    """The clock runs down, and under one clock the numbers rise, but for the odd row entered late."""
+    if any(_moment(row) > _moment(later) for row, later in pairwise(rows)):
+        return False
+    tied = [(row, later) for row, later in pairwise(rows) if _moment(row) == _moment(later)]
+    return 2 * sum(row.event_number > later.event_number for row, later in tied) <= len(tied)
+
+
+def _check_unfiltered(rows: list[Row]) -> None:
+    """Whole periods may be missing. Rows missing from within them would change results with no sign."""
+    shots = [row for row in rows if row.kind == "shot"]
+    if len(shots) >= _SURELY_VARIED_SHOTS:
+        if len({shot.team_id for shot in shots} - {0}) == 1:
+            raise InputError(
+                "all its shots are by one team id; its rows may have been filtered, "
+                "or a spreadsheet may have rounded the ids."
+            )
+        if len({bool(shot.points) for shot in shots}) == 1:
+            raise InputError(
+                f"all its shots are {'made' if shots[0].points else 'missed'}, so its rows were filtered; "
+                "save it with every row."
+            )
+    unexplained = 0
+    period = total = 0  # as the scoreboard last stood, with the points of the rows since
+    for row in rows:
+        total += row.points
+        if row.shows_score:
+            if row.period == period:
+                unexplained += row.home_score + row.away_score - total
+            period, total = row.period, row.home_score + row.away_score
+    if unexplained > max(_SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE * sum(row.points for row in rows)):
+        raise InputError(
+            f"{unexplained} points on its scoreboard are in none of its rows, so its rows were filtered; "
+            "save it with every row."
+        )
+
+
+def _carry_score(rows: list[Row], home_team_id: int) -> None:
+    """Give every row the score after it."""
+    score = _opening_score(rows, home_team_id)
+    for row in rows:
+        if row.shows_score:
+            score = [row.home_score, row.away_score]
+        else:
+            score[HOME if row.team_id == home_team_id else AWAY] += row.points
+        row.home_score, row.away_score = score
+
+
+def _opening_score(rows: list[Row], home_team_id: int) -> list[int]:
+    """Home and away. A log that begins in mid-game does not begin at 0 - 0."""
+    since = [0, 0]
+    for row in rows:
+        since[HOME if row.team_id == home_team_id else AWAY] += row.points
+        if row.shows_score:
+            before = [row.home_score - since[HOME], row.away_score - since[AWAY]]
+            return before if min(before) >= 0 else [0, 0]
+    return [0, 0]
