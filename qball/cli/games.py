@@ -8,6 +8,7 @@ import msgspec
 import typer
 
 from qball.cli.console import printable, say
+from qball.errors import LibraryError
 from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo, Library
 from qball.readers.catalogue import public_games
@@ -15,43 +16,73 @@ from qball.readers.league import game_id_of
 
 
 def games(
-    game_id: Annotated[
-        str | None, typer.Argument(metavar="[GAME_ID]", help="Show its quality report.")
+    game_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME_ID]...", help="Show their quality reports.")
     ] = None,
-    remove: Annotated[list[str] | None, typer.Option(metavar="GAME_ID", help="Remove this game.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove the games named.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Remove without asking at the terminal.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Read every stored byte, to find damage.")] = False,
     public: Annotated[bool, typer.Option("--public", help="List the games that can be fetched.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with the quality reports.")] = False,
 ) -> None:
     """List the library's games, or remove some."""
-    library = Library()
-    if remove:
-        for unwanted in map(game_id_of, remove):
-            if yes or not sys.stdin.isatty() or typer.confirm(f"Remove game {unwanted}?", err=True):
-                library.remove(unwanted)
-                say(f"Removed game {unwanted}.")
-        return
+    named = list(dict.fromkeys(map(game_id_of, game_ids or ())))
+    if remove and not named:
+        raise typer.BadParameter("name the games to remove.", param_hint="GAME_ID")
+    if public and (named or check):
+        raise typer.BadParameter("--public lists every game that can be fetched, and goes only with --json.")
     if public:
-        rows = [(game.game_id, game.date, f"{game.away} at {game.home}") for game in public_games().values()]
-        _print_table([("GAME", "DATE", "TEAMS"), *rows])
+        _list_public(as_json)
         return
-    listed = [library.info(game_id_of(game_id))] if game_id else library.games()
-    damaged = {} if game_id else library.damaged(thorough=check)
-    listed = [info for info in listed if info.game_id not in damaged]
+    problems = _remove(Library(), named, yes) if remove else _list(Library(), named, check, as_json)
+    for problem in problems:
+        say(problem)
+    if problems:
+        raise SystemExit(1)
+
+
+def _remove(library: Library, game_ids: list[str], yes: bool) -> list[str]:
+    """Returns why each game that could not be removed could not."""
+    problems = []
+    for game_id in game_ids:
+        if yes or not sys.stdin.isatty() or typer.confirm(f"Remove game {game_id}?", err=True):
+            try:
+                library.remove(game_id)
+                say(f"Removed game {game_id}.")
+            except LibraryError as error:
+                problems.append(str(error))
+    return problems
+
+
+def _list(library: Library, named: list[str], check: bool, as_json: bool) -> list[str]:
+    """Every game, or the reports of those named. Returns why each that is left out is."""
+    damaged = library.damaged(thorough=check, game_ids=named or None)
+    whole = [library.info(game_id) for game_id in named if game_id not in damaged]
+    listed = whole if named else [info for info in library.games() if info.game_id not in damaged]
     if as_json:
-        typer.echo(msgspec.json.format(msgspec.json.encode(listed)))
-    elif game_id:
-        _print_report(listed[0])
+        _print_json(listed)
+    elif named:
+        for info in listed:
+            _print_report(info)
     elif listed:
         head = ("GAME", "DATE", "TEAMS", "TRACKED", "FRAMES", "POSSESSIONS", "PLAY-BY-PLAY")
         _print_table([head, *map(_row, listed)])
     elif not damaged:
         say(f"There are no games in {library.folder}. Add some with `qball fetch` or `qball import`.")
-    for reason in damaged.values():
-        say(reason)
-    if damaged:
-        raise SystemExit(1)
+    return list(damaged.values())
+
+
+def _list_public(as_json: bool) -> None:
+    catalogue = list(public_games().values())
+    if as_json:
+        _print_json(catalogue)
+    else:
+        rows = [(game.game_id, game.date, f"{game.away} at {game.home}") for game in catalogue]
+        _print_table([("GAME", "DATE", "TEAMS"), *rows])
+
+
+def _print_json(records: Sequence[object]) -> None:
+    typer.echo(msgspec.json.format(msgspec.json.encode(records)))
 
 
 def _row(info: GameInfo) -> tuple[str, ...]:

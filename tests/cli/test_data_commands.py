@@ -46,6 +46,31 @@ def test_import_list_report_and_remove(run):
     assert run("games", "--remove", "29900001") == (1, "", "Game 0029900001 is not in this library.\n")
 
 
+@pytest.mark.parametrize("arguments", ["--remove 7 29900001 29900002", "7 29900001 29900002 --remove"])
+def test_every_game_named_is_removed_past_one_that_is_missing(run, tmp_path, arguments):
+    files.saved(tmp_path, "other.json", files.raw_json(replace(files.sample_game(), game_id="0029900002")))
+    run("import", "game.7z", "other.json")
+    code, out, err = run("games", *arguments.split())
+    assert (code, out, Library().games()) == (1, "", [])
+    assert "Game 0000000007 is not in this library." in err
+
+
+def test_check_reads_every_byte_of_a_game_that_is_named(run):
+    run("import", "game.7z")
+    path = Library().path(files.GAME_ID)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 0xFF
+    path.write_bytes(content)
+    code, out, err = run("games", files.GAME_ID, "--check")
+    assert (code, out) == (1, "")
+    assert "is damaged" in err
+
+
+def test_the_public_games_as_json(run):
+    listed = json.loads(run("games", "--public", "--json")[1])
+    assert {game["game_id"]: game["home"] for game in listed}["0021500177"] == "LAC"
+
+
 def test_a_refused_file_exits_with_1_after_the_rest(run, tmp_path):
     files.saved(tmp_path, "[bold]bad.json", b"{")
     code, _, err = run("import", "[bold]bad.json", "game.7z")
@@ -75,6 +100,8 @@ def test_a_name_in_a_file_cannot_steer_the_terminal(run, tmp_path):
         "import",
         "import game.7z --jobs 0",
         "fetch",
+        "games --remove",
+        "games --public --remove 29900001",
         "export actions",
         "export shoes --out a.csv",
         "export actions --out a.xls",
