@@ -106,9 +106,11 @@ def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome
 
 def log_for(path: Path, game_id: str) -> PlayByPlay:
     """The play-by-play of `game_id` in a file. That of another game is refused by name."""
-    logs = logs_in(path)
+    logs, errors = logs_in(path)
     if log := logs.get(game_id) or logs.get(""):
         return log
+    if errors:
+        raise errors[0]
     if not logs:
         raise InputError(f"{path.name}: it is not play-by-play.")
     raise InputError(f"{path.name}: it is the play-by-play of game {_few(list(logs))}, not of {game_id}.")
@@ -169,18 +171,15 @@ def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[
 
 
 def _add_logs(library: Library, path: Path, paired: set[str], asked_for: bool) -> list[Outcome]:
-    try:
-        logs = logs_in(path)
-    except InputError as error:
-        return [Outcome("refused", str(error))]
-    outcomes = []
+    logs, errors = logs_in(path)
+    outcomes = [Outcome("refused", str(error)) for error in errors]
     stored_ids = [game_id for game_id in logs if game_id and library.path(game_id).exists()]
     for game_id in sorted(set(stored_ids) - paired):
         try:
             outcomes.append(add_play_by_play(library, game_id, logs[game_id]))
         except QBallError as error:
             outcomes.append(Outcome("refused", f"{path.name}: {error}"))
-    if stored_ids or paired & set(logs):
+    if errors or stored_ids or paired & set(logs):
         return outcomes
     if not logs:
         reason = "it is not play-by-play"

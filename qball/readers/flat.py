@@ -11,7 +11,7 @@ from qball.readers import league
 from qball.readers.catalogue import shipped_games
 from qball.readers.flat_order import in_frames, time_order
 from qball.readers.sightings import Sightings
-from qball.readers.tables import Columns, Layout, by_game
+from qball.readers.tables import Columns, Layout, each_game
 from qball.readers.timeline import build_game
 
 LAYOUT = Layout(
@@ -26,14 +26,16 @@ CONVERTED_LAYOUT = replace(LAYOUT, decimal=("x_loc_original", "y_loc_original", 
 _STRAY_TEAM_SHARE = 0.05
 
 
-def read(columns: Columns) -> Iterator[Game]:
-    for number, rows in by_game(columns, "game_id"):
-        game_id = league.game_id_of(number)
-        listed = shipped_games().get(game_id)
-        teams = _teams(rows, listed.home if listed else "")
-        seen, event = _sightings(rows)
-        ordered = seen.take(time_order(seen, event))
-        yield build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
+def read(columns: Columns) -> Iterator[Game | InputError]:
+    return each_game(columns, "game_id", _read_game)
+
+
+def _read_game(game_id: str, rows: Columns) -> Game:
+    listed = shipped_games().get(game_id)
+    teams = _teams(rows, listed.home if listed else "")
+    seen, event = _sightings(rows)
+    ordered = seen.take(time_order(seen, event))
+    return build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
 
 
 def _teams(rows: Columns, home: str) -> tuple[Team, Team]:

@@ -19,7 +19,7 @@ from qball.readers.scorer import PlayByPlay
 
 Item = Game | PlayByPlay | Roster
 
-TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item]]] = {
+TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item | InputError]]] = {
     flat.CONVERTED_LAYOUT: flat.read,  # first, so that its columns in feet win
     flat.LAYOUT: flat.read,
     play_by_play_v2.LAYOUT: play_by_play_v2.read,
@@ -40,7 +40,7 @@ class _Document(sportvu.Response):
 def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) -> Iterator[Item]:
     """Everything in a file: an archive or a table can hold many games.
 
-    Errors name the file. They are raised, or with `on_error` reported, and the archive's other members read.
+    Errors name the file. They are raised, or with `on_error` reported, and its other members and games read.
     """
 
     def refuse(error: InputError, member: str = "") -> None:
@@ -64,16 +64,19 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
             with np.errstate(all="ignore"):  # absurd numbers are refused or dropped by value
                 items = list(_read(members.pop(0)[1]))
         except InputError as error:
-            refuse(error, name if several else "")
-        else:
-            yield from items
+            items = [error]
+        for item in items:
+            if isinstance(item, InputError):
+                refuse(item, name if several else "")
+            else:
+                yield item
 
 
 def is_json(head: bytes) -> bool:
     return _JSON_OBJECT.match(head) is not None
 
 
-def _read(content: bytes) -> Iterable[Item]:
+def _read(content: bytes) -> Iterable[Item | InputError]:
     if is_json(content):
         return _read_json(content)
     if header := tables.find_header(content, TABLES):
@@ -81,7 +84,7 @@ def _read(content: bytes) -> Iterable[Item]:
     raise InputError(_UNKNOWN if content[: tables.HEAD_BYTES].strip() else "it is empty.")
 
 
-def _read_json(content: bytes) -> Iterable[Item]:
+def _read_json(content: bytes) -> Iterable[Item | InputError]:
     try:
         document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8), type=_Document, strict=False)
     except msgspec.ValidationError as error:

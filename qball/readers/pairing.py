@@ -63,24 +63,24 @@ class PlayByPlayFinder:
         holding = (path for path in paths if game_id in _ids_in(*_version(path)))
         errors: list[InputError] = []
         for path in chain(likely, holding):
-            logs, damage = _logs_in(*_version(path))
+            logs, damage = logs_in(path)
             if log := logs.get(game_id) or logs.get(""):
                 return log
             errors += damage
         for path in paths:
             if not _ids_in(*_version(path)) and is_play_by_play(path):
-                errors += _logs_in(*_version(path))[1]
+                errors += logs_in(path)[1]
         if errors:
             raise errors[0]
         return None
 
 
-def logs_in(path: Path) -> dict[str, PlayByPlay]:
-    """The play-by-play in one file, by game id. A bad member of an archive does not spoil the others."""
-    logs, errors = _logs_in(*_version(path))
-    if errors and not logs:
-        raise errors[0]
-    return logs
+def logs_in(path: Path) -> tuple[dict[str, PlayByPlay], list[InputError]]:
+    """The play-by-play in one file, by game id, and why any other member or game in it cannot be read."""
+    try:
+        return _logs_in(*_version(path))
+    except InputError as error:
+        return {}, [error]
 
 
 def _version(path: Path) -> tuple[Path, int, int]:

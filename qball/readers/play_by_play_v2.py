@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
+from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, by_game, distinct_records, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, distinct_records, each_game, read_rows, require_filled
 
 _PEOPLE = ("PLAYER1", "PLAYER2", "PLAYER3")
 _IDS = tuple(f"{person}_{part}" for person in _PEOPLE for part in ("ID", "TEAM_ID"))
@@ -54,27 +55,30 @@ class ResultSet(msgspec.Struct):
     rows: list[list[Any]] = msgspec.field(name="rowSet")
 
 
-def read_json(result_sets: list[ResultSet]) -> Iterator[PlayByPlay]:
+def read_json(result_sets: list[ResultSet]) -> Iterator[PlayByPlay | InputError]:
     """The response has a second table, about video."""
     widest = max(result_sets, key=lambda result: len(result.headers))
     return read(read_rows([str(name) for name in widest.headers], widest.rows, LAYOUT))
 
 
-def read(columns: Columns) -> Iterator[PlayByPlay]:
+def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
     require_filled(columns, "EVENTNUM", "EVENTMSGTYPE", "PERIOD")
-    for number, game in by_game(columns, "GAME_ID"):
-        scorer.check_size(len(game["PERIOD"]))
-        records = distinct_records(game)
-        rows = list(map(_row, records, scorer.clock_seconds([r["PCTIMESTRING"] for r in records])))
-        at_home: Counter[int] = Counter()
-        players = {}
-        for record, row in zip(records, rows, strict=True):
-            at_home[row.team_id] += bool(record["HOMEDESCRIPTION"]) - bool(record["VISITORDESCRIPTION"])
-            for person in _PEOPLE:
-                team_id, player_id = scorer.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
-                if player_id and record[f"{person}_NAME"]:
-                    players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
-        yield logs.finish(league.game_id_of(number), logs.in_order_of_play(rows), players, at_home)
+    return each_game(columns, "GAME_ID", _read_game)
+
+
+def _read_game(game_id: str, game: Columns) -> PlayByPlay:
+    scorer.check_size(len(game["PERIOD"]))
+    records = distinct_records(game)
+    rows = list(map(_row, records, scorer.clock_seconds([record["PCTIMESTRING"] for record in records])))
+    at_home: Counter[int] = Counter()
+    players = {}
+    for record, row in zip(records, rows, strict=True):
+        at_home[row.team_id] += bool(record["HOMEDESCRIPTION"]) - bool(record["VISITORDESCRIPTION"])
+        for person in _PEOPLE:
+            team_id, player_id = scorer.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
+            if player_id and record[f"{person}_NAME"]:
+                players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
+    return logs.finish(game_id, logs.in_order_of_play(rows), players, at_home)
 
 
 def _row(record: dict[str, Any], clock: float) -> Row:

@@ -8,10 +8,11 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, by_game, distinct_records, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, distinct_records, each_game, read_rows, require_filled
 
 LAYOUT = Layout(
     "PlayByPlayV3",
@@ -42,20 +43,19 @@ class Log(msgspec.Struct):
     game_id: str | float | None = msgspec.field(name="gameId", default=None)
 
 
-def read_json(log: Log) -> Iterator[PlayByPlay]:
+def read_json(log: Log) -> Iterator[PlayByPlay | InputError]:
     scorer.check_size(len(log.actions))
     records = [{"gameId": log.game_id} | action for action in log.actions]
     names = [name for name in LAYOUT.names if not records or any(name in record for record in records)]
     return read(read_rows(names, [[record.get(name) for name in names] for record in records], LAYOUT))
 
 
-def read(columns: Columns) -> Iterator[PlayByPlay]:
+def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
     require_filled(columns, "actionNumber", "period")
     if np.isnan(columns["gameId"]).all():  # the `actions` list, saved by itself
         yield _read_game("", columns)
     else:
-        for number, game in by_game(columns, "gameId"):
-            yield _read_game(league.game_id_of(number), game)
+        yield from each_game(columns, "gameId", _read_game)
 
 
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:

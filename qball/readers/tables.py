@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,10 @@ import pyarrow.csv
 
 from qball.errors import InputError
 from qball.readers.cells import as_numbers, as_text
+from qball.readers.league import game_id_of
 
 Columns = dict[str, np.ndarray]
+_Read = TypeVar("_Read")
 
 HEAD_BYTES = 2**16  # a header is looked for this far into a file
 _HEAD_LINES = 50
@@ -139,15 +141,22 @@ def read_rows(names: Sequence[str], rows: Sequence[Sequence[Any]], layout: Layou
     return _joined([_convert(cells, layout)])
 
 
-def by_game(columns: Columns, column: str) -> Iterable[tuple[float, Columns]]:
-    """The rows of each game in a table, which may hold a whole season."""
+def each_game(
+    columns: Columns, column: str, read: Callable[[str, Columns], _Read]
+) -> Iterator[_Read | InputError]:
+    """What `read` makes of each game's id and rows, or its error: one bad game does not spoil a season."""
     ids = columns[column]
     require_filled(columns, column)
     if (ids == ids[0]).all():
-        return [(ids[0], columns)]
+        yield read(game_id_of(ids[0]), columns)
+        return
     order = np.argsort(ids, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(ids[order])) + 1)
-    return ((ids[rows[0]], {name: values[rows] for name, values in columns.items()}) for rows in groups)
+    for rows in np.split(order, np.flatnonzero(np.diff(ids[order])) + 1):
+        game_id = game_id_of(ids[rows[0]])
+        try:
+            yield read(game_id, {name: values[rows] for name, values in columns.items()})
+        except InputError as error:
+            yield InputError(f"game {game_id}: {error}")
 
 
 def distinct_records(columns: Columns) -> list[dict[str, Any]]:

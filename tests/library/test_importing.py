@@ -183,6 +183,22 @@ def test_a_stray_file_in_an_archive_does_not_cost_a_game_its_play_by_play(librar
     assert library.info(game.game_id).has_play_by_play
 
 
+def test_one_bad_game_in_a_table_is_named_and_the_others_are_imported(library, game, save):
+    other, third = (replace(game, game_id=game_id) for game_id in (OTHER_ID, "0029900003"))
+    without_ball = [row for row in files.flat_rows(third)[1:] if row[1] != -1]
+    tracking = files.flat_rows(game) + files.flat_rows(other)[1:] + without_ball
+    logs = files.v2_rows(game) + [[*row[:5], "late", *row[6:]] for row in files.v2_rows(other)[1:]]
+    outcomes = qball.import_games([save("a.csv", files.to_csv(tracking)), save("b.csv", files.to_csv(logs))])
+    assert [outcome.message[:39] for outcome in outcomes if outcome.refused] == [
+        "b.csv: game 0029900002: its clock reads",
+        "a.csv: game 0029900003: none of its fra",
+    ]
+    assert [(info.game_id, info.has_play_by_play) for info in library.games()] == [
+        (game.game_id, True),
+        (OTHER_ID, False),
+    ]
+
+
 def test_unreadable_play_by_play_in_a_folder_is_named_when_a_game_goes_without(library, game, save):
     save("logs/other.csv", files.v2_csv(replace(game, game_id=OTHER_ID)))
     logs = save("logs/mine.csv", "Nenê\n".encode("cp1252") + files.v2_csv(game)).parent
