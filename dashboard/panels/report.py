@@ -42,7 +42,7 @@ def dialog(game: Game) -> None:
         st.info("This game has no play-by-play, so its results are unknown. Add one on the Games page.")
         return
     for column, defending in zip(st.columns(2, gap="large"), (False, True), strict=True):
-        with column.container(key=f"report_{'defence' if defending else 'offence'}", gap="xsmall"):
+        with column.container(key=f"report_{'defense' if defending else 'offense'}", gap="xsmall"):
             _headline(scores, team_id, defending)
             _table(game, scores, team_id, "period", defending)
             _table(game, scores, team_id, "player", defending)
@@ -51,9 +51,9 @@ def dialog(game: Game) -> None:
 
 def _headline(scores: GameScores, team_id: int, defending: bool) -> None:
     total = points_against_expected(scores, team_id, "period", defending).sum()
-    end, verb = ("Defence", "allowed") if defending else ("Offence", "scored")
+    end, verb = ("Defense", "allowed") if defending else ("Offense", "scored")
     st.markdown(
-        f"### {end}: {total['points']:.0f} {verb}, {total['expected_points']:.1f} expected "
+        f"## {end}: {total['points']:.0f} {verb}, {total['expected_points']:.1f} expected "
         f"({signed(total['difference'], 1)})",
         anchors=False,
     )

@@ -13,7 +13,7 @@ from qball.errors import InputError
 from qball.game import HOLD, NOBODY, Game, Plays
 from qball.plays.scenes import scenes_at
 from qball.scene import Scene, Scenes
-from qball.scores import Scores, option_names
+from qball.scores import PLAUSIBLE_PROBABILITY, Scores, option_names
 
 if TYPE_CHECKING:  # a replay's frames do not need torch
     from qball.models.bundle import Model
@@ -173,7 +173,7 @@ def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list
     possession_ids = np.flatnonzero(plays.possessions["period"].to_numpy() == period)
     if not len(possession_ids):
         return []
-    replayed = [_replayed_frames(plays, possession_id) for possession_id in possession_ids]
+    replayed = [_replayed_frames(plays, possession_id) for possession_id in possession_ids.tolist()]
     frames, owner = np.concatenate(replayed), np.repeat(possession_ids, [len(part) for part in replayed])
     gap = np.abs(game.tracking.game_clock[frames].astype(np.float64).round(2) - round(clock, 2))
     nearest = np.flatnonzero(gap == np.nanmin(gap))
@@ -196,6 +196,7 @@ def shown_numbers(scores: Scores, handlers: np.ndarray) -> list[dict[str, Any]]:
     columns = {name: value.astype(np.float64).round(DECIMALS).tolist() for name, value in values.items()}
     columns["options"] = [option_names(handler) for handler in handlers]
     columns["best"] = best.tolist()
+    columns["plausible"] = (scores.probability >= PLAUSIBLE_PROBABILITY).tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 

@@ -271,3 +271,22 @@ def test_the_court_downloads_as_it_stands(page, server, scene):
         assert (0x1D, 0x42, 0x8A) in {
             colour for _, colour in picture.convert("RGB").getcolors(2**24)
         }  # the Warriors
+
+
+def test_the_keys_still_work_the_replay_after_a_click_beside_it(server, page, scene):
+    court = paused(page, server, scene)
+    page.get_by_role("radio", name="Saved").click()
+    expect(page.get_by_text("No playlists yet")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(court).to_have_attribute("data-frame", str(ROW + 1))
+    page.keyboard.press("Space")
+    expect(court).to_have_attribute("data-playing", "true")
+
+
+def test_on_a_tablet_a_play_picked_beneath_the_court_brings_the_court_back(server, new_page, scene):
+    page = new_page(viewport={"width": 1024, "height": 768})
+    court = paused(page, server, scene)
+    expect(page.get_by_role("radio", name="Find")).to_be_in_viewport()
+    page.locator('[data-possession="9"]').click()
+    expect(court.get_by_test_id("title")).to_have_text("Post-up")
+    expect(court.get_by_test_id("title")).to_be_in_viewport()

@@ -85,7 +85,7 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     assert float(shown.inner_text()[1:]) == pytest.approx(float(gap[1:]), abs=0.011)
 
     page.get_by_role("button", name="Points against expected").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Offence: 15 scored")
+    expect(page.get_by_role("dialog")).to_contain_text("Offense: 15 scored")
     page.get_by_role("table", name="Scored by player").get_by_text("Klay Thompson").click()
     expect(found).to_have_text([re.compile("Thompson")] * 3)
     expect(title).to_contain_text("Thompson")

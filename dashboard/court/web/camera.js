@@ -86,6 +86,12 @@ export class Camera {
     return this.#inView(this.pixels(feet));
   }
 
+  /** @param {number[]} feet */
+  isOutOfView(feet) {
+    const pinned = this.pinned(feet);
+    return this.pixels(feet).some((pixel, axis) => Math.abs(pixel - pinned[axis]) > this.radius);
+  }
+
   /** @param {Point} pixels @returns {Point} the spot under them, kept in view and near the court */
   feet(pixels) {
     const [x, y] = this.#inView(pixels);

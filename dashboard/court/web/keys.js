@@ -4,6 +4,7 @@
 
 const OWN_KEYS =
   "input:not([data-testid=timeline]), textarea, select, canvas, [contenteditable], [role=listbox], [role=menu], [role=dialog], [role=tablist], [role=slider]";
+const PANEL_BUTTONS = ":is([data-testid=stButtonGroup], [data-testid=stButton]) button";
 
 /** Take the keyboard back from whichever of the page's own fields had it. */
 export function takeKeys() {
@@ -22,4 +23,10 @@ export function listenForKeys({ root, life }, onKey) {
   };
   document.addEventListener("keydown", listener, { signal: life.signal });
   root.addEventListener("pointerdown", takeKeys);
+  /** A button that was clicked would go on answering Space and the arrows itself. @param {MouseEvent} click */
+  const release = ({ target, detail }) => {
+    const clicked = detail > 0 && /** @type {Element} */ (target).closest(PANEL_BUTTONS);
+    if (clicked instanceof HTMLElement) setTimeout(() => clicked.blur());
+  };
+  document.addEventListener("click", release, { capture: true, signal: life.signal });
 }

@@ -111,7 +111,12 @@ class Options {
     if (!numbers) return;
     this.#rows.forEach((row, column) => {
       const [likely, colour] = [numbers.probability[column], worthColour(palette, numbers.points[column])];
-      set(row.element, { "data-best": column === numbers.best });
+      const unlikely = !numbers.plausible[column];
+      set(row.element, {
+        "data-best": column === numbers.best,
+        "data-unlikely": unlikely,
+        title: unlikely && "Too unlikely to be called best, and its value is less sure",
+      });
       set(row.bar, { style: `transform:scaleX(${likely.toFixed(3)});background:${colour}` });
       const name = optionName(numbers.options[column], people);
       write(row.name, before ? name.replace("Pass to", "To") : name); // the changes need the room

@@ -33,6 +33,8 @@ export class SideList {
         this.mark(index);
         onPick(index);
         item.blur(); // the space bar goes on meaning play and pause
+        // On a tablet the list is beneath the court, which may have scrolled away.
+        this.column?.closest("[data-testid=stMain]")?.scrollTo({ top: 0, behavior: "smooth" });
       });
     });
     this.element.replaceChildren(...rows);

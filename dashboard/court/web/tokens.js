@@ -83,12 +83,9 @@ export class Tokens {
 
     this.ten.forEach(({ group, ghost, tether }, slot) => {
       const [x, y] = picture.players[slot];
-      const outOfView = camera
-        .pixels([x, y])
-        .some((pixel, axis) => Math.abs(pixel - spots[slot][axis]) > camera.radius);
       set(group, {
         transform: `translate(${pair(spots[slot])})`,
-        opacity: outOfView ? 0.45 : null,
+        opacity: camera.isOutOfView([x, y]) ? 0.45 : null,
         "data-x": x.toFixed(2),
         "data-y": y.toFixed(2),
         "data-handler": slot === picture.handler,
@@ -111,7 +108,9 @@ export class Tokens {
       const size = camera.fontSize * (slot < 5 ? 1 : 0.9);
       const width = textWidth(name.textContent ?? "", size) + 2;
       const gap = camera.radius + (slot === picture.handler ? 6 : 2);
-      const at = placer.place(slotName(slot), width, size, around(spots[slot], gap, width, size), true);
+      const at =
+        !camera.isOutOfView(picture.players[slot]) && // they wait in a row, where names would only crowd
+        placer.place(slotName(slot), width, size, around(spots[slot], gap, width, size), true);
       set(
         name,
         at ? { display: null, transform: `translate(${pair(at)})`, "font-size": size } : { display: "none" },

@@ -24,12 +24,13 @@ const HELP = [
   ["Click, Tab", "Pick a player: the arrows move him until Esc"],
   ["B", "Give him the ball; or drag the ball to him"],
   ["Ctrl+Z", "Undo; with Shift, redo. Backspace resets"],
-  ["W", "Open this frame in What if"],
+  ["W", "Open this frame in What-if"],
 ];
 const READING =
   "A line's width is how likely the option is in the next second, and its colour what the possession is then " +
   "worth. Best is the most valuable option that he takes at least one time in twenty. Values end at the shot, " +
-  "so they leave out second chances. Defenders do not react to a drag.";
+  "so they leave out second chances. Q-Ball is the same value, but sooner is better and a turnover costs half " +
+  "a point. Defenders do not react to a drag.";
 
 /** How the viewer likes the court. It outlives the component, so it survives a change of page. */
 export const settings = {

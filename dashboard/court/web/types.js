@@ -26,6 +26,7 @@
  * @property {number} scene_q_ball
  * @property {number} shot_quality
  * @property {number} best
+ * @property {boolean[]} plausible likely enough to be called best
  *
  * @typedef {"probability" | "points" | "q_ball"} Measure
  * @typedef {{name: string, short: string, jersey: string, unseen: boolean}} Person
