@@ -18,10 +18,12 @@ from qball.paths import model_folder
 
 if TYPE_CHECKING:
     from qball.game import Game, Plays
+    from qball.library.saved import SavedWork
     from qball.library.store import Library
     from qball.models.bundle import Model
 
 ALLOW_CHANGES = "QBALL_ALLOW_CHANGES"
+LOADING = "Loading the model…"
 # A whole 25 Hz game is about 15 MB of arrays: enough for a playlist to hop between games without rereading.
 OPEN_GAMES = 6
 
@@ -32,11 +34,6 @@ _loaded_models: set[Path] = set()
 
 def apply_style() -> None:
     st.html(Path(__file__).with_name("style.css"))
-
-
-def is_dark() -> bool:
-    """Whether the viewer has the dark theme."""
-    return st.context.theme.type == "dark"
 
 
 def plain(text: object) -> str:
@@ -72,6 +69,19 @@ def library() -> Library:
     from qball.library.store import Library
 
     return Library()
+
+
+def saved_work() -> SavedWork:
+    from qball.library.saved import SavedWork
+
+    return SavedWork(library().folder)
+
+
+def game_titles() -> dict[str, str]:
+    """By id: the library's games, then the demo."""
+    from qball.library.store import DEMO_GAME_ID
+
+    return {info.game_id: info.title for info in library().games()} | {DEMO_GAME_ID: "Scripted demo"}
 
 
 def revision(game_id: str) -> str:

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from dashboard.court.mounting import component, kit
+from qball.analysis.wording import styled
 
 
 class _Cell(msgspec.Struct):
@@ -43,7 +44,7 @@ def numbers(
 ) -> Column:
     """`style` is a format specification. What is unknown shows as a dash."""
     cells = [
-        _Cell("–", -1e9) if math.isnan(value) else _Cell(_shown(value, style), value)
+        _Cell("–", -1e9) if math.isnan(value) else _Cell(styled(value, style), value)
         for value in map(float, values)
     ]
     return Column(title, "figure" if bold else "number", cells, hint)
@@ -52,7 +53,7 @@ def numbers(
 def ranges(title: str, low: Iterable[float], high: Iterable[float], style: str) -> Column:
     ends = zip(low, high, strict=True)
     return Column(
-        title, "number", [_Cell(f"{_shown(a, style)} to {_shown(b, style)}", float(a)) for a, b in ends]
+        title, "number", [_Cell(f"{styled(a, style)} to {styled(b, style)}", float(a)) for a, b in ends]
     )
 
 
@@ -83,7 +84,3 @@ def show(name: str, columns: list[Column], key: str, height: str = "none") -> in
     }
     picked = component("table", "table.css")(key=key, data=data, on_pick_change=lambda: None).get("pick")
     return picked if picked in range(len(rows)) else None
-
-
-def _shown(value: float, style: str) -> str:
-    return format(value, style).replace("-", "−")

@@ -50,14 +50,13 @@ def people(
     shown = []
     for slot, (player_id, player, name, surname) in enumerate(zip(ids, ten, names, surnames, strict=True)):
         role = f"{'O' if slot < 5 else 'X'}{slot % 5 + 1}"  # as on a coach's board
-        initials = "".join(word[0] for word in name.split()[:2])
         shown.append(
             {
                 "name": name or (league.unnamed(player_id) if player_id else "League-average player"),
                 "short": (f"{name[0]}. {surname}" if surnames.count(surname) > 1 else surname)
                 if name
                 else role,
-                "jersey": (player.jersey[:2] if player else "") or initials or role,
+                "jersey": (wording.shirt(player) if player else "") or role,
                 "unseen": bool(player_id) and seen is not None and player_id not in seen,
             }
         )

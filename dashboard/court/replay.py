@@ -41,7 +41,7 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
         "cue": cue | {"moves": playhead.edits.moves, "ball": playhead.edits.ball},
         "clip": sent["clip"],
         "scores": scores,
-        "no_scores": NO_MODEL if viewer.model_problem else "Loading the model…",
+        "no_scores": NO_MODEL if viewer.model_problem else shell.LOADING,
         "answer": answer,
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,

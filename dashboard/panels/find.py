@@ -13,7 +13,7 @@ from dashboard import indexing, shell
 from dashboard.panels import listing
 from dashboard.replaying import Viewer
 from qball.analysis.find import OVERTIME, Filter, find
-from qball.analysis.wording import clock_text, full_name, period_name, surname
+from qball.analysis.wording import clock_text, counted, full_name, period_name, surname
 from qball.demo import DEMO_GAME_ID, demo_game
 from qball.game import Player
 from qball.readers import league
@@ -84,8 +84,7 @@ def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
     def team_name(team_id: int) -> str:
         return f"{league.team(team_id).name} ({league.team(team_id).abbreviation})"
 
-    games = listing.games_by_id()
-    titles = {game_id: info.title for game_id, info in games.items()} | {DEMO_GAME_ID: "Scripted demo"}
+    games, titles = listing.games_by_id(), shell.game_titles()
     teams = {team.team_id for info in games.values() for team in info.teams}
     teams = teams or {team.team_id for team in demo_game().teams}
     _choose("Team", "team_id", teams, team_name, "Any team")
@@ -193,6 +192,6 @@ def _clock_key() -> str:
 
 
 def _total(found: pd.DataFrame) -> str:
-    plays = f"**{len(found):,} play{'s' * (len(found) != 1)}**" if len(found) else "**No play matches**"
+    plays = f"**{counted(len(found), 'play')}**" if len(found) else "**No play matches**"
     scored, expected = found[["points", "expected_points"]].dropna().mean()
-    return f"{plays} · {scored:.2f} each, {expected:.2f} expected" if expected > 0 else plays
+    return f"{plays} · {scored:.2f} scored, {expected:.2f} expected" if expected > 0 else plays

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -15,9 +14,9 @@ from dashboard.moments import Moment
 from dashboard.panels import dialogs, listing, saving
 from dashboard.replaying import Viewer
 from qball.analysis.playlists import located, playlist_table
-from qball.analysis.wording import when
+from qball.analysis.wording import file_stem, when
 from qball.demo import DEMO_GAME_ID
-from qball.library.saved import Item, Playlist, SavedScene
+from qball.library.saved import Item, SavedScene
 from qball.library.store import GameInfo
 from qball.library.tables import csv_bytes
 
@@ -31,7 +30,7 @@ class Stop(Moment):
 
 
 def show(viewer: Viewer) -> None:
-    work = saving.work()
+    work = shell.saved_work()
     playlists = {playlist.playlist_id: playlist for playlist in work.playlists()}
     if not playlists:
         st.markdown("**No playlists yet**")
@@ -63,7 +62,7 @@ def show(viewer: Viewer) -> None:
         st.download_button(
             "CSV",
             lambda: csv_bytes(playlist_table(library, items)),
-            _file_name(playlists[chosen]),
+            f"{file_stem(playlists[chosen].name, 'playlist')}.csv",
             "text/csv",
             on_click="ignore",
             size="small",
@@ -140,7 +139,3 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
         content.game_id, content.period, float(place["start_clock"]), playing=True, item_id=item.item_id
     )
     return replace(row, moment=stop, possession_id=int(place["possession_id"]), text=place["description"])
-
-
-def _file_name(playlist: Playlist) -> str:
-    return (re.sub(r"\W+", "-", playlist.name).strip("-")[:60] or "playlist") + ".csv"

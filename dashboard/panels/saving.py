@@ -10,15 +10,11 @@ from dashboard import shell
 from dashboard.panels import dialogs
 from qball.errors import LibraryError, QBallError
 from qball.library.bookmarks import Bookmark
-from qball.library.saved import MAX_NAME, MAX_NOTE, Item, Playlist, SavedWork
+from qball.library.saved import MAX_NAME, MAX_NOTE, Item, Playlist
 
 CHOSEN = "playlist_chosen"
 TO_CHOOSE = "playlist_to_choose"  # a dialog runs after the picker, too late to set it
 _LAST = "playlist_last_added_to"
-
-
-def work() -> SavedWork:
-    return SavedWork(shell.library().folder)
 
 
 def attempt(change: Callable[[], object]) -> bool:
@@ -36,7 +32,7 @@ def attempt(change: Callable[[], object]) -> bool:
 @st.dialog("Add to playlist", on_dismiss=dialogs.close)
 def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
     """`listed` are the plays beside the court, by game and possession."""
-    names = [playlist.name for playlist in work().playlists()]
+    names = [playlist.name for playlist in shell.saved_work().playlists()]
     last = st.session_state.get(_LAST)
     with st.form("playlist_add", border=False):
         choices = [shell.plain(play.description), f"All {len(listed)} plays in the list"]
@@ -53,7 +49,9 @@ def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
         submitted = st.form_submit_button("Add", type="primary")
 
     def store() -> None:
-        playlist = work().add(new.strip() or old, _bookmarks(listed) if everything else [play], note)
+        playlist = shell.saved_work().add(
+            new.strip() or old, _bookmarks(listed) if everything else [play], note
+        )
         st.session_state[_LAST], st.session_state[TO_CHOOSE] = playlist.name, playlist.playlist_id
         st.session_state["panel_toast"] = f"“{playlist.name}” now has {playlist.items}."
 
@@ -67,14 +65,14 @@ def edit_note(item: Item) -> None:
         note = st.text_area(_title(item), item.note, max_chars=max(MAX_NOTE, len(item.note)))
         submitted = st.form_submit_button("Save", type="primary")
     if submitted:
-        _finish(lambda: work().set_note(item.item_id, note, was=item.note))
+        _finish(lambda: shell.saved_work().set_note(item.item_id, note, was=item.note))
 
 
 @st.dialog("Remove from the playlist?", on_dismiss=dialogs.close)
 def remove_item(item: Item) -> None:
     st.markdown(f"**{_title(item)}**{', and its note' * bool(item.note)}")
     if st.button("Remove", type="primary"):
-        _finish(lambda: work().remove(item.item_id))
+        _finish(lambda: shell.saved_work().remove(item.item_id))
 
 
 @st.dialog("Playlist", on_dismiss=dialogs.close)
@@ -87,9 +85,9 @@ def edit_playlist(playlist: Playlist) -> None:
             deleted = st.button("Delete for good")
     if renamed:
         st.session_state[TO_CHOOSE] = playlist.playlist_id  # or its picker goes on showing the old name
-        _finish(lambda: work().rename(playlist.playlist_id, name))
+        _finish(lambda: shell.saved_work().rename(playlist.playlist_id, name))
     if deleted:
-        _finish(lambda: work().delete_playlist(playlist.playlist_id))
+        _finish(lambda: shell.saved_work().delete_playlist(playlist.playlist_id))
 
 
 def _finish(change: Callable[[], object]) -> None:

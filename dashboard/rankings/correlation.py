@@ -6,6 +6,7 @@ import streamlit as st
 
 from dashboard import slides
 from qball.analysis.team_scoring import FEWEST_TEAMS, Comparison
+from qball.analysis.wording import number
 
 PAPER_CORRELATION = 0.622
 
@@ -20,13 +21,15 @@ def show(comparisons: list[Comparison], source: str) -> None:
 
 def verdict(comparisons: list[Comparison]) -> str:
     words = {
-        "same": f"on the same games (the paper's way; it reports {PAPER_CORRELATION})",
+        "same": f"on the same games, where the paper reports {PAPER_CORRELATION}",
         "halves": "from one half of the games to the other",
         "unseen": "on games that the model was not fitted to",
     }
-    parts = [f"**{each.by_q_ball.r:.2f}** {words[each.name]}" for each in comparisons]
-    alone = ", ".join(f"{each.by_points.r:.2f}" for each in comparisons)
-    return f"Correlation with points a game: {'; '.join(parts)}. Points a possession alone: {alone}."
+    parts = [
+        f"**{number(each.by_q_ball.r)}** ({number(each.by_points.r)}) {words[each.name]}"
+        for each in comparisons
+    ]
+    return f"How Q-Ball (and points a possession) correlate with points a game: {'; '.join(parts)}."
 
 
 def _rests_on(comparison: Comparison) -> str:

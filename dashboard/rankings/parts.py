@@ -13,7 +13,7 @@ from dashboard import shell, slides, tables
 from dashboard.panels.find import open_find
 from qball.analysis.find import Filter
 from qball.analysis.rankings import MINIMUM_POSSESSIONS, Rankings
-from qball.analysis.wording import surname
+from qball.analysis.wording import counted, surname
 from qball.library.tables import csv_bytes
 from qball.readers import league
 
@@ -30,7 +30,7 @@ class Shown:
     @property
     def source(self) -> str:
         source = self.rankings.source
-        games = f"{source.games:,} game{'s' * (source.games != 1)}"
+        games = counted(source.games, "game")
         text = f"The {games} that the model was trained on" if self.trained else f"{games} from your library"
         if source.first_quarters:
             every = source.first_quarters == source.games

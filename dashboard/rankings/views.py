@@ -103,7 +103,7 @@ def substitutions(shown: Shown) -> None:
 def teams(shown: Shown) -> None:
     reading = "Mean Q-Ball of every action that the team took: it rises with good shots, found early."
     rows = parts.controls(
-        shown, "teams", reading, "Best offences", lambda rows: [league.team(t).name for t in rows["team_id"]]
+        shown, "teams", reading, "Best offenses", lambda rows: [league.team(t).name for t in rows["team_id"]]
     )
     columns = [
         tables.text("", [league.team(team_id).name for team_id in rows["team_id"]]),

@@ -27,7 +27,7 @@ LEFT_WING = (22.0, 43.0)
 state = st.session_state
 
 
-@st.cache_resource(max_entries=2 * len(TOPICS), show_spinner="Loading the model…")
+@st.cache_resource(max_entries=2 * len(TOPICS), show_spinner=shell.LOADING)
 def panels(fingerprint: str, name: str) -> PanelSet:
     model = shell.model()  # imports torch, so only once the controls are on screen
     from qball.figures.factors import panel_set
@@ -77,7 +77,7 @@ topic = controls.segmented_control(
 
 if topic == PASS_MAP:
     controls.caption("Click either court to move the ✕.")
-    with st.spinner("Loading the model…"):
+    with st.spinner(shell.LOADING):
         model = shell.model()
     from qball.figures.factors import pass_map
 

@@ -29,7 +29,7 @@ def habits(fingerprint: str) -> list[Tendencies]:
     return [Tendencies(model, habit) for habit in HABITS]
 
 
-@st.cache_resource(max_entries=32, show_spinner="Loading the model…")
+@st.cache_resource(max_entries=32, show_spinner=shell.LOADING)
 def deck(fingerprint: str, player_id: int, other_id: int) -> list[str]:
     tendencies = habits(fingerprint)
     from qball.figures.players import player_slide

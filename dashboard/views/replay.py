@@ -9,7 +9,6 @@ from dashboard.moments import Moment, open_replay
 from dashboard.panels import column, playlists
 from dashboard.replaying import Viewer, current_viewer
 from qball.analysis.wording import when
-from qball.demo import DEMO_GAME_ID
 
 
 def open_what_if(viewer: Viewer) -> None:
@@ -30,7 +29,7 @@ def open_what_if(viewer: Viewer) -> None:
 
 
 def pick_game(viewer: Viewer) -> None:
-    titles = {info.game_id: info.title for info in shell.library().games()} | {DEMO_GAME_ID: "Scripted demo"}
+    titles = shell.game_titles()
     st.session_state["replay_game"] = viewer.playhead.game.game_id
     st.selectbox(
         "Game",

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from dashboard import shell
 from dashboard.whatif import compare, controls, files, stand, suggestion, table, text, why
 from dashboard.whatif.desk import SHOWN, VIEWS, Desk, current_desk
 from dashboard.whatif.working import Board, board_of, shap_loading
@@ -46,7 +47,7 @@ with st.container(key="what_if_page", gap="xsmall"):
     toolbar(desk)
     with st.container():
         desk.show_problem()
-        with st.spinner("Loading the model…"):
+        with st.spinner(shell.LOADING):
             before, board = board_of(desk.case.original), board_of(desk.scene)
     why.settle(desk, board)
     desk.write()

@@ -7,7 +7,8 @@ from dashboard.whatif import text
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, editable_court, everyone
 from qball.analysis.options import Worth
-from qball.analysis.reasons import WORTH_SAYING, option_title, ordinal
+from qball.analysis.reasons import WORTH_SAYING, option_title
+from qball.analysis.wording import ordinal
 from qball.scores import option_names
 
 _KINDS = {"shoot": "shots", "pass": "passes", "hold": "holds"}

@@ -6,7 +6,7 @@ from dashboard import shell
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, everyone
 from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks
-from qball.analysis.surfaces import numbered
+from qball.analysis.wording import numbered
 from qball.game import Player
 from qball.readers import league
 

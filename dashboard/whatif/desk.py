@@ -17,7 +17,7 @@ from qball.analysis.cases import Case, from_link, presets, to_link
 from qball.analysis.options import OPTIONS, SCENE, Measure
 from qball.analysis.placement import REACH_SECONDS
 from qball.errors import InputError, QBallError
-from qball.library.saved import SavedScene, SavedWork
+from qball.library.saved import SavedScene
 from qball.scene import Scene
 
 HANDED_OVER = "what_if"  # in the session state: the fields of a `Case` that another page wants opened
@@ -160,10 +160,6 @@ class Desk:
         self.written, self.touched = query, False
 
 
-def saved_work() -> SavedWork:
-    return SavedWork(shell.library().folder)
-
-
 def case_of(source: str | SavedScene) -> Case:
     if isinstance(source, str):
         return presets()[source]
@@ -176,7 +172,7 @@ def _source(kind: str, name: str) -> str | SavedScene:
     if kind == "preset" and name in presets():
         return name
     if kind == "saved" and name.isascii() and name.isdecimal() and len(name) < 19:
-        return saved_work().scene(int(name))
+        return shell.saved_work().scene(int(name))
     raise InputError(
         f"This link names a {'preset' if kind == 'preset' else 'saved scene'} that does not exist."
     )

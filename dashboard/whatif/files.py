@@ -1,19 +1,18 @@
 """Opening and keeping scenes: presets, the library's saved scenes and playlists, and JSON files."""
 
-import re
 from collections.abc import Callable
 
 import streamlit as st
 
 from dashboard import shell
-from dashboard.whatif.desk import Desk, case_of, saved_work
+from dashboard.whatif.desk import Desk, case_of
 from qball.analysis.cases import Case, presets
+from qball.analysis.wording import file_stem
 from qball.errors import InputError, QBallError
 from qball.library.saved import MAX_NAME, MAX_NOTE, SavedScene
 from qball.scene import MAX_FILE_BYTES, Scene, decode_scenes, encode_scenes
 
 _UPLOAD, _UPLOADED = "what_if_upload", "what_if_uploaded"
-_FILE_NAME_LETTERS = 60
 
 
 def scene_picker(desk: Desk) -> None:
@@ -31,7 +30,7 @@ def scene_picker(desk: Desk) -> None:
 
 def _saved_scenes(desk: Desk) -> list[SavedScene]:
     try:
-        return saved_work().scenes()
+        return shell.saved_work().scenes()
     except QBallError as error:  # the rest of the page needs no library
         desk.problems.setdefault("page", str(error))
         return []
@@ -87,11 +86,11 @@ def save(desk: Desk) -> None:
             st.caption("This library is read-only. Download the scene, or copy this page’s address.")
         desk.show_problem("save")
         with st.container(horizontal=True):
-            name = re.sub(r"\W+", "-", case.title.removesuffix(".json").lower()).strip("-")
+            name = file_stem(case.title.removesuffix(".json").lower(), "scene")
             st.download_button(
                 "Download JSON",
                 encode_scenes(case.edited),
-                f"{name[:_FILE_NAME_LETTERS] or 'scene'}.json",
+                f"{name}.json",
                 "application/json",
                 on_click="ignore",
                 icon=":material/download:",
@@ -108,7 +107,7 @@ def save(desk: Desk) -> None:
 
 def _save_form(desk: Desk) -> None:
     try:
-        playlists = [playlist.name for playlist in saved_work().playlists()]
+        playlists = [playlist.name for playlist in shell.saved_work().playlists()]
     except QBallError:  # the picker has shown it
         playlists = []
     name, note = desk.case.title[:MAX_NAME], desk.saved.note if desk.saved else ""
@@ -147,7 +146,7 @@ def _save_form(desk: Desk) -> None:
 
 
 def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playlist: str | None) -> None:
-    case, work = desk.case, saved_work()
+    case, work = desk.case, shell.saved_work()
     saved = work.save_scene(
         name,
         case.edited,
@@ -165,6 +164,6 @@ def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playli
 
 
 def _delete(desk: Desk, saved: SavedScene) -> None:
-    saved_work().delete_scene(saved.scene_id)
+    shell.saved_work().delete_scene(saved.scene_id)
     desk.source = None
     st.toast(shell.plain(f"Deleted “{saved.name}”."))

@@ -11,8 +11,7 @@ from dashboard.whatif.working import Board, editable_court, placement_map
 from qball.analysis.edits import spots_in
 from qball.analysis.placement import relocated
 from qball.analysis.reasons import WORTH_SAYING, amount, whereabouts
-from qball.analysis.surfaces import numbered
-from qball.analysis.wording import signed
+from qball.analysis.wording import numbered, signed
 
 _LEAST_SPREAD = 0.02  # points: one player off the ball seldom moves a scene by much more
 

@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard.whatif.text import Html, tag
 from dashboard.whatif.working import Board
 from qball.analysis.options import MEASURES, SCENE, Appraisal, ShotType, Worth
-from qball.analysis.reasons import number, option_title, ordinal
-from qball.analysis.wording import signed
+from qball.analysis.reasons import option_title
+from qball.analysis.wording import number, ordinal, signed
 from qball.scores import PLAUSIBLE_PROBABILITY
 
 _RARE_SHOT = 0.01  # of his shots from here: the value of a rarer type is a guess

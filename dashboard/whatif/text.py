@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard.whatif.working import Board
 from qball.analysis.options import MEASURES, Measure
-from qball.analysis.reasons import number
+from qball.analysis.wording import number
 
 TITLES: dict[Measure, str] = {"expected_points": "Expected points", "q_ball": "Q-Ball"}
 
@@ -46,4 +46,7 @@ def cautions(board: Board) -> None:
         say("This scene is far from real play, so treat its numbers as guesses.", kind="caution")
     elif odd:
         say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
-    say("Defenders do not react to a drag: everyone stays where he is until you move him.", kind="quiet")
+    lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
+    if board.unseen:
+        lines.append(f"* New to the model, which goes by position and size: {', '.join(board.unseen)}.")
+    say(*lines, kind="quiet")

@@ -34,12 +34,15 @@ class Board:
     scene: Scene
     appraisal: Appraisal
     names: list[str]
+    unseen: list[str]  # those of `names` who are new to the model
 
 
 def board_of(scene: Scene) -> Board:
     ids = [player.player_id or 0 for player in ten_of(scene)]
-    names = [person["short"] for person in people(ids, everyone(), None)]
-    return Board(scene, _appraisal(shell.model().card.fingerprint, scene), names)
+    card = shell.model().card
+    ten = people(ids, everyone(), card.seen)
+    names, unseen = [each["short"] for each in ten], [each["short"] for each in ten if each["unseen"]]
+    return Board(scene, _appraisal(card.fingerprint, scene), names, unseen)
 
 
 def explanations(scene: Scene) -> Explanations:

@@ -12,6 +12,7 @@ from typing import Literal
 import numpy as np
 
 from qball.analysis import surfaces
+from qball.analysis.wording import numbered
 from qball.models.factors import AROUND, COURT, HELD
 from qball.models.model import Model
 
@@ -75,7 +76,7 @@ def pass_factors(model: Model) -> list[PassFactor]:
     origins, targets = on_court(tables.first), on_court(tables.spots)
     order = [k for k, _ in named_in_order(origins)]
     ends = [(surfaces.where(origins[k], 1), surfaces.where(targets[k], 1)) for k in order]
-    names = surfaces.numbered([f"{origin} → {target}".capitalize() for origin, target in ends])
+    names = numbered([f"{origin} → {target}".capitalize() for origin, target in ends])
     return [
         PassFactor(
             name,

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 
 from qball import court
-from qball.analysis.matchups import RIM, defenders_of, mirrored, paired, spots_of, xy_of
+from qball.analysis.matchups import HANDLER_WEIGHT, RIM, defenders_of, mirrored, paired, spots_of, xy_of
 from qball.paths import ASSETS
 from qball.scene import TEAMMATES, Scenes
 
@@ -21,7 +21,6 @@ COUNT = 4  # an explanation's time grows with it
 _ROUNDS = 15
 _FRAMES_A_GAME = 40
 _RANGE_FEET = 27.0  # beside a handler who is still walking it up, every shot would look good
-_HANDLER_WEIGHT = 3  # where the ball is says most about a formation
 
 
 class Formation(msgspec.Struct, frozen=True):
@@ -90,7 +89,7 @@ def _roles(attackers: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.nd
     attackers, others = np.broadcast_arrays(attackers, others)
     roles = np.insert(1 + paired(attackers[..., 1:], others[..., 1:]), 0, 0, axis=-1)
     feet = np.abs(attackers - np.take_along_axis(others, roles, axis=-1))
-    return roles, feet @ [_HANDLER_WEIGHT, 1, 1, 1, 1]
+    return roles, feet @ [HANDLER_WEIGHT, 1, 1, 1, 1]
 
 
 def _median(spots: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
+from qball.analysis.stepping import in_steps
 from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays, Team
 from qball.plays.scenes import scenes_at
 from qball.readers.clocks import elapsed
@@ -115,10 +116,7 @@ def score_game(
 
 
 def _in_batches(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scores:
-    parts = []
-    for start in range(0, max(len(scenes), 1), _BATCH):
-        pause()
-        parts.append(model.score(scenes[start : start + _BATCH]))
+    parts = [model.score(step) for step in in_steps(scenes, pause, _BATCH)]
     return Scores(
         *(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Scores))
     )

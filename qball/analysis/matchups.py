@@ -9,6 +9,7 @@ from qball import court
 from qball.scene import STEP_SECONDS, Scenes
 
 RIM = complex(*court.RIM)
+HANDLER_WEIGHT = 3  # in the distance between two scenes: where the ball is says most about one
 # A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
 _SQUEEZE_FEET = 12.0
 
@@ -34,7 +35,8 @@ def mirrored(spots: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _orders(count: int) -> np.ndarray:
+def pairings(count: int) -> np.ndarray:
+    """(count!, count) every way to pair off two groups."""
     return np.array(list(permutations(range(count))))
 
 
@@ -42,7 +44,7 @@ def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """(..., n) twice -> (..., n): each of `first`'s partner in `second`, for the least distance in all."""
     count = first.shape[-1]
     feet = np.abs(first[..., :, None] - second[..., None, :])
-    return _orders(count)[feet[..., np.arange(count), _orders(count)].sum(axis=-1).argmin(axis=-1)]
+    return pairings(count)[feet[..., np.arange(count), pairings(count)].sum(axis=-1).argmin(axis=-1)]
 
 
 def defenders_of(spots: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import numpy as np
 
 from qball.analysis import surfaces
 from qball.analysis.factors import named_in_order, on_court, times
+from qball.analysis.wording import counted
 from qball.errors import InputError
 from qball.models.card import PlayerRecord
 from qball.models.model import Model
@@ -31,9 +32,7 @@ class PlayerFactor:
     name: str
     reading: str
     spots: np.ndarray  # map of L or M
-    leaders: list[
-        tuple[PlayerRecord, float]
-    ]  # most first, with log-odds over the league's where it is hottest
+    leaders: list[tuple[PlayerRecord, float]]  # most first, with log-odds over the league's at its peak
 
 
 class Tendencies:
@@ -45,12 +44,8 @@ class Tendencies:
         order, names = zip(*named_in_order(spots), strict=True)
         peaks = spots.max(axis=(1, 2))
         self.habit, self.names, self.players = habit, list(names), model.card.players
-        self.spots = np.stack(
-            [surfaces.shares(spots[k]) for k in order]
-        )  # (factors, X, Y), each peaking at 1
-        self.loadings = (tables.first * peaks[:, None])[
-            list(order)
-        ].T  # (players, factors) log-odds at the peak
+        self.spots = np.stack([surfaces.shares(spots[k]) for k in order])  # (factors, X, Y), peaking at 1
+        self.loadings = (tables.first * peaks[:, None])[list(order)].T  # (players, factors) peak log-odds
         self._rows = {player.player_id: row for row, player in enumerate(self.players)}
 
     def row(self, player_id: int) -> int:
@@ -123,13 +118,8 @@ def evidence(player: PlayerRecord) -> str:
     """How much data stands behind a player's maps."""
     if not player.games:
         return "Not in the training games: these maps are a guess from his position and size"
-    amounts = (player.shots, player.catches, round(player.seconds_with_ball / 60), player.games)
-    shots, catches, minutes, games = (
-        f"{amount:,} {word}{ending * (amount != 1)}"
-        for amount, word, ending in zip(
-            amounts, ("shot", "catch", "minute", "game"), ("s", "es", "s", "s"), strict=True
-        )
-    )
+    shots, catches = counted(player.shots, "shot"), counted(player.catches, "catch", "es")
+    minutes, games = counted(round(player.seconds_with_ball / 60), "minute"), counted(player.games, "game")
     counts = f"{shots}, {catches} and {minutes} with the ball in {games}"
     thin = player.shots < ENOUGH["shooting"] or player.catches < ENOUGH["receiving"]
     return f"Only {counts}, so his maps lean on his position and size" if thin else f"From {counts}"

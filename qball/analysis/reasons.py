@@ -13,7 +13,7 @@ from qball.analysis.explanations import Explanation
 from qball.analysis.matchups import RIM, defenders_of, velocities_in
 from qball.analysis.options import SCENE, Measure, receiver_of
 from qball.analysis.surfaces import place_at
-from qball.analysis.wording import clock_text, signed
+from qball.analysis.wording import clock_text, number, opening, signed
 from qball.scene import Scene, Scenes
 
 WORTH_SAYING = 0.005  # points: a smaller part would read as 0.00
@@ -52,15 +52,6 @@ def option_noun(option: str, names: Sequence[str]) -> str:
     return {"shoot": "shooting", "hold": "holding the ball", SCENE: "the scene"}[option]
 
 
-def opening(text: str) -> str:
-    """`text` at the start of a sentence."""
-    return text[:1].upper() + text[1:]
-
-
-def number(value: float, decimals: int = 2) -> str:
-    return f"{value:z.{decimals}f}".replace("-", "−")
-
-
 def amount(value: float, measure: Measure) -> str:
     return f"{number(value)} {'points' if measure == 'expected_points' else 'in Q-Ball'}"
 
@@ -89,12 +80,6 @@ def move(spot: complex, velocity: complex) -> str:
     if ahead.real > 0:
         return "go hard to the rim" if running else "move towards the rim"
     return "pop out" if running else "drift out"
-
-
-def ordinal(percentile: float) -> str:
-    """A percentile as "75th". Nothing is better or worse than everything."""
-    place = min(max(round(percentile), 1), 99)
-    return f"{place}{'th' if 10 < place < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
 
 
 def part_labels(scene: Scene, names: Sequence[str]) -> list[str]:

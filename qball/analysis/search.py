@@ -20,7 +20,5 @@ def search_players(players: list[PlayerRecord], text: str) -> list[PlayerRecord]
 
 
 def _words(text: str) -> list[str]:
-    folded = (
-        fold(text).replace("ı", "i").replace("-", " ")
-    )  # the Turkish dotless i is a letter, not an accent
+    folded = fold(text).replace("ı", "i").replace("-", " ")  # the dotless i is a letter, not an accent
     return "".join(letter for letter in folded if letter.isalnum() or letter.isspace()).split()

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from itertools import permutations
-
 import numpy as np
 import pyarrow as pa
 
 from qball import court
+from qball.analysis.matchups import HANDLER_WEIGHT, pairings
 from qball.scene import TEAMMATES, Scenes
 
 _STEPS_A_FOOT = 2
 _CENTRE = np.array([court.HALF_COURT, court.WIDTH / 2], np.float32)  # a byte then reaches 63 ft each way
 _UNKNOWN = -128
 _WIDTH = 21  # nine players, the handler's last step, and the shot clock
-HANDLER_WEIGHT = 3  # where the ball is says most about a situation
 _FEET_A_SECOND = 0.5  # two seconds of shot clock count as one player a foot away
 _WEIGHTS = HANDLER_WEIGHT + 9
 _NEAREST_HANDLERS = 20_000  # frames whose other nine are looked at
 _MATCHED = 1500  # and of those, the frames whose players are paired off exactly
-_PAIRINGS = {count: np.array(list(permutations(range(count)))) for count in (4, 5)}
 
 
 def situation_columns(scenes: Scenes) -> dict[str, np.ndarray | pa.Array]:
@@ -75,4 +72,4 @@ def _least(values: np.ndarray, count: int) -> np.ndarray:
 def _paired(distances: np.ndarray) -> np.ndarray:
     """(b, k, k) -> (b,) the least sum over all ways to pair them off."""
     count = distances.shape[1]
-    return distances[:, np.arange(count), _PAIRINGS[count]].sum(axis=2).min(axis=1)
+    return distances[:, np.arange(count), pairings(count)].sum(axis=2).min(axis=1)

@@ -13,6 +13,7 @@ from typing import Literal
 import numpy as np
 
 from qball import court
+from qball.analysis.wording import numbered
 
 DEPTH = 38.0  # little happens beyond it, and the rest is drawn larger for the cut
 CELL_FEET = 0.5
@@ -154,10 +155,3 @@ def distinct_names(surfaces: Sequence[np.ndarray] | np.ndarray) -> list[str]:
     plain = [where(surface) for surface in surfaces]
     names = [name if plain.count(name) == 1 else where(s, 2) for name, s in zip(plain, surfaces, strict=True)]
     return numbered([name.capitalize() for name in names])
-
-
-def numbered(names: list[str]) -> list[str]:
-    """The names, with "(2)" and so on after any that came before."""
-    return [
-        f"{name} ({seen + 1})" if (seen := names[:at].count(name)) else name for at, name in enumerate(names)
-    ]

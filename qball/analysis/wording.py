@@ -1,10 +1,13 @@
-"""Periods, clocks and players as a coach says them."""
+"""Periods, clocks, numbers and players as a coach says them."""
 
+import re
 from collections.abc import Mapping
 
 from qball.game import Player
 from qball.readers import league
 from qball.readers.sightings import REGULAR_PERIODS
+
+_FILE_NAME_LETTERS = 60
 
 
 def period_name(period: int) -> str:
@@ -21,8 +24,45 @@ def when(period: int, clock: float) -> str:
     return f"{period_name(period)} {clock_text(clock)}"
 
 
+def styled(value: float, style: str) -> str:
+    """`format`, with a true minus sign."""
+    return format(value, style).replace("-", "−")
+
+
+def number(value: float, decimals: int = 2) -> str:
+    return styled(value, f"z.{decimals}f")
+
+
 def signed(value: float, decimals: int = 2) -> str:
-    return f"{value:+z.{decimals}f}".replace("-", "−")
+    return styled(value, f"+z.{decimals}f")
+
+
+def ordinal(percentile: float) -> str:
+    """A percentile as "75th". Nothing is better or worse than everything."""
+    place = min(max(round(percentile), 1), 99)
+    return f"{place}{'th' if 10 < place < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+
+
+def counted(count: int, noun: str, plural: str = "s") -> str:
+    """As in "1 game" and "1,200 plays"."""
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
+def opening(text: str) -> str:
+    """`text` at the start of a sentence."""
+    return text[:1].upper() + text[1:]
+
+
+def numbered(names: list[str]) -> list[str]:
+    """The names, with "(2)" and so on after any that came before."""
+    return [
+        f"{name} ({seen + 1})" if (seen := names[:at].count(name)) else name for at, name in enumerate(names)
+    ]
+
+
+def file_stem(title: str, otherwise: str) -> str:
+    """A user's title as the name of a download."""
+    return re.sub(r"\W+", "-", title).strip("-")[:_FILE_NAME_LETTERS] or otherwise
 
 
 def full_name(player_id: int, players: Mapping[int, Player]) -> str:
@@ -32,3 +72,9 @@ def full_name(player_id: int, players: Mapping[int, Player]) -> str:
 
 def surname(name: str) -> str:
     return name if name.startswith(league.unnamed(0)[:-1]) else name.split(" ", 1)[-1]
+
+
+def shirt(player: Player) -> str:
+    """What his token shows: his number, else his initials; nothing where he has no name either."""
+    named = player.name != league.unnamed(player.player_id)
+    return player.jersey[:2] or "".join(word[0] for word in player.name.split()[:2] if named)

@@ -8,6 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball.analysis import surfaces
+from qball.analysis.wording import counted, styled
 from qball.figures.courts import court_box, draw_court
 from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme
@@ -34,7 +35,7 @@ _AXIS_ROOM = 52  # pixels for an axis's ticks and title
 
 def _slide(title: str, reading: str, evaluation: Evaluation, theme: Theme) -> Slide:
     slide, games = Slide(title, reading, theme), len(evaluation["games"])
-    slide.footnote(f"On {games} game{'s' * (games != 1)} that the model was neither trained nor tuned on")
+    slide.footnote(f"On {counted(games, 'game')} that the model was neither trained nor tuned on")
     return slide
 
 
@@ -208,9 +209,8 @@ def _value_charts(slide: Slide, scores: dict[str, dict[str, Any]]) -> go.Figure:
         for column, (measure, form) in enumerate({"skill": ".2%", "slope": ".2f", "bias": "+.3f"}.items()):
             x, (low, high) = left + (column + 0.5) * width / 3, score[f"{measure}_interval"]
             slide.text(x, box.bottom + 22, measure.capitalize(), size=13, colour=muted, align="center")
-            slide.text(x, box.bottom + 48, f"{score[measure]:{form}}", size=24, bold=True, align="center")
-            slide.text(
-                x, box.bottom + 73, f"{low:{form}} to {high:{form}}", size=13, colour=muted, align="center"
-            )
+            slide.text(x, box.bottom + 48, styled(score[measure], form), size=24, bold=True, align="center")
+            interval = f"{styled(low, form)} to {styled(high, form)}"
+            slide.text(x, box.bottom + 73, interval, size=13, colour=muted, align="center")
     slide.footnote("The dashed line is perfect. Ranges are 95% intervals, from resampling games.", "left")
     return slide.figure()

@@ -13,7 +13,7 @@ from qball.errors import InputError
 from qball.figures.courts import court_box, draw_court, pixels
 from qball.figures.panels import Panel, PanelSet, Picture
 from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns
-from qball.figures.theme import LIGHT, Theme
+from qball.figures.theme import LIGHT, Theme, action_colours
 from qball.models.model import Model
 
 _RINGS_FEET = (5, 10)
@@ -166,8 +166,8 @@ def _time_set(model: Model) -> PanelSet:
 
 
 def _draw_curves(slide: Slide, box: Box, curves: dict[str, np.ndarray]) -> None:
-    grey, _, blue, _, orange, _ = slide.theme.series
-    colours = {"shoot": orange, "pass": blue, "hold": grey}
+    actions = action_colours(slide.theme)
+    colours = {"shoot": actions["shot"], "pass": actions["pass"], "hold": actions["hold"]}
     slide.key(box.left, box.top + 8, {name.capitalize(): colour for name, colour in colours.items()})
     traces = [
         {

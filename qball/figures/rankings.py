@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from qball.analysis.team_scoring import Comparison, Correlation
+from qball.analysis.wording import number
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme, label
 from qball.readers import league
@@ -55,13 +56,18 @@ def top_ten(
     }
     dots = {"mode": "markers+text", "x": rows[measure].to_numpy(), "y": places, "textposition": "top center"}
     dots |= {
-        "text": [f"{value:.3f}" for value in rows[measure]],
+        "text": [number(value, 3) for value in rows[measure]],
         "marker": {"color": theme.accent, "size": 14},
     }
     axis = (
         "Mean Q-Ball" if measure == "q_ball" else "Q-Ball impact: four teammates with him, less without him"
     )
-    slide.chart(box, {"title": axis}, {"range": [len(rows) - 0.5, -0.5], "visible": False}, [whiskers, dots])
+    slide.chart(
+        box,
+        {"title": axis, "tickformat": ".3f"},
+        {"range": [len(rows) - 0.5, -0.5], "visible": False},
+        [whiskers, dots],
+    )
     slide.footnote(source)
     return slide.figure()
 
@@ -91,7 +97,12 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
         dots |= {"marker": {"color": theme.accent, "size": 8}, "textfont": {"size": 11}, "cliponaxis": False}
         box = Box(left + 52, BODY_TOP + 130, width - 60, _BOTTOM - BODY_TOP - 130)
         traces = [fit | {"line": {"color": theme.series[0], "width": 2, "dash": "dot"}}, dots]
-        slide.chart(box, {"title": "Mean Q-Ball", "nticks": 6}, {"title": "Points a game"}, traces)
+        slide.chart(
+            box,
+            {"title": "Mean Q-Ball", "nticks": 6, "tickformat": ".3f"},
+            {"title": "Points a game"},
+            traces,
+        )
     slide.footnote(source)
     return slide.figure()
 
@@ -99,7 +110,7 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
 def _figure(
     slide: Slide, left: float, y: float, width: float, name: str, found: Correlation, colour: str
 ) -> None:
-    numbers = [f"{value:.2f}".replace("-", "−") for value in (found.r, found.low, found.high)]
+    numbers = [number(value) for value in (found.r, found.low, found.high)]
     slide.text(left, y, name, size=16, colour=colour)
     slide.text(left + 170, y, f"r = {numbers[0]}", size=16, colour=colour, bold=True)
     slide.text(left + 255, y, f"{numbers[1]} to {numbers[2]}", colour=slide.theme.muted, width=width - 255)
@@ -108,9 +119,8 @@ def _figure(
 def _label_sides(x: np.ndarray, y: np.ndarray) -> list[str]:
     """For each dot, the side on which its name is furthest from the other dots and the names so far."""
     sides = {"top center": 0.6j, "bottom center": -0.6j, "middle right": 0.6, "middle left": -0.6}
-    dots = (x - x.min()) / np.ptp(x) * 9 + 1j * (y - y.min()) / np.ptp(
-        y
-    ) * 20  # in widths and heights of a name
+    # In widths and heights of a name.
+    dots = (x - x.min()) / np.ptp(x) * 9 + 1j * (y - y.min()) / np.ptp(y) * 20
     taken, chosen = list(dots), []
     for index, dot in enumerate(dots):
         others = np.delete(taken, index)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 import plotly.graph_objects as go
 
 from qball import court
 from qball.analysis.key_moments import KeyMoment, key_moments
 from qball.analysis.replay import Clip
-from qball.analysis.wording import clock_text, full_name, period_name, surname
+from qball.analysis.wording import clock_text, full_name, shirt, surname, when
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
-from qball.figures.theme import LIGHT, Theme
+from qball.figures.theme import LIGHT, Theme, action_colours
 from qball.game import HOLD, NOBODY, Game, Plays
 from qball.scores import Scores
 
@@ -38,16 +36,10 @@ def storyboard(
     facts = [
         f"{game.teams[side].name} against {game.teams[1 - side].name}",
         "Scripted demo, not a real game" if game.scripted else game.date,
-        f"{period_name(possession['period'])} {clock_text(possession['start_clock'])}",
+        when(possession["period"], possession["start_clock"]),
     ]
     slide = Slide(title or possession["description"], "  ·  ".join(filter(None, facts)), theme)
-    colours = {
-        "hold": theme.series[4],
-        "pass": theme.series[2],
-        "shot": theme.accent,
-        "foul": theme.series[3],
-        "turnover": theme.series[5],
-    }
+    colours = action_colours(theme)
 
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
@@ -66,7 +58,7 @@ def storyboard(
         worth = f"{curve[moment.row]:.2f} expected points{' lost' * (moment.action == 'turnover')}"
         slide.text(box.centre, box.bottom + 39, worth, colour=theme.muted, align="center")
 
-    _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments, colours.__getitem__)
+    _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments)
     used = {moment.action for moment in moments} | {"hold", "pass"}
     slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
     attackers, defenders = (game.teams[team].abbreviation for team in (side, 1 - side))
@@ -106,23 +98,16 @@ def _draw_frame(slide: Slide, box: Box, game: Game, clip: Clip, moment: KeyMomen
         slide.dot(x, y, fill, size)
         covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
         if not covered and (player := game.players.get(int(clip.player_ids[row, slot]))):
-            name = player.jersey[:2] or "".join(word[0] for word in player.name.split()[:2])
-            slide.text(x, y, name, size=size * 0.5, colour=ink, bold=True, align="center")
+            slide.text(x, y, shirt(player), size=size * 0.5, colour=ink, bold=True, align="center")
     towards = (target - start) / max(np.hypot(*(target - start)), 1)
     x, y = start + towards * size * 0.68
     slide.dot(x, y, colour, size * 0.7)
 
 
-def _draw_curve(
-    slide: Slide,
-    top: float,
-    clip: Clip,
-    curve: np.ndarray,
-    moments: list[KeyMoment],
-    colour: Callable[[str], str],
-) -> None:
+def _draw_curve(slide: Slide, top: float, clip: Clip, curve: np.ndarray, moments: list[KeyMoment]) -> None:
     """The line takes the colour of what the ball is doing."""
     theme, rows = slide.theme, [moment.row for moment in moments]
+    colours = action_colours(theme)
     seconds = np.append(clip.seconds[: rows[-1] + 1], clip.seconds[rows[-1]] + _AFTER_SECONDS)
     values = np.append(curve[: rows[-1] + 1], curve[rows[-1]])
     flying = (clip.handler[: rows[-1]] == NOBODY) | (
@@ -139,10 +124,10 @@ def _draw_curve(
         joined = np.append(np.diff(starts) == 1, False)
         kept = np.column_stack([np.ones(len(starts), bool), ~joined, ~joined])
         traces.append(
-            {"mode": "lines", "x": x[kept], "y": y[kept], "line": {"color": colour(action), "width": 3}}
+            {"mode": "lines", "x": x[kept], "y": y[kept], "line": {"color": colours[action], "width": 3}}
         )
     marker = {
-        "color": [colour(m.action) for m in moments],
+        "color": [colours[m.action] for m in moments],
         "size": 24,
         "line": {"color": theme.paper, "width": 2},
     }

@@ -54,6 +54,12 @@ LIGHT_TO_DARK: dict[str, str] = dict(
 )
 
 
+def action_colours(theme: Theme) -> dict[str, str]:
+    """What the ball is doing, the same on every slide."""
+    grey, _, blue, green, _, purple = theme.series
+    return {"hold": grey, "pass": blue, "shot": theme.accent, "foul": green, "turnover": purple}
+
+
 def label(text: object) -> str:
     """`text` for a Plotly label, where it would otherwise be read as HTML."""
     return html.escape(str(text), quote=False)

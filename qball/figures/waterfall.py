@@ -6,8 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball.analysis.explanations import Explanation
-from qball.analysis.reasons import number, opening
-from qball.analysis.wording import signed
+from qball.analysis.wording import number, opening, signed
 from qball.figures.theme import label
 
 # Red raises and blue lowers, as in SHAP's own plots and the court's halos. They read on light and dark.

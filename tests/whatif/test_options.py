@@ -12,7 +12,8 @@ from qball.analysis.cases import presets
 from qball.analysis.edits import ball_given, moved, steered, swapped, with_clocks
 from qball.analysis.explanations import BALL, SHOT_CLOCK, Explanation
 from qball.analysis.options import advise, appraise
-from qball.analysis.reasons import move, ordinal, part_facts, part_labels, sentences, whereabouts
+from qball.analysis.reasons import move, part_facts, part_labels, sentences, whereabouts
+from qball.analysis.wording import ordinal
 from qball.errors import InputError
 from qball.figures.waterfall import LOWERS, RAISES, waterfall
 from qball.scene import Scenes
