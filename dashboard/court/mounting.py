@@ -1,5 +1,6 @@
 """What the replay and the still court both need: a component around a module of `web/`, and who is who."""
 
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ GEOMETRY = {
     "rim": court.RIM,
     "markings": {name: line.round(2).tolist() for name, line in court.markings().items()},
 }
+_CLASH = 100  # in RGB: Denver's and Oklahoma City's blues are 80 apart, and look the same on the floor
 # Inline code cannot import its siblings, so it only fetches the module that the server has under /court.
 _LOADER = """
 const module = await import(new URL("/court/MODULE.js", location.href).href);
@@ -35,6 +37,23 @@ def component(module: str, *styles: str) -> ComponentRenderer:
 def kit(team_id: int | None) -> dict[str, str]:
     abbreviation = league.team(team_id).abbreviation if team_id else ""
     return {"abbreviation": abbreviation, "colour": league.team_colours(team_id or 0)[0]}
+
+
+def kits(first_id: int | None, second_id: int | None) -> list[dict[str, str]]:
+    """Of two opponents. Where their colours clash, one changes: the same one, whoever has the ball."""
+    both = [kit(first_id), kit(second_id)]
+    (first, first_spare), (second, second_spare) = (
+        league.team_colours(i or 0) for i in (first_id, second_id)
+    )
+    if first_id and second_id and _apart(first, second) < _CLASH:
+        changes = [(_apart(first_spare, second), first_id, 0), (_apart(second_spare, first), second_id, 1)]
+        side = max(changes)[-1]
+        both[side]["colour"] = (first_spare, second_spare)[side]
+    return both
+
+
+def _apart(colour: str, other: str) -> float:
+    return math.dist(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]))
 
 
 def people(

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from dashboard.court.mounting import kit, people
+from dashboard.court.mounting import kits, people
 from qball.analysis.replay import DECIMALS, Clip, shown_numbers
 from qball.demo import DEMO_GAME_ID, playbook
 from qball.game import SHOT_TYPES, Game, Plays
@@ -50,7 +50,7 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
             "period": int(possession["period"]),
             "side": side,
             "team_ids": team_ids,
-            "kits": [kit(team_id) for team_id in team_ids],
+            "kits": kits(*team_ids),
             "score": [[offense, defense], [offense + scored, defense]],
             "result": _result(possession),
             "result_row": clip.row(max([possession["end_frame"], *actions["arrival_frame"]])),
@@ -96,11 +96,12 @@ def scores_json(clip: Clip, scores: Scores | None) -> str:
 
 def possessions_json(game: Game, plays: Plays) -> str:
     """The rows of `web/possessions.js`."""
-    columns = (plays.possessions[name].tolist() for name in ("period", "start_clock", "team_id", "points"))
+    columns = (plays.possessions[name].tolist() for name in ("period", "start_clock", "side", "points"))
+    worn = kits(*(team.team_id for team in game.teams))
     return _json(
         [
-            {"period": period, "clock": round(clock, 2), "kit": kit(team_id), "points": points, "text": title}
-            for period, clock, team_id, points, (title, _) in zip(*columns, _words(game, plays), strict=True)
+            {"period": period, "clock": round(clock, 2), "kit": worn[side], "points": points, "text": title}
+            for period, clock, side, points, (title, _) in zip(*columns, _words(game, plays), strict=True)
         ]
     )
 

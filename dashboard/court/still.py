@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from dashboard import shell
-from dashboard.court.mounting import GEOMETRY, component, kit, people
+from dashboard.court.mounting import GEOMETRY, component, kits, people
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
 from qball.game import Player
@@ -107,7 +107,7 @@ def still_court(
         "motion": motion,
         "heard": (st.session_state.get(key, {}).get("view") or {}).get("serial"),
         "people": people(ids, players or {}, model.card.seen),
-        "kits": [kit(scene.offense_team_id), kit(scene.defense_team_id)],
+        "kits": kits(scene.offense_team_id, scene.defense_team_id),
         "title": title,
         "note": note,
         "measure": measure,

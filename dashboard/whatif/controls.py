@@ -9,9 +9,10 @@ from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_cloc
 from qball.analysis.wording import numbered
 from qball.game import Player
 from qball.readers import league
+from qball.readers.clocks import SHOT_CLOCK_SECONDS
+from qball.readers.sightings import PERIOD_SECONDS
 
 _AVERAGE = 0  # the id that stands for a league-average player
-_SHOT_CLOCK, _LONGEST_HOLD = 24.0, 720.0
 
 
 def show(desk: Desk, board: Board) -> None:
@@ -31,7 +32,7 @@ def show(desk: Desk, board: Board) -> None:
         st.number_input(
             "Shot clock",
             0.0,
-            _SHOT_CLOCK,
+            SHOT_CLOCK_SECONDS,
             value=None,
             step=1.0,
             format="%.1f",
@@ -46,7 +47,7 @@ def show(desk: Desk, board: Board) -> None:
         st.number_input(
             "Seconds held",
             0.0,
-            _LONGEST_HOLD,
+            float(PERIOD_SECONDS),
             step=0.5,
             format="%.1f",
             width=96,

@@ -103,7 +103,7 @@ def court_error_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
     if overall["motion"].any():
         reading = (
             f"The next move is hardest to call at the {surfaces.where(overall['motion'], 1)}. "
-            "The full model gains most on the baseline at the "
+            "The full model gains most over distances at the "
             f"{surfaces.where(overall['baseline'] - overall['motion'], 1)}."
         )
     slide = _slide("Where the model is surprised", reading, evaluation, theme)

@@ -63,24 +63,32 @@ export function suggestionsOf(board, players, velocities) {
   });
 }
 
+/** @param {number} width @param {number} height @returns {[HTMLCanvasElement, CanvasRenderingContext2D]} */
+function canvasOf(width, height) {
+  const canvas = html("canvas", { width, height });
+  return [canvas, /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"))];
+}
+
 /** @param {Board} board @param {Heat | null} map @returns {SVGElement[]} in feet */
 export function heatOf({ palette }, map) {
   if (!map) return [];
-  const canvas = html("canvas", { width: map.x.length * CELL_PIXELS, height: map.y.length * CELL_PIXELS });
-  const brush = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  map.heat.forEach((cells, row) => {
-    cells.forEach((heat, column) => {
+  const [cells, dabber] = canvasOf(map.x.length, map.y.length);
+  const [canvas, brush] = canvasOf(map.x.length * CELL_PIXELS, map.y.length * CELL_PIXELS);
+  map.heat.forEach((values, row) => {
+    values.forEach((heat, column) => {
       if (heat === null) return;
       const greyed = map.greyed[row][column];
-      const [left, top] = [column * CELL_PIXELS, row * CELL_PIXELS];
-      brush.fillStyle = greyed ? palette.soft : heatColour(palette, Math.sign(heat));
-      brush.globalAlpha = greyed ? 0.3 : 0.06 + 0.66 * Math.abs(heat);
-      brush.fillRect(left, top, CELL_PIXELS, CELL_PIXELS);
+      dabber.fillStyle = greyed ? palette.soft : heatColour(palette, Math.sign(heat));
+      dabber.globalAlpha = greyed ? 0.3 : 0.06 + 0.5 * Math.abs(heat);
+      dabber.fillRect(column, row, 1, 1);
       // Hatched as well as grey, so that it cannot be read as a value.
+      Object.assign(brush, { fillStyle: palette.soft, globalAlpha: 0.3 });
       for (let step = 0; greyed && step < CELL_PIXELS; step++)
-        brush.fillRect(left + step, top + step, 1.5, 1.5);
+        brush.fillRect(column * CELL_PIXELS + step, row * CELL_PIXELS + step, 1.5, 1.5);
     });
   });
+  brush.globalAlpha = 1;
+  if (cells.width && cells.height) brush.drawImage(cells, 0, 0, canvas.width, canvas.height); // smoothed
   const [[x, width], [y, height]] = [map.x, map.y].map((centres) => {
     const cell = centres.length > 1 ? centres[1] - centres[0] : 1;
     return [centres[0] - cell / 2, cell * centres.length];

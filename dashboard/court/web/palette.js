@@ -25,7 +25,7 @@ const DARK = {
   apron: "#141a25",
   floor: "#1c2433",
   paint: "#242f43",
-  line: "#53617a",
+  line: "#74849f",
   ink: "#eef1f6",
   soft: "#9ba6b8",
   card: "#0e131b",
