@@ -1,14 +1,20 @@
 """Train a model on the library, and measure one."""
 
-from collections.abc import Iterable
+import warnings
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from qball.errors import ModelError
+from qball.errors import InputError, ModelError
+from qball.library.files import user_path
 from qball.library.outcomes import Progress, no_progress
-from qball.library.store import Library
+from qball.library.store import GameInfo, Library
 from qball.models.card import CARD_FILE, Card, read_card
+from qball.models.recipe import RECIPES
+from qball.training.split import split_games
+
+MAX_SEED = 2**32 - 1
 
 
 def train(
@@ -19,31 +25,41 @@ def train(
     *,
     library: str | Path | None = None,
     progress: Progress = no_progress,
+    on_damage: Callable[[str], None] = warnings.warn,
 ) -> Card:
     """Fit a model to the library's games that have play-by-play, and write its bundle to the folder `out`.
 
     A bundle already there is replaced only once the new one is whole. `test` names more games to hold out.
     """
-    folder = Path(out).expanduser()
+    if recipe not in RECIPES:
+        raise InputError(f"There is no recipe {recipe!r}: choose {' or '.join(RECIPES)}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"The seed must be from 0 to {MAX_SEED}.")
+    games, folder = Library(library), user_path(out)
+    usable = [game.game_id for game in _whole_games(games, on_damage) if game.has_play_by_play]
+    roles = split_games(usable, [test] if isinstance(test, str) else test)
     _check_destination(folder)
 
     from qball.analysis.rankings import trained_tables
     from qball.models.bundle import save_model
     from qball.training.train import train_model
 
-    games = Library(library)
-    model = train_model(games, recipe, seed, [test] if isinstance(test, str) else test, progress)
+    model = train_model(games, roles, recipe, seed, progress)
     model.card.tables = trained_tables(games, model, progress)
     save_model(model, folder)
     return model.card
 
 
 def evaluate(
-    *, model: str | Path | None = None, library: str | Path | None = None, progress: Progress = no_progress
+    *,
+    model: str | Path | None = None,
+    library: str | Path | None = None,
+    progress: Progress = no_progress,
+    on_damage: Callable[[str], None] = warnings.warn,
 ) -> dict[str, Any]:
     """Measure a model on the library's games that it was neither trained nor tuned on."""
     games, roles = Library(library), read_card(model).games
-    unseen = [g.game_id for g in games.games() if not g.scripted and roles.get(g.game_id, "test") == "test"]
+    unseen = [g.game_id for g in _whole_games(games, on_damage) if roles.get(g.game_id, "test") == "test"]
     if not unseen:
         raise ModelError("The library has no game that this model was not trained or tuned on: import one.")
 
@@ -52,6 +68,14 @@ def evaluate(
     from qball.training.train import read_decisions
 
     return evaluate_model(load_model(model), read_decisions(games, unseen, progress, "Reading games"))
+
+
+def _whole_games(library: Library, on_damage: Callable[[str], None]) -> list[GameInfo]:
+    """The real games that open. `on_damage` hears of each that does not."""
+    damaged = library.damaged(thorough=True)
+    for reason in damaged.values():
+        on_damage(reason)
+    return [game for game in library.games() if not game.scripted and game.game_id not in damaged]
 
 
 def _check_destination(folder: Path) -> None:

@@ -29,22 +29,31 @@ def train(
 
     if more_tests and not test:  # an option takes one value, so the ids after the first arrive as arguments
         raise typer.BadParameter(f"unexpected argument {more_tests[0]}.")
+    damaged: list[str] = []
     with progress_bar("Training") as progress:
         card = modelling.train(
-            out, recipe.value, seed, [*(test or ()), *(more_tests or ())], progress=progress
+            out,
+            recipe.value,
+            seed,
+            [*(test or ()), *(more_tests or ())],
+            progress=progress,
+            on_damage=damaged.append,
         )
     if card.evaluation:
         say(_summary(card.evaluation))
     say(f"Wrote the model to {out}. Set QBALL_MODEL to that folder to use it.")
+    _name_damaged(damaged)
 
 
 def evaluate(as_json: Annotated[bool, typer.Option("--json", help="Print every figure.")] = False) -> None:
     """Measure the model on the library's games that it has not seen."""
     from qball.api import modelling
 
+    damaged: list[str] = []
     with progress_bar("Evaluating") as progress:
-        figures = modelling.evaluate(progress=progress)
+        figures = modelling.evaluate(progress=progress, on_damage=damaged.append)
     typer.echo(json.dumps(figures) if as_json else _summary(figures))
+    _name_damaged(damaged)
 
 
 def score(
@@ -75,10 +84,17 @@ def score(
     typer.echo(json.dumps(answer, indent=2))
 
 
+def _name_damaged(reasons: list[str]) -> None:
+    for reason in reasons:
+        say(f"Left out: {reason}")
+    if reasons:
+        raise typer.Exit(1)
+
+
 def _summary(figures: dict[str, Any]) -> str:
     lines = [
-        f"{len(figures['games'])} unseen games, {figures['frames']:,} half-court frames. "
-        "Brackets are 95% intervals.",
+        f"Unseen games: {len(figures['games'])}, with {figures['frames']:,} half-court frames. "
+        + ("Brackets are 95% intervals." if len(figures["games"]) > 1 else "Intervals need more games."),
         "",
         f"{'Log loss':<14}{'overall':>9}{'actions':>9}{'passes':>9}   gain",
     ]
@@ -105,4 +121,4 @@ def _summary(figures: dict[str, Any]) -> str:
 
 def _measured(scores: dict[str, Any], name: str, form: str) -> str:
     low, high = scores[f"{name}_interval"]
-    return f"{scores[name]:{form}} [{low:{form}}, {high:{form}}]"
+    return f"{scores[name]:{form}}" + (f" [{low:{form}}, {high:{form}}]" if low < high else "")

@@ -20,6 +20,7 @@ from qball.models.recipe import RECIPES
 from qball.models.roster import Roster
 from qball.paths import model_folder
 
+_ROSTER = ("player_ids", "team_ids", "traits")
 _loading = threading.Lock()
 
 
@@ -40,17 +41,22 @@ def _model(folder: Path, fingerprint: str) -> Model:
         raise ModelError(f"The model bundle in {folder} lacks its weights: {error.strerror}.") from None
     if _fingerprint(content) != card.fingerprint:
         raise ModelError(f"The model bundle in {folder} is damaged: its weights do not match its card.")
-    tensors = safetensors.torch.load(content)
-    roster = Roster(*(tensors.pop(f"roster.{name}").numpy() for name in ("player_ids", "team_ids", "traits")))
-    networks = Networks(RECIPES[card.recipe], roster)
-    networks.load_state_dict(tensors)
+    try:
+        tensors = safetensors.torch.load(content)
+        roster = Roster(*(tensors.pop(f"roster.{name}").numpy() for name in _ROSTER))
+        networks = Networks(RECIPES[card.recipe], roster)
+        networks.load_state_dict(tensors)
+    except (KeyError, RuntimeError):
+        raise ModelError(
+            f"The model bundle in {folder} is damaged: its weights do not fit its recipe."
+        ) from None
     return Model(card, networks)
 
 
 def encode_weights(networks: Networks) -> tuple[bytes, str]:
     """The content of the weights' file, and its fingerprint."""
     roster = networks.roster
-    arrays = {"player_ids": roster.player_ids, "team_ids": roster.team_ids, "traits": roster.traits[:1]}
+    arrays = dict(zip(_ROSTER, (roster.player_ids, roster.team_ids, roster.traits[:1]), strict=True))
     tensors = {f"roster.{name}": torch.from_numpy(np.array(array)) for name, array in arrays.items()}
     tensors |= {name: tensor.cpu().contiguous() for name, tensor in networks.state_dict().items()}
     content = safetensors.torch.save(tensors)

@@ -36,7 +36,7 @@ class Card(msgspec.Struct, dict=True):
     fingerprint: Annotated[
         str, msgspec.Meta(pattern="^[0-9a-f]{16}$")
     ]  # of the weights; also names their file
-    recipe: Literal["default", "paper"]
+    recipe: str
     seed: int
     games: dict[str, Literal["train", "validation", "test"]]
     players: list[PlayerRecord]  # by factor row; the first, with id 0, is the league-average player

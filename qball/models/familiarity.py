@@ -11,7 +11,7 @@ from qball.models.features import Features
 COMPONENTS = 24
 ROLES = (slice(0, 1), slice(1, 5), slice(5, 10))  # handler, teammates, defenders
 _ROLE_OF_SLOT = [0, 1, 1, 1, 1, 2, 2, 2, 2, 2]
-_MEASURES = 4
+_MEASURES = 5
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,12 @@ class Unfamiliar:
 
 
 def placings(features: Features) -> Tensor:
-    """(b, 10, measures) in feet: his spot, the ball's distance from the rim, and his nearest opponent."""
-    nearest = np.concatenate([features.gaps.min(axis=2), features.gaps.min(axis=1)], axis=1)
-    return features.columns(
-        features.spots.real, np.abs(features.spots.imag), features.rim_distance[:, :1], nearest
-    )
+    """(b, 10, measures) in feet: his spot, the ball's way to the rim, his nearest opponent and teammate."""
+    opponent = np.concatenate([features.gaps.min(axis=2), features.gaps.min(axis=1)], axis=1)
+    sides = features.spots.reshape(-1, 2, 5)
+    teammate = np.sort(np.abs(sides[..., None] - sides[:, :, None]), axis=3)[..., 1].reshape(-1, 10)
+    spots = features.spots
+    return features.columns(spots.real, np.abs(spots.imag), features.rim_distance[:, :1], opponent, teammate)
 
 
 class Familiarity(nn.Module):

@@ -153,12 +153,12 @@ class Features(Geometry):
         now, before = held_at[:, :1], held_at[:, 1:]
         height = np.minimum(self.scenes.ball[:, :3, 2], 12) / 2.5 - 1.4
         velocity = self.ball_velocity[:, None] / SPEED_SCALE
-        came_from = known(self.ball_history[:, 2:3] - self.history[:, 2, :5])
+        came_from = np.abs(self.ball_history[:, 2:3] - self.history[:, 2, :5])
         return self.columns(
             now * self.facing_passer,
             before * self.facing_passer,
             velocity * self.facing_passer,
-            _fade(np.abs(came_from), 4) * (came_from != 0),
+            known(_fade(came_from, 4)),
             now * self.facing_rim[:, :1],
             before * self.facing_rim[:, :1],
             velocity * self.facing_rim[:, :1],

@@ -1,11 +1,27 @@
 """Small building blocks that the networks share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
 CRITICS = 5  # each is fitted to its own resampling of the games; their spread is the uncertainty
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Layers this small gain little from torch's threads, and run 15 times slower when another core is busy.
+
+    It also makes a seeded fit the same on any number of cores.
+    """
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def mlp(*sizes: int, activation: type[nn.Module] = nn.SiLU) -> nn.Sequential:

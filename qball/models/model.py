@@ -15,6 +15,7 @@ from qball.models.card import Card
 from qball.models.factors import STAGES, FactorMaps, FactorModel
 from qball.models.familiarity import Unfamiliar
 from qball.models.features import SPEED_SCALE, Features, blank_features
+from qball.models.layers import one_thread
 from qball.models.networks import Networks
 from qball.scene import Scenes
 from qball.scores import PLAUSIBLE_PROBABILITY, Scores, Suggestion
@@ -33,6 +34,7 @@ class Model:
         stage = "motion" if motion else STAGES[-1]
         return self._in_chunks(scenes, lambda features: self._score(features, stage))
 
+    @one_thread()
     def stage_probability(self, scenes: Scenes, stage: str) -> np.ndarray:
         """(b, 6) by one of `STAGES`, to compare the stages."""
         return np.concatenate([self._probability(features, stage) for features in self._chunks(scenes)])
@@ -67,7 +69,7 @@ class Model:
         return self.networks.next_action(features, stage).double().softmax(dim=1).numpy()
 
     def _in_chunks(self, scenes: Scenes, work: Callable[[Features], _Result]) -> _Result:
-        with torch.inference_mode():
+        with torch.inference_mode(), one_thread():
             parts = [*map(work, self._chunks(scenes))] or [work(blank_features(self.networks.roster))]
         columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
         return cast(_Result, type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns)))

@@ -26,6 +26,7 @@ _WIDTH_FEET = np.array([1.2, 1.3, 2.5], np.float32)[:, None, None]
 _RANGE_FEET = 26.0
 _LEAST_FALL = 0.09  # in log-odds for each foot past it
 _FEET_BEFORE_RELEASE = (1.5, 4.0)  # at 10 ft/s: for a shot released now, and for one within the second
+_MOST_TRUST = 1.5  # a raw percentage also reflects how hard his shots were, so its weight is learned
 _SKILLS = ("makes_threes", "makes_jumpers", "makes_at_rim", "free_throw_rate")
 # Pressure turns layups and dunks into worse shots, stops each type, and draws fouls on each.
 _PRESSURE_SIGN = np.array([0, -1, -1, 0, *[-1] * 4, *[1] * 4], np.float32)[:, None]
@@ -87,6 +88,7 @@ class ShotModel(nn.Module):
         self.contest = Separate(sizes.contest.shape[-1], len(_MIDPOINT_FEET), 0.05)
         self.three = Separate(4, 1, 0.0)
         self.pressure = nn.Parameter(torch.zeros(CRITICS, len(_PRESSURE_SIGN), 1))
+        self.trust = nn.Parameter(torch.zeros(CRITICS, 3, 1))
         self.and_one = nn.Parameter(torch.full((CRITICS, 4, 1, 1), -1.0))
         self.past_range = nn.Parameter(torch.full((CRITICS, 1, 1), -3.0))
 
@@ -101,7 +103,8 @@ class ShotModel(nn.Module):
             np.maximum(features.rim_distance[:, shooters] - inward - _RANGE_FEET, 0),
             *(features.trait(name)[:, shooters] for name in _SKILLS),
         )
-        far, threes, jumpers, at_rim, free_throw_rate = extra.flatten(0, 1).T
+        far, skills, free_throw_rate = extra.flatten(0, 1).T.split([1, 3, 1])
+        threes, jumpers, at_rim = (_MOST_TRUST * self.trust.sigmoid() * skills).split(1, dim=1)
 
         own = torch.cat([features.shooter[:, shooters].flatten(0, 1).T, line[3:]])
         out = self.linear(own) + self.output(self.hidden(own).tanh())

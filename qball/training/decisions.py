@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ class Decisions:
     fine               from tracking finer than that beat
     release            the last frame before a shot, kept even when off the beat
     next_action, half_court
-    to_release         seconds until he next passes or shoots; inf if he never does
+    to_release         seconds until the game's next pass or shot, which is his unless `next_action` is hold
     completed          whether that pass arrives
     """
 
@@ -38,15 +38,18 @@ class Decisions:
     rows: pd.DataFrame
     movement: np.ndarray  # (n, 13) the continuous action taken, as `Features.recent_movement`
     possessions: pd.DataFrame  # as `Plays.possessions`, with end_seconds and duration
+    _columns: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def column(self, name: str) -> np.ndarray:
         """(n,) a column of `rows`, or of each row's possession."""
-        if name in self.rows:
-            return self.rows[name].to_numpy()
-        return self.possessions[name].to_numpy()[self.rows["possession"].to_numpy()]
+        if name not in self._columns:
+            own = name in self.rows
+            values = (self.rows if own else self.possessions)[name].to_numpy()
+            self._columns[name] = values if own else values[self.column("possession")]
+        return self._columns[name]
 
     def where(self, *flags: str) -> np.ndarray:
         """The rows in which every one of these columns is true."""

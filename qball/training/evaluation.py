@@ -37,10 +37,14 @@ def log_losses(task: str, probability: np.ndarray, taken: np.ndarray) -> np.ndar
     return losses
 
 
+def can_evaluate(data: Decisions) -> bool:
+    return len(data.where("regular", "half_court", "passes")) > 0
+
+
 def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
     """Next-action figures are over half-court frames, as in the paper, unless their name says otherwise."""
     half_court = data.where("regular", "half_court")
-    if not data.column("passes")[half_court].any():
+    if not can_evaluate(data):
         raise ModelError("The games to evaluate on hold no half-court play.")
     scores = model.score(data.scenes)
     probabilities = {stage: model.stage_probability(data.scenes, stage) for stage in STAGES}

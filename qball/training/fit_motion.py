@@ -17,7 +17,7 @@ from qball.training.nudges import closeout, into_lane
 _EPOCHS = 20
 _BATCH = 512
 _NUDGED = 24  # scenes of each kind in a batch
-_NUDGE_WEIGHT = 0.1
+_NUDGE_WEIGHT = 0.15
 _NUDGE_MARGIN = 0.1  # in log probability
 
 

@@ -14,7 +14,7 @@ from qball.training.disguise import disguised
 from qball.training.loop import Fitting, descend, mean_over
 
 _EPOCHS = 12
-_TYPE_WEIGHT = 0.3  # the type is the scorer's word, and matters less than the result
+_WEIGHT_DECAY = 1.5  # at this the slope of real points on predicted is 1, across folds of the training games
 
 
 def fit_shots(fitting: Fitting) -> dict[str, Any]:
@@ -30,15 +30,12 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         outcome = fitting.tensor(data.column("outcome")[chosen])
         joint = (shots.types[..., 0] * shots.outcomes[:, :, torch.arange(len(chosen)), 0, outcome]).mT
         possible = (shot_type[:, None] == np.arange(len(SHOT_TYPES))) | (shot_type[:, None] == NOBODY)
-        result, typed = (
-            (joint.sum(dim=2) + 1e-9).log(),
-            ((joint * fitting.tensor(possible)).sum(dim=2) + 1e-9).log(),
-        )
-        three = fitting.tensor(value == 3).float().expand_as(result)
+        likelihood = (joint * fitting.tensor(possible)).sum(dim=2) + 1e-9
+        three = fitting.tensor(value == 3).float().expand_as(likelihood)
         line = binary_cross_entropy(
             (shots.worth[:, 0, :, 0] - 2).clamp(1e-6, 1 - 1e-6), three, reduction="none"
         )
-        return -result - _TYPE_WEIGHT * (typed - result) + line * fitting.tensor(shot_type == 0)
+        return line * fitting.tensor(shot_type == 0) - likelihood.log()
 
     def loss(examples: np.ndarray) -> Tensor:
         chosen = rows[examples]
@@ -54,7 +51,10 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
 
     decayed = [model.hidden.weight, model.output.weight, model.linear.weight, model.contest.weight]
     free = [parameter for parameter in model.parameters() if all(parameter is not other for other in decayed)]
-    groups = [{"params": decayed, "weight_decay": 0.15}, {"params": free, "weight_decay": 0.0, "lr": 0.03}]
+    groups = [
+        {"params": decayed, "weight_decay": _WEIGHT_DECAY},
+        {"params": free, "weight_decay": 0.0, "lr": 0.03},
+    ]
     validation_loss = descend(
         fitting,
         "Fitting shots",

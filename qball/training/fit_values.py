@@ -18,7 +18,7 @@ from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
 from qball.training.decisions import Decisions
 from qball.training.disguise import disguised
-from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, mean_over
+from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, decay_groups, mean_over
 from qball.training.nudges import double_team, into_lane
 from qball.training.replay import Episodes, ReplayBuffer
 
@@ -27,6 +27,7 @@ _NUDGE_MARGINS = np.array([0.01, 0.3], np.float32)  # points: for the lane, and 
 _NUDGE_WEIGHT = 0.1
 _ARRIVAL_WEIGHT = 0.2
 _MOVEMENT_WEIGHT = 0.1
+_ACTOR_DECAY_SHARE = 0.1  # movement is far less noisy than points
 _ACTOR_ROWS = 128  # of each batch; the actor has less to learn than the critic
 
 
@@ -35,11 +36,8 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
     networks, recipe = fitting.networks, fitting.networks.recipe
     learner = _Learner(fitting)
     optimiser = getattr(torch.optim, recipe.optimiser)(
-        [
-            {"params": networks.critic.parameters(), "lr": recipe.critic_rate},
-            {"params": networks.actor.parameters(), "lr": recipe.actor_rate},
-        ],
-        weight_decay=recipe.weight_decay,
+        decay_groups(networks.critic, recipe.critic_rate, recipe.weight_decay)
+        + decay_groups(networks.actor, recipe.actor_rate, recipe.weight_decay * _ACTOR_DECAY_SHARE)
     )
     batches = math.ceil(min(len(learner.episodes.rows), MOST_ROWS) / recipe.batch)
     steps = max(recipe.epochs * batches, 1)
@@ -78,8 +76,10 @@ def _follow(target: nn.Module, network: nn.Module, rate: float) -> None:
 class _Learner:
     def __init__(self, fitting: Fitting) -> None:
         self.fitting, self.networks, self.recipe = fitting, fitting.networks, fitting.networks.recipe
-        self.target_critic = copy.deepcopy(self.networks.critic)
-        self.target_actor = copy.deepcopy(self.networks.actor)
+        self.target_critic = copy.deepcopy(self.networks.critic).to(
+            self.networks.device
+        )  # repacks the LSTM on a GPU
+        self.target_actor = copy.deepcopy(self.networks.actor).to(self.networks.device)
         self.episodes = Episodes(fitting.training, self.recipe, self._rewards(fitting.training))
         self.held_out = Episodes(fitting.validation, self.recipe, self._rewards(fitting.validation))
         self.drawn = fitting.resampled_games()
@@ -166,7 +166,9 @@ class _Learner:
         training, tensor = self.fitting.training, self.fitting.tensor
         receiver = tensor((training.column("next_action")[rows] - 1).clip(0, 3))
         logits = values.arrives[:, torch.arange(len(rows)), receiver]
-        arrived = tensor(training.column("completed")[rows]).float().expand_as(logits)
+        # A pass that is knocked out of bounds, or fumbled and recovered, loses nothing.
+        lost = ~training.column("completed")[rows] & (self.episodes.after(rows, 0.0).discount[:, 0] == 0)
+        arrived = tensor(~lost).float().expand_as(logits)
         return binary_cross_entropy_with_logits(
             logits, arrived, weights * tensor(training.column("passes")[rows])
         )

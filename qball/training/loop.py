@@ -6,6 +6,7 @@ import copy
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -53,6 +54,16 @@ def chunks(rows: np.ndarray, size: int = _CHUNK) -> Iterator[np.ndarray]:
 def mean_over(rows: np.ndarray, loss: Callable[[np.ndarray], Tensor]) -> float:
     """The mean over many rows of a loss that is a mean over few."""
     return sum(float(loss(chunk)) * len(chunk) for chunk in chunks(rows)) / max(len(rows), 1)
+
+
+def decay_groups(module: nn.Module, rate: float, decay: float) -> list[dict[str, Any]]:
+    """Optimiser groups in which only layers' weights decay: a level or a structural effect is no overfit."""
+    weights = [parameter for name, parameter in module.named_parameters() if "weight" in name]
+    rest = [parameter for name, parameter in module.named_parameters() if "weight" not in name]
+    return [
+        {"params": weights, "lr": rate, "weight_decay": decay},
+        {"params": rest, "lr": rate, "weight_decay": 0},
+    ]
 
 
 def annealed(share_done: float) -> float:

@@ -12,7 +12,7 @@ from qball import court
 from qball.scene import TEAMMATES, Scenes
 
 _JUMP_SHOT_FEET = (12.0, 28.0)
-_CLEAR_OF_LANE_FEET = 4.0
+_CLEAR_OF_LANE_FEET = 3.0
 _AT_RIM_FEET = 5.0
 _ALONE_FEET = 8.0
 _WAITING_PACE = 0.25  # at most, of the pace that he really had

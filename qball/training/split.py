@@ -12,7 +12,7 @@ _BY_REMAINDER: dict[int, Role] = {0: "test", 1: "validation"}
 def split_games(game_ids: Sequence[str], test: Iterable[str] = ()) -> dict[str, Role]:
     """An id that leaves 0 when divided by 7 tests, 1 validates, and the rest train; `test` adds test games.
 
-    Where that leaves nothing to validate on, every seventh training game does.
+    Where that leaves nothing to train or to validate on, the two share their games, one in seven validating.
     """
     extra = {str(game_id).zfill(10) for game_id in test}
     if missing := sorted(extra - set(game_ids)):
@@ -21,6 +21,8 @@ def split_games(game_ids: Sequence[str], test: Iterable[str] = ()) -> dict[str, 
         game_id: "test" if game_id in extra else _BY_REMAINDER.get(int(game_id) % 7, "train")
         for game_id in sorted(game_ids)
     }
+    if "train" not in roles.values():
+        roles |= {game_id: "train" for game_id, role in roles.items() if role == "validation"}
     training = [game_id for game_id, role in roles.items() if role == "train"]
     if "validation" not in roles.values():
         roles |= dict.fromkeys(training[1::7], "validation")

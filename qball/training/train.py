@@ -1,6 +1,6 @@
 """From a library of games to a measured model, top to bottom."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -11,19 +11,20 @@ from qball.library.outcomes import Progress
 from qball.library.store import Library
 from qball.models.bundle import encode_weights
 from qball.models.card import FORMAT, Card
+from qball.models.layers import one_thread
 from qball.models.model import Model
 from qball.models.networks import Networks
 from qball.models.recipe import RECIPES
 from qball.readers.league import known_players
 from qball.training.decisions import Decisions, collect
-from qball.training.evaluation import evaluate_model
+from qball.training.evaluation import can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
 from qball.training.fit_familiarity import fit_familiarity
 from qball.training.fit_motion import fit_motion
 from qball.training.fit_shots import fit_shots
 from qball.training.fit_values import fit_values
 from qball.training.loop import Fitting
-from qball.training.split import split_games
+from qball.training.split import Role
 from qball.training.traits import build_roster
 
 _PERCENTILE_SAMPLE = 60_000
@@ -38,22 +39,25 @@ def read_decisions(library: Library, game_ids: Sequence[str], progress: Progress
     return collect(games())
 
 
-def train_model(library: Library, recipe: str, seed: int, test: Iterable[str], progress: Progress) -> Model:
-    """Fit every part to the library's training games, and evaluate on its test games, if it has any."""
-    if recipe not in RECIPES:
-        raise ModelError(f"There is no recipe {recipe!r}: choose {' or '.join(RECIPES)}.")
-    roles = split_games(
-        [game.game_id for game in library.games() if game.has_play_by_play and not game.scripted], test
-    )
-    ids = {role: [game for game in roles if roles[game] == role] for role in ("train", "validation", "test")}
-    training = read_decisions(library, ids["train"], progress, "Reading training games")
-    validation = read_decisions(library, ids["validation"], progress, "Reading validation games")
+@one_thread()
+def train_model(
+    library: Library, roles: dict[str, Role], recipe: str, seed: int, progress: Progress
+) -> Model:
+    """Fit every part to the training games, and evaluate on the test games, if they hold enough play."""
+
+    def read(role: Role) -> Decisions:
+        return read_decisions(
+            library, [g for g in roles if roles[g] == role], progress, f"Reading {role} games"
+        )
+
+    training, validation = read("train"), read("validation")
+    test = read("test") if "test" in roles.values() else None
     for role, data in (("training", training), ("validation", validation)):
         if not (len(data.where("regular", "half_court", "known")) and len(data.where("release", "attempt"))):
             raise ModelError(
                 f"The {role} games hold no half-court play that ends in a shot. Import more games."
             )
-    logs = [library.table(game_id, "play_by_play") for game_id in ids["train"]]
+    logs = [library.table(game_id, "play_by_play") for game_id in training.game_ids]
     roster, players = build_roster(known_players() | library.players(), training, logs)
 
     torch.manual_seed(seed)
@@ -62,7 +66,7 @@ def train_model(library: Library, recipe: str, seed: int, test: Iterable[str], p
     chosen = fit_factors(fitting, seed) | fit_motion(fitting) | fit_shots(fitting) | fit_values(fitting)
     fit_familiarity(fitting, seed)
 
-    card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players)  # type: ignore[arg-type]
+    card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players)
     card.training = {
         "frames": len(training.where("regular")),
         "possessions": len(training.possessions),
@@ -72,10 +76,8 @@ def train_model(library: Library, recipe: str, seed: int, test: Iterable[str], p
     }
     model = Model(card, networks)
     card.percentiles = _percentiles(model, training, fitting.random)
-    if ids["test"]:
-        card.evaluation = evaluate_model(
-            model, read_decisions(library, ids["test"], progress, "Reading test games")
-        )
+    if test is not None and can_evaluate(test):
+        card.evaluation = evaluate_model(model, test)
     return model
 
 

@@ -50,6 +50,7 @@ def build_roster(
     counts = _counts(ids, training, play_by_plays)
     totals = {name: count.sum(axis=0) for name, count in counts.items()}
     folds = [totals] + [{name: totals[name] - counts[name][fold] for name in counts} for fold in range(FOLDS)]
+    folds = [fold if fold["ball_frames"].any() else totals for fold in folds]  # one game has no others
     traits = np.stack([np.column_stack([attributes, _rates(fold, attributes)]) for fold in folds])
     roster = Roster(
         ids, np.union1d([0], training.scenes.team_ids).astype(np.int64), traits.astype(np.float32)
