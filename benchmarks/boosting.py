@@ -110,23 +110,15 @@ def next_action(training: Table, validation: Table, test: Table, rows: np.ndarra
     return softmax(np.column_stack([shoot, np.reshape(passing, (-1, 4)), np.zeros(len(rows))]), axis=1)
 
 
-def shot_points(training: Table, validation: Table, test: Table, rows: np.ndarray) -> np.ndarray:
+def points(training: Table, validation: Table, test: Table, at_shots: bool) -> np.ndarray:
+    """Field-goal points of each logged attempt in the test, or else the possession's in each known frame."""
+
     def examples(table: Table) -> tuple[np.ndarray, np.ndarray]:
-        shots = table.data.where("release", "attempt")
-        return table.shot_inputs(shots), table.data.column("field_goal_points")[shots].astype(float)
+        if at_shots:
+            rows = table.data.where("release", "attempt")
+            return table.shot_inputs(rows), table.data.column("field_goal_points")[rows].astype(float)
+        rows = table.data.where("regular", "known")
+        return table.frame_inputs(rows), table.data.column("points")[rows].astype(float)
 
-    settings = {"objective": "l2", "min_data_in_leaf": 100, **_VALUE_TREES}
-    return np.asarray(
-        _fit(settings, examples(training), examples(validation)).predict(test.shot_inputs(rows))
-    )
-
-
-def frame_points(training: Table, validation: Table, test: Table, rows: np.ndarray) -> np.ndarray:
-    def examples(table: Table) -> tuple[np.ndarray, np.ndarray]:
-        frames = table.data.where("regular", "known")
-        return table.frame_inputs(frames), table.data.column("points")[frames].astype(float)
-
-    settings = {"objective": "l2", "min_data_in_leaf": 1000, **_VALUE_TREES}
-    return np.asarray(
-        _fit(settings, examples(training), examples(validation)).predict(test.frame_inputs(rows))
-    )
+    settings = {"objective": "l2", "min_data_in_leaf": 100 if at_shots else 1000, **_VALUE_TREES}
+    return np.asarray(_fit(settings, examples(training), examples(validation)).predict(examples(test)[0]))

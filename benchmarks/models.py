@@ -73,7 +73,7 @@ def main() -> None:
     distance.fit(training.handler[attempts, 2:3], training.data.column("field_goal_points")[attempts])
     shots = {
         "ours": scores.shot_quality[rows],
-        "LightGBM": boosting.shot_points(training, validation, test, rows),
+        "LightGBM": boosting.points(training, validation, test, at_shots=True),
         "distance alone": distance.predict(test.handler[rows, 2:3]),
     }
     shots |= {name: each.shot_quality[rows] for name, each in others.items()}
@@ -82,7 +82,7 @@ def main() -> None:
     rows = data.where("regular", "known")
     frames = {
         "ours": scores.expected_points[rows],
-        "LightGBM": boosting.frame_points(training, validation, test, rows),
+        "LightGBM": boosting.points(training, validation, test, at_shots=False),
     }
     frames |= {name: each.expected_points[rows] for name, each in others.items()}
     _compare_values("All frames", games[rows], data.column("points")[rows].astype(float), frames)

@@ -15,6 +15,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Browser tests share one server, and model tests their trained models, so each keeps to one worker."""
+    for item in items:
+        if item.path.parent.name in ("browser", "models"):
+            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real NBA data, which cannot ship with the project."""

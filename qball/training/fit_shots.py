@@ -5,16 +5,23 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy
+from torch.nn.functional import binary_cross_entropy, relu
 
 from qball.game import NOBODY, SHOT_TYPES
 from qball.models.features import Features
+from qball.scene import Scenes
 from qball.training.decisions import Decisions
 from qball.training.disguise import disguised
 from qball.training.loop import Fitting, descend, mean_over
+from qball.training.nudges import alone_at_rim, hard_closeout
 
 _EPOCHS = 12
-_WEIGHT_DECAY = 1.5  # at this the slope of real points on predicted is 1, across folds of the training games
+_WEIGHT_DECAY = 1.2  # at this the slope of real points on predicted is 1, in folds of the training games
+_NUDGED = 48
+_NUDGE_WEIGHT = 0.5
+_CLOSEOUT_COST = 0.26
+_OPEN_AT_RIM_POINTS = 1.55
+_TYPE_WEIGHT = 0.2  # the type is the scorer's word, and must not bend what is learned of the result
 
 
 def fit_shots(fitting: Fitting) -> dict[str, Any]:
@@ -30,18 +37,20 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         outcome = fitting.tensor(data.column("outcome")[chosen])
         joint = (shots.types[..., 0] * shots.outcomes[:, :, torch.arange(len(chosen)), 0, outcome]).mT
         possible = (shot_type[:, None] == np.arange(len(SHOT_TYPES))) | (shot_type[:, None] == NOBODY)
-        likelihood = (joint * fitting.tensor(possible)).sum(dim=2) + 1e-9
-        three = fitting.tensor(value == 3).float().expand_as(likelihood)
+        result = (joint.sum(dim=2) + 1e-9).log()
+        typed = ((joint * fitting.tensor(possible)).sum(dim=2) + 1e-9).log()
+        three = fitting.tensor(value == 3).float().expand_as(result)
         line = binary_cross_entropy(
             (shots.worth[:, 0, :, 0] - 2).clamp(1e-6, 1 - 1e-6), three, reduction="none"
         )
-        return line * fitting.tensor(shot_type == 0) - likelihood.log()
+        return line * fitting.tensor(shot_type == 0) - result - _TYPE_WEIGHT * (typed - result)
 
     def loss(examples: np.ndarray) -> Tensor:
         chosen = rows[examples]
-        features = fitting.features(disguised(training.scenes[chosen], fitting.random), chosen)
+        scenes = disguised(training.scenes[chosen], fitting.random)
         weights = drawn[:, fitting.tensor(training.column("game")[chosen])]
-        return (weights * surprise(features, training, chosen, now[examples])).mean()
+        fit = (weights * surprise(fitting.features(scenes, chosen), training, chosen, now[examples])).mean()
+        return fit + _NUDGE_WEIGHT * _nudge_loss(fitting, scenes[:_NUDGED], chosen[:_NUDGED])
 
     def held_out(examples: np.ndarray) -> Tensor:
         chosen = held_rows[examples]
@@ -67,6 +76,16 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         validation_loss=lambda: mean_over(np.arange(len(held_rows)), held_out),
     )
     return {"shot_validation_loss": validation_loss}
+
+
+def _nudge_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tensor:
+    """Points by which a hard closeout on a three costs too little, and an open layup pays too little."""
+    nudge = hard_closeout(scenes)
+    every = Scenes.join([nudge.before, nudge.after, alone_at_rim(scenes, scenes.handler, fitting.random)])
+    shots = fitting.networks.shot_model(fitting.features(every, np.tile(rows, 3)), [0, 0], [False, True])
+    free, closed, alone = shots.points.chunk(3, dim=1)
+    too_little = relu(_CLOSEOUT_COST - free + closed) * fitting.tensor(nudge.applies[:, None])
+    return (too_little + relu(_OPEN_AT_RIM_POINTS - alone)).mean()
 
 
 def _examples(data: Decisions) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from qball import court
 from qball.scene import TEAMMATES, Scenes
 
 _JUMP_SHOT_FEET = (12.0, 28.0)
+_HARD_CLOSEOUT_FEET = (10.0, 2.0)
 _CLEAR_OF_LANE_FEET = 3.0
 _AT_RIM_FEET = 5.0
 _ALONE_FEET = 8.0
@@ -42,7 +43,7 @@ def _spots(scenes: Scenes) -> np.ndarray:
     return scenes.players[:, 0, :, 0] + 1j * scenes.players[:, 0, :, 1]
 
 
-def _placed(scenes: Scenes, slots: np.ndarray, spots: np.ndarray) -> Scenes:
+def _placed(scenes: Scenes, slots: np.ndarray | int, spots: np.ndarray) -> Scenes:
     rows = np.arange(len(scenes))
     shift = spots - _spots(scenes)[rows, slots]
     players = scenes.players.copy()
@@ -51,14 +52,19 @@ def _placed(scenes: Scenes, slots: np.ndarray, spots: np.ndarray) -> Scenes:
 
 
 def closeout(scenes: Scenes, random: np.random.Generator) -> Nudge:
-    """The nearest defender comes at a jump shooter, from the side of the rim."""
+    """The nearest defender comes some way at a jump shooter, from about the side of the rim."""
+    angle, near = random.normal(0, 0.35, len(scenes)), random.uniform(1.5, 8, len(scenes))
+    return _closeout(scenes, near + random.uniform(1.5, 6, len(scenes)), near, angle)
+
+
+def _closeout(
+    scenes: Scenes, far: np.ndarray | float, near: np.ndarray | float, angle: np.ndarray | float
+) -> Nudge:
     spots, count = _spots(scenes), len(scenes)
     handler = spots[np.arange(count), scenes.handler]
     defender = 5 + np.abs(spots[:, 5:] - handler[:, None]).argmin(axis=1)
     to_rim = complex(*court.RIM) - handler
-    direction = np.exp(1j * (np.angle(to_rim) + random.normal(0, 0.35, count)))
-    near = random.uniform(1.5, 8, count)
-    far = near + random.uniform(1.5, 6, count)
+    direction = np.exp(1j * (np.angle(to_rim) + angle))
     return Nudge(
         _placed(scenes, defender, handler + far * direction),
         _placed(scenes, defender, handler + near * direction),
@@ -83,28 +89,42 @@ def into_lane(scenes: Scenes, random: np.random.Generator) -> Nudge:
     return Nudge(scenes, after, column, free.any(axis=1) & (np.abs(lane) > 8))
 
 
-def double_team(scenes: Scenes, random: np.random.Generator) -> Nudge:
-    """Two defenders get to a teammate who was waiting alone at the rim. Real play has too few such men."""
-    count, rim = len(scenes), complex(*court.RIM)
-    rows, column = np.arange(count), random.integers(1, 5, count)
-    receiver = TEAMMATES[scenes.handler, column - 1]
+def hard_closeout(scenes: Scenes) -> Nudge:
+    """The nearest defender comes all the way at a man behind the arc."""
+    handler = scenes.players[np.arange(len(scenes)), 0, scenes.handler]
+    nudge = _closeout(scenes, *_HARD_CLOSEOUT_FEET, 0.0)
+    return replace(nudge, applies=nudge.applies & (court.beyond_arc(handler) > 0))
 
-    def around(centre: np.ndarray | complex, nearest: float, farthest: float, widest: float) -> np.ndarray:
-        feet = random.uniform(nearest, farthest, count)
-        return centre + feet * np.exp(1j * random.uniform(-widest, widest, count))
 
-    spot = around(rim, 0.5, _AT_RIM_FEET, 1.8)
-    alone = _placed(scenes, receiver, spot)
-    path = alone.players[rows, :, receiver]
-    slowed = random.random((count, 1, 1)) * _WAITING_PACE
-    alone.players[rows, :, receiver] = path[:, :1] + (path - path[:, :1]) * slowed
-    nearest = 5 + np.abs(_spots(alone)[:, 5:] - spot[:, None]).argsort(axis=1)
-    for defender in nearest.T:
-        his, away = _spots(alone)[rows, defender], around(spot, _ALONE_FEET, 18, 1.5)
+def _around(
+    centre: np.ndarray, feet: tuple[float, float], widest: float, random: np.random.Generator
+) -> np.ndarray:
+    turn = random.uniform(-widest, widest, len(centre))
+    return centre + random.uniform(*feet, len(centre)) * np.exp(1j * turn)
+
+
+def alone_at_rim(scenes: Scenes, slots: np.ndarray, random: np.random.Generator) -> Scenes:
+    """An attacker waits at the rim with nobody near him. Real play has too few such men to learn from."""
+    rows = np.arange(len(scenes))
+    spot = _around(np.full(len(scenes), complex(*court.RIM)), (0.5, _AT_RIM_FEET), 1.8, random)
+    alone = _placed(scenes, slots, spot)
+    path = alone.players[rows, :, slots]
+    slowed = random.random((len(scenes), 1, 1)) * _WAITING_PACE
+    alone.players[rows, :, slots] = path[:, :1] + (path - path[:, :1]) * slowed
+    for defender in range(5, 10):
+        his, away = _spots(alone)[:, defender], _around(spot, (_ALONE_FEET, 16), 1.5, random)
         alone = _placed(alone, defender, np.where(np.abs(his - spot) < _ALONE_FEET, away, his))
-    doubled = alone
-    for defender in nearest.T[:2]:
-        doubled = _placed(doubled, defender, around(spot, 1.5, 3.2, np.pi))
-    feet_out = np.abs(_spots(scenes)[rows, scenes.handler] - rim)
+    return alone
+
+
+def double_team(scenes: Scenes, random: np.random.Generator) -> Nudge:
+    """The two nearest defenders get to a teammate who was alone at the rim."""
+    rows, column = np.arange(len(scenes)), random.integers(1, 5, len(scenes))
+    receiver = TEAMMATES[scenes.handler, column - 1]
+    alone = doubled = alone_at_rim(scenes, receiver, random)
+    spots = _spots(alone)
+    for defender in 5 + np.abs(spots[:, 5:] - spots[rows, receiver, None]).argsort(axis=1).T[:2]:
+        doubled = _placed(doubled, defender, _around(spots[rows, receiver], (1.5, 3.2), np.pi, random))
+    feet_out = np.abs(spots[rows, scenes.handler] - complex(*court.RIM))
     in_range = (feet_out > _ENTRY_PASS_FEET[0]) & (feet_out < _ENTRY_PASS_FEET[1])
     return Nudge(alone, doubled, column, in_range & ~(scenes.shot_clock < _TIME_TO_PASS_SECONDS))

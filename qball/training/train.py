@@ -1,6 +1,7 @@
 """From a library of games to a measured model, top to bottom."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -63,7 +64,10 @@ def train_model(
     torch.manual_seed(seed)
     networks = Networks(RECIPES[recipe], roster).to("cuda" if torch.cuda.is_available() else "cpu")
     fitting = Fitting(networks, training, validation, np.random.default_rng(seed), progress)
-    chosen = fit_factors(fitting, seed) | fit_motion(fitting) | fit_shots(fitting) | fit_values(fitting)
+    chosen = fit_factors(fitting, seed) | fit_motion(fitting)
+    # Its own stream of chance, so that a change to either half leaves the other's draws as they were.
+    fitting = replace(fitting, random=np.random.default_rng([seed, 1]))
+    chosen |= fit_shots(fitting) | fit_values(fitting)
     fit_familiarity(fitting, seed)
 
     card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players)
