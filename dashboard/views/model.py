@@ -53,7 +53,7 @@ if topic == TRAINED_ON:
         "- Passes, shots and possessions are model-labelled from the tracking; results come from the "
         "play-by-play.\n"
         "- An offensive rebound starts a new possession, so values leave out second chances.\n"
-        "- A player outside the training games is given the habits of his position and size.\n"
+        "- A player outside the training games gets the habits of his position and size, if listed.\n"
         "##### Your own games\n"
         "`qball evaluate` measures this model on your library, and `qball train --out FOLDER` fits a "
         "new one. Set `QBALL_MODEL` to that folder to use it here."

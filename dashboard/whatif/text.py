@@ -48,5 +48,5 @@ def cautions(board: Board) -> None:
         say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
     lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
     if board.unseen:
-        lines.append(f"* New to the model, which goes by position and size: {', '.join(board.unseen)}.")
+        lines.append(f"* New to the model, so guessed from build, or average: {', '.join(board.unseen)}.")
     say(*lines, kind="quiet")

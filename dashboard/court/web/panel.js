@@ -189,7 +189,7 @@ export class Panel {
   #scoreboard = new Scoreboard();
   #headline = new Headline();
   #options = new Options();
-  #unseen = html("p", { class: "note" }, "* New to the model, which goes by his position and size.");
+  #unseen = html("p", { class: "note" }, "* New to the model: a guess from his build, or average.");
   #note = html("p", { class: "note" });
   decisions = new Decisions();
   element = html(
