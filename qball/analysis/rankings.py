@@ -7,6 +7,7 @@ discount 0.8, and players 0.95. A possession counts for the five who finished it
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ from qball.analysis.game_scores import LINEUP, final_score, score_game
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.shrinkage import possession_variance, shrunk
 from qball.analysis.team_scoring import Comparison, comparisons
-from qball.errors import ModelError
+from qball.errors import LibraryError, ModelError
 from qball.game import Player
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import GameInfo, Library
@@ -111,11 +112,13 @@ def library_rankings(season: Season, card: Card) -> Rankings:
 
 def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
     """For `Card.tables`: the training games' rankings. The other games give only their final scores."""
-    fitted, every = _fitted(model.card), _rankable(library)
-    games, scores = [info for info in every if info.game_id in fitted], {}
-    for done, info in enumerate(games, 1):
-        scores[info.game_id] = score_game(*library.load(info.game_id), model)
-        progress(done, len(games), "Ranking lineups, players and teams")
+    fitted, scores = _fitted(model.card), {}
+    for done, game_id in enumerate(sorted(fitted), 1):
+        with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
+            scores[game_id] = score_game(*library.load(game_id), model)
+        progress(done, len(fitted), "Ranking lineups, players and teams")
+    every = _rankable(library)
+    games = [info for info in every if info.game_id in scores]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
     results = {
         info.game_id: final_score(info.teams, library.table(info.game_id, "play_by_play")) for info in every

@@ -48,7 +48,7 @@ def train_model(
 
     def read(role: Role) -> Decisions:
         return read_decisions(
-            library, [g for g in roles if roles[g] == role], progress, f"Reading {role} games"
+            library, [g for g in roles if roles[g] == role], progress, f"Reading games: {role}"
         )
 
     training, validation = read("train"), read("validation")

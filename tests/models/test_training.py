@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import qball
+from qball.analysis.rankings import trained_tables
 from qball.cli import cli
 from qball.errors import LibraryError, ModelError
 from qball.library.store import Library
@@ -81,6 +82,17 @@ def test_a_damaged_game_is_named_and_left_out(trained, library, tmp_path):
     copy.path("0029900010").write_bytes(content)
     with pytest.warns(UserWarning, match="0029900010"):
         assert qball.evaluate(model=trained, library=copy.folder)["games"] == ["0029900003"]
+
+
+def test_a_game_removed_during_training_does_not_lose_the_model(trained, library, tmp_path):
+    copy = Library(shutil.copytree(library, tmp_path / "copy"))
+
+    def remove_one(done, total, doing):
+        if doing.startswith("Ranking") and done == 1:
+            copy.remove("0029900006")
+
+    assert trained_tables(copy, load_model(trained), remove_one).keys() == read_card(trained).tables.keys()
+    assert len(copy.games()) == 3
 
 
 def test_an_empty_library_is_told_what_it_lacks(tmp_path):
