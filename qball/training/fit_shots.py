@@ -16,7 +16,7 @@ from qball.training.loop import Fitting, descend, mean_over
 from qball.training.nudges import alone_at_rim, hard_closeout
 
 _EPOCHS = 12
-_WEIGHT_DECAY = 1.2  # at this the slope of real points on predicted is 1, in folds of the training games
+_WEIGHT_DECAY = 1.2  # near this, real points have a slope of 1 on predicted ones in held-out folds
 _NUDGED = 48
 _NUDGE_WEIGHT = 0.5
 _CLOSEOUT_COST = 0.26
