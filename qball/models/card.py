@@ -51,6 +51,17 @@ class Card(msgspec.Struct, dict=True):
         return frozenset(player.player_id for player in self.players if player.games)
 
     @property
+    def no_skill(self) -> str:
+        """Why its values must not be used to judge or rank anyone; empty where they may be."""
+        values = self.evaluation.get("value", {})
+        skills = [values.get(name, {}).get("skill") for name in ("shots", "frames")]
+        if None in skills:
+            return "This model had no test games with results, so nothing shows that its values are right."
+        if min(skills) <= 0:
+            return "On its test games, this model predicted points no better than the league's average does."
+        return ""
+
+    @property
     def weights_file(self) -> str:
         return f"weights-{self.fingerprint}.safetensors"
 
