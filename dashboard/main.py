@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import indexing, server, shell
+from dashboard import address, indexing, server, shell
 from qball.errors import QBallError
 from qball.paths import ASSETS
 
@@ -22,6 +22,7 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
+    address.clean_query()
     shell.apply_style()
     try:
         with indexing.page_run():
