@@ -1,7 +1,7 @@
 """What the replay and the still court both need: a component around a module of `web/`, and who is who."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -57,24 +57,25 @@ def _apart(colour: str, other: str) -> float:
 
 
 def people(
-    ids: Sequence[int], players: Mapping[int, Player], seen: frozenset[int] | None
+    ids: Sequence[int], players: Mapping[int, Player], seen: frozenset[int] | None, bench: Iterable[int] = ()
 ) -> list[dict[str, Any]]:
-    """How each of the ten is shown. `seen` holds those whom the model knows, where there is a model."""
+    """How each of the ten is shown. `seen` holds those whom the model knows, where there is a model.
+
+    Short names also tell the ten from those on the `bench`, so that a substitution changes nobody's.
+    """
     known = league.known_players()
     ten = [players.get(player_id) or known.get(player_id) for player_id in ids]
     names = [
         player.name if player and player.name != league.unnamed(player.player_id) else "" for player in ten
     ]
-    surnames = [wording.surname(name) for name in names]
+    short = wording.short_names({i: wording.full_name(i, players) for i in (*bench, *ids)})
     shown = []
-    for slot, (player_id, player, name, surname) in enumerate(zip(ids, ten, names, surnames, strict=True)):
+    for slot, (player_id, player, name) in enumerate(zip(ids, ten, names, strict=True)):
         role = f"{'O' if slot < 5 else 'X'}{slot % 5 + 1}"  # as on a coach's board
         shown.append(
             {
                 "name": name or (league.unnamed(player_id) if player_id else "League-average player"),
-                "short": (f"{name[0]}. {surname}" if surnames.count(surname) > 1 else surname)
-                if name
-                else role,
+                "short": short[player_id] if name else role,
                 "jersey": (wording.shirt(player) if player else "") or role,
                 "unseen": bool(player_id) and seen is not None and player_id not in seen,
             }

@@ -27,7 +27,9 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
     side = int(possession["side"])
     team_ids = [game.teams[side].team_id, game.teams[1 - side].team_id]
     lineups, lineup = np.unique(clip.player_ids, axis=0, return_inverse=True)
-    shown = [{"ids": ids, "people": people(ids, game.players, seen)} for ids in lineups.tolist()]
+    shown = [
+        {"ids": ids, "people": people(ids, game.players, seen, game.players)} for ids in lineups.tolist()
+    ]
     names = {
         i: person["short"] for five in shown for i, person in zip(five["ids"], five["people"], strict=True)
     }

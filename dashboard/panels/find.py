@@ -13,7 +13,7 @@ from dashboard import indexing, shell
 from dashboard.panels import listing
 from dashboard.replaying import Viewer
 from qball.analysis.find import OVERTIME, Filter, find
-from qball.analysis.wording import clock_text, counted, full_name, period_name, surname
+from qball.analysis.wording import clock_text, counted, full_name, period_name, short_names
 from qball.demo import DEMO_GAME_ID, demo_game
 from qball.game import Player
 from qball.readers import league
@@ -120,11 +120,13 @@ def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
             filter_mode=None,
         )
     wanted = _wanted()
-    names = [surname(full_name(player_id, players)) for player_id in wanted.on_court]
+    chosen = (*wanted.on_court, wanted.defender_id or 0)
+    short = short_names({player_id: full_name(player_id, players) for player_id in (*players, *chosen)})
+    names = [short[player_id] for player_id in wanted.on_court]
     folded_words = [
         wanted.game_id and titles.get(wanted.game_id, wanted.game_id),
         wanted.defense_team_id and f"against {league.team(wanted.defense_team_id).abbreviation}",
-        wanted.defender_id and f"guarded by {surname(full_name(wanted.defender_id, players))}",
+        wanted.defender_id and f"guarded by {short[wanted.defender_id]}",
         names and f"with {', '.join(names)}",
         wanted.clock != Filter.clock and " to ".join(map(clock_text, reversed(wanted.clock))),
     ]

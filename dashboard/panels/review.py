@@ -13,7 +13,7 @@ from dashboard.playhead import Playhead
 from dashboard.replaying import Viewer
 from qball.analysis.replay import frames_at_clock
 from qball.analysis.review import clear_decisions
-from qball.analysis.wording import full_name, signed, surname, when
+from qball.analysis.wording import full_name, short_names, signed, when
 
 LONGEST = 40
 KINDS = {"costliest": "Costliest", "best": "Best"}
@@ -73,8 +73,10 @@ def show(viewer: Viewer) -> None:
 def _row(playhead: Playhead, decision: Any) -> listing.Row:
     game, clock = playhead.game, playhead.game.tracking.game_clock
 
+    short = short_names(game.players)
+
     def name(player_id: int) -> str:
-        return surname(full_name(player_id, game.players))
+        return short.get(player_id) or full_name(player_id, game.players)
 
     nth = 0
     if decision.frame and clock[decision.frame - 1] == clock[decision.frame]:

@@ -13,7 +13,7 @@ from dashboard.moments import Moment
 from dashboard.panels import listing, playlists
 from dashboard.replaying import Viewer
 from qball.analysis.similar import plays_like
-from qball.analysis.wording import full_name, surname, when
+from qball.analysis.wording import full_name, short_names, when
 from qball.game import NOBODY
 from qball.scene import Scene
 
@@ -112,7 +112,8 @@ def _question(viewer: Viewer) -> Question | None:
     scene, moment = playhead.scene, playhead.moment
     if scene is None:
         return None
-    handler = surname(full_name(scene.offense[scene.handler].player_id or 0, playhead.game.players))
+    handler_id, players = scene.offense[scene.handler].player_id or 0, playhead.game.players
+    handler = short_names(players).get(handler_id) or full_name(handler_id, players)
     title = f"{handler}, {when(moment.period or 1, moment.clock)}{', edited' * bool(playhead.edited)}"
     return Question(scene, moment, playhead.possession_id, shell.plain(title))
 

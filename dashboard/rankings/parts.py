@@ -12,8 +12,8 @@ import streamlit as st
 from dashboard import shell, slides, tables
 from dashboard.panels.find import open_find
 from qball.analysis.find import Filter
-from qball.analysis.rankings import MINIMUM_POSSESSIONS, Rankings
-from qball.analysis.wording import counted, surname
+from qball.analysis.rankings import LINEUP, MINIMUM_POSSESSIONS, Rankings
+from qball.analysis.wording import counted, short_names
 from qball.library.tables import csv_bytes
 from qball.readers import league
 
@@ -43,7 +43,16 @@ class Shown:
         return " · ".join(filter(None, (text, f"{source.possessions:,} possessions", dates)))
 
     def surnames(self, ids: pd.DataFrame) -> list[str]:
-        return [", ".join(surname(self.rankings.name(id_)) for id_ in row) for row in ids.to_numpy().tolist()]
+        """Each row of teammates, told apart from everyone who has played for a team of theirs."""
+        rows = ids.to_numpy().tolist()
+        short: dict[int, str] = {}
+        for _, lineups in self.rankings.lineups.groupby("team_id"):
+            roster = {
+                id_: self.rankings.name(id_) for id_ in set(lineups[LINEUP].to_numpy().ravel().tolist())
+            }
+            for id_, name in short_names(roster).items():
+                short[id_] = max(name, short.get(id_, ""), key=len)
+        return [", ".join(short.get(id_) or self.rankings.name(id_) for id_ in row) for row in rows]
 
 
 def controls(

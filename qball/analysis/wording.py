@@ -1,6 +1,7 @@
 """Periods, clocks, numbers and players as a coach says them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from qball.game import Player
@@ -8,6 +9,9 @@ from qball.readers import league
 from qball.readers.sightings import REGULAR_PERIODS
 
 _FILE_NAME_LETTERS = 60
+_SUFFIX = re.compile(r",? (?:[JS]r\.?|II|III|IV)$")
+# A third word is nearly always part of the surname, as in Mbah a Moute. These have two given names instead.
+_SURNAMES = {"James Michael McAdoo": "McAdoo", "Luc Richard Mbah a Moute": "Mbah a Moute"}
 
 
 def period_name(period: int) -> str:
@@ -70,8 +74,28 @@ def full_name(player_id: int, players: Mapping[int, Player]) -> str:
     return player.name if player and player.name else league.unnamed(player_id)
 
 
-def surname(name: str) -> str:
-    return name if name.startswith(league.unnamed(0)[:-1]) else name.split(" ", 1)[-1]
+def short_names(players: Mapping[int, Player | str]) -> dict[int, str]:
+    """By id, the shortest name that tells each of these players, or full names, from the others.
+
+    That is "Curry"; "K. Thompson" beside Jason; and "Marcus Morris" beside Markieff.
+    """
+    forms = {
+        player_id: _name_forms(player_id, player.name if isinstance(player, Player) else player)
+        for player_id, player in players.items()
+    }
+    uses = Counter(form for own in forms.values() for form in {league.fold(form) for form in own})
+    names = [next((form for form in own if uses[league.fold(form)] == 1), own[-1]) for own in forms.values()]
+    return dict(zip(forms, numbered(names), strict=True))
+
+
+def _name_forms(player_id: int, name: str) -> list[str]:
+    """What he may be called, shortest first."""
+    name = " ".join(name.split()) or league.unnamed(player_id)
+    given, _, surname = _SUFFIX.sub("", name).partition(" ")
+    if not surname or name == league.unnamed(player_id):
+        return [name]
+    surname = _SURNAMES.get(name, surname)
+    return [surname, f"{given[0]}. {surname}", name]
 
 
 def shirt(player: Player) -> str:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from qball import court
 from qball.analysis.key_moments import KeyMoment, key_moments
 from qball.analysis.replay import Clip
-from qball.analysis.wording import clock_text, full_name, shirt, surname, when
+from qball.analysis.wording import clock_text, shirt, short_names, when
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
 from qball.figures.theme import LIGHT, Theme, action_colours
@@ -40,6 +40,7 @@ def storyboard(
     ]
     slide = Slide(title or possession["description"], "  ·  ".join(filter(None, facts)), theme)
     colours = action_colours(theme)
+    short = short_names(dict.fromkeys(np.unique(clip.player_ids).tolist(), "") | game.players)
 
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
@@ -50,7 +51,7 @@ def storyboard(
         clock = clock_text(game.tracking.game_clock[clip.frames[moment.row]])
         slide.text(box.right, box.top - 14, clock, size=13, colour=theme.muted, align="right")
         _draw_frame(slide, box, game, clip, moment, colours[moment.action])
-        names = [surname(full_name(player_id, game.players)) for player_id in ids]
+        names = [short[player_id] for player_id in ids]
         doing = f"{names[clip.handler[moment.row]]} {_VERBS[moment.action]}"
         if moment.action == "pass":
             doing = f"{names[clip.handler[moment.row]]} to {names[moment.receiver]}"
