@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     dialogs.show()
 
 
-def _share(playhead: Playhead, listed: list[tuple[str, int]]) -> None:
+def _share(playhead: Playhead, listed: Sequence[listing.Row]) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
         if shell.can_change_library():
             play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)

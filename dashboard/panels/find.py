@@ -18,7 +18,6 @@ from qball.demo import DEMO_GAME_ID, demo_game
 from qball.game import Player
 from qball.readers import league
 
-PAGE = 40
 REQUESTED = "find_requested"
 RESULTS = {"made": "Made", "missed": "Missed", "turnover": "Turnover", "fouled": "Fouled"}
 SHOTS = {"three": "Three", "jump_shot": "Jumper", "layup": "Layup", "dunk": "Dunk", "hook_shot": "Hook"}
@@ -52,9 +51,7 @@ def show(viewer: Viewer) -> None:
     wanted, order = _filters(season.players() or demo_game().players)
     found = find(snapshot.possessions, wanted, order)
 
-    topic = (wanted, order)
-    count = state["find_shown"][1] if state.get("find_shown", (None,))[0] == topic else PAGE
-    rows = listing.possession_rows(found.head(count))
+    rows = listing.possession_rows(found)
     if requested and rows:
         listing.open_row(viewer, rows, 0)
         st.rerun()
@@ -64,10 +61,7 @@ def show(viewer: Viewer) -> None:
             st.button("Clear", type="tertiary", size="small", on_click=_set, args=(Filter(),))
     indexing.show_progress()
     if rows:
-        more = (
-            {"more": lambda _: state.update(find_shown=(topic, count + PAGE))} if len(found) > count else {}
-        )
-        listing.show(viewer, "Found", rows, topic, more, "Expected points at its last moment")
+        listing.show(viewer, "Found", rows, (wanted, order), hint="Expected points at its last moment")
     else:
         st.caption("Only the games in your library are searched. Take a filter off, or add games.")
         if st.button("Get more games", icon=":material/download:"):

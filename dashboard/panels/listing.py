@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -17,9 +18,12 @@ from dashboard.moments import Moment
 from dashboard.replaying import Viewer
 from qball.analysis.wording import when
 from qball.demo import DEMO_GAME_ID
+from qball.library.saved import MAX_ITEMS
 from qball.library.store import GameInfo
 
-LISTED = "panel_listed"  # in the session state: the (game_id, possession_id) of each play on show
+LISTED = "panel_listed"  # in the session state: every row of the list beside the court, shown or not
+PAGE = 40
+_NOTE_LETTERS = 200  # but for the row on the court: a thousand whole notes are too much for one message
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,25 @@ class Row:
     figure: str = ""
     note: str = ""
     curve: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rows(Sequence[Row]):
+    """A table as a list whose rows are made only when they are read: a season has 120,000."""
+
+    table: pd.DataFrame
+    row: Callable[[Any], Row]  # from one of `table.itertuples()`
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.row, self.table.itertuples())
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Rows(self.table.iloc[index], self.row)
+        return self.row(next(self.table.iloc[[index]].itertuples()))
 
 
 def games_by_id() -> dict[str, GameInfo]:
@@ -47,11 +70,12 @@ def where(game_id: str, team_id: int, games: Mapping[str, GameInfo]) -> str:
     return ", ".join(filter(None, (opponent, games[game_id].date[5:].replace("-", "/"))))
 
 
-def possession_rows(found: pd.DataFrame) -> list[Row]:
+def possession_rows(found: pd.DataFrame) -> Rows:
     """Rows of `Snapshot.possessions`, each playing from its start."""
     games = games_by_id()
-    return [
-        Row(
+    return Rows(
+        found,
+        lambda row: Row(
             Moment(row.game_id, row.period, row.start_clock, playing=True),
             row.possession_id,
             row.team_id,
@@ -59,12 +83,23 @@ def possession_rows(found: pd.DataFrame) -> list[Row]:
             row.description,
             figure="" if pd.isna(row.value) else f"{row.value:.2f}",
             curve=[level / 100 for level in row.curve] if isinstance(row.curve, bytes) else [],
-        )
-        for row in found.itertuples()
-    ]
+        ),
+    )
+
+
+def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
+    """Each play once, by game and possession, up to one more than a playlist holds."""
+    plays: dict[tuple[str, int], None] = {}
+    for row in rows:
+        if row.moment and row.possession_id is not None:
+            plays[row.moment.game_id, row.possession_id] = None
+        if len(plays) > MAX_ITEMS:
+            break
+    return list(plays)
 
 
 def open_row(viewer: Viewer, rows: Sequence[Row], index: int) -> None:
+    rows = list(rows[: index + MAX_ITEMS])  # hours of film, and quick to gather
     moments = [replace(row.moment, motion=viewer.playhead.motion) for row in rows if row.moment]
     viewer.open(moments, sum(row.moment is not None for row in rows[:index]))
     viewer.queue = moments  # even one play is a list, which ends with it
@@ -78,28 +113,41 @@ def show(
     actions: Mapping[str, Callable[[int], object]] | None = None,
     hint: str = "",
 ) -> None:
-    """`topic` changes when the list is another one, and `hint` says what the rows' figures are.
+    """Give it every row: it shows a page at a time, while Next and Add to playlist reach them all.
 
-    `actions` may replace "open", and add "more", or all of "note", "up", "down" and "remove".
+    `topic` changes when the list is another one, and `hint` says what the rows' figures are.
+    `actions` may replace "open", and add all of "note", "up", "down" and "remove".
     """
-    key = f"plays_{name}"
-    handlers = {"open": lambda index: open_row(viewer, rows, index), **(actions or {})}
-    version = zlib.crc32(repr([(row.moment, row.when, row.text) for row in rows]).encode())
+    state, key = st.session_state, f"plays_{name}"
+    paged_topic, count = state.get(f"{key}_pages", (None, PAGE))
+    count = count if paged_topic == topic else PAGE
+    queued = _queued(viewer, rows)
+    count = max(count, (queued // PAGE + 1) * PAGE)
+    state[f"{key}_pages"], state[LISTED] = (topic, count), rows
+    page = list(rows[:count])
+    current = queued if queued >= 0 else _playing(viewer, page)
+    handlers = {
+        "open": lambda index: open_row(viewer, rows, index),
+        "more": lambda _: state.update({f"{key}_pages": (topic, count + PAGE)}),
+        **(actions or {}),
+    }
+    version = zlib.crc32(repr([(row.moment, row.when, row.text) for row in page]).encode())
 
     def on_pick() -> None:
-        pick: dict[str, Any] = st.session_state[key].get("pick") or {}
+        pick: dict[str, Any] = state[key].get("pick") or {}
         # A second quick click may have been aimed at the list as it was before the first.
         if (
             pick.get("of") == version
             and pick.get("action") in handlers
-            and pick.get("index") in range(len(rows))
+            and pick.get("index") in range(len(page))
         ):
             handlers[pick["action"]](pick["index"])
 
     shown = [
         {"kit": kit(row.team_id), "missing": row.moment is None}
-        | {name: getattr(row, name) for name in ("when", "text", "figure", "note", "curve")}
-        for row in rows
+        | {name: getattr(row, name) for name in ("when", "text", "figure", "curve")}
+        | {"note": row.note if index == current else _shortened(row.note)}
+        for index, row in enumerate(page)
     ]
     data = {
         "name": name,
@@ -108,29 +156,31 @@ def show(
         "version": version,
     }
     data |= {
-        "current": current(viewer, rows),
-        "more": "more" in handlers,
+        "current": current,
+        "unshown": len(rows) - len(page),
         "editable": "remove" in handlers,
         "hint": hint,
     }
     component("plays", "plays.css")(key=key, data=data, on_pick_change=on_pick)
-    plays = [
-        (row.moment.game_id, row.possession_id)
-        for row in rows
-        if row.moment and row.possession_id is not None
-    ]
-    st.session_state[LISTED] = list(dict.fromkeys(plays))
 
 
-def current(viewer: Viewer, rows: Sequence[Row]) -> int:
-    """The row that the court is on, or -1."""
-    playhead = viewer.playhead
-    queued = viewer.queue and replace(viewer.queue[viewer.place], motion=True)
-    for index, row in enumerate(rows):
-        if queued and row.moment == queued:
-            return index
-    here = (playhead.game.game_id, playhead.possession_id)
+def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:
+    """The row that the court has reached by following a list, or -1."""
+    if not viewer.queue:
+        return -1
+    queued = replace(viewer.queue[viewer.place], motion=True)
+    reach = islice(rows, viewer.place + MAX_ITEMS)
+    return next((index for index, row in enumerate(reach) if row.moment == queued), -1)
+
+
+def _playing(viewer: Viewer, rows: Sequence[Row]) -> int:
+    """The first row of the possession on the court, or -1."""
+    here = (viewer.playhead.game.game_id, viewer.playhead.possession_id)
     return next(
         (i for i, row in enumerate(rows) if row.moment and (row.moment.game_id, row.possession_id) == here),
         -1,
     )
+
+
+def _shortened(note: str) -> str:
+    return note if len(note) <= _NOTE_LETTERS else f"{note[:_NOTE_LETTERS]}…"

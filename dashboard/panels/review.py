@@ -15,7 +15,6 @@ from qball.analysis.replay import frames_at_clock
 from qball.analysis.review import clear_decisions
 from qball.analysis.wording import full_name, short_names, signed, when
 
-LONGEST = 40
 KINDS = {"costliest": "Costliest", "best": "Best"}
 
 
@@ -64,7 +63,7 @@ def show(viewer: Viewer) -> None:
         "It is listed only where the gap is over twice the model's standard error. "
         "Tips and put-backs are left out, and the model does not know the play that was called.",
     )
-    rows = [_row(playhead, decision) for decision in found.head(LONGEST).itertuples()]
+    rows = listing.Rows(found, lambda decision: _row(playhead, decision))
     listing.show(
         viewer, "Decisions", rows, (game.game_id, value, kind), hint="Expected points against its rival"
     )

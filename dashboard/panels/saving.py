@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
 from dashboard import shell
-from dashboard.panels import dialogs
+from dashboard.panels import dialogs, listing
 from qball.errors import LibraryError, QBallError
 from qball.library.bookmarks import Bookmark
-from qball.library.saved import MAX_NAME, MAX_NOTE, Item, Playlist
+from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Item, Playlist
 
 CHOSEN = "playlist_chosen"
 TO_CHOOSE = "playlist_to_choose"  # a dialog runs after the picker, too late to set it
@@ -30,12 +30,13 @@ def attempt(change: Callable[[], object]) -> bool:
 
 
 @st.dialog("Add to playlist", on_dismiss=dialogs.close)
-def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
-    """`listed` are the plays beside the court, by game and possession."""
+def add(play: Bookmark, rows: Sequence[listing.Row]) -> None:
+    """`rows` are the list beside the court."""
+    listed = listing.plays_of(rows)
     names = [playlist.name for playlist in shell.saved_work().playlists()]
     last = st.session_state.get(_LAST)
     with st.form("playlist_add", border=False):
-        choices = [shell.plain(play.description), f"All {len(listed)} plays in the list"]
+        choices = [shell.plain(play.description), _whole_list(len(listed), len(rows))]
         if len(listed) > 1:
             everything = st.radio("What", choices, label_visibility="collapsed") == choices[1]
         else:
@@ -50,7 +51,7 @@ def add(play: Bookmark, listed: list[tuple[str, int]]) -> None:
 
     def store() -> None:
         playlist = shell.saved_work().add(
-            new.strip() or old, _bookmarks(listed) if everything else [play], note
+            new.strip() or old, _bookmarks(listed[:MAX_ITEMS]) if everything else [play], note
         )
         st.session_state[_LAST], st.session_state[TO_CHOOSE] = playlist.name, playlist.playlist_id
         st.session_state["panel_toast"] = f"“{playlist.name}” now has {playlist.items}."
@@ -94,6 +95,12 @@ def _finish(change: Callable[[], object]) -> None:
     if attempt(change):
         dialogs.close()
         st.rerun()
+
+
+def _whole_list(plays: int, rows: int) -> str:
+    if plays > MAX_ITEMS:
+        return f"The first {MAX_ITEMS:,} plays of the {rows:,} in the list, which fill a playlist"
+    return f"All {plays:,} plays in the list" + f" (its {rows:,} rows share them)" * (rows > plays)
 
 
 def _bookmarks(plays: list[tuple[str, int]]) -> list[Bookmark]:

@@ -60,18 +60,18 @@ class Plays {
   /** @param {Host} host */
   update(host) {
     this.host = host;
-    const { name, rows, more, editable, topic, current } = host.data;
-    const inputs = [topic, rows, paletteOf(this.root)];
+    const { name, rows, unshown, editable, topic, current } = host.data;
+    const inputs = [topic, rows, unshown, editable, paletteOf(this.root)];
     if (inputs.some((input, index) => input !== this.#builtFor[index]))
-      this.#build(JSON.parse(rows), more, editable);
+      this.#build(JSON.parse(rows), unshown, editable);
     if (topic !== this.#builtFor[0]) this.#list.element.scrollTop = 0;
     this.#builtFor = inputs;
     set(this.root, { "aria-label": name });
     this.#list.mark(current);
   }
 
-  /** @param {Row[]} rows @param {boolean} more @param {boolean} editable */
-  #build(rows, more, editable) {
+  /** @param {Row[]} rows @param {number} unshown @param {boolean} editable */
+  #build(rows, unshown, editable) {
     const palette = paletteOf(this.root);
     /** @param {string} action @param {number} index */
     const send = (action, index) =>
@@ -98,7 +98,8 @@ class Plays {
         html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
       ),
     );
-    const last = more ? [button("Show more", () => send("more", 0), { kind: "more" })] : [];
+    const more = `Show more (${unshown.toLocaleString("en")} left)`;
+    const last = unshown ? [button(more, () => send("more", 0), { kind: "more" })] : [];
     this.#list.fill(items, (index) => send("open", index), [...entries, ...last]);
   }
 }
