@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from qball.errors import ModelError
+from qball.models.zones import ZoneCounts
 from qball.paths import model_folder
 
 FORMAT = 1
@@ -44,6 +45,7 @@ class Card(msgspec.Struct, dict=True):
     evaluation: dict[str, Any] = {}  # on the test games, as `qball evaluate --json` prints it
     percentiles: dict[str, list[float]] = {}  # "<shoot|pass|hold|scene>.<expected_points|q_ball>": 0 to 100
     tables: dict[str, Any] = {}  # the rankings of the games that it was trained on
+    zone_counts: ZoneCounts | None = None  # without them, the maps name no player and quote no rate
 
     @cached_property
     def seen(self) -> frozenset[int]:

@@ -27,6 +27,7 @@ from qball.training.fit_values import fit_values
 from qball.training.loop import Fitting
 from qball.training.split import Role
 from qball.training.traits import build_roster
+from qball.training.zone_counts import count_zones
 
 _PERCENTILE_SAMPLE = 60_000
 
@@ -60,6 +61,7 @@ def train_model(
             )
     logs = [library.table(game_id, "play_by_play") for game_id in training.game_ids]
     roster, players = build_roster(known_players() | library.players(), training, logs)
+    zone_counts = count_zones(roster.player_ids, training, map(library.load, training.game_ids))
 
     torch.manual_seed(seed)
     networks = Networks(RECIPES[recipe], roster).to("cuda" if torch.cuda.is_available() else "cpu")
@@ -70,7 +72,7 @@ def train_model(
     chosen |= fit_shots(fitting) | fit_values(fitting)
     fit_familiarity(fitting, seed)
 
-    card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players)
+    card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players, zone_counts=zone_counts)
     card.training = {
         "frames": len(training.where("regular")),
         "possessions": len(training.possessions),
