@@ -100,7 +100,9 @@ class Plays:
     ending                   shot, and_one, foul, turnover, period_end or unknown
     player_id, defender_id   who ended it, and his nearest defender then; 0 for nobody
     shot_type, shot_value    one of SHOT_TYPES and 2 or 3; "" and 0 with no attempt
-    field_goal_points, free_throws, free_throws_made
+    field_goal_points
+    free_throws, free_throws_made   with those of trips after which the team kept the ball
+    free_throw_shooters      an array with the player id of each of those attempts
     points                   NaN where the result is unknown
     event_number             the play-by-play row of the ending, nullable
 

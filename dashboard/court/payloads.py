@@ -128,7 +128,7 @@ def _result(possession: pd.Series) -> str:
     return (
         f"Made {shot} and fouled: {free_throws}"
         if ending == "and_one"
-        else f"{'Made' if points else 'Missed'} {shot}"
+        else f"{'Made' if possession['field_goal_points'] else 'Missed'} {shot}"
     )
 
 

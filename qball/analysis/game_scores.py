@@ -18,9 +18,9 @@ from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
 from qball.analysis.stepping import in_steps
 from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays, Team
+from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
-from qball.readers.clocks import elapsed
-from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
+from qball.readers.sightings import REGULAR_PERIODS
 from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
 from qball.scores import PLAUSIBLE_PROBABILITY, Scores
 
@@ -70,13 +70,14 @@ def labelled(possessions: pd.DataFrame) -> pa.Table:
 
 
 def final_score(teams: Sequence[Team], play_by_play: pd.DataFrame | None) -> pa.Table:
-    """Each `team_id`'s `points` in the whole game. A record that stops early is scaled to 48 minutes."""
-    points = np.full(2, np.nan)
+    """Each `team_id`'s `points` in the whole game; null unless the play-by-play covers all of it."""
+    points: list[float | None] = [None, None]
     if play_by_play is not None and len(play_by_play):
-        played = elapsed(play_by_play["period"].to_numpy(), play_by_play["game_clock"].to_numpy()).max()
-        scale = max(REGULAR_PERIODS * PERIOD_SECONDS / max(played, 1), 1)
-        points = play_by_play[["home_score", "away_score"]].to_numpy(float)[-1] * scale
-    return pa.table({"team_id": [team.team_id for team in teams], "points": points})
+        last = play_by_play.iloc[-1]
+        every_period = play_by_play["period"].nunique() == last["period"] >= REGULAR_PERIODS
+        if every_period and last["game_clock"] < 1 and last["home_score"] != last["away_score"]:
+            points = [float(last["home_score"]), float(last["away_score"])]
+    return pa.table({"team_id": [team.team_id for team in teams], "points": pa.array(points, pa.float64())})
 
 
 def score_game(
@@ -174,8 +175,7 @@ class _Scored:
         shots = actions[actions["action"].isin(SHOT_TYPES) & actions["frame"].isin(self.frames)]
         rows = np.searchsorted(self.frames, shots["frame"].to_numpy(np.int64))
         quality[shots["possession_id"].to_numpy(np.int64)] = self.scores.shot_quality[rows]
-        rates = free_throw_rate(possessions["player_id"].to_numpy(np.int64))
-        return quality + possessions["free_throws"].to_numpy(float) * rates
+        return quality + expected_free_throw_points(possessions, free_throw_rate)
 
     def decisions(self, choices: np.ndarray) -> dict[str, np.ndarray]:
         scores, scenes = self.scores, self.scenes

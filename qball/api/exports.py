@@ -28,7 +28,7 @@ TABLES = (*PER_GAME, *WHOLE_LIBRARY)
 
 _ACTION_COLUMNS = ["period", "game_clock", "possession_id", "team_id", "player_id", "action", "receiver_id"]
 _ACTION_COLUMNS += ["x", "y", "points", "event_number", "completed"]
-_INTERNAL_COLUMNS = ["start_frame", "end_frame", "replay_end_frame", "side", "turn"]
+_INTERNAL_COLUMNS = ["start_frame", "end_frame", "replay_end_frame", "side", "turn", "free_throw_shooters"]
 
 
 def export(

@@ -39,13 +39,16 @@ def find_actions(
     actions: list[Action] = []
     for possession_id, possession in enumerate(possessions):
         rows = possession.touches
+        trips = {trip.frame: trip for trip in possession.ending.earlier_trips if trip.found}
         for row, following in zip_longest(rows, rows[1:]):
             if (passer := int(throw_ins.unseen_passer[row])) != NOBODY:
                 catch = max(touches.first[row], throw_ins.resumed[row])
                 actions.append(
                     Action(possession_id, row, "pass", catch, touches.holder[row] % 5, inbounder=passer)
                 )
-            if following is not None:
+            if trip := trips.get(int(touches.last[row])):
+                actions += _last_actions(ball, touches, possession_id, row, trip)
+            elif following is not None:
                 actions += _pass(ball, touches, possession_id, row, following)
         actions += _last_actions(ball, touches, possession_id, rows[-1], possession.ending)
     return actions

@@ -1,6 +1,7 @@
 """How the scorer says each possession ended: play-by-play rows folded into one ending each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ _SAME_WHISTLE_SECONDS = 3.0  # rows of one stoppage carry clocks this far apart
 
 @dataclass
 class Ending:
-    """The end of one possession. Matching fills in `frame` and `found`."""
+    """The end of one possession, or a trip to the line within one. Matching fills in `frame` and `found`."""
 
     kind: str  # as `ending` in `Plays.possessions`
     period: int
@@ -25,6 +26,9 @@ class Ending:
     field_goal_points: int = 0
     free_throws: int = 0
     free_throws_made: int = 0
+    free_throw_player_id: int = 0  # after a basket, it can be a teammate who was fouled
+    keeps_ball: bool = False  # a trip after which his team throws the ball in, so that nothing ends
+    earlier_trips: list["Ending"] = field(default_factory=list)  # those of the possession that this ends
     event_number: int | None = None  # None when only the tracking shows it
     description: str = ""
     score: tuple[int, int] | None = None  # home and away, before it
@@ -43,6 +47,20 @@ class Ending:
     @property
     def points(self) -> float:
         return np.nan if self.event_number is None else self.field_goal_points + self.free_throws_made
+
+    @property
+    def with_trips(self) -> list["Ending"]:
+        """Everything that can score in its possession, in order."""
+        return [*self.earlier_trips, self]
+
+    @property
+    def possession_points(self) -> float:
+        return sum(part.points for part in self.with_trips)
+
+    @property
+    def possession_side(self) -> int:
+        """A trip shows whose possession it was, also where the period ran out."""
+        return self.with_trips[0].side
 
 
 def logged_endings(game: Game) -> list[Ending]:
@@ -71,7 +89,10 @@ def logged_endings(game: Game) -> list[Ending]:
             foul = row
         elif row.kind == "free_throw" and row.detail != "technical":
             _add_free_throw(endings, row, foul, side, score)
+            foul = None
         score = (row.home_score, row.away_score)
+    for trip, following in pairwise([*endings, None]):
+        _carry_on(trip, following)
     return endings
 
 
@@ -106,10 +127,14 @@ def _add_turnover(endings: list[Ending], row: Any, side: int, score: tuple[int, 
 
 
 def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score: tuple[int, int]) -> None:
-    """Count it to the trip that it continues, to the basket that it follows, or to a new foul."""
+    """Count it to the trip that it continues, to the basket that it follows, or to a new foul.
+
+    `foul` is the last one since the previous free throw, or None.
+    """
     own = (e for e in reversed(endings[-3:]) if e.side == side and _same_whistle(e, row))
     last = next((e for e in own if e.free_throws or e.field_goal_points), None)
-    if last and last.free_throws and (row.attempt > 1 or row.attempts == last.free_throws == 1):
+    retaken = last and foul is None and row.attempts == last.free_throws == 1
+    if last and last.free_throws and (row.attempt > 1 or retaken):
         trip = last
     elif last and last.kind == "shot" and row.attempts <= 1:
         trip = last
@@ -117,8 +142,24 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
     else:
         trip = _ending("foul", row, side, score)
         trip.free_throws = max(row.attempts, 1)
+        # A lone free throw with no basket is for a foul away from the play, or one that stopped a break.
+        trip.keeps_ball = row.detail in ("flagrant", "clear_path") or row.attempts == 1
         if foul is not None and foul.team_id != row.team_id and _same_whistle(foul, row):
             trip.detail, trip.event_number = foul.detail, foul.event_number
         endings.append(trip)
+    trip.free_throw_player_id = row.player_id
     trip.free_throws_made += row.points
     trip.free_throws = max(trip.free_throws, trip.free_throws_made)
+
+
+def _carry_on(trip: Ending, following: Ending | None) -> None:
+    """Give a trip that keeps the ball to the next ending. If that is not its team's, the trip is the end."""
+    if (
+        trip.keeps_ball
+        and following
+        and following.period == trip.period
+        and following.side in (trip.side, NOBODY)
+    ):
+        following.earlier_trips, trip.earlier_trips = trip.with_trips, []
+    else:
+        trip.keeps_ball = False

@@ -59,7 +59,7 @@ def _points(game: Game, endings: list[Ending], possessions: list[Possession]) ->
     total = log["home_score"].to_numpy() + log["away_score"].to_numpy()
     board = np.diff(total, prepend=total[:1] - log["points"].to_numpy()[:1])
     technical = tracked & (log["detail"] == "technical").to_numpy(bool)
-    kept = int(np.nansum([possession.ending.points for possession in possessions]))
+    kept = int(np.nansum([possession.ending.possession_points for possession in possessions]))
     return {
         "points_on_scoreboard": int(board[tracked].sum()),
         "points_in_possessions": kept,

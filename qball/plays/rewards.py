@@ -8,17 +8,27 @@ import pandas as pd
 TURNOVER_REWARD = -0.5
 
 
+def expected_free_throw_points(
+    possessions: pd.DataFrame, free_throw_rate: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """(possessions,) its free throws, each at the rate of the player who shot it.
+
+    `free_throw_rate` maps player ids to rates.
+    """
+    shooters = np.concatenate([np.zeros(0, np.int64), *possessions["free_throw_shooters"]])
+    owner = np.repeat(np.arange(len(possessions)), possessions["free_throws"].to_numpy(np.int64))
+    return np.bincount(owner, free_throw_rate(shooters), len(possessions)).astype(float)
+
+
 def q_ball_rewards(
     possessions: pd.DataFrame, free_throw_rate: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
-    """(possessions,) field-goal points + attempts x the shooter's free-throw rate, or -0.5 for a turnover.
+    """(possessions,) field-goal points, or -0.5 for a turnover, + `expected_free_throw_points`.
 
-    `free_throw_rate` maps player ids to rates. The reward is NaN where the result is unknown.
+    The reward is NaN where the result is unknown.
     """
-    attempts = possessions["free_throws"].to_numpy(float)
-    rewards = possessions["field_goal_points"].to_numpy(float, copy=True)
-    fouled = attempts > 0
-    rewards[fouled] += attempts[fouled] * free_throw_rate(possessions["player_id"].to_numpy(np.int64)[fouled])
-    rewards[(possessions["ending"] == "turnover").to_numpy(bool)] = TURNOVER_REWARD
+    lost = (possessions["ending"] == "turnover").to_numpy(bool)
+    rewards = np.where(lost, TURNOVER_REWARD, possessions["field_goal_points"].to_numpy(float))
+    rewards += expected_free_throw_points(possessions, free_throw_rate)
     rewards[possessions["points"].isna().to_numpy()] = np.nan
     return rewards

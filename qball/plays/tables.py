@@ -38,14 +38,18 @@ def possession_table(
     defender = _nearest_defenders(ball, end, _actors(ball, end, player_id, touches.holder[last_touch]))
     found = np.array([ending.found for ending in endings], bool)
     team_ids = np.array([team.team_id for team in game.teams], np.int64)
-    scores = [ending.score or _score_at(game, frame) for ending, frame in zip(endings, start, strict=True)]
+    scores = [
+        e.with_trips[0].score or _score_at(game, frame) for e, frame in zip(endings, start, strict=True)
+    ]
+    shooters = [_free_throw_shooters(ending) for ending in endings]
+    made = [sum(part.free_throws_made for part in ending.with_trips) for ending in endings]
     return pd.DataFrame(
         {
             "possession_id": np.arange(len(possessions)),
             "period": tracking.period[start].astype(np.int64),
             "start_clock": _hundredths(tracking.game_clock[start]),
             "end_clock": _hundredths(tracking.game_clock[end]),
-            "description": _text([_description(game, ending) for ending in endings]),
+            "description": _text([_possession_description(game, ending) for ending in endings]),
             "home_score": pd.array([score[0] for score in scores], "Int64"),
             "away_score": pd.array([score[1] for score in scores], "Int64"),
             "start_frame": start,
@@ -61,9 +65,10 @@ def possession_table(
             "shot_type": _text([ending.detail if ending.is_shot else "" for ending in endings]),
             "shot_value": _column(endings, "shot_value"),
             "field_goal_points": _column(endings, "field_goal_points"),
-            "free_throws": _column(endings, "free_throws"),
-            "free_throws_made": _column(endings, "free_throws_made"),
-            "points": np.array([ending.points for ending in endings], float),
+            "free_throws": np.array(list(map(len, shooters)), np.int64),
+            "free_throws_made": np.array(made, np.int64),
+            "free_throw_shooters": pd.Series(shooters, dtype=object),
+            "points": np.array([ending.possession_points for ending in endings], float),
             "event_number": pd.array([ending.event_number for ending in endings], "Int64"),
         }
     )
@@ -133,15 +138,30 @@ def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
     return (log["home_score"].iat[rows - 1], log["away_score"].iat[rows - 1]) if rows else (0, 0)
 
 
+def _free_throw_shooters(ending: Ending) -> np.ndarray:
+    parts = ending.with_trips
+    return np.repeat(_column(parts, "free_throw_player_id"), _column(parts, "free_throws"))
+
+
+def _possession_description(game: Game, ending: Ending) -> str:
+    return "; earlier, ".join(_description(game, part) for part in reversed(ending.with_trips))
+
+
+def _name(game: Game, player_id: int, side: int) -> str:
+    player = game.players.get(player_id)
+    return player.name if player else game.teams[side].abbreviation
+
+
 def _description(game: Game, ending: Ending) -> str:
     if ending.kind in _UNLOGGED_WORDS:
         return _UNLOGGED_WORDS[ending.kind]
-    player = game.players.get(ending.player_id)
-    name = player.name if player else game.teams[ending.side].abbreviation
+    name = _name(game, ending.player_id, ending.side)
     if ending.kind == "foul":  # the scorer's row names only the man who fouled
         return f"{name} fouled, {ending.free_throws_made} of {ending.free_throws} free throws"
     if ending.kind == "and_one":
-        return f"{ending.description}, and one ({'made' if ending.free_throws_made else 'missed'})"
+        shooter = ending.free_throw_player_id
+        by = "" if shooter == ending.player_id else f" by {_name(game, shooter, ending.side)}"
+        return f"{ending.description}, and one{by} ({'made' if ending.free_throws_made else 'missed'})"
     if ending.description:
         return ending.description
     words = (ending.detail if ending.is_shot else ending.kind).replace("_", " ")

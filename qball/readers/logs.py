@@ -8,8 +8,9 @@ from qball.errors import InputError
 from qball.game import AWAY, HOME, Player
 from qball.readers import league
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.sightings import MAX_PERIOD
+from qball.readers.sightings import MAX_PERIOD, PERIOD_SECONDS
 
+_TIP_OFF = (1, -PERIOD_SECONDS)
 _SURELY_VARIED_SHOTS = 25  # among this many, both teams shoot, and some go in and some do not
 _SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE = 3, 0.05  # real logs are out by one point at most
 
@@ -34,8 +35,12 @@ def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: C
         )
     if any(abs(row.event_number) > league.MAX_ID for row in rows):
         raise InputError("its event numbers are too large to be a game's.")
-    _check_unfiltered(rows)
     home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
+    for row in rows:
+        if row.kind == "period_start" or _moment(row) == _TIP_OFF:  # some carry the game's final score
+            row.home_score = row.away_score = -1
+    _settle_free_throws(rows, home_team_id)
+    _check_unfiltered(rows)
     _carry_score(rows, home_team_id)
     table = pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
     return PlayByPlay(game_id, table, players, home_team_id)
@@ -51,6 +56,34 @@ def _in_scorers_order(rows: list[Row]) -> bool:
         return False
     tied = [(row, later) for row, later in pairwise(rows) if _moment(row) == _moment(later)]
     return 2 * sum(row.event_number > later.event_number for row, later in tied) <= len(tied)
+
+
+def _settle_free_throws(rows: list[Row], home_team_id: int) -> None:
+    """A miss can lack its MISS. One with no sign of a point scored only if the next score shown needs it."""
+
+    def marked(row: Row) -> bool:
+        return row.shows_score or "PTS" in row.description.upper()
+
+    if not any(map(marked, rows)):
+        return
+    score = [0, 0]
+    doubtful: list[Row] = []
+    for row in rows:
+        if row.kind == "free_throw" and row.points and not marked(row):
+            row.points = 0
+            doubtful.append(row)
+        score[_side(row, home_team_id)] += row.points
+        if row.shows_score:
+            shown = [row.home_score, row.away_score]
+            for throw in doubtful:
+                side = _side(throw, home_team_id)
+                throw.points = int(0 < shown[side] - score[side] <= len(doubtful))
+                score[side] += throw.points
+            score, doubtful = shown, []
+
+
+def _side(row: Row, home_team_id: int) -> int:
+    return HOME if row.team_id == home_team_id else AWAY
 
 
 def _check_unfiltered(rows: list[Row]) -> None:
@@ -84,21 +117,24 @@ def _check_unfiltered(rows: list[Row]) -> None:
 
 def _carry_score(rows: list[Row], home_team_id: int) -> None:
     """Give every row the score after it."""
-    score = _opening_score(rows, home_team_id)
-    for row in rows:
+    score, period = [0, 0], -1
+    for index, row in enumerate(rows):
+        if row.period > period + 1:  # the log begins here, or resumes after periods that it lacks
+            score = _opening_score(rows[index:], home_team_id) or score
+        period = row.period
         if row.shows_score:
             score = [row.home_score, row.away_score]
         else:
-            score[HOME if row.team_id == home_team_id else AWAY] += row.points
+            score[_side(row, home_team_id)] += row.points
         row.home_score, row.away_score = score
 
 
-def _opening_score(rows: list[Row], home_team_id: int) -> list[int]:
-    """Home and away. A log that begins in mid-game does not begin at 0 - 0."""
+def _opening_score(rows: list[Row], home_team_id: int) -> list[int] | None:
+    """Home and away before the first of `rows`, counted back from the first score shown."""
     since = [0, 0]
     for row in rows:
-        since[HOME if row.team_id == home_team_id else AWAY] += row.points
+        since[_side(row, home_team_id)] += row.points
         if row.shows_score:
             before = [row.home_score - since[HOME], row.away_score - since[AWAY]]
-            return before if min(before) >= 0 else [0, 0]
-    return [0, 0]
+            return before if min(before) >= 0 else None
+    return None

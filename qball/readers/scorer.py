@@ -99,7 +99,7 @@ def score_shot(row: Row, made: bool, three: bool = False) -> None:
 
 
 def score_free_throw(row: Row, words: str) -> None:
-    """Only the text says that one was missed; with no text, only a made one shows the score."""
+    """Made unless its text says MISS, until `logs.finish` has held it against the scoreboard."""
     numbered = _ATTEMPT.search(words)
     row.attempt, row.attempts = (int(numbered[1]), int(numbered[2])) if numbered else (1, 1)
     row.value = 1

@@ -125,7 +125,15 @@ def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
     outcomes = [(ending == "shot") & ~made, (ending == "shot") & made, ending == "and_one", ending == "foul"]
     outcome = np.select(outcomes, list(range(len(OUTCOMES))), NOBODY)
     return possessions[
-        ["ending", "player_id", "shot_value", "field_goal_points", "free_throws", "points"]
+        [
+            "ending",
+            "player_id",
+            "shot_value",
+            "field_goal_points",
+            "free_throws",
+            "free_throw_shooters",
+            "points",
+        ]
     ].assign(
         known=known,
         attempt=known & np.isin(ending, ["shot", "and_one"]),  # the scorer logged a field-goal attempt

@@ -126,12 +126,20 @@ class Script:
         )
         return self
 
-    def game(self, coarse=False, logged=True):
+    def game(self, coarse=False, logged=True, shot_clock=lambda clock: clock * np.nan):
         period, time, stretch, clock, live, ball, xy = map(np.array, zip(*self.frames, strict=True))
         ids = np.tile(np.array([range(1, 6), range(11, 16)], np.int32), (len(time), 1, 1))
         clock, ball, xy = (values.astype(np.float32) for values in (clock, ball, xy))
         tracking = Tracking(
-            period.astype(np.int8), time, stretch.astype(np.int32), clock, clock * np.nan, live, ball, ids, xy
+            period.astype(np.int8),
+            time,
+            stretch.astype(np.int32),
+            clock,
+            shot_clock(clock),
+            live,
+            ball,
+            ids,
+            xy,
         )
         log = pd.DataFrame(self.rows) if logged and self.rows else None
         game = Game("0000000001", "", TEAMS, {}, tracking, log)

@@ -38,6 +38,66 @@ def test_an_and_one_counts_once(coarse, made):
     assert rewards(plays) == pytest.approx([2.6])
 
 
+def test_a_teammate_fouled_on_a_basket_shoots_at_his_own_rate(coarse):
+    script = Script(lag=0).hold(GUARD).shoot(3).whistle().log("foul", 15, "personal")
+    plays = script.free_throws(CENTRE, 0).label(coarse)
+    assert endings(plays) == [("and_one", GUARD, 3)]
+    assert rewards(plays) == pytest.approx([3.5])
+
+
+@pytest.mark.parametrize(
+    ("foul", "detail", "made"),
+    [("flagrant", "flagrant", (1, 1)), ("clear_path", "clear_path", (0, 1)), ("personal", "regular", (1,))],
+    ids=["flagrant", "clear_path", "away_from_the_play"],
+)
+def test_a_possession_goes_on_after_a_trip_that_keeps_the_ball(coarse, foul, detail, made):
+    script = Script().hold(WING, 3).whistle().log("foul", 12, foul).free_throws(WING, *made, detail=detail)
+    plays = script.cut().hold(GUARD).throw(FORWARD).shoot(2).label(coarse)
+    assert endings(plays) == [("shot", FORWARD, 2 + sum(made))]
+    assert story(plays) == [("shooting_foul", WING), ("pass", GUARD, FORWARD), ("jump_shot", FORWARD)]
+    assert plays.actions["points"].tolist() == [sum(made), 0, 2]
+    assert rewards(plays) == pytest.approx([2 + 0.8 * len(made)])
+    assert plays.possessions[["home_score", "free_throws_made"]].to_numpy().tolist() == [[0, sum(made)]]
+    assert plays.report["points_in_possessions"] == plays.report["points_on_scoreboard"]
+
+
+def test_each_trip_of_one_possession_pays_its_own_shooter(coarse):
+    script = Script()
+    for player in (GUARD, CENTRE):
+        script.hold(GUARD, 3).whistle().log("foul", 12, "personal").free_throws(player, 1).cut()
+    plays = script.hold(WING, 3).whistle().log("turnover", WING, "other").label(coarse)
+    assert endings(plays) == [("turnover", WING, 2)]
+    assert rewards(plays) == pytest.approx([0.9 + 0.5 - 0.5])
+
+
+def test_a_flagrant_foul_ends_the_possession_if_the_other_team_has_the_ball_next(coarse):
+    script = Script().hold(WING, 3).whistle().log("foul", 12, "flagrant")
+    plays = (
+        script.free_throws(WING, 1, 1, detail="flagrant").change_ends(AWAY).hold(11, 4).shoot(3).label(coarse)
+    )
+    assert endings(plays) == [("foul", WING, 2), ("shot", 11, 3)]
+
+
+@pytest.mark.parametrize(
+    ("shot_clock", "sides"),
+    [
+        (lambda clock: clock - 576, [HOME]),
+        (lambda clock: clock * np.nan, [HOME]),
+        (lambda clock: np.where(clock > 595, clock - 576, clock - 571), [HOME, AWAY, HOME]),
+    ],
+    ids=["running_on", "off", "reset"],
+)
+def test_a_fight_for_the_ball_changes_possession_only_if_the_shot_clock_is_reset(coarse, shot_clock, sides):
+    script = Script().hold(GUARD, 4).throw(15, hold=4).throw(CENTRE).shoot(2, "layup")
+    assert label_game(script.game(coarse, shot_clock=shot_clock)).possessions["side"].tolist() == sides
+
+
+def test_an_untracked_ending_entered_late_does_not_split_the_next_possession(coarse):
+    script = Script(lag=0).hold(GUARD, 4).cut(3).line_up(AWAY, True).hold(11, 7)
+    script.log("shot", CENTRE, "layup", value=2).throw(12, hold=3).shoot(3)
+    assert endings(script.label(coarse)) == [("shot", CENTRE, 0), ("shot", 12, 3)]
+
+
 def test_a_fouled_shot_is_a_shot_worth_its_free_throws(coarse):
     script = Script().hold(WING).go_up().fly((12.0, 32.0, 13.0), 0.5).whistle().log("foul", 12, "shooting")
     plays = script.free_throws(WING, 1, 0, 1).label(coarse)

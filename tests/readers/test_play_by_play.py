@@ -137,6 +137,26 @@ def test_one_period_of_a_log_has_the_scores_of_the_whole(read):
     pd.testing.assert_frame_equal(second, whole[whole["period"] == 2].reset_index(drop=True))
 
 
+@pytest.mark.parametrize(("later", "points"), [("0 - 4", 0), ("0 - 5", 1), ("", 0)])
+def test_a_free_throw_with_no_miss_and_no_score_is_made_only_if_the_scoreboard_needs_it(read, later, points):
+    log = read(
+        v2(
+            f"1,1,1,1,11:00,Paul Layup (2 PTS),,0 - 2,1,{HOME},0,0",
+            f"2,3,10,1,10:00,Free Throw 1 of 1,,,1,{HOME},0,0",
+            f"3,1,1,1,9:00,Paul Layup,,{later},1,{HOME},0,0",
+        )
+    ).table
+    assert log["points"].tolist() == [2, points, 2]
+    assert log["home_score"].tolist() == [2, 2 + points, 4 + points]
+
+
+@pytest.mark.parametrize(("period", "basket", "before"), [(1, "0 - 2", [0, 0]), (3, "50 - 42", [40, 50])])
+def test_a_score_on_a_periods_opening_row_is_not_believed(read, period, basket, before):
+    opening = f"0,12,0,{period},12:00,,,95 - 111,0,0,0,0"
+    log = read(v2(opening, f"1,1,1,{period},11:00,Paul Layup (2 PTS),,{basket},1,{HOME},0,0")).table
+    assert log.loc[0, ["home_score", "away_score"]].tolist() == before
+
+
 def test_a_team_id_in_a_player_column_is_the_team(read):
     table = read(v2(f"1,4,0,1,11:00,,Warriors Rebound,,{AWAY}.0,,0,0")).table
     assert table[["kind", "team_id", "player_id"]].to_numpy().tolist() == [["rebound", AWAY, 0]]

@@ -108,13 +108,13 @@ def test_memorised_results_flatter_only_the_papers_comparison():
     assert comparisons(memorised[memorised["team_id"] < 4], results, fitted) == []
 
 
-def test_points_a_game_come_from_the_final_score():
+def test_points_a_game_come_from_the_final_score_of_a_whole_log_only():
     teams = [league.team(GSW), league.team(LAC)]
-    log = pd.DataFrame(
-        {"period": [1, 4, 5], "game_clock": 0.0, "home_score": [20, 99, 110], "away_score": [30, 99, 104]}
-    )
+    scores = {"home_score": [41, 60, 80, 99, 110], "away_score": [30, 55, 75, 99, 104]}
+    log = pd.DataFrame({"period": [1, 2, 3, 4, 5], "game_clock": 0.0, **scores})
     assert final_score(teams, log)["points"].to_pylist() == [110, 104]
-    assert final_score(teams, log[:1])["points"].to_pylist() == [80, 120]
+    for partial in (log[:1], log[2:], log[:4], log.assign(game_clock=30.0)):
+        assert final_score(teams, partial)["points"].to_pylist() == [None, None]
 
 
 def test_a_teams_mean_is_that_of_the_actions_in_its_exported_frames(library):
