@@ -88,3 +88,4 @@ class ZoneCounts(msgspec.Struct, frozen=True):
     ball_frames: CountTable  # he has the ball there
     off_ball_frames: CountTable  # he stands there while a teammate has it
     next_actions: CountTable  # (zones, HELD_EDGES, 3) frames after which the handler shoots, passes, holds
+    passes: CountTable  # (zones, zones) completed passes, by where they were thrown and where caught

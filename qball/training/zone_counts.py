@@ -34,6 +34,8 @@ def count_zones(
     action = np.select([training.column("shoots")[rows], training.column("passes")[rows]], [0, 1], 2)
     next_actions = np.zeros((len(zone_centres()), len(HELD_EDGES), 3), np.int64)
     np.add.at(next_actions, (zones[has_ball], held, action), 1)
+    passes = np.zeros((len(zone_centres()),) * 2, np.int64)
+    np.add.at(passes, (catches["thrown_from"].to_numpy(), catches["zone"].to_numpy()), 1)
     return ZoneCounts(
         shots=by_player(shots["player_id"], shots["zone"]),
         makes=by_player(makes["player_id"], makes["zone"]),
@@ -41,6 +43,7 @@ def count_zones(
         ball_frames=by_player(ids[has_ball], zones[has_ball]),
         off_ball_frames=by_player(ids[~has_ball], zones[~has_ball]),
         next_actions=CountTable.of(next_actions),
+        passes=CountTable.of(passes),
     )
 
 
@@ -63,4 +66,5 @@ def _catches(game: Game, plays: Plays) -> pd.DataFrame:
     rows, sides, slots = np.nonzero(game.tracking.player_ids[frames] == receivers[:, None, None])
     turn = plays.possessions["turn"].to_numpy(bool)[passes["possession_id"].to_numpy(np.int64)[rows]]
     spots = court.turned(game.tracking.xy[frames[rows], sides, slots], turn)
-    return pd.DataFrame({"player_id": receivers[rows], "zone": zone_of(spots)})
+    origins = zone_of(passes[["x", "y"]].to_numpy(float)[rows])
+    return pd.DataFrame({"player_id": receivers[rows], "zone": zone_of(spots), "thrown_from": origins})

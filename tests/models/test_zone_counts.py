@@ -40,6 +40,7 @@ def test_every_shot_and_make_in_the_play_by_play_is_counted_for_its_shooter(demo
 def test_a_shooter_off_the_catch_caught_it_where_he_shot(demo, counted):
     (ids, counts), actions = counted, demo[1].actions
     assert counts.catches.array[0].sum() == (actions["action"].eq("pass") & actions["completed"]).sum()
+    assert (counts.passes.array.sum(axis=0) == counts.catches.array[0]).all()
     shots = actions[actions["action"].isin(SHOT_TYPES)]
     corner_threes = shots[(shots["x"] < 12) & (court.beyond_arc(shots[["x", "y"]].to_numpy()) > 0)]
     assert len(corner_threes)
