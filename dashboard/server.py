@@ -9,52 +9,16 @@ from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.requests import HTTPConnection
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, WebSocketRoute
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
-from starlette.status import WS_1008_POLICY_VIOLATION
-from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
-from dashboard import live, shell
+from dashboard import access, live, settings, shell
 from qball.errors import QBallError
 
 # A drag's scoring gives up the GIL at each tensor operation. At Python's default of 5 ms to get it back
 # from a busy page, one answer would take most of a second.
 SWITCH_INTERVAL_SECONDS = 0.0001
-
-
-class OwnPagesOnly:
-    """Keep other web sites out: no socket from another origin, and no foreign name for a loopback server."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        handler = self.app
-        if scope["type"] == "http" and not _host_is_ours(HTTPConnection(scope)):
-            handler = PlainTextResponse("Open Q-Ball at the address that it printed.", status_code=403)
-        elif scope["type"] == "websocket":
-            connection = HTTPConnection(scope)
-            if not (_host_is_ours(connection) and _origin_is_ours(connection)):
-                handler = WebSocketClose(WS_1008_POLICY_VIOLATION)
-        await handler(scope, receive, send)
-
-
-def _host_is_ours(connection: HTTPConnection) -> bool:
-    """A site that points its own name at 127.0.0.1 would otherwise pass as the same origin."""
-    if not shell.is_loopback(st.get_option("server.address")):
-        return True
-    host = connection.headers.get("host", "")
-    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    return shell.is_loopback(name) or name in st.get_option("server.allowedHosts")
-
-
-def _origin_is_ours(connection: HTTPConnection) -> bool:
-    """Browsers always name the page's origin; a script that names none is not acting for another site."""
-    host = connection.headers.get("host", "")
-    return connection.headers.get("origin") in (None, f"http://{host}", f"https://{host}")
 
 
 class FreshFiles(StaticFiles):
@@ -75,19 +39,30 @@ def _read_first_game() -> None:
 
 @asynccontextmanager
 async def _lifespan(app: object) -> AsyncIterator[None]:
+    settings.apply_missing()
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     threading.Thread(target=_read_first_game, daemon=True).start()  # while the browser loads Streamlit
     yield
 
 
+def _routes() -> list[BaseRoute]:
+    """Beside the pages, which Streamlit's `server.baseUrlPath` moves."""
+    here, base = Path(__file__).parent, st.get_option("server.baseUrlPath").strip("/")
+    return [
+        route
+        for root in {"", f"/{base}".rstrip("/")}
+        for route in (
+            WebSocketRoute(f"{root}/court/live", live.serve),
+            Mount(f"{root}/court", FreshFiles(directory=here / "court" / "web")),
+            Mount(f"{root}/slides", FreshFiles(directory=here / "slides" / "web")),
+            Mount(f"{root}/plotly", FreshFiles(packages=[("plotly", "package_data")])),
+        )
+    ]
+
+
 OPTIONS: dict[str, Any] = {
-    "routes": [
-        WebSocketRoute("/court/live", live.serve),
-        Mount("/court", FreshFiles(directory=Path(__file__).parent / "court" / "web")),
-        Mount("/slides", FreshFiles(directory=Path(__file__).parent / "slides" / "web")),
-        Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
-    ],
-    "middleware": [Middleware(OwnPagesOnly)],
+    "routes": _routes(),
+    "middleware": [Middleware(access.Gate)],
     "lifespan": _lifespan,
     "on_script_error": shell.show_error,
 }

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import gc
-import ipaddress
-import os
 import re
 import threading
 from functools import lru_cache
@@ -13,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from qball.errors import QBallError
+from dashboard import access
+from qball.errors import LibraryError, QBallError
 from qball.paths import model_folder
 
 if TYPE_CHECKING:
@@ -22,10 +21,10 @@ if TYPE_CHECKING:
     from qball.library.store import Library
     from qball.models.bundle import Model
 
-ALLOW_CHANGES = "QBALL_ALLOW_CHANGES"
 LOADING = "Loading the model…"
 # A whole 25 Hz game is about 15 MB of arrays: enough for a playlist to hop between games without rereading.
 OPEN_GAMES = 6
+_MAY_CHANGE = "may_change"  # in the session state
 
 _model_lock = threading.Lock()
 _games_lock = threading.Lock()
@@ -52,17 +51,28 @@ def show_error(error: Exception) -> bool:
     return True
 
 
-def is_loopback(host: str | None) -> bool:
-    """Whether `host` names this computer and no other."""
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
 def can_change_library() -> bool:
-    """False where other computers can reach the app, unless its owner passed `--allow-changes`."""
-    return is_loopback(st.get_option("server.address")) or os.environ.get(ALLOW_CHANGES) == "1"
+    """Whether this viewer may import, download, remove, cancel and save."""
+    if headers := st.context.headers:
+        # Streamlit gives no address for a connection from this computer.
+        st.session_state[_MAY_CHANGE] = access.may_change(st.context.ip_address or "127.0.0.1", headers)
+    # A run can outlast its connection, and then goes by what was known of the viewer.
+    return st.session_state.get(_MAY_CHANGE, not (access.serving or access.is_read_only()))
+
+
+def require_change_rights() -> None:
+    """Called by every change, whatever the page showed."""
+    if not can_change_library():
+        raise LibraryError(why_read_only())
+
+
+def why_read_only() -> str:
+    if access.is_read_only():
+        return "Q-Ball was started with --read-only, so the library cannot be changed here."
+    return (
+        "Only someone at the computer that runs Q-Ball can change the library, "
+        "unless it is started with --allow-changes."
+    )
 
 
 def library() -> Library:

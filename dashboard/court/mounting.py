@@ -21,9 +21,9 @@ GEOMETRY = {
     "markings": {name: line.round(2).tolist() for name, line in court.markings().items()},
 }
 _CLASH = 100  # in RGB: Denver's and Oklahoma City's blues are 80 apart, and look the same on the floor
-# Inline code cannot import its siblings, so it only fetches the module that the server has under /court.
+# Inline code cannot import its siblings, so it only fetches the module that the server has under court/.
 _LOADER = """
-const module = await import(new URL("/court/MODULE.js", location.href).href);
+const module = await import(new URL("court/MODULE.js", location.href).href);
 export default module.default;
 """
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Imported once, before any call: an import in each call may finish out of order, and show an old deck.
 _LOADER = """
-const deck = await import(new URL("/slides/deck.js", location.href).href);
+const deck = await import(new URL("slides/deck.js", location.href).href);
 export default deck.show;
 """
 

@@ -7,14 +7,12 @@ import streamlit as st
 from dashboard import shell
 from dashboard.games import changes, own, public, upload
 
-READ_ONLY = "This app is shared, so its library cannot be changed here. Its owner can pass `--allow-changes`."
-
 games = shell.library().games()
 st.html(Path(own.__file__).with_name("style.css"))
 with st.container():
     changes.show_outcomes()
     if not shell.can_change_library():
-        st.caption(READ_ONLY)
+        st.caption(shell.plain(shell.why_read_only()))
 own_tab, public_tab, *upload_tabs = st.tabs(
     ["Your library", "Public games", *["Upload"] * shell.can_change_library()]
 )

@@ -7,9 +7,8 @@ import socket
 import sys
 import threading
 import time
-import tomllib
 import webbrowser
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -31,24 +30,35 @@ def app(
     host: Annotated[str, typer.Option(help="Address to listen on; 0.0.0.0 shares the app.")] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
     allow_changes: Annotated[
-        bool, typer.Option("--allow-changes", help="Let viewers of a shared app change the library.")
+        bool, typer.Option("--allow-changes", help="Let viewers on other computers change the library.")
     ] = False,
+    read_only: Annotated[
+        bool, typer.Option("--read-only", help="Let nobody change the library, even at this computer.")
+    ] = False,
+    public_url: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Where a proxy serves the app. May be repeated.")
+    ] = None,
 ) -> None:
     """Open the dashboard."""
+    if allow_changes and read_only:
+        raise typer.BadParameter("it cannot go with --allow-changes.", param_hint="--read-only")
     port = free_port(host, port)
     sys.path.insert(0, str(APP_ROOT))
-    shell = importlib.import_module("dashboard.shell")
-    if allow_changes:
-        os.environ[shell.ALLOW_CHANGES] = "1"
-    if not shell.is_loopback(host):
-        rights = "and can change the library" if allow_changes else "but cannot change the library"
-        typer.echo(
-            f"Anyone who can reach this computer on port {port} can look and drag, {rights}.", err=True
-        )
+    access = importlib.import_module("dashboard.access")
+    given = {
+        access.ALLOW_CHANGES: "1" * allow_changes,
+        access.READ_ONLY: "1" * read_only,
+        access.PUBLIC_URL: " ".join(public_url or ()),
+    }
+    os.environ.update({name: value for name, value in given.items() if value})
+    rights = "and can" if access.may_change(None, {}) else "but cannot"
+    places = [url.geturl() for url in access.public_urls()]
+    for place in places + [f"this computer on port {port}"] * (not access.is_loopback(host)):
+        typer.echo(f"Anyone who can reach {place} can look and drag, {rights} change the library.", err=True)
 
     address = (EVERY_ADDRESS.get(host, host), port)
     threading.Thread(target=_announce, args=(address, not no_browser), daemon=True).start()
-    settings = _flattened(tomllib.loads((APP_ROOT / ".streamlit" / "config.toml").read_text("utf-8")))
+    settings = importlib.import_module("dashboard.settings").settings()
     settings |= {"server.address": host, "server.port": port, "server.baseUrlPath": ""}
     settings |= {"logger.hideWelcomeMessage": True, "logger.level": "warning"}
     try:
@@ -85,11 +95,3 @@ def _announce(address: tuple[str, int], open_browser: bool) -> None:
     typer.echo(f"Q-Ball is at {url} (Ctrl+C stops it).", err=True)
     if open_browser:
         webbrowser.open(url)
-
-
-def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested settings under the dotted names that Streamlit takes."""
-    flat: dict[str, Any] = {}
-    for name, value in table.items():
-        flat |= _flattened(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
-    return flat

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import LAPTOP, chromium_path, running_app
+from tests.browser.driving import LAPTOP, PUBLIC_NAME, chromium_path, running_app
 
 PATIENCE_MS = 60_000  # the first numbers wait for torch, on a machine that may be running other tests
 expect.set_options(timeout=PATIENCE_MS)
@@ -35,7 +35,9 @@ def browser():
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[f"--host-resolver-rules=MAP {PUBLIC_NAME} 127.0.0.1"]
+        )
 
 
 @pytest.fixture
@@ -51,7 +53,7 @@ def new_page(browser):
 
     def on_request(request):
         url = urlsplit(request.url)
-        if url.scheme.startswith("http") and url.hostname not in ("127.0.0.1", "localhost"):
+        if url.scheme.startswith("http") and url.hostname not in ("127.0.0.1", "localhost", PUBLIC_NAME):
             problems.append(f"loaded {request.url}")
 
     def open_page(**options):

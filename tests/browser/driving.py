@@ -16,6 +16,8 @@ from playwright.sync_api import Locator, Page, ViewportSize, expect
 LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 QBALL = [sys.executable, "-c", "from qball.cli import main; main()"]
 START_SECONDS = 90
+PUBLIC_NAME = "film.test"  # the tests' browser finds it on this computer
+CHECKOUT = Path(__file__).parents[2]
 
 
 @dataclass(frozen=True)
@@ -36,15 +38,15 @@ def unused_port() -> int:
 
 
 @contextmanager
-def running(command: list[str], port: int, library: Path, **environment: str) -> Iterator[App]:
+def running(
+    command: list[str], port: int, library: Path, *, cwd: Path = CHECKOUT, **environment: str
+) -> Iterator[App]:
     """Run a server's `command` until the block ends, which starts once it listens on `port`."""
     library.parent.mkdir(parents=True, exist_ok=True)
     log = library.parent / f"server-{port}.log"
     settings = {**os.environ, "QBALL_MODEL": "", "QBALL_LIBRARY": str(library), **environment}
     with log.open("wb") as output:
-        process = subprocess.Popen(
-            command, env=settings, stdout=output, stderr=output, cwd=Path(__file__).parents[2]
-        )
+        process = subprocess.Popen(command, env=settings, stdout=output, stderr=output, cwd=cwd)
     try:
         deadline = time.monotonic() + START_SECONDS
         while not _listens(port):
@@ -62,7 +64,7 @@ def running_app(library: Path, *options: str, **environment: str) -> Iterator[Ap
     """`qball app` with these options, on a port of its own."""
     port = unused_port()
     command = [*QBALL, "app", "--no-browser", "--port", str(port), *options]
-    with running(command, port, library, **environment) as app:
+    with running(command, port, library, cwd=CHECKOUT, **environment) as app:
         yield app
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from qball.cli import app as launcher
 from qball.errors import InputError
-from tests.browser.driving import QBALL, running, unused_port
+from tests.browser.driving import CHECKOUT, QBALL, running, unused_port
 
 
 @pytest.fixture
@@ -52,24 +52,26 @@ def test_by_default_only_this_computer_can_connect_and_it_may_change_the_library
     assert f"Q-Ball is at {server.url}" in server.log.read_text("utf-8")
 
 
-@pytest.mark.parametrize(("options", "buttons"), [((), 0), (("--allow-changes",), 1)])
-def test_viewers_of_a_shared_app_change_nothing_unless_allowed(page, serve, tmp_path, options, buttons):
+def test_the_owner_of_a_shared_app_keeps_his_rights(page, serve, tmp_path):
     """With no model, which must leave a moving play and a plain message."""
-    app = serve("--host", "0.0.0.0", *options, QBALL_MODEL=str(tmp_path / "no model"))
+    app = serve("--host", "0.0.0.0", QBALL_MODEL=str(tmp_path / "no model"))
     page.goto(app.url)
     expect(page.get_by_test_id("court").get_by_text("There are no numbers without a model.")).to_be_visible()
     expect(page.get_by_test_id("stAlert").first).to_contain_text("There is no model bundle")
     expect(page.locator("[data-possession]").first).to_be_visible()
-    expect(page.get_by_role("button", name="Get a real game")).to_have_count(buttons)
+    expect(page.get_by_role("button", name="Get a real game")).to_be_visible()
+    assert "can look and drag, but cannot change the library" in app.log.read_text("utf-8")
     assert "Traceback" not in page.content() + app.log.read_text("utf-8")
 
 
-@pytest.mark.parametrize("script", [(), ("dashboard/main.py",)])
-def test_streamlit_run_serves_the_same_app_from_the_checkout(page, tmp_path, script):
+@pytest.mark.parametrize(("script", "base"), [("streamlit_app.py", "qball"), ("dashboard/main.py", "")])
+def test_streamlit_run_serves_the_same_app_from_any_folder(page, tmp_path, script, base):
     port = unused_port()
-    command = [sys.executable, "-m", "streamlit", "run", *script, f"--server.port={port}"]
-    with running(command, port, tmp_path / "library") as app:
+    command = [sys.executable, "-m", "streamlit", "run", str(CHECKOUT / script), f"--server.port={port}"]
+    with running([*command, f"--server.baseUrlPath={base}"], port, tmp_path / "library", cwd=tmp_path) as app:
         assert listening(app) == {"127.0.0.1"}
-        page.goto(app.url)
+        page.goto(f"{app.url}/{base}")
         expect(page.get_by_test_id("court")).to_have_attribute("data-playing", "true")
+        expect(page.locator("html")).to_have_css("font-size", "15px")
+        expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
         page.close()
