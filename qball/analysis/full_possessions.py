@@ -1,0 +1,113 @@
+"""Possessions as analysts count them, from the whole play-by-play, whether or not it is tracked.
+
+A full possession lasts until the other team has the ball: an offensive rebound, an and-one or a flagrant foul
+continues it. Every point belongs to one, a technical free throw's too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from qball.game import NOBODY, Game
+
+LINEUP = [f"player_{number}_id" for number in range(1, 6)]
+DEFENDERS = [f"defender_{number}_id" for number in range(1, 6)]
+_UNKNOWN_FIVE = (0,) * 5
+_NEEDS_THE_FLOOR = ("shot", "free_throw", "rebound", "turnover", "foul", "jump_ball", "substitution")
+
+
+@dataclass(frozen=True)
+class FullPossessions:
+    """`table` has `period`, `team_id`, `defense_team_id`, `points`, `LINEUP` and `DEFENDERS`.
+
+    The fives are those who finished it, each in order of id, and all 0 where the log does not tell.
+    """
+
+    table: pd.DataFrame
+    of_row: np.ndarray  # (log rows,) the possession during which each row was logged; NOBODY with none
+
+
+def full_possessions(game: Game, log: pd.DataFrame) -> FullPossessions:
+    team_ids = [team.team_id for team in game.teams]
+    rows = list(log.itertuples(index=False))
+    fives = _fives(game, rows)
+    found: list[list[Any]] = []
+    of_row = np.full(len(rows), NOBODY)
+    over, whistle = True, 0
+    for index, row in enumerate(rows):
+        # Substitutes come on between a foul and its free throws, which belong to those who were there for it.
+        whistle = whistle if row.kind in ("free_throw", "substitution", "timeout", "rebound") else index
+        if row.team_id in team_ids and _has_the_ball(row):
+            side = team_ids.index(row.team_id)
+            same = bool(found) and found[-1][:2] == [row.period, row.team_id]
+            if not same or (over and row.kind != "free_throw"):
+                found.append([])
+                of_row[whistle:index] = len(found) - 1  # a foul goes with the free throws that it gives
+            ten = (*fives[whistle][side], *fives[whistle][1 - side])
+            found[-1] = [row.period, row.team_id, team_ids[1 - side], *ten]
+            over = row.kind == "turnover" or (row.kind == "shot" and row.points > 0)
+        of_row[index] = len(found) - 1
+    columns = ["period", "team_id", "defense_team_id", *LINEUP, *DEFENDERS]
+    table = pd.DataFrame(found, columns=columns, dtype=np.int64)
+    return FullPossessions(table.assign(points=_points(table, log, of_row)), of_row)
+
+
+def _has_the_ball(row: Any) -> bool:
+    return row.kind in ("shot", "turnover") or (row.kind == "free_throw" and row.detail != "technical")
+
+
+def _points(table: pd.DataFrame, log: pd.DataFrame, of_row: np.ndarray) -> np.ndarray:
+    """A technical free throw is shot at any time, so each score goes to its own team's nearest possession."""
+    points = np.zeros(len(table), np.int64)
+    for team_id, own in table.groupby("team_id").indices.items():
+        scores = ((log["team_id"] == team_id) & (log["points"] > 0)).to_numpy()
+        nearest = own[np.minimum(np.searchsorted(own, of_row[scores]), len(own) - 1)]
+        np.add.at(points, nearest, log["points"].to_numpy(np.int64)[scores])
+    return points
+
+
+def _fives(game: Game, rows: Sequence[Any]) -> list[list[tuple[int, ...]]]:
+    """[row][side] who was on the floor when it was logged."""
+    team_ids = [team.team_id for team in game.teams]
+    floors: list[set[int]] = [set(), set()]
+    fives: list[list[tuple[int, ...]]] = []
+    for index, row in enumerate(rows):
+        starts = index == 0 or row.period != rows[index - 1].period
+        if starts:
+            period = [each for each in rows if each.period == row.period]
+            floors = [_starters(game, side, period, floor) for side, floor in enumerate(floors)]
+        if row.kind == "substitution" and row.team_id in team_ids:
+            floor = floors[team_ids.index(row.team_id)]
+            floor.discard(row.player_id)
+            floor.add(row.other_player_id)
+        if starts or row.kind == "substitution":
+            now = [tuple(sorted(floor)) if len(floor - {0}) == 5 else _UNKNOWN_FIVE for floor in floors]
+        fives.append(now)
+    return fives
+
+
+def _starters(game: Game, side: int, period: Sequence[Any], before: set[int]) -> set[int]:
+    """The log names no starters. They are those who do something in the period before coming on.
+
+    One who does nothing at all is taken from the tracking, or else from the five who ended the period before.
+    """
+    team_id = game.teams[side].team_id
+    team = {player.player_id for player in game.players.values() if player.team_id == team_id}
+    team |= {row.player_id for row in period if row.team_id == team_id} - {0}
+    started: dict[int, bool] = {}
+    for row in period:
+        # A technical foul can be called on the bench.
+        if row.kind in _NEEDS_THE_FLOOR and not (row.kind == "foul" and row.detail == "technical"):
+            started.setdefault(row.player_id, True)
+            started.setdefault(row.other_player_id, row.kind != "substitution")
+    starters = {player_id for player_id in team if started.get(player_id)}
+    tracked = game.tracking.player_ids[game.tracking.period == period[0].period, side][:1].ravel().tolist()
+    for others in (set(tracked), before):
+        if len(whole := starters | (others - started.keys())) == 5 and len(starters) < 5:
+            return whole
+    return starters
