@@ -7,32 +7,44 @@ continues it. Every point belongs to one, a technical free throw's too.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from qball.game import NOBODY, Game
+from qball.game import NOBODY, Game, Plays
 
 LINEUP = [f"player_{number}_id" for number in range(1, 6)]
 DEFENDERS = [f"defender_{number}_id" for number in range(1, 6)]
+POINTS_DEVIATION = 1.14  # the standard deviation of one full possession's points in the NBA
+_COLUMNS = ["period", "team_id", "defense_team_id", *LINEUP, *DEFENDERS]
 _UNKNOWN_FIVE = (0,) * 5
 _NEEDS_THE_FLOOR = ("shot", "free_throw", "rebound", "turnover", "foul", "jump_ball", "substitution")
 
 
-@dataclass(frozen=True)
-class FullPossessions:
-    """`table` has `period`, `team_id`, `defense_team_id`, `points`, `LINEUP` and `DEFENDERS`.
+def full_possessions(game: Game, plays: Plays) -> pd.DataFrame:
+    """A row for each: `team_id`, `defense_team_id`, `LINEUP`, `DEFENDERS`, `points` and `possession_id`.
 
     The fives are those who finished it, each in order of id, and all 0 where the log does not tell.
+    `possession_id` is the last of its tracked episodes, or NOBODY. A game with no play-by-play has no rows.
     """
+    log = game.play_by_play
+    if log is None:
+        return no_full_possessions()
+    table, of_row = _read(game, log)
+    tracked = plays.possessions[plays.possessions["ending"] != "period_end"].dropna(subset="event_number")
+    episodes = log["event_number"].map(tracked.groupby("event_number")["possession_id"].last())
+    last_episode = episodes.groupby(of_row).max().reindex(table.index).fillna(NOBODY)
+    table = table.assign(points=_points(table, log, of_row), possession_id=last_episode)
+    return table.drop(columns="period").astype(np.int32)
 
-    table: pd.DataFrame
-    of_row: np.ndarray  # (log rows,) the possession during which each row was logged; NOBODY with none
+
+def no_full_possessions() -> pd.DataFrame:
+    return pd.DataFrame(columns=[*_COLUMNS[1:], "points", "possession_id"], dtype=np.int32)
 
 
-def full_possessions(game: Game, log: pd.DataFrame) -> FullPossessions:
+def _read(game: Game, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The possessions, and for each row of the log the one during which it was written, or NOBODY."""
     team_ids = [team.team_id for team in game.teams]
     rows = list(log.itertuples(index=False))
     fives = _fives(game, rows)
@@ -52,9 +64,7 @@ def full_possessions(game: Game, log: pd.DataFrame) -> FullPossessions:
             found[-1] = [row.period, row.team_id, team_ids[1 - side], *ten]
             over = row.kind == "turnover" or (row.kind == "shot" and row.points > 0)
         of_row[index] = len(found) - 1
-    columns = ["period", "team_id", "defense_team_id", *LINEUP, *DEFENDERS]
-    table = pd.DataFrame(found, columns=columns, dtype=np.int64)
-    return FullPossessions(table.assign(points=_points(table, log, of_row)), of_row)
+    return pd.DataFrame(found, columns=_COLUMNS, dtype=np.int64), of_row
 
 
 def _has_the_ball(row: Any) -> bool:

@@ -14,9 +14,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from qball.analysis.full_possessions import LINEUP, full_possessions
 from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
 from qball.analysis.stepping import in_steps
+from qball.analysis.value_added import value_added
 from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays, Team
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
@@ -27,7 +29,6 @@ from qball.scores import PLAUSIBLE_PROBABILITY, Scores
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-LINEUP = [f"player_{number}_id" for number in range(1, 6)]
 CURVE_POINTS = 24
 SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
 _BATCH = 512  # scenes between pauses: about 35 ms of work
@@ -54,13 +55,16 @@ class GameScores:
     taken_points, rival_points
     clear                whether the gap between them is beyond the model's uncertainty
 
-    `situations` is described by `situation_columns`, and `result` by `final_score`.
+    `situations` is described by `situation_columns`, `result` by `final_score`, `credits` by
+    `value_added`, and `full_possessions` by the function of that name.
     """
 
     possessions: pa.Table
     decisions: pa.Table
     situations: pa.Table
     result: pa.Table
+    credits: pa.Table
+    full_possessions: pa.Table
 
 
 def labelled(possessions: pd.DataFrame) -> pa.Table:
@@ -112,7 +116,12 @@ def score_game(
         possessions = possessions.append_column(name, pa.array(column))
     situations = situation_columns(scenes) | {"possession_id": plays.possession[frames].astype(np.int16)}
     return GameScores(
-        possessions, pa.table(decisions), pa.table(situations), final_score(game.teams, game.play_by_play)
+        possessions,
+        pa.table(decisions),
+        pa.table(situations),
+        final_score(game.teams, game.play_by_play),
+        credits=pa.table(dict(value_added(game, plays, model, pause).items())),
+        full_possessions=pa.table(dict(full_possessions(game, plays).items())),
     )
 
 

@@ -9,7 +9,7 @@ Both functions take a row a lineup: `team_id`, `LINEUP`, `possessions`, `beats` 
 import numpy as np
 import pandas as pd
 
-from qball.analysis.game_scores import LINEUP
+from qball.analysis.full_possessions import LINEUP
 from qball.scene import TEAMMATES
 
 FOUR = [f"teammate_{number}_id" for number in range(1, 5)]

@@ -17,7 +17,10 @@ import pandas as pd
 import pyarrow as pa
 
 from qball.analysis import impact
-from qball.analysis.game_scores import LINEUP, final_score, score_game
+from qball.analysis.full_possessions import LINEUP
+from qball.analysis.game_scores import score_game
+from qball.analysis.ranking_source import Source, names_of, rankable
+from qball.analysis.ratings import MINIMUM_POSSESSIONS, rate
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.shrinkage import possession_variance, shrunk
 from qball.analysis.team_scoring import Comparison, comparisons
@@ -32,21 +35,10 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 FORMAT = 1
-MINIMUM_POSSESSIONS = 50  # the paper's, for a lineup
 MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
 _RAREST_CARRIED = 5  # possessions: rarer substitutions would be most of a bundle, and say nothing
 _DECIMALS = 4
 _TABLES = ("lineups", "players", "teams", "substitutions")
-
-
-class Source(msgspec.Struct, frozen=True):
-    """Which data the tables rest on."""
-
-    games: int
-    first_quarters: int  # games of which nothing more is tracked
-    possessions: int
-    first_date: str
-    last_date: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +52,20 @@ class Rankings:
     substitutions: pd.DataFrame
     comparisons: list[Comparison]
     names: dict[int, str]
+    no_skill: str = ""  # why nothing is ranked
 
     def table(self, name: str, minimum: int | None = None) -> pd.DataFrame:
-        """With names, and a `rank` for those with `minimum` possessions. The rest follow, unranked."""
+        """With names, and a `rank` for those with `minimum` possessions. The rest follow, unranked.
+
+        A model with no skill gives its plain figures alone, by possessions: no rank, estimate or interval.
+        """
         rows = getattr(self, name).copy()
         if minimum is None:
             minimum = MINIMUM_SUBSTITUTION if name == "substitutions" else MINIMUM_POSSESSIONS
         enough = (rows.filter(regex="^possessions(_without)?$") >= minimum).all(axis=1)
+        if self.no_skill:
+            rows[rows.columns.intersection(["q_ball", "impact", "low", "high"])] = np.nan
+            rows, enough = rows.sort_values("possessions", ascending=False, kind="stable"), enough & False
         rows.insert(0, "team", pd.array([league.team(id_).abbreviation for id_ in rows["team_id"]], str))
         for label, columns in (("lineup", LINEUP), ("teammates", impact.FOUR), ("player", ["player_id"])):
             if columns[0] in rows:
@@ -98,6 +97,7 @@ class Rankings:
             source=msgspec.convert(plain["source"], Source),
             comparisons=msgspec.convert(plain["comparisons"], list[Comparison]),
             names=msgspec.convert(plain["names"], dict[int, str], str_keys=True),
+            no_skill=card.no_skill,
             **{name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in _TABLES},
         )
 
@@ -105,27 +105,30 @@ class Rankings:
 def library_rankings(season: Season, card: Card) -> Rankings:
     """Of the library's games that are scored so far."""
     snapshot = season.snapshot()
-    games = [info for info in _rankable(season.library) if info.game_id in snapshot.scores]
+    games = [info for info in rankable(season.library) if info.game_id in snapshot.scores]
     results = {info.game_id: snapshot.scores[info.game_id].result for info in games}
-    return rank(snapshot.possessions, games, results, _fitted(card), season.players())
+    rankings = rank(snapshot.possessions, games, results, _fitted(card), season.players())
+    return replace(rankings, no_skill=card.no_skill)
 
 
 def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
-    """For `Card.tables`: the training games' rankings. The other games give only their final scores."""
-    fitted, scores = _fitted(model.card), {}
-    for done, game_id in enumerate(sorted(fitted), 1):
+    """For `Card.tables`: the paper's rankings of the training games, and under "ratings" those of every game.
+
+    Ratings are scored with ids hidden and describe what happened, so no game need be held back from them.
+    """
+    fitted, every, scores = _fitted(model.card), rankable(library), {}
+    for done, info in enumerate(every, 1):
         with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
-            scores[game_id] = score_game(*library.load(game_id), model)
-        progress(done, len(fitted), "Ranking lineups, players and teams")
-    every = _rankable(library)
-    games = [info for info in every if info.game_id in scores]
+            scores[info.game_id] = score_game(*library.load(info.game_id), model)
+        progress(done, len(every), "Rating players, lineups and teams")
+    games = [info for info in every if info.game_id in fitted and info.game_id in scores]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
-    results = {
-        info.game_id: final_score(info.teams, library.table(info.game_id, "play_by_play")) for info in every
-    }
+    results = {game_id: scored.result for game_id, scored in scores.items()}
     rankings = rank(snapshot.possessions, games, results, fitted, library.players())
     common = rankings.substitutions["possessions"] >= _RAREST_CARRIED
-    return replace(rankings, substitutions=rankings.substitutions[common]).to_plain()
+    ratings = rate(every, scores, library.players(), model.card.no_skill)
+    carried = replace(rankings, substitutions=rankings.substitutions[common])
+    return carried.to_plain() | {"ratings": ratings.to_plain()}
 
 
 def rank(
@@ -155,24 +158,16 @@ def rank(
     played = results[results["game_id"].isin([info.game_id for info in games])]
     per_game = teams["team_id"].map(played.groupby("team_id")["points"].mean())
     pairs = impact.fifths(lineups, variance)
-    dates = sorted(info.date for info in games if info.date) or [""]
-    known = league.known_players() | dict(players)
     sides = ["possessions", "possessions_without"]
     return Rankings(
-        source=Source(
-            len(games), sum(info.periods == (1,) for info in games), len(rows), dates[0], dates[-1]
-        ),
+        source=Source.of(games, len(rows)),
         lineups=_means(lineups, team_variance, LINEUP),
         teams=_means(teams.assign(points_per_game=per_game), team_variance, ["points_per_game"]),
         players=_impacts(impact.pooled(pairs, variance), [*sides, "fours"]),
         substitutions=_impacts(pairs, [*sides, "q_ball_with", "q_ball_without", *impact.FOUR]),
         comparisons=comparisons(rows, results, fitted),
-        names={int(id_): known[id_].name for id_ in np.unique(rows[LINEUP]) if id_ in known},
+        names=names_of(np.unique(rows[LINEUP]), players),
     )
-
-
-def _rankable(library: Library) -> list[GameInfo]:
-    return [info for info in library.games() if info.has_play_by_play and not info.scripted]
 
 
 def _fitted(card: Card) -> set[str]:

@@ -20,7 +20,7 @@ from qball.analysis.game_scores import GameScores
 from qball.library.files import replacing
 from qball.library.stored import GameInfo
 
-FORMAT = 1
+FORMAT = 2
 _MODELS_KEPT = 3  # so that comparing a few models does not rescore the library at each change
 
 

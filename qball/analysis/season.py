@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from qball.analysis.game_scores import LINEUP, GameScores, labelled, score_game
+from qball.analysis.full_possessions import LINEUP
+from qball.analysis.game_scores import GameScores, labelled, score_game
 from qball.analysis.score_cache import ScoreCache
 from qball.errors import LibraryError
 from qball.game import Player

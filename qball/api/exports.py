@@ -23,7 +23,11 @@ PER_GAME = {
     "frames": "qball.api.scored_exports:frames",
 }
 # (table, library, on_damage, progress) -> the whole table.
-WHOLE_LIBRARY = dict.fromkeys(("teams", "players", "lineups"), "qball.api.scored_exports:ranking")
+PAPERS_RANKINGS = ("teams", "players", "lineups")
+WHOLE_LIBRARY = {
+    **dict.fromkeys(("ratings", "team_ratings", "lineup_ratings"), "qball.api.scored_exports:ratings"),
+    **dict.fromkeys(PAPERS_RANKINGS, "qball.api.scored_exports:ranking"),
+}
 TABLES = (*PER_GAME, *WHOLE_LIBRARY)
 
 _ACTION_COLUMNS = ["period", "game_clock", "possession_id", "team_id", "player_id", "action", "receiver_id"]
@@ -44,9 +48,19 @@ def export(
     from qball.library.tables import write_table
 
     whole = pd.concat(parts(table, Library(library), warnings.warn, progress), ignore_index=True)
+    if note := caveat(table):
+        warnings.warn(note, stacklevel=2)
     if out is not None:
         write_table(whole, out)
     return whole
+
+
+def caveat(table: str) -> str:
+    """Why some of a table's columns are empty, if they are."""
+    from qball.models.card import read_card
+
+    no_skill = table in PAPERS_RANKINGS and read_card().no_skill
+    return f"{no_skill} Ranks, estimates and intervals are left empty." if no_skill else ""
 
 
 def parts(

@@ -1,4 +1,4 @@
-"""The exports that need the model: every scored frame, and the rankings."""
+"""The exports that need the model: every scored frame, the ratings and the rankings."""
 
 from collections.abc import Callable
 
@@ -6,10 +6,12 @@ import pandas as pd
 
 from qball.analysis.frames import frames_table
 from qball.analysis.rankings import library_rankings
+from qball.analysis.ratings import library_ratings
 from qball.analysis.season import Season
+from qball.errors import ModelError
 from qball.library.outcomes import Progress
 from qball.library.store import Library
-from qball.models.card import read_card
+from qball.models.card import Card, read_card
 
 
 def frames(library: Library, game_id: str) -> pd.DataFrame:
@@ -18,11 +20,29 @@ def frames(library: Library, game_id: str) -> pd.DataFrame:
     return frames_table(*library.load(game_id), load_model())
 
 
+def ratings(
+    name: str, library: Library, on_damage: Callable[[str], None], progress: Progress
+) -> pd.DataFrame:
+    """Players' value added, or teams' or lineups' points, a hundred possessions."""
+    card = read_card()
+    table = {"ratings": "players", "team_ratings": "teams", "lineup_ratings": "lineups"}[name]
+    if table == "players" and card.no_skill:
+        raise ModelError(f"{card.no_skill} It rates no players.")
+    return library_ratings(_scored_season(library, card, on_damage, progress), card).table(table)
+
+
 def ranking(
     name: str, library: Library, on_damage: Callable[[str], None], progress: Progress
 ) -> pd.DataFrame:
-    """Teams, players or lineups. Games not scored before are scored now, and their scores kept."""
+    """Teams, players or lineups by the paper's measures."""
     card = read_card()
+    return library_rankings(_scored_season(library, card, on_damage, progress), card).table(name)
+
+
+def _scored_season(
+    library: Library, card: Card, on_damage: Callable[[str], None], progress: Progress
+) -> Season:
+    """Games not scored before are scored now, and their scores kept."""
     season = Season(library, card.fingerprint)
     season.snapshot()  # which finds any kept scores that are damaged
     if season.waiting():
@@ -31,4 +51,4 @@ def ranking(
         season.fill(load_model(), progress)
     for reason in season.damaged.values():
         on_damage(reason)
-    return library_rankings(season, card).table(name)
+    return season

@@ -25,7 +25,7 @@ def export(
     damaged: list[str] = []
     with progress_bar("Exporting") as progress:
         rows = write_parts(exports.parts(table, library, damaged.append, progress), out)
-    for reason in damaged:
+    for reason in filter(None, [*damaged, exports.caveat(table)]):
         say(reason)
     advice = (
         "" if library.games() else " The library has no games: add some with `qball fetch` or `qball import`."
