@@ -120,7 +120,7 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
     for done, info in enumerate(every, 1):
         with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
             scores[info.game_id] = score_game(*library.load(info.game_id), model)
-        progress(done, len(every), "Rating players, lineups and teams")
+        progress(done, len(every), "Ranking players, lineups and teams")
     games = [info for info in every if info.game_id in fitted and info.game_id in scores]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
     results = {game_id: scored.result for game_id, scored in scores.items()}
