@@ -1,18 +1,21 @@
 """Opening and keeping scenes: presets, the library's saved scenes and playlists, and JSON files."""
 
+import zlib
 from collections.abc import Callable
 
 import streamlit as st
+from msgspec.structs import replace
 
 from dashboard import shell
 from dashboard.whatif.desk import Desk, case_of
 from qball.analysis.cases import Case, presets
-from qball.analysis.wording import file_stem
+from qball.analysis.wording import counted, file_stem
 from qball.errors import InputError, QBallError
-from qball.library.saved import MAX_NAME, MAX_NOTE, SavedScene
+from qball.library.saved import MAX_NAME, MAX_NOTE, Deleted, SavedScene
 from qball.scene import MAX_FILE_BYTES, Scene, decode_scenes, encode_scenes
 
 _UPLOAD, _UPLOADED = "what_if_upload", "what_if_uploaded"
+_TO_DELETE, _DELETED = "what_if_to_delete", "what_if_deleted"
 
 
 def scene_picker(desk: Desk) -> None:
@@ -96,13 +99,9 @@ def save(desk: Desk) -> None:
                 icon=":material/download:",
             )
             if (saved := desk.saved) and shell.can_change_library():
-                hint = "It also leaves your playlists. It stays open here, so you can save it again."
-                st.button(
-                    "Delete saved scene",
-                    help=hint,
-                    type="tertiary",
-                    on_click=desk.action(lambda: _delete(desk, saved), "save"),
-                )
+                st.button("Delete saved scene", type="tertiary", on_click=_ask_to_delete, args=(saved,))
+        if shell.can_change_library():
+            _deletion(desk)
 
 
 def _save_form(desk: Desk) -> None:
@@ -110,42 +109,50 @@ def _save_form(desk: Desk) -> None:
         playlists = [playlist.name for playlist in shell.saved_work().playlists()]
     except QBallError:  # the picker has shown it
         playlists = []
-    name, note = desk.case.title[:MAX_NAME], desk.saved.note if desk.saved else ""
-    # Keys that follow the scene, so that another one gets a fresh form.
-    keys = [f"what_if_{part}_{hash((name, note))}" for part in ("name", "note", "playlist")]
+    # A preset's note is not the user's. A deleted scene's is, and comes back with the next save.
+    name, note = desk.case.title[:MAX_NAME], "" if isinstance(desk.source, str) else desk.case.note
+    # Keys that follow the scene, so that another one gets a fresh form. `hash` would change with a restart.
+    scene = zlib.crc32(ascii((name, note)).encode())
+    keys = [f"what_if_{part}_{scene}" for part in ("name", "note", "playlist", "new_playlist")]
 
-    def keeping(replacing: SavedScene | None) -> Callable[[], None]:
-        return desk.action(lambda: _keep(desk, replacing, *(st.session_state[key] for key in keys)), "save")
+    def keeping(copy: bool) -> Callable[[], None]:
+        def keep() -> None:
+            name, note, old, new = (st.session_state.get(key) or "" for key in keys)
+            _keep(desk, name, note, " ".join(new.split()) or old, copy)
+
+        return desk.action(keep, "save")
 
     with st.form("what_if_save", border=False):
         st.text_input("Name", name, max_chars=MAX_NAME, key=keys[0])
         st.text_area(
             "Note",
             note,
-            max_chars=MAX_NOTE,
+            max_chars=max(MAX_NOTE, len(note)),
             height=80,
             placeholder="What should the players see?",
             key=keys[1],
         )
-        st.selectbox(
-            "Add to a playlist",
-            playlists,
-            index=None,
-            accept_new_options=True,
-            placeholder="None, or type a new name",
-            key=keys[2],
+        if playlists:  # it takes no typing, because a select box forgets whatever is not ended with Enter
+            st.selectbox(
+                "Add to a playlist", playlists, None, placeholder="None", filter_mode=None, key=keys[2]
+            )
+        st.text_input(
+            "Or start a new one" if playlists else "Add to a playlist",
+            placeholder="Tuesday’s film",
+            max_chars=MAX_NAME,
+            key=keys[3],
         )
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Save changes" if desk.saved else "Save to the library",
                 type="primary",
-                on_click=keeping(desk.saved),
+                on_click=keeping(copy=False),
             )
             if desk.saved:
-                st.form_submit_button("Save as a copy", on_click=keeping(None))
+                st.form_submit_button("Save as a copy", on_click=keeping(copy=True))
 
 
-def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playlist: str | None) -> None:
+def _keep(desk: Desk, name: str, note: str, playlist: str, copy: bool) -> None:
     case, work = desk.case, shell.saved_work()
     saved = work.save_scene(
         name,
@@ -154,7 +161,8 @@ def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playli
         original=case.original,
         taken=case.taken,
         scripted=case.scripted,
-        replacing=replacing,
+        replacing=None if copy else desk.saved,
+        copy=copy,
     )
     desk.case, desk.source = case_of(saved), saved
     listed = [work.items(each.playlist_id) for each in work.playlists() if each.name == playlist]
@@ -163,7 +171,36 @@ def _keep(desk: Desk, replacing: SavedScene | None, name: str, note: str, playli
     st.toast(shell.plain(f"Saved “{saved.name}” in {f'“{playlist}”' if playlist else 'the library'}."))
 
 
+def _deletion(desk: Desk) -> None:
+    """The question before a deletion, or the way back after one."""
+    if (saved := desk.saved) and st.session_state.get(_TO_DELETE) == saved:
+        st.caption(shell.plain(f"Delete “{saved.name}” and its note? It also leaves your playlists."))
+        with st.container(horizontal=True):
+            st.button("Delete", type="primary", on_click=desk.action(lambda: _delete(desk, saved), "save"))
+            st.button("Keep it", on_click=_ask_to_delete, args=(None,))
+    elif _DELETED in st.session_state:
+        gone, deleted = st.session_state[_DELETED]
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            entries = len(deleted.rows) - 1
+            also = f", and its {counted(entries, 'place')} in playlists" * bool(entries)
+            st.caption(shell.plain(f"Deleted “{gone.name}”{also}."), width="stretch")
+            st.button("Undo delete", on_click=desk.action(lambda: _restore(desk, gone, deleted), "save"))
+
+
+def _ask_to_delete(saved: SavedScene | None) -> None:
+    st.session_state[_TO_DELETE] = saved
+
+
 def _delete(desk: Desk, saved: SavedScene) -> None:
-    shell.saved_work().delete_scene(saved.scene_id)
-    desk.source = None
-    st.toast(shell.plain(f"Deleted “{saved.name}”."))
+    st.session_state[_DELETED] = (saved, shell.saved_work().delete_scene(saved.scene_id))
+    desk.source = st.session_state[_TO_DELETE] = None
+
+
+def _restore(desk: Desk, gone: SavedScene, deleted: Deleted) -> None:
+    work = shell.saved_work()
+    work.restore(deleted)
+    del st.session_state[_DELETED]
+    back = work.scene(gone.scene_id)
+    if desk.source is None and desk.case.original == case_of(back).original:  # it is still open
+        desk.case, desk.source = replace(case_of(back), edited=desk.scene), back
+    st.toast(shell.plain(f"“{back.name}” is back."))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import pandas as pd
+from msgspec.structs import replace
 
 from qball.analysis.wording import clock_text
 from qball.errors import LibraryError
@@ -35,6 +36,14 @@ def located(library: Library, items: Sequence[Item]) -> dict[int, pd.Series]:
     return rows
 
 
+def as_now(mark: Bookmark, place: pd.Series | None) -> Bookmark:
+    """With the words and clocks of its `located` place, which a later import may have improved."""
+    if place is None:
+        return mark
+    clocks = {name: float(place[name]) for name in ("start_clock", "end_clock")}
+    return replace(mark, description=str(place["description"]), **clocks)
+
+
 def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
     """A row an item, in order. `clock` reads as on the scoreboard, and `game_clock` is in seconds."""
     games, places = {info.game_id: info for info in library.games()}, located(library, items)
@@ -48,6 +57,7 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
                 "kind": "scripted play" if content.game_id == DEMO_GAME_ID else "play",
                 "period": content.period,
             }
+            content = as_now(content, places.get(item.item_id))
             row |= {"game_id": content.game_id, "description": content.description}
             if info := games.get(content.game_id):
                 row |= {"date": info.date, "game": info.matchup}

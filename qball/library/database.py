@@ -47,6 +47,8 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             _check_version(database, path, writing)
+            if source == path:
+                _check_whole(database, path)
             yield database
             database.execute("COMMIT")  # closing without it rolls back
     except (OSError, sqlite3.OperationalError) as error:
@@ -56,7 +58,8 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
         ) from None
     except sqlite3.DatabaseError as error:
         raise LibraryError(
-            f"Your saved work in {path} is damaged ({error}): restore it from a backup, or move it away."
+            f"Your saved work in {path} is damaged ({error}), and has been left as it is. "
+            "Restore it from a backup, or move it away to start afresh."
         ) from None
 
 
@@ -66,9 +69,20 @@ def _check_version(database: sqlite3.Connection, path: Path, writing: bool) -> N
         raise LibraryError(f"Your saved work in {path} was stored by a newer Q-Ball: upgrade to open it.")
     if version == FORMAT:
         return
+    if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise sqlite3.DatabaseError("its tables are not Q-Ball's, or have lost their version")
     if not writing:  # nothing is saved yet, so empty tables that vanish with the connection will do
         for statement in _SCHEMA:
             database.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
         return
     for statement in (*_SCHEMA, f"PRAGMA user_version = {FORMAT}"):
         database.execute(statement)
+
+
+def _check_whole(database: sqlite3.Connection, path: Path) -> None:
+    """SQLite reads a missing end as zeros, and zeros as empty rows, with no error."""
+    (page_bytes,) = database.execute("PRAGMA page_size").fetchone()
+    if path.stat().st_size % page_bytes:
+        raise sqlite3.DatabaseError("the file is cut short")
+    if database.execute("PRAGMA main.integrity_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("parts of it are missing or garbled")

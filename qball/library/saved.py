@@ -6,7 +6,8 @@ Every change is one transaction, and none overwrites what its author has not see
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -58,6 +59,13 @@ class Item:
     content: Bookmark | SavedScene
 
 
+@dataclass(frozen=True)
+class Deleted:
+    """What a deletion took away, for `SavedWork.restore`."""
+
+    rows: list[tuple[str, tuple]]  # each with its table: the one deleted, then the items that went with it
+
+
 class SavedWork:
     def __init__(self, library_folder: Path) -> None:
         self.path = library_folder / FILE_NAME
@@ -81,21 +89,23 @@ class SavedWork:
         taken: str | None = None,
         scripted: bool = False,
         replacing: SavedScene | None = None,
+        copy: bool = False,
     ) -> SavedScene:
         """Keep a scene. A name that another scene has gets a number after it, so that neither is lost.
 
         It takes the place of `replacing`, in playlists too, unless that has changed since it was read.
+        Saving the same scene, name and note twice keeps one, unless this is to be a `copy`.
         """
         name, note = _name(name), _note(note)
         content = msgspec.json.encode(_Content(scene, original, taken, scripted)).decode()
         with transaction(self.path, writing=True) as database:
             old = replacing and database.execute("SELECT * FROM scenes WHERE id = ?", (replacing.scene_id,))
             scene_id = next((row[0] for row in old or () if _scene(*row) == replacing), None)
-            for numbered in (name if number == 1 else f"{name} ({number})" for number in count(1)):
+            for numbered in _numbered(name):
                 found = database.execute("SELECT * FROM scenes WHERE name = ?", (numbered,)).fetchone()
                 if found is None or found[0] == scene_id:
                     break
-                if found[2:] == (note, content):
+                if found[2:] == (note, content) and not (copy or scene_id):
                     return _scene(*found)
             stored = database.execute(
                 "INSERT INTO scenes VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
@@ -104,9 +114,9 @@ class SavedWork:
             )
             return _scene(scene_id or stored.lastrowid or 0, numbered, note, content)
 
-    def delete_scene(self, scene_id: int) -> None:
+    def delete_scene(self, scene_id: int) -> Deleted:
         """It leaves every playlist too."""
-        self._delete("scenes", scene_id)
+        return self._delete("scenes", scene_id, "scene_id")
 
     def playlists(self) -> list[Playlist]:
         """The newest first."""
@@ -122,7 +132,8 @@ class SavedWork:
         with transaction(self.path) as database:
             rows = database.execute(
                 "SELECT items.id, items.note, play, scenes.* FROM items "
-                "LEFT JOIN scenes ON scene_id = scenes.id WHERE playlist_id = ? ORDER BY position",
+                "LEFT JOIN scenes ON scene_id = scenes.id WHERE playlist_id = ? "
+                "ORDER BY position, items.id",
                 (playlist_id,),
             )
             return [
@@ -140,7 +151,10 @@ class SavedWork:
                 "SELECT count(*), coalesce(max(position), 0) FROM items WHERE playlist_id = ?", (playlist_id,)
             ).fetchone()
             if held + len(contents) > MAX_ITEMS:
-                raise InputError(f"A playlist holds at most {MAX_ITEMS:,} plays: start another.")
+                raise InputError(
+                    f"A playlist holds at most {MAX_ITEMS:,} plays, so “{name}” has room for "
+                    f"{max(MAX_ITEMS - held, 0):,} more: start another."
+                )
             for position, content in enumerate(contents, last + 1):
                 if isinstance(content, Bookmark):
                     play, scene_id = msgspec.json.encode(content).decode(), None
@@ -161,9 +175,9 @@ class SavedWork:
                 raise InputError(f"There is already a playlist called “{name}”.")
             database.execute("UPDATE playlists SET name = ? WHERE id = ?", (name, playlist_id))
 
-    def delete_playlist(self, playlist_id: int) -> None:
+    def delete_playlist(self, playlist_id: int) -> Deleted:
         """Its saved scenes stay saved."""
-        self._delete("playlists", playlist_id)
+        return self._delete("playlists", playlist_id, "playlist_id")
 
     def set_note(self, item_id: int, note: str, was: str) -> str:
         """Replace the note that read `was`, and return it. If it has changed since, both are kept."""
@@ -180,19 +194,50 @@ class SavedWork:
         with transaction(self.path, writing=True) as database:
             playlist_id = _row(database, "items", item_id)[1]
             rows = database.execute(
-                "SELECT id FROM items WHERE playlist_id = ? ORDER BY position", (playlist_id,)
+                "SELECT id FROM items WHERE playlist_id = ? ORDER BY position, id", (playlist_id,)
             )
             order = [row[0] for row in rows]
             at = order.index(item_id)
             order.insert(max(at + places, 0), order.pop(at))
             database.executemany("UPDATE items SET position = ? WHERE id = ?", enumerate(order))
 
-    def remove(self, item_id: int) -> None:
-        self._delete("items", item_id)
+    def remove(self, item_id: int) -> Deleted:
+        return self._delete("items", item_id)
 
-    def _delete(self, table: str, row_id: int) -> None:
+    def restore(self, deleted: Deleted) -> None:
+        """Undo a deletion, with its notes and its places in playlists. A name taken since gets a number."""
         with transaction(self.path, writing=True) as database:
+            for table, (row_id, *values) in deleted.rows:
+                if table != "items":
+                    taken = f"SELECT 1 FROM {table} WHERE name = ?"
+                    names = _numbered(values[0])
+                    values[0] = next(
+                        name for name in names if not database.execute(taken, (name,)).fetchone()
+                    )
+                # An item whose playlist or scene has gone since would have gone with it.
+                with suppress(sqlite3.IntegrityError):
+                    database.execute(
+                        f"INSERT INTO {table} VALUES (?{', ?' * len(values)})", (row_id, *values)
+                    )
+
+    def _delete(self, table: str, row_id: int, item_column: str = "") -> Deleted:
+        """`item_column` is the one by which items point at rows of `table`."""
+        with transaction(self.path, writing=True) as database:
+            rows = [
+                (table, row) for row in database.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,))
+            ]
+            if item_column:
+                items = database.execute(f"SELECT * FROM items WHERE {item_column} = ?", (row_id,))
+                rows += [("items", row) for row in items]
             database.execute(f"DELETE FROM {table} WHERE id = ?", (row_id,))
+        return Deleted(rows)
+
+
+def _numbered(name: str) -> Iterator[str]:
+    """`name`, then "name (2)" and so on, within the limit of a name."""
+    yield name
+    for number in count(2):
+        yield f"{name[: MAX_NAME - len(f' ({number})')]} ({number})"
 
 
 def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:

@@ -189,7 +189,7 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     page.get_by_role("button", name="Save").first.click()
     page.get_by_role("textbox", name="Name").fill(name)
     page.get_by_role("textbox", name="Note").fill(note)
-    choose(page, "Add to a playlist", "Tuesday")
+    page.get_by_role("textbox", name="Add to a playlist").fill("Tuesday")  # with no Enter
     page.get_by_role("button", name="Save to the library").click()
     expect(page.get_by_test_id("stToast")).to_contain_text(name)
     work = SavedWork(app.library)
@@ -202,7 +202,8 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     expect(other.locator(".said.note")).to_have_text(note)
     other.get_by_role("button", name="Save").first.click()
     other.get_by_role("button", name="Delete saved scene").click()
-    expect(other.get_by_test_id("stToast")).to_contain_text("Deleted")
+    other.get_by_role("button", name="Delete", exact=True).click()
+    expect(other.get_by_role("button", name="Undo delete")).to_be_visible()
     assert work.scenes() == []
 
 

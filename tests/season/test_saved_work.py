@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qball.demo import playbook, scripted_game
@@ -161,3 +161,49 @@ def test_a_bookmark_finds_its_play_in_another_copy_of_the_game(marks, logged):
     if not logged:
         coarse = coarse.assign(event_number=coarse["event_number"].where(lambda numbers: numbers < 0))
     assert [mark.find(coarse) for mark in marks] == [None] * 3 + list(range(len(coarse)))
+
+
+def test_a_copy_is_another_scene_even_when_nothing_has_changed(work, scenes):
+    first = work.save_scene("x" * MAX_NAME, scenes[0], "Horns")
+    copy = work.save_scene(first.name, first.scene, first.note, copy=True)
+    changed = work.save_scene(copy.name, scenes[1], replacing=copy)
+    assert work.scenes() == [changed, first]
+    assert (changed.scene_id, changed.name[-5:]) == (copy.scene_id, "x (2)")
+
+
+def everything(work):
+    return work.scenes(), [(each, work.items(each.playlist_id)) for each in work.playlists()]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.sampled_from(["delete_scene", "delete_playlist", "remove"]), st.integers(1, 4))))
+def test_deletions_undone_in_turn_leave_everything_as_it_was(tmp_path_factory, marks, scenes, deletions):
+    work = SavedWork(tmp_path_factory.mktemp("undo"))
+    saved = work.save_scene("Horns", scenes[0], "Jordan stays home")
+    work.add("Film", [marks[0], saved, marks[1]], "late help")
+    work.add("Talk", [saved], "good screen")
+    before = everything(work)
+    for deleted in reversed([getattr(work, name)(row_id) for name, row_id in deletions[:4]]):
+        work.restore(deleted)
+    assert everything(work) == before
+
+
+def test_an_undo_replaces_nothing_that_was_saved_since(work, marks):
+    deleted = work.delete_playlist(work.add("Film", marks[:2]).playlist_id)
+    work.add("Film", marks[:1])
+    work.restore(deleted)
+    work.restore(deleted)
+    assert [(each.name, each.items) for each in work.playlists()] == [("Film", 1), ("Film (2)", 2)]
+
+
+@pytest.mark.parametrize("lost", [1, 7, 40, 300, 4095, 4096, 5000, -100, -1])
+@pytest.mark.parametrize("zeroed", [False, True])
+def test_a_file_that_has_lost_its_end_is_named_and_never_written_over(work, marks, lost, zeroed):
+    playlist = work.add("Film", marks, "watch the screen")
+    whole = work.path.read_bytes()
+    content = whole[:-lost].ljust(len(whole) * zeroed, b"\0")
+    work.path.write_bytes(content)
+    for use in (work.playlists, lambda: work.items(playlist.playlist_id), lambda: work.add("New", marks)):
+        with pytest.raises(LibraryError, match=r"saved\.sqlite3 is damaged"):
+            use()
+    assert work.path.read_bytes() == content

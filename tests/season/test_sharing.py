@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -69,3 +70,14 @@ def test_a_storyboard_shows_the_values_and_colours_the_ball_by_action(scored, mo
     assert (marks.marker.color[-1], marks.y[-1]) == (LIGHT.accent, pytest.approx(shot))
     assert LIGHT.series[2] in marks.marker.color
     assert (np.diff(marks.x) > 0).all()
+
+
+def test_the_table_of_a_playlist_has_the_words_and_clocks_of_the_latest_import(library):
+    game = sample_game(PLAYS, 0.04, FINE)
+    store(library, replace(sample_game(PLAYS, 0.52, FINE), play_by_play=None))
+    old, work = Bookmark.of(FINE, library.table(FINE, "possessions"), 2), SavedWork(library.folder)
+    store(library, game)
+    new = Bookmark.of(FINE, library.table(FINE, "possessions"), 2)
+    assert "result unknown" in old.description
+    (row,) = playlist_table(library, work.items(work.add("Film", [old]).playlist_id)).itertuples()
+    assert (row.description, row.end_game_clock) == (new.description, new.end_clock)

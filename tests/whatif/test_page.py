@@ -99,3 +99,30 @@ def test_damaged_saved_work_is_reported_and_the_rest_of_the_page_works(visit):
     page = visit(preset="lob")
     assert len(page.error) == 1
     assert any("Pass to Jordan" in each.body for each in page.get("html"))
+
+
+def test_a_copy_of_an_unchanged_scene_takes_the_next_changes(visit, closeout):
+    work = SavedWork(library_folder())
+    first = work.save_scene("Corner", closeout, "Close out", original=closeout)
+    page = visit(saved=str(first.scene_id))
+    press(page, "Save as a copy")
+    page.number_input[0].set_value(4.0).run()
+    press(page, "Save changes")
+    copy, original = work.scenes()
+    assert (copy.name, copy.note, copy.scene.shot_clock, original) == ("Corner (2)", "Close out", 4, first)
+
+
+def test_a_deletion_is_confirmed_can_be_undone_and_keeps_the_note_for_another_save(visit, closeout):
+    work = SavedWork(library_folder())
+    saved = work.save_scene("Corner", closeout, "Close out")
+    playlist = work.add("Film", [saved], "Tuesday")
+    items, page = work.items(playlist.playlist_id), visit(saved=str(saved.scene_id))
+    press(page, "Delete saved scene")
+    assert work.scenes() == [saved]
+    press(page, "Delete")
+    assert work.scenes() == []
+    press(page, "Undo delete")
+    assert (work.items(playlist.playlist_id), desk(page).saved) == (items, saved)
+    for label in ("Delete saved scene", "Delete", "Save to the library"):
+        press(page, label)
+    assert [each.note for each in work.scenes()] == ["Close out"]
