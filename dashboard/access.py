@@ -19,8 +19,9 @@ from qball.errors import InputError
 ALLOW_CHANGES, READ_ONLY, PUBLIC_URL = "QBALL_ALLOW_CHANGES", "QBALL_READ_ONLY", "QBALL_PUBLIC_URL"
 _FORWARDING = ("forwarded", "x-forwarded-", "x-original-", "via", "x-real-ip", "x-client-ip")
 _FORWARDING += ("cf-connecting-ip", "true-client-ip", "tailscale-")
+_COMPONENT_FOLDERS = ("court", "slides", "plotly")
 # A sub-path with one of these names could not be told from the app's own files.
-_OWN_FOLDERS = ("_stcore", "static", "media", "court", "slides", "plotly", "jobs")
+_OWN_FOLDERS = ("_stcore", "static", "media", *_COMPONENT_FOLDERS)
 _UNKNOWN_NAME = (
     "Open Q-Ball at the address that it printed. "
     "To serve it at this one, start it with --public-url and the address."
@@ -75,6 +76,8 @@ class Gate:
         serving, self.app, urls = True, app, public_urls()
         self.origins = {f"{url.scheme}://{url.netloc}" for url in urls}
         self.sub_paths = {unquote(url.path) for url in urls if url.path}
+        # Streamlit's own base path moves its pages, but not our routes, which the pages look for beside them.
+        self.base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
         self.names = {url.hostname for url in urls}
         if allowed_hosts := [name.lower() for name in st.get_option("server.allowedHosts")]:
             # Streamlit would refuse every name that its list lacks, even the owner's localhost.
@@ -101,7 +104,9 @@ class Gate:
         elif path in self.sub_paths and not _is_direct(scope["client"][0], headers):
             # The page's files are named relative to its folder.
             return RedirectResponse(f"{path}/?{scope['query_string'].decode('latin-1')}".removesuffix("?"))
-        for sub_path in self.sub_paths:
+        if path.startswith(tuple(f"{self.base}/{folder}/" for folder in _COMPONENT_FOLDERS)):
+            scope["path"] = path.removeprefix(self.base)
+        for sub_path in self.sub_paths - {self.base}:
             if path.startswith(f"{sub_path}/"):
                 scope["path"] = path.removeprefix(sub_path)
         return self.app

@@ -1,84 +1,67 @@
-"""Getting games from a page: the one-click real game, downloads and uploads, each with its progress."""
+"""Getting games from a page: the one-click real game, and what became of downloads and imports."""
 
-import re
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-import qball
 from dashboard import shell
-from qball.library.files import write_atomically
-from qball.library.outcomes import Outcome, Progress
+from dashboard.jobs import changes, runner
+from dashboard.moments import Moment, open_replay
+from qball.library.outcomes import Outcome
 from qball.readers.catalogue import CREDIT, FIRST_GAME_ID, shipped_games
 
+_AWAITED = "awaited_game"  # in the session state: the page on which the viewer asked for the real game
 _LISTED = 6  # more successes than this are folded away
 
 
-def real_game_button() -> str | None:
-    """Offer one real game to a viewer who may add it. Returns its id once it is in the library."""
+def real_game_button(with_outcome: bool = True) -> None:
+    """Offer one real game to a viewer who may add it. It opens in Replay when it has arrived."""
     if not shell.can_change_library():
-        return None
-    title = shipped_games()[FIRST_GAME_ID].title
-    pressed = st.button("Get a real game", type="primary", icon=":material/download:", help=CREDIT)
-    st.caption(f"Downloads {title} from GitHub. The data is STATS SportVU's and the NBA's.")
-    if not pressed:
-        return None
-    outcomes = fetch([FIRST_GAME_ID])
-    show([outcome for outcome in outcomes if outcome.refused])
-    return next((outcome.game_id for outcome in outcomes if not outcome.refused), None)
+        return
+    game, page = shipped_games()[FIRST_GAME_ID], st.context.url
+
+    def get() -> None:
+        changes.download([game])
+        st.session_state[_AWAITED] = page
+
+    job = runner.find([FIRST_GAME_ID])
+    busy = job is not None and not job.finished
+    st.button(
+        "Getting the game…" if busy else "Get a real game",
+        key="real_game",
+        on_click=get,
+        disabled=busy,
+        type="primary",
+        icon=":material/download:",
+        help=CREDIT,
+    )
+    with st.container():  # always there, so that what follows keeps its place on the page
+        if job and job.failed and with_outcome:
+            show(job.outcomes)
+        else:
+            st.caption(f"Downloads {game.title} from GitHub. The data is STATS SportVU's and the NBA's.")
 
 
-def fetch(game_ids: Sequence[str]) -> list[Outcome]:
-    with _progress_bar() as progress:
-        return qball.fetch(game_ids, progress=progress)
-
-
-def import_uploads(uploads: Sequence[UploadedFile]) -> list[Outcome]:
-    with on_disk(uploads) as paths, _progress_bar() as progress:
-        return qball.import_games(paths, progress=progress)
-
-
-@contextmanager
-def on_disk(uploads: Sequence[UploadedFile]) -> Iterator[list[Path]]:
-    """Uploads as files. A name is kept only so that messages can use it: it cannot lead anywhere."""
-    with tempfile.TemporaryDirectory(prefix="qball-") as folder:
-        names = [re.sub(r"[^\w.() -]", "_", upload.name)[-60:].strip(". ") or "upload" for upload in uploads]
-        paths = [Path(folder, str(index), name) for index, name in enumerate(names)]
-        for path, upload in zip(paths, uploads, strict=True):
-            write_atomically(path, upload.getvalue())
-        yield paths
+def open_awaited_game() -> None:
+    """Open the real game once it has arrived, unless the viewer has gone to another page."""
+    job = runner.find([FIRST_GAME_ID])
+    if _AWAITED not in st.session_state or (job and not job.finished):
+        return
+    if st.session_state.pop(_AWAITED) == st.context.url and job and job.game_ids:
+        if not job.failed:
+            runner.dismiss(job)
+        open_replay(Moment(job.game_ids[0], playing=True))
 
 
 def show(outcomes: Sequence[Outcome]) -> None:
     """What became of each file or game, refusals first."""
-    if refused := [shell.plain(outcome.message) for outcome in outcomes if outcome.refused]:
+    if refused := [shell.plain(outcome.line) for outcome in outcomes if outcome.refused]:
         st.error("  \n".join(refused))
-    others = [outcome for outcome in outcomes if not outcome.refused]
-    lines = "  \n".join(f"**{other.status.capitalize()}** {shell.plain(other.message)}" for other in others)
+    if cancelled := [shell.plain(outcome.line) for outcome in outcomes if outcome.status == "cancelled"]:
+        st.info("  \n".join(cancelled))
+    others = [outcome for outcome in outcomes if outcome.status not in ("refused", "cancelled")]
+    lines = "  \n".join(shell.plain(other.line) for other in others)
     if len(others) > _LISTED:
         st.expander(f"{len(others)} done", icon=":material/check:").markdown(lines)
     elif others:
         st.success(lines)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    bar = st.progress(0.0, "Starting")
-    shown = None
-
-    def progress(done: float, total: int, doing: str) -> None:
-        nonlocal shown
-        share = round(done / max(total, 1), 2)
-        if (share, doing) != shown:  # a download reports far more often than a bar can show
-            shown = (share, doing)
-            count = f" ({done:.0f} of {total} done)" if total > 1 else ""
-            bar.progress(share, shell.plain(doing + count))
-
-    try:
-        yield progress
-    finally:
-        bar.empty()

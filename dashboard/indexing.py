@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -13,14 +14,16 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from dashboard import live, shell
+from dashboard.jobs import runner
 from qball.errors import QBallError
+from qball.library.outcomes import Outcome
 
 if TYPE_CHECKING:
     from qball.analysis.game_scores import GameScores
     from qball.analysis.season import Season
 
 PROGRESS_SECONDS = 1.5
-_PATIENCE_SECONDS = 3.0  # a page that runs longer is downloading or importing, and nobody waits on its paint
+_PATIENCE_SECONDS = 3.0  # a page that runs longer is doing slow work of its own, and not painting
 _NAP_SECONDS = 0.05
 
 _page_runs: dict[int, float] = {}  # when each began, by thread
@@ -32,7 +35,7 @@ class _StopError(Exception):
 
 
 class Indexer:
-    """One library and one model. Its thread lives only while there is work."""
+    """One library and one model. Its job lives only while there is work."""
 
     def __init__(self, folder: Path, fingerprint: str) -> None:
         from qball.analysis.season import Season
@@ -45,27 +48,42 @@ class Indexer:
     def wake(self) -> None:
         with _lock:
             if self._thread is None or (not self._thread.is_alive() and self.season.waiting()):
-                # Not a daemon: one that is cut off inside torch takes the process down with a crash.
-                self._thread = threading.Thread(target=self._work, name="scoring", daemon=False)
-                self._thread.start()
+                self._thread = runner.start("scoring", "Scoring the library", self._work, self).thread
 
-    def _work(self) -> None:
+    def _work(self, job: runner.Job) -> list[Outcome]:
+        """It leaves no outcome to dismiss: the pages that need scores say what is wrong."""
         season, self.problem = self.season, ""
+
+        def pause() -> None:
+            _give_way()
+            if job.should_stop:
+                raise _StopError
+
+        def report(*_: object) -> None:
+            job.progress(*self.count(), "Values fill in as games are scored.")
+
         try:
             for info in season.library.games():  # so that the first search finds them in memory
-                _give_way()
+                pause()
                 with suppress(QBallError):
                     season.scores(info.game_id)
             season.players()
             while season.waiting() and (model := shell.model()).card.fingerprint == season.fingerprint:
-                season.fill(model, pause=_give_way)
+                report()
+                season.fill(model, report, pause)
         except QBallError as error:
             self.problem = str(error)
         except _StopError:
             pass
         except Exception:
-            self.problem = "The details are in the terminal that runs Q-Ball."
-            raise
+            self.problem = runner.UNEXPECTED
+            logging.getLogger(__name__).exception("Scoring failed")
+        return []
+
+    def count(self) -> tuple[int, int]:
+        """The games that are scored, and all of them."""
+        total = len(self.season.library.games())
+        return max(total - len(self.season.waiting()), 0), total
 
 
 def season() -> Season:
@@ -95,22 +113,19 @@ def page_run() -> Iterator[None]:
 
 
 def show_progress() -> None:
-    """While games wait to be scored: a bar that keeps itself up to date, then runs the page again."""
+    """While games wait to be scored: a bar that keeps itself up to date, until the tray reruns the page."""
     indexer = _current()
     if indexer.problem:
         st.warning(shell.plain(f"The library cannot be scored. {indexer.problem}"))
     elif indexer.season.waiting():
         indexer.wake()
-        _progress_bar(indexer)
+        with st.container(key="awaits_scores"):
+            _progress_bar(indexer)
 
 
 @st.fragment(run_every=PROGRESS_SECONDS)
 def _progress_bar(indexer: Indexer) -> None:
-    total, waiting = len(indexer.season.library.games()), len(indexer.season.waiting())
-    if not waiting or indexer.problem:
-        st.rerun()
-    indexer.wake()
-    done = max(total - waiting, 0)
+    done, total = indexer.count()
     st.progress(done / max(total, 1), f"Scoring the library: {done} of {total} games")
 
 
@@ -131,5 +146,3 @@ def _give_way() -> None:
     live.wait_for_drags()
     while any(time.monotonic() - began < _PATIENCE_SECONDS for began in list(_page_runs.values())):
         time.sleep(_NAP_SECONDS)
-    if not threading.main_thread().is_alive():
-        raise _StopError

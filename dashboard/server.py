@@ -1,4 +1,4 @@
-"""What the app adds to Streamlit's server: the court's files, its socket, and a guard on who connects."""
+"""What the app adds to Streamlit's server: the components' files and sockets, and the gate."""
 
 import sys
 import threading
@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
 from starlette.middleware import Middleware
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, WebSocketRoute
+from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from dashboard import access, live, settings, shell
+from dashboard.jobs import feed
 from qball.errors import QBallError
 
 # A drag's scoring gives up the GIL at each tensor operation. At Python's default of 5 ms to get it back
@@ -45,23 +45,14 @@ async def _lifespan(app: object) -> AsyncIterator[None]:
     yield
 
 
-def _routes() -> list[BaseRoute]:
-    """Beside the pages, which Streamlit's `server.baseUrlPath` moves."""
-    here, base = Path(__file__).parent, st.get_option("server.baseUrlPath").strip("/")
-    return [
-        route
-        for root in {"", f"/{base}".rstrip("/")}
-        for route in (
-            WebSocketRoute(f"{root}/court/live", live.serve),
-            Mount(f"{root}/court", FreshFiles(directory=here / "court" / "web")),
-            Mount(f"{root}/slides", FreshFiles(directory=here / "slides" / "web")),
-            Mount(f"{root}/plotly", FreshFiles(packages=[("plotly", "package_data")])),
-        )
-    ]
-
-
 OPTIONS: dict[str, Any] = {
-    "routes": _routes(),
+    "routes": [
+        WebSocketRoute("/court/live", live.serve),
+        WebSocketRoute("/court/jobs", feed.serve),
+        Mount("/court", FreshFiles(directory=Path(__file__).parent / "court" / "web")),
+        Mount("/slides", FreshFiles(directory=Path(__file__).parent / "slides" / "web")),
+        Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
+    ],
     "middleware": [Middleware(access.Gate)],
     "lifespan": _lifespan,
     "on_script_error": shell.show_error,

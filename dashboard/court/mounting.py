@@ -22,7 +22,7 @@ GEOMETRY = {
 }
 _CLASH = 100  # in RGB: Denver's and Oklahoma City's blues are 80 apart, and look the same on the floor
 # Inline code cannot import its siblings, so it only fetches the module that the server has under court/.
-_LOADER = """
+LOADER = """
 const module = await import(new URL("court/MODULE.js", location.href).href);
 export default module.default;
 """
@@ -31,7 +31,7 @@ export default module.default;
 def component(module: str, *styles: str) -> ComponentRenderer:
     """The component that `web/<module>.js` draws, with the shared style sheet and these others."""
     css = "".join((WEB / name).read_text("utf-8") for name in ("court.css", *styles))
-    return st.components.v2.component(f"qball_{module}", js=_LOADER.replace("MODULE", module), css=css)
+    return st.components.v2.component(f"qball_{module}", js=LOADER.replace("MODULE", module), css=css)
 
 
 def kit(team_id: int | None) -> dict[str, str]:

@@ -5,9 +5,9 @@ import html
 import streamlit as st
 
 from dashboard import getting, shell
-from dashboard.games.changes import NEWEST, finish, fresh, table_height
+from dashboard.games.changes import NEWEST, fresh, move_on, table_height
+from dashboard.jobs import changes
 from qball.errors import QBallError
-from qball.library.outcomes import Outcome
 from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo
 
@@ -27,8 +27,7 @@ def show(games: list[GameInfo]) -> None:
         st.write(
             "Until there is one, Replay shows scripted plays. Pick **Public games**, or **Upload** a file."
         )
-        if fetched := getting.real_game_button():
-            st.switch_page("views/replay.py", query_params={"game": fetched})
+        getting.real_game_button(with_outcome=False)  # outcomes are on top of this page
         return
     by_id = {info.game_id: info for info in games}
     if (wanted := state.pop(NEWEST, None)) in by_id:
@@ -91,14 +90,9 @@ def _play_by_play_upload(info: GameInfo) -> None:
             "PlayByPlayV2 or V3 of this game, as CSV or JSON", key=fresh(f"log_{info.game_id}")
         )
     if upload:
-        from qball.library.importer import add_play_by_play, log_for
-
-        try:
-            with getting.on_disk([upload]) as (path,), st.spinner("Labelling"):
-                outcome = add_play_by_play(shell.library(), info.game_id, log_for(path, info.game_id))
-        except QBallError as error:
-            outcome = Outcome("refused", str(error))
-        finish([outcome])
+        changes.add_play_by_play(upload, info.game_id)
+        move_on()
+        st.rerun()
 
 
 def _report(info: GameInfo) -> None:
@@ -116,12 +110,16 @@ def _report(info: GameInfo) -> None:
 def _confirm_removal(game_id: str, title: str) -> None:
     st.write(f"**{shell.plain(title)}** will leave the library. Your own files, playlists and notes stay.")
     with st.container(horizontal=True):
-        if st.button("Remove game", type="primary") and shell.can_change_library():
-            try:
-                shell.library().remove(game_id)
-            except QBallError as error:
-                finish([Outcome("refused", str(error))])
-            state["games_removed"] = title
-            finish([])
+        confirmed = st.button("Remove game", type="primary")
         if st.button("Keep it"):
             st.rerun()
+    if confirmed:
+        try:
+            shell.require_change_rights()
+            shell.library().remove(game_id)
+        except QBallError as error:
+            shell.show_error(error)
+            return
+        state["games_removed"] = title
+        move_on()
+        st.rerun()

@@ -4,8 +4,9 @@ import datetime
 
 import streamlit as st
 
-from dashboard import getting, shell
-from dashboard.games.changes import finish, fresh, table_height
+from dashboard import shell
+from dashboard.games.changes import fresh, move_on, table_height
+from dashboard.jobs import changes
 from qball.library.quality import minutes, rate
 from qball.library.store import GameInfo
 from qball.readers.catalogue import CREDIT, PublicGame, public_games, select
@@ -23,7 +24,6 @@ def show(games: list[GameInfo]) -> None:
         start = st.date_input("From", first, first, last, format="YYYY-MM-DD", width=140)
         end = st.date_input("To", last, first, last, format="YYYY-MM-DD", width=140)
         buttons = st.container(horizontal=True, horizontal_alignment="right")
-    progress = st.container()
     shown = select(catalogue, team, str(start or first), str(end or last))
     if not shown:
         st.info("No public game fits: widen the dates, or clear the team.")
@@ -31,17 +31,22 @@ def show(games: list[GameInfo]) -> None:
     ticked = _table(shown, games, names, key=fresh(f"public_{team}_{start}_{end}"))
     st.caption(CREDIT)
     if shell.can_change_library():
-        some = buttons.button(
+        buttons.button(
             f"Download {len(ticked)} ticked" if ticked else "Tick games to download",
+            key="games_download_ticked",
+            on_click=_download,
+            args=(ticked,),
             type="primary",
             icon=":material/download:",
             disabled=not ticked,
         )
-        every = buttons.button(f"Download all {len(shown)} (about {_MEGABYTES_A_GAME * len(shown):,} MB)")
-        if some or every:
-            with progress:
-                outcomes = getting.fetch([game.game_id for game in (ticked if some else shown)])
-            finish(outcomes)
+        size = f"about {_MEGABYTES_A_GAME * len(shown):,} MB"
+        buttons.button(f"Download all {len(shown)} ({size})", on_click=_download, args=(shown,))
+
+
+def _download(games: list[PublicGame]) -> None:
+    changes.download(games)
+    move_on()
 
 
 def _table(

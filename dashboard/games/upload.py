@@ -2,14 +2,16 @@
 
 import streamlit as st
 
-from dashboard import getting
-from dashboard.games.changes import finish, fresh
+from dashboard.games.changes import fresh, move_on
+from dashboard.jobs import changes
 
 
 def show() -> None:
     uploads = st.file_uploader("Drop one file or many", accept_multiple_files=True, key=fresh("uploads"))
     if uploads:
-        finish(getting.import_uploads(uploads))
+        changes.import_uploads(uploads)
+        move_on()
+        st.rerun()
     st.markdown(
         """
 | You have | It can be |

@@ -10,8 +10,9 @@ from dashboard.games import changes, own, public, upload
 games = shell.library().games()
 st.html(Path(own.__file__).with_name("style.css"))
 with st.container():
-    changes.show_outcomes()
-    if not shell.can_change_library():
+    if shell.can_change_library():
+        changes.show_outcomes()
+    else:
         st.caption(shell.plain(shell.why_read_only()))
 own_tab, public_tab, *upload_tabs = st.tabs(
     ["Your library", "Public games", *["Upload"] * shell.can_change_library()]

@@ -5,7 +5,6 @@ import streamlit as st
 from dashboard import shell
 from dashboard.court.replay import load_model_once_painted, possession_list, replay_court
 from dashboard.getting import real_game_button
-from dashboard.moments import Moment, open_replay
 from dashboard.panels import column, playlists
 from dashboard.replaying import Viewer, current_viewer
 from qball.analysis.wording import when
@@ -39,8 +38,8 @@ def pick_game(viewer: Viewer) -> None:
         on_change=lambda: viewer.open_game(st.session_state["replay_game"]),
         label_visibility="collapsed",
     )
-    if len(titles) == 1 and (game_id := real_game_button()):
-        open_replay(Moment(game_id, playing=True))
+    if len(titles) == 1:
+        real_game_button()
     possession_list(viewer)
 
 

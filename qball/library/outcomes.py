@@ -14,7 +14,7 @@ _WATCH_SECONDS = 0.2
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-Status = Literal["imported", "updated", "unchanged", "kept", "skipped", "refused"]
+Status = Literal["imported", "updated", "unchanged", "kept", "skipped", "refused", "cancelled"]
 # Called with the work done so far, all the work, and what is happening.
 Progress = Callable[[float, int, str], None]
 
@@ -30,6 +30,11 @@ class Outcome:
     @property
     def refused(self) -> bool:
         return self.status == "refused"
+
+    @property
+    def line(self) -> str:
+        """As the user is told it."""
+        return self.message if self.refused else f"{self.status.capitalize()} {self.message}"
 
 
 def no_progress(done: float, total: int, doing: str) -> None:

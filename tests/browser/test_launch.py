@@ -49,7 +49,7 @@ def test_by_default_only_this_computer_can_connect_and_it_may_change_the_library
     assert listening(server) == {"127.0.0.1"}
     page.goto(server.url)
     expect(page.get_by_role("button", name="Get a real game")).to_be_visible()
-    assert f"Q-Ball is at {server.url}" in server.log.read_text("utf-8")
+    assert server.log.read_text("utf-8").startswith(f"Q-Ball is at {server.url}")
 
 
 def test_the_owner_of_a_shared_app_keeps_his_rights(page, serve, tmp_path):

@@ -1,0 +1,1 @@
+"""Background jobs: downloads, imports and scoring, and the tray that shows them on every page."""
