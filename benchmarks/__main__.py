@@ -3,7 +3,18 @@
 import subprocess
 import sys
 
-NAMES = ("importing", "court", "explaining", "slides", "season", "labels", "demo", "sense", "models")
+NAMES = (
+    "importing",
+    "court",
+    "explaining",
+    "slides",
+    "leaders",
+    "season",
+    "labels",
+    "demo",
+    "sense",
+    "models",
+)
 
 
 def main() -> None:

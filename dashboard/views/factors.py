@@ -102,7 +102,9 @@ with st.expander("How these maps are made"):
         "two small tables, neither of them negative: a player's liking for a factor times that factor's map, "
         "or a defender's spot times the part of the court. Nobody draws the maps. They are learned from "
         "half-court play, and named for where they are strongest. The rim is at the top, so left is the "
-        "shooter's left. The method is that of Yue et al. (2014)."
+        "shooter's left. The method is that of Yue et al. (2014).\n\n"
+        "A map is one term of a score, so it is no count of what players do. Dots, rings, names and shares "
+        "are: they are counted in the training games, inside the area that the map's name covers."
     )
     st.latex(
         r"F(\text{shoot}) = w_s(\text{range}) + B \cdot L"

@@ -9,7 +9,7 @@ import streamlit as st
 from dashboard import shell, slides
 from dashboard.panels.find import open_find
 from qball.analysis.find import Filter
-from qball.analysis.search import search_players
+from qball.analysis.search import by_other_name, near_misses, search_players
 from qball.models.card import PlayerRecord, read_card
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ def habits(fingerprint: str) -> list[Tendencies]:
 @st.cache_resource(max_entries=32, show_spinner=shell.LOADING)
 def deck(fingerprint: str, player_id: int, other_id: int) -> list[str]:
     tendencies = habits(fingerprint)
-    from qball.figures.players import player_slide
+    from qball.figures.players import mix_slide, player_slide
 
-    return slides.pack([player_slide(tendencies, player_id, other_id)])
+    return slides.pack(slide(tendencies, player_id, other_id) for slide in (player_slide, mix_slide))
 
 
 def pick(key: str, name: str) -> None:
@@ -56,10 +56,14 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
     )
     if not text.strip():
         return None
-    found = search_players(card.players, text)
-    if not found:
-        st.caption(f"Nobody matches “{shell.plain(text)}”. Try part of a name.", width="content")
+    found, typed = search_players(card.players, text), shell.plain(text)
+    if not found and (found := near_misses(card.players, text)):
+        st.caption(f"Nearest to “{typed}”: {shell.plain(found[0].name)}", width="content")
+    elif not found:
+        st.caption(f"Nobody matches “{typed}”.", width="content")
         return None
+    elif by_other_name(found[0], text):
+        st.caption(f"Listed as {shell.plain(found[0].name)}", width="content")
     if others := found[1 : 1 + OTHER_MATCHES]:
         st.caption("or", width="content")
     for other in others:
@@ -71,10 +75,17 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    player = find("player", "Player", "Search any player") or max(card.players, key=lambda each: each.shots)
+    player = find("player", "Player", "Search any player")
+    if not state["player"].strip():
+        player = max(card.players, key=lambda each: each.shots)
     other = find("versus", "Compare with", "Compare with another")
-    if st.button("His plays", icon=":material/play_arrow:", help="Those that he ended, in your library."):
+    hint = "Those that he ended, in your library."
+    if st.button("His plays", icon=":material/play_arrow:", help=hint, disabled=player is None) and player:
         open_find(Filter(player_id=player.player_id))
 
-shown = deck(card.fingerprint, player.player_id, other.player_id if other else 0)
-slides.show(shown, "player_slides", lambda click: pick("versus", click.name))
+if player is None:
+    known = len(card.players) - 1
+    st.info(f"None of the {known:,} players that this model knows has that name. Try part of a surname.")
+else:
+    shown = deck(card.fingerprint, player.player_id, other.player_id if other and other != player else 0)
+    slides.show(shown, "player_slides", lambda click: pick("versus", click.name))

@@ -22,12 +22,17 @@ X = np.arange(CELL_FEET / 2, DEPTH, CELL_FEET)
 Y = np.arange(CELL_FEET / 2, court.WIDTH, CELL_FEET)
 SPOTS = np.stack(np.meshgrid(X, Y, indexing="ij"), axis=-1)
 
-_SECOND_PLACE_SHARE = 0.7  # of the best place's strength: any weaker, and a name leaves it out
+_SECOND_PLACE_SHARE = 0.6  # of the best place's strength: any weaker, and a name leaves it out
 _MIRROR_SHARE = 0.5  # likewise for the same place on the other side
 _RING_SHARE = 0.25  # and for most of a ring of places, which is then named as one
 _RINGS = {
     "whole arc": ("corner three", "wing three", "top of the arc"),
     "whole mid-range": ("baseline", "mid-range", "elbow", "free-throw line"),
+}
+_BANDS = {
+    "three-point line": (*_RINGS["whole arc"], "deep wing", "deep top"),
+    "mid-range": _RINGS["whole mid-range"],
+    "lane and rim": ("lane", "rim"),
 }
 
 
@@ -87,7 +92,7 @@ def _places() -> tuple[list[Place], np.ndarray]:
         (Place("mid-range", "mid-range wings"), (feet > 13) & (wide > 11.5)),
         (Place("elbow", "elbows"), (x > 14.5) & (wide > 4)),
         (Place("free-throw line"), x > 15.5),
-        (Place("low post", "low posts"), wide > 4.5),
+        (Place("low post", "low posts"), wide > 5),
         (Place("lane"), x > 9),
         (Place("rim"), x > 0),
     ]
@@ -101,9 +106,17 @@ def _places() -> tuple[list[Place], np.ndarray]:
     return places, np.argmax(masks, axis=0)
 
 
+def cells_at(xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(..., 2) feet -> the index into a map of each spot's nearest cell."""
+    return np.abs(X - xy[..., :1]).argmin(axis=-1), np.abs(Y - xy[..., 1:]).argmin(axis=-1)
+
+
+def _place_index(xy: np.ndarray) -> np.ndarray:
+    return _places()[1][cells_at(xy)]
+
+
 def place_at(x: float, y: float) -> str:
-    places, cells = _places()
-    return places[cells[np.abs(X - x).argmin(), np.abs(Y - y).argmin()]].name
+    return region_at(x, y).name
 
 
 def _strengths(surface: np.ndarray) -> np.ndarray:
@@ -119,39 +132,69 @@ def order_key(surface: np.ndarray) -> tuple[bool, int]:
     return "deep" in _places()[0][index].one, index
 
 
-def _hot_places(surface: np.ndarray) -> list[tuple[str, float]]:
+@dataclass(frozen=True)
+class Region:
+    """One place, or several that are named together."""
+
+    name: str
+    places: tuple[Place, ...]
+
+    def holds(self, xy: np.ndarray) -> np.ndarray:
+        """(..., 2) -> (...,) which of these spots are in it."""
+        places, _ = _places()
+        inside = np.array([place in self.places for place in places])
+        return inside[_place_index(xy)] & (xy[..., 0] < DEPTH)
+
+
+def region_at(x: float, y: float) -> Region:
+    return regions()[_place_index(np.array([x, y]))]
+
+
+def regions() -> list[Region]:
+    """Every place; the two sides together of each that has them; and the broad bands of the court."""
+    places, _ = _places()
+    pairs = {place.both: tuple(p for p in places if p.both == place.both) for place in places if place.both}
+    bands = {name: tuple(p for p in places if p.one in kinds) for name, kinds in _BANDS.items()}
+    return [Region(p.name, (p,)) for p in places] + [Region(*each) for each in (pairs | bands).items()]
+
+
+def _hot_regions(strengths: dict[Place, float]) -> list[tuple[Region, float]]:
     """Every place, hottest first, with its share of the hottest's strength. Matching sides are one."""
-    places, strengths = _places()[0], shares(_strengths(surface))
-    found: dict[str, tuple[str, float]] = {}
-    for index in np.argsort(-strengths, kind="stable"):
-        place = places[index]
-        if place.one not in found:
-            found[place.one] = place.name, float(strengths[index])
-        elif strengths[index] >= _MIRROR_SHARE * found[place.one][1]:
-            found[place.one] = place.both, found[place.one][1]
+    found: dict[str, tuple[Region, float]] = {}
+    for place in sorted(strengths, key=lambda place: -strengths[place]):
+        hotter, strength = found.setdefault(place.one, (Region(place.name, (place,)), strengths[place]))
+        if place not in hotter.places and strengths[place] >= _MIRROR_SHARE * strength:
+            found[place.one] = Region(place.both, (*hotter.places, place)), strength
     return list(found.values())
 
 
-def where(surface: np.ndarray, places: Literal[1, 2] | None = None) -> str:
-    """Where a map is hot, as in "left corner three". By default a close second is named too."""
+def hot_region(surface: np.ndarray, places: Literal[1, 2] | None = None) -> Region:
+    """Where a map is hot. By default a close second place is named too."""
+    strengths = dict(zip(_places()[0], shares(_strengths(surface)).tolist(), strict=True))
     if np.ptp(surface) < 1e-6:
-        return "whole court"
-    strengths = dict(zip(_places()[0], shares(_strengths(surface)), strict=True))
-    for name, ring in _RINGS.items():
-        if (
-            places != 2
-            and np.quantile([s for p, s in strengths.items() if p.one in ring], 0.25) >= _RING_SHARE
-        ):
-            return name
-    (first, _), (second, share) = _hot_places(surface)[:2]
+        return Region("whole court", tuple(strengths))
+    for name, kinds in _RINGS.items():
+        ring = tuple(place for place in strengths if place.one in kinds)
+        if places != 2 and np.quantile([strengths[place] for place in ring], 0.25) >= _RING_SHARE:
+            return Region(name, ring)
+    (first, _), (second, share) = _hot_regions(strengths)[:2]
     if places == 1 or (places is None and share < _SECOND_PLACE_SHARE):
         return first
-    side = first.partition(" ")[0]  # said once, as in "left wing three and elbow"
-    return f"{first} and {second.removeprefix(f'{side} ') if side in ('left', 'right') else second}"
+    side = first.name.partition(" ")[0]  # said once, as in "left wing three and elbow"
+    other = second.name.removeprefix(f"{side} ") if side in ("left", "right") else second.name
+    return Region(f"{first.name} and {other}", first.places + second.places)
 
 
-def distinct_names(surfaces: Sequence[np.ndarray] | np.ndarray) -> list[str]:
-    """A title for each map, with a second place, and then a number, where two would be the same."""
+def where(surface: np.ndarray, places: Literal[1, 2] | None = None) -> str:
+    """The name of `hot_region`, as in "left corner three"."""
+    return hot_region(surface, places).name
+
+
+def distinct_regions(surfaces: Sequence[np.ndarray] | np.ndarray) -> list[Region]:
+    """Each map's region, named as a title: with a second place, and then a number, where two are the same."""
     plain = [where(surface) for surface in surfaces]
-    names = [name if plain.count(name) == 1 else where(s, 2) for name, s in zip(plain, surfaces, strict=True)]
-    return numbered([name.capitalize() for name in names])
+    found = [
+        hot_region(s, 2 if plain.count(name) > 1 else None) for name, s in zip(plain, surfaces, strict=True)
+    ]
+    titles = numbered([region.name.capitalize() for region in found])
+    return [Region(title, region.places) for title, region in zip(titles, found, strict=True)]

@@ -9,9 +9,12 @@ import numpy as np
 from qball import court
 from qball.analysis.surfaces import DEPTH
 from qball.figures.slide import Box, Slide
+from qball.models.zones import zone_centres
 
 _LIFT_PEN = np.full((1, 2), np.nan)
 _DASH_POINTS = 5
+_WIDEST_BUBBLE_FEET = 5.0  # about a zone
+_FEWEST_FOR_WIDEST = 12  # so that a lone shot stays a small dot
 
 
 @cache
@@ -44,6 +47,33 @@ def spot_at(across: float, down: float) -> tuple[float, float]:
 def draw_court(slide: Slide, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
     """A map of `qball.analysis.surfaces` under the court's lines."""
     slide.heat(box, shares[:, ::-1], diverging)
+    _draw_lines(slide, box)
+
+
+def draw_counts(slide: Slide, box: Box, counts: np.ndarray, area: np.ndarray | None = None) -> None:
+    """A court with (zones,) counts on it. With an `area`, those outside it are grey."""
+    _draw_lines(slide, box)
+    inside = np.ones(len(counts), bool) if area is None else area
+    for chosen, colour in ((~inside, slide.theme.series[0]), (inside, slide.theme.accent)):
+        draw_bubbles(slide, box, counts, colour, chosen)
+
+
+def draw_bubbles(
+    slide: Slide,
+    box: Box,
+    counts: np.ndarray,
+    colour: str,
+    chosen: np.ndarray | bool = True,
+    hollow: bool = False,
+) -> None:
+    """A circle for each zone, whose area is in proportion to its count."""
+    on_panel = zone_centres()[:, 0] < DEPTH
+    feet = _WIDEST_BUBBLE_FEET * np.sqrt(counts / max(counts[on_panel].max(), _FEWEST_FOR_WIDEST))
+    shown = on_panel & (counts > 0) & chosen
+    slide.bubbles(pixels(box, zone_centres()[shown]), feet[shown] * box.width / court.WIDTH, colour, hollow)
+
+
+def _draw_lines(slide: Slide, box: Box) -> None:
     x = court_lines()[:, :1]
     lines = np.where((x > DEPTH) | (np.roll(x, 1) > DEPTH) | (np.roll(x, -1) > DEPTH), np.nan, court_lines())
     slide.frame(box)

@@ -203,7 +203,7 @@ def _value_charts(slide: Slide, scores: dict[str, dict[str, Any]]) -> go.Figure:
         )
         bins = score["calibration"]
         points = bins["predicted"] + bins["observed"]
-        axis = {"range": [min(points) - 0.05, max(points) + 0.05], "tickformat": ".1f", "nticks": 7}
+        axis = {"range": [min(points) - 0.05, max(points) + 0.05], "tickformat": ".2f", "nticks": 7}
         box = Box(left, BODY_TOP + 44, width, 420)
         _calibration_chart(slide, box, bins, axis, ("Points expected", "Points scored"))
         for column, (measure, form) in enumerate({"skill": ".2%", "slope": ".2f", "bias": "+.3f"}.items()):

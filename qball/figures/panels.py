@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 import plotly.graph_objects as go
 
 from qball.figures.courts import court_box
-from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns
+from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme
 
 EVERY_PANEL = "All panels"  # the link on a single panel
 _WIDEST = 270  # two pictures of this width, one over the other, fill a slide's height
 _ROW = 19
+_NAMES_IN_A_COLUMN = 4
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,20 @@ class Picture:
 
 
 @dataclass(frozen=True)
+class Ranked:
+    name: str
+    figure: str  # short, to fit beside the name
+    in_words: str
+
+
+@dataclass(frozen=True)
 class Panel:
-    """One factor: two pictures that belong together, and perhaps a list of names with a figure each."""
+    """One factor: its pictures, and perhaps a list of names. A grid shows the first picture and the last."""
 
     name: str
     reading: str
-    first: Picture
-    second: Picture
-    ranking: list[tuple[str, str]] = field(default_factory=list)
+    pictures: list[Picture]
+    ranking: list[Ranked] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -43,19 +50,19 @@ class PanelSet:
     most_across: int = 5
 
     def grids(self, theme: Theme = LIGHT) -> list[go.Figure]:
-        """Every panel, on as few slides as will hold them; then, for those with names, all on one."""
+        """Every panel, on as few slides as will hold them; then, if they have names, all on one."""
         count = math.ceil(len(self.panels) / self.most_across)
         across = math.ceil(len(self.panels) / count)
-        figures = []
+        figures, rows = [], min(max(len(panel.ranking) for panel in self.panels), _NAMES_IN_A_COLUMN)
         for page in range(count):
             slide = self._slide(
                 self.title + (f" ({page + 1} of {count})" if count > 1 else ""), self.reading, theme
             )
             lefts, width = columns(across, widest=_WIDEST)
             for left, panel in zip(lefts, self.panels[page * across :], strict=False):
-                _column(slide, panel, left, width)
+                _column(slide, panel, left, width, rows)
             figures.append(slide.figure())
-        if count > 1 and all(panel.ranking for panel in self.panels):
+        if count > 1 and any(panel.ranking for panel in self.panels):
             figures.append(self._overview(theme))
         return figures
 
@@ -67,7 +74,7 @@ class PanelSet:
             row, column = divmod(index, len(lefts))
             top = BODY_TOP + row * 286
             box = court_box(lefts[column], _heading(slide, panel.name, lefts[column], top, width), width)
-            panel.first.draw(slide, box)
+            panel.pictures[0].draw(slide, box)
             bottom = _ranking(slide, panel.ranking[:2], box, box.bottom + 15)
             slide.link(Box(box.left, top, width, bottom - top - 8), panel.name)
         return slide.figure()
@@ -76,16 +83,18 @@ class PanelSet:
         """The panel of that name, filling a slide."""
         panel = next(panel for panel in self.panels if panel.name == name)
         slide = self._slide(f"{self.title}: {name[0].lower()}{name[1:]}", panel.reading, theme)
-        lefts, width = columns(2, gap=32)
-        top = BODY_TOP + (36 if panel.ranking else 60)
-        for left, picture in zip(lefts, (panel.first, panel.second), strict=True):
-            slide.text(left, top - 18, picture.caption, size=17, bold=True)
+        lefts, width = columns(len(panel.pictures), gap=32)
+        top = (BODY_TOP + FOOTER_Y - court_box(0, 0, width).height) / 2 - 36 * bool(panel.ranking)
+        for left, picture in zip(lefts, panel.pictures, strict=True):
+            slide.text(left, top - 18, picture.caption, size=17, bold=True, width=width + 24)
             picture.draw(slide, box := court_box(left, top, width))
         slide.link(Box(MARGIN, top, box.right - MARGIN, box.height), EVERY_PANEL)
-        lefts, width = columns(len(panel.ranking) or 1)
-        for place, (left, (who, figure)) in enumerate(zip(lefts, panel.ranking, strict=False), 1):
-            below = slide.text(left, box.bottom + 32, f"{place}. {who}", size=17, bold=True, width=width)
-            slide.text(left, below, f"{figure} the league's odds", size=15, colour=theme.muted)
+        lefts, width = columns(max(len(panel.ranking), len(panel.pictures)))
+        for place, (left, ranked) in enumerate(zip(lefts, panel.ranking, strict=False), 1):
+            below = slide.text(
+                left, box.bottom + 32, f"{place}. {ranked.name}", size=17, bold=True, width=width
+            )
+            slide.text(left, below, ranked.in_words, size=15, colour=theme.muted)
         return slide.figure()
 
     def _slide(self, title: str, reading: str, theme: Theme) -> Slide:
@@ -102,24 +111,26 @@ def _heading(slide: Slide, name: str, left: float, top: float, width: float) -> 
     return top + 42
 
 
-def _ranking(slide: Slide, ranking: list[tuple[str, str]], box: Box, y: float) -> float:
-    for who, figure in ranking:
-        slide.text(box.left, y, who, size=14, width=box.width - 40)
-        slide.text(box.right, y, figure, size=14, colour=slide.theme.muted, align="right")
+def _ranking(slide: Slide, ranking: list[Ranked], box: Box, y: float) -> float:
+    for ranked in ranking:
+        slide.text(box.left, y, ranked.name, size=14, width=box.width - 62)
+        slide.text(box.right, y, ranked.figure, size=14, colour=slide.theme.muted, align="right")
         y += _ROW
     return y
 
 
-def _column(slide: Slide, panel: Panel, left: float, width: float) -> None:
-    muted, ranking = slide.theme.muted, panel.ranking[:4]
-    spare = 2 * court_box(0, 0, _WIDEST - width).height - len(ranking) * _ROW
+def _column(slide: Slide, panel: Panel, left: float, width: float, rows: int) -> None:
+    """`rows` is the room for names, which is the same in every column."""
+    muted, first, last = slide.theme.muted, panel.pictures[0], panel.pictures[-1]
+    spare = 2 * court_box(0, 0, _WIDEST - width).height - rows * _ROW
     start = BODY_TOP - 6 + max(spare / 2, 0)  # narrow columns sit in the middle of the slide
     top = _heading(slide, panel.name, left, start, width)
-    if not ranking:
-        top = slide.text(left, top + 6, panel.first.caption, size=13, colour=muted, width=width) - 5
-    panel.first.draw(slide, first := court_box(left, top, width))
-    y = _ranking(slide, ranking, first, first.bottom + 17) + (8 if ranking else 0)
-    top = slide.text(left, y, panel.second.caption, size=13, colour=muted, width=width) - 5
-    panel.second.draw(slide, second := court_box(left, top, width))
-    bottom = slide.text(left, second.bottom + 17, panel.reading, size=14, width=width, max_lines=4)
+    if not rows:
+        top = slide.text(left, top + 6, first.caption, size=13, colour=muted, width=width) - 5
+    first.draw(slide, box := court_box(left, top, width))
+    _ranking(slide, panel.ranking[:rows], box, box.bottom + 17)
+    y = box.bottom + 17 + (rows * _ROW + 8 if rows else 0)
+    top = slide.text(left, y, last.caption, size=13, colour=muted, width=width) - 5
+    last.draw(slide, box := court_box(left, top, width))
+    bottom = slide.text(left, box.bottom + 17, panel.reading, size=14, width=width, max_lines=4)
     slide.link(Box(left, start, width, bottom - start - 6), panel.name)

@@ -64,9 +64,15 @@ class Slide:
         self._texts: list[tuple[float, float, str, float, str, int, str]] = []
         self._axes: dict[str, Any] = {}
         self._links: list[dict[str, Any]] = []
-        room = (WIDTH - 2 * MARGIN) / _LETTER_WIDTH  # a long heading shrinks to fit
-        self.text(MARGIN, 40, title, size=min(28, room / (len(title) + 1)), bold=True)
-        self.text(MARGIN, 73, reading, size=min(16, room / (len(reading) + 1)), colour=theme.muted)
+        self.fitted(MARGIN, 40, title, size=28, bold=True)
+        self.fitted(MARGIN, 73, reading, size=16, colour=theme.muted)
+
+    def fitted(
+        self, x: float, y: float, text: str, size: float, colour: str | None = None, bold: bool = False
+    ) -> None:
+        """One line, which shrinks from `size` if it would pass the right margin."""
+        room = (WIDTH - MARGIN - x) / _LETTER_WIDTH
+        self.text(x, y, text, size=min(size, room / (len(text) + 1)), colour=colour, bold=bold)
 
     @staticmethod
     def wrapped(text: str, size: float, width: float, max_lines: int, bold: bool = False) -> list[str]:
@@ -108,6 +114,19 @@ class Slide:
             "line": {"color": self.theme.paper, "width": 2},
         }
         self._marks.append({"type": "scatter", "mode": "markers", "x": [x], "y": [y], "marker": marker})
+
+    def bubbles(self, points: np.ndarray, sizes: np.ndarray, colour: str, hollow: bool = False) -> None:
+        """Circles at (n, 2) pixels, with (n,) diameters. Hollow ones leave a map beneath them to be seen."""
+        edge = {"color": colour if hollow else self.theme.paper, "width": 1.5 if hollow else 0.5}
+        fill = "rgba(0,0,0,0)" if hollow else colour
+        marker = {"color": fill, "size": sizes.round(1), "opacity": 1, "line": edge}
+        x, y = points.round(1).T
+        self._marks.append({"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker})
+
+    def tag(self, x: float, y: float, text: str, size: float) -> None:
+        """A label on a strip of paper, so that it reads over any colour of a map."""
+        self.bar(x - 2, y, len(text) * size * _LETTER_WIDTH * 0.95 + 4, self.theme.paper, size + 3)
+        self.text(x, y, text, size=size)
 
     def heat(self, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
         """Fill a box from (down, across) values: 0 to 1, or -1 to 1 if `diverging`. NaN is left blank."""

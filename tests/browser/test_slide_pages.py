@@ -119,14 +119,18 @@ def test_players_are_found_with_accents_and_compared(server, page):
     search.fill("curry")
     first_slide(page, "Stephen Curry")
     page.get_by_role("button", name="Seth Curry").click()
-    similar = first_slide(page, "Seth Curry").locator(".slide-link").first
+    first_slide(page, "Seth Curry")
+    search.fill("Schroeder")
+    expect(page.get_by_text("Listed as Dennis Schroder")).to_be_visible()
+    similar = first_slide(page, "Dennis Schroder").locator(".slide-link").first
     name = similar.get_attribute("aria-label")
     similar.click()
-    first_slide(page, f"Seth Curry and {name}")
+    first_slide(page, f"Dennis Schroder and {name}")
     page.reload()
-    first_slide(page, f"Seth Curry and {name}")
+    first_slide(page, f"Dennis Schroder and {name}")
     search.fill("**nobody** <i>")
     expect(page.get_by_text("Nobody matches “**nobody** <i>”")).to_be_visible()
+    expect(page.get_by_test_id("slide")).to_have_count(0)
 
 
 def test_the_model_page_shows_the_figures_of_the_bundle(server, page):

@@ -16,7 +16,7 @@ from qball.errors import InputError
 from qball.figures import evaluation
 from qball.figures.courts import court_box, pixels, spot_at
 from qball.figures.factors import panel_set, pass_map
-from qball.figures.players import player_slide
+from qball.figures.players import mix_slide, player_slide
 from qball.figures.slide import HEIGHT, WIDTH
 from qball.figures.theme import DARK, LIGHT, LIGHT_TO_DARK
 from qball.models.card import PlayerRecord
@@ -41,7 +41,8 @@ def every_slide(model, theme):
         panels = panel_set(model, name)
         yield from (*panels.grids(theme), panels.single(panels.panels[-1].name, theme))
     yield pass_map(model, 22, 43, theme)
-    yield from (player_slide(habits, 201939, other, theme) for other in (0, 201599))
+    for other in (0, 201599):
+        yield from (slide(habits, 201939, other, theme) for slide in (player_slide, mix_slide))
     for name in ("stages", "court_error", "calibration", "values", "options"):
         yield getattr(evaluation, f"{name}_slide")(stored, theme)
 
@@ -106,6 +107,40 @@ def test_more_heat_is_always_further_from_the_paper_in_lightness(theme):
     assert (np.diff([abs(lightness(colour) - lightness(theme.paper)) for colour in theme.heat]) > 0).all()
 
 
+def test_real_shots_are_drawn_beside_a_map_where_they_were_taken(known_model):
+    figure = player_slide([Tendencies(known_model(), habit) for habit in HABITS], 1)
+    assert "His 90 shots, 44 made" in words(figure)
+    shots = next(
+        trace for trace in figure.data if trace.type == "scatter" and trace.mode == "markers" and len(trace.x)
+    )
+    assert np.argmax(shots.marker.size) == np.argmin(shots.x)  # the left corner
+    assert np.sort(shots.marker.size) ** 2 / max(shots.marker.size) ** 2 == pytest.approx(
+        [5 / 60, 25 / 60, 1], 0.05
+    )
+
+
+def test_each_side_of_the_pass_map_fills_its_own_scale(known_model):
+    class Lopsided(known_model):
+        def factor_maps(self, name):
+            maps = super().factor_maps(name)
+            maps.first[1] *= 5  # passes to the left corner
+            return maps
+
+    courts = [
+        trace for trace in pass_map(Lopsided(), 4, 48).data if trace.type == "heatmap" and len(trace.z) > 2
+    ]
+    assert [court.z.max() for court in courts] == [255, 255]
+
+
+def test_no_reading_is_cut_short(light_slides):
+    assert not [
+        line
+        for figure in light_slides
+        for line in figure.data[-1].text
+        if re.search(r"\S…$", line) and "here…" not in line
+    ]
+
+
 def test_a_name_stays_text(known_model):
     shown = words(player_slide([Tendencies(known_model(), habit) for habit in HABITS], 2))
     assert "&lt;b&gt;Big&lt;/b&gt; &amp; Tall" in shown and "<b>" not in shown
@@ -120,6 +155,12 @@ def test_the_model_slides_show_the_stored_figures(shipped_model):
     assert "7.89%" in words(evaluation.values_slide(stored))
     assert "0.11 to 2.22" in words(evaluation.values_slide(stored))
     assert "45.6 for a pass" in words(evaluation.calibration_slide(stored))
+
+
+def test_a_narrow_chart_has_ticks_that_differ(shipped_model):
+    axis = evaluation.options_slide(shipped_model.card.evaluation).layout.xaxis4
+    ticks = np.arange(0.8, 1, 0.02)  # the finest that Plotly picks for the narrowest range, 0.1
+    assert len({format(tick, axis.tickformat) for tick in ticks}) == len(ticks)
 
 
 def test_a_model_tested_on_next_to_nothing_says_so(shipped_model):
@@ -148,7 +189,7 @@ def test_the_example_in_the_docs_runs():
 def test_a_model_that_learned_nothing_still_draws(shipped_model):
     networks = Networks(shipped_model.networks.recipe, shipped_model.networks.roster)
     nobody = [PlayerRecord(player.player_id, player.name) for player in shipped_model.card.players]
-    blank = Model(replace(shipped_model.card, players=nobody), networks)
+    blank = Model(replace(shipped_model.card, players=nobody, zone_counts=None), networks)
     shown = " ".join(words(figure) for figure in every_slide(blank, LIGHT))
-    assert "No player has enough data" in shown and "Not in the training games" in shown
+    assert "Nobody is named" in shown and "Not in the training games" in shown
     assert not re.search(r"\bnan\b", shown)
