@@ -189,7 +189,7 @@ def forty_footer_is_bad(model: Model, family: Family) -> np.ndarray:
 
 def early_contested_long_two_is_not_best(model: Model, family: Family) -> np.ndarray:
     spots = guarded(family.spots(family.around(18, 21.5)), 2.5)
-    return model.score(family.scenes(spots, shot_clock=18)).best_option != SHOOT
+    return model.score(family.scenes(spots, shot_clock=18)).best_option != SHOOT  # clear or not
 
 
 def last_second_shot_beats_holding(model: Model, family: Family) -> np.ndarray:

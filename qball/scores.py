@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from qball.game import HOLD, HORIZON_SECONDS, PASSES, SHOOT
 from qball.scene import TEAMMATES
 
 # The best of six noisy numbers always finds a mistake, so only plausible options may be called best.
 PLAUSIBLE_PROBABILITY = 0.05
+# The critics share their blind spots, so however well they agree, a smaller gap in points is not called.
+LEAST_GAP = 0.1
 
 
 def option_names(handler: int) -> list[str]:
     """The six options in column order: `shoot`, `pass:INDEX` for each teammate, `hold`."""
     return ["shoot", *(f"pass:{slot}" for slot in TEAMMATES[handler]), "hold"]
+
+
+def is_clear(gap: np.ndarray | float, resampled_gaps: np.ndarray) -> np.ndarray:
+    """Whether a lead in points is large enough to call. The last axis of `resampled_gaps` is the critics."""
+    return gap > np.maximum(LEAST_GAP, 2 * resampled_gaps.std(axis=-1, ddof=1))
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,17 @@ class Scores:
     shot_type_probability: np.ndarray  # (b, 4) by SHOT_TYPES, given that he shoots
     shot_type_points: np.ndarray  # (b, 4) expected points of each type
     resampled_points: np.ndarray  # (b, critics, 6) `option_points` of critics fitted to resampled games
+    released_points: np.ndarray  # (b,) expected points of a shot released now, free throws included
+    arrives: np.ndarray  # (b, 4) the chance of each pass; NaN where the recipe has no model of that
+    motion_probability: np.ndarray  # (b, 6) by the whole model, which advice uses whatever is shown
+    seconds_left: np.ndarray  # (b,) on whichever clock runs out first
+    # (b,) points. A shot's value is learned from men who chose to shoot, and they knew what tracking does
+    # not show: balance, grip, a hand in the face. A man who is told to shoot gets this much less.
+    shot_allowance: np.ndarray
+    trusted: np.ndarray  # (b,) False for a model that showed no skill, which calls nothing best or costly
+
+    def __getitem__(self, rows: np.ndarray) -> Scores:
+        return Scores(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
     def expected_points(self) -> np.ndarray:
@@ -37,40 +57,90 @@ class Scores:
         return (self.probability * self.option_points).sum(axis=1)
 
     @property
+    def points_if_caught(self) -> np.ndarray:
+        """(b, 4) each pass's worth if it arrives. One that is lost scores nothing."""
+        return self.option_points[:, PASSES] / np.maximum(self.arrives, 1e-9)
+
+    @property
+    def refused_shot_allowance(self) -> np.ndarray:
+        """(b,) how much less than it reads the shot was worth, given that he turned it down."""
+        return self.shot_allowance / np.maximum(1 - self.motion_probability[:, SHOOT], 1e-3)
+
+    @cached_property
+    def plausible(self) -> np.ndarray:
+        """(b, 6) what he might do. With no second left to hold the ball in, he might always shoot."""
+        plausible = self.motion_probability >= PLAUSIBLE_PROBABILITY
+        plausible[:, SHOOT] |= self._out_of_time
+        plausible[:, HOLD] &= ~self._out_of_time
+        return plausible
+
+    @cached_property
+    def contenders(self) -> np.ndarray:
+        """(b, 6) the plausible options and, where there is only one, the likeliest other as its rival."""
+        chances = self.motion_probability + self.plausible
+        chances[self._out_of_time, HOLD] = -1
+        return self.plausible | (chances >= np.sort(chances, axis=1)[:, -2:-1])
+
+    @cached_property
     def best_option(self) -> np.ndarray:
-        """(b,) column of the plausible option with the most expected points."""
-        return np.where(self.probability >= PLAUSIBLE_PROBABILITY, self.option_points, -np.inf).argmax(axis=1)
+        """(b,) column of the contender with the most expected points. Show it only where `best_is_clear`."""
+        return np.where(self.contenders, self.option_points, -np.inf).argmax(axis=1)
 
-    def too_close(self, first: np.ndarray | int, second: np.ndarray | int) -> np.ndarray:
-        """(b,) whether two columns' expected points are within two standard errors of each other."""
-        rows = np.arange(len(self.probability))
-        gap = self.option_points[rows, first] - self.option_points[rows, second]
-        resampled = self.resampled_points[rows, :, first] - self.resampled_points[rows, :, second]
-        return np.abs(gap) <= 2 * resampled.std(axis=1, ddof=1)
+    @cached_property
+    def best_is_clear(self) -> np.ndarray:
+        """(b,) whether `best_option` is plausible, and clearly leads every other contender."""
+        best = np.arange(HOLD + 1) == self.best_option[:, None]
+        points = self.option_points[best] - self.shot_allowance * best[:, SHOOT]
+        leads = self.clearly_ahead(self.best_option, points[:, None] - self.option_points)
+        return (leads | best | ~self.contenders).all(axis=1) & self.plausible[best]
 
-    def answer(self, row: int, handler: int) -> dict[str, Any]:
-        """One row in the form that `qball score` prints."""
-        columns = (self.probability[row], self.option_points[row], self.q_ball[row])
-        return {
-            "expected_points": float(self.probability[row] @ self.option_points[row]),
-            "shot_quality": float(self.shot_quality[row]),
-            "options": [
+    def clearly_ahead(self, option: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        """(b, 6) whether `gaps`, in points between column `option` and each column, are `is_clear`."""
+        resampled = self.resampled_points.transpose(0, 2, 1)
+        spread = resampled[np.arange(len(option)), option][:, None] - resampled
+        return is_clear(gaps, spread) & self.trusted[:, None]
+
+    @property
+    def _out_of_time(self) -> np.ndarray:
+        return self.seconds_left <= HORIZON_SECONDS
+
+    def answers(self, handlers: np.ndarray) -> list[dict[str, Any]]:
+        """Each row in the form that `qball score` prints."""
+        answers, expected, if_caught = [], self.expected_points, self.points_if_caught
+        for row, handler in enumerate(handlers):
+            names = option_names(handler)
+            columns = (self.probability[row], self.option_points[row], self.q_ball[row])
+            options: list[dict[str, Any]] = [
                 {
                     "option": name,
                     "probability": float(p),
                     "expected_points": float(points),
                     "q_ball": float(q),
                 }
-                for name, p, points, q in zip(option_names(handler), *columns, strict=True)
-            ],
-        }
+                for name, p, points, q in zip(names, *columns, strict=True)
+            ]
+            for option, arrives, points in zip(
+                options[PASSES], self.arrives[row], if_caught[row], strict=True
+            ):
+                known = not np.isnan(arrives)
+                option["arrives"] = float(arrives) if known else None
+                option["points_if_caught"] = float(points) if known else None
+            answers.append(
+                {
+                    "expected_points": float(expected[row]),
+                    "shot_quality": float(self.shot_quality[row]),
+                    "best": names[self.best_option[row]] if self.best_is_clear[row] else None,
+                    "options": options,
+                }
+            )
+        return answers
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """The actor's choice for b scenes, and the critic's value of it."""
+    """The best option and the actor's movement for b scenes, and the critic's value of both."""
 
-    option: np.ndarray  # (b,) column
+    option: np.ndarray  # (b,) column, or NOBODY where none is clearly best and he plays on as usual
     shot_type: np.ndarray  # (b,) index into SHOT_TYPES, meaningful where the option is to shoot
     velocity: np.ndarray  # (b, 5, 2) ft/s for each attacker, in listed order
     expected_points: np.ndarray  # (b,)

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from dashboard.court.mounting import kits, people
+from qball.analysis import decision_words
 from qball.analysis.replay import DECIMALS, Clip, shown_numbers
 from qball.demo import DEMO_GAME_ID, playbook
 from qball.game import SHOT_TYPES, Game, Plays
+from qball.plays.rewards import TURNOVER_REWARD
 from qball.scene import FORMAT, LAGS
 
 if TYPE_CHECKING:
@@ -77,7 +79,7 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
     )
 
 
-def scores_json(clip: Clip, scores: Scores | None) -> str:
+def scores_json(game: Game, clip: Clip, scores: Scores | None, no_verdicts: str) -> str:
     """The `ClipScores` of `web/clip.js`. A clip in which nobody holds the ball has no scores."""
     numbers: dict[int, Any] = {}
     curves: dict[str, list[float]] = {"points": [], "q_ball": []}
@@ -85,15 +87,34 @@ def scores_json(clip: Clip, scores: Scores | None) -> str:
         numbers = dict(
             zip(clip.scored_rows.tolist(), shown_numbers(scores, clip.scenes.handler), strict=True)
         )
-        for name, values in (("points", scores.option_points), ("q_ball", scores.q_ball)):
-            curves[name] = clip.curve(scores.probability, values).round(DECIMALS).tolist()
+        curves["points"] = clip.curve(scores.probability, scores.option_points).round(DECIMALS).tolist()
+        curves["q_ball"] = (
+            clip.curve(scores.probability, scores.q_ball, TURNOVER_REWARD).round(DECIMALS).tolist()
+        )
     return _json(
         {
             "numbers": [numbers.get(row) for row in range(len(clip.frames))],
             "curves": curves,
-            "decisions": [] if scores is None else clip.decisions(scores),
+            "decisions": [] if scores is None else _decisions(game, clip, scores),
+            "no_verdicts": no_verdicts,
         }
     )
+
+
+def _decisions(game: Game, clip: Clip, scores: Scores) -> list[dict[str, Any]]:
+    name = decision_words.namer(game.players)
+    return [
+        {
+            "row": decision.row,
+            "release_row": decision.release_row,
+            "verdict": decision.verdict,
+            "text": decision_words.what_he_did(decision.judged, name),
+            "worth": decision_words.what_it_was_worth(decision.judged),
+            "judgement": decision_words.the_verdict(decision.judged, name),
+            "figure": decision_words.gain(decision.judged),
+        }
+        for decision in clip.decisions(scores)
+    ]
 
 
 def possessions_json(game: Game, plays: Plays) -> str:

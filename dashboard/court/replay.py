@@ -30,7 +30,7 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
         scorer = (model.card.fingerprint, motion)
         if scorer not in sent:
             scored = model.score(clip.scenes, motion) if len(clip.scenes) else None
-            sent[scorer] = payloads.scores_json(clip, scored)
+            sent[scorer] = payloads.scores_json(playhead.game, clip, scored, model.card.no_skill)
         scores = sent[scorer]
         if playhead.edited:  # with no socket, this is how an edit gets its numbers
             [numbers] = scene_numbers(model, [playhead.edited], motion)

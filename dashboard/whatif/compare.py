@@ -2,14 +2,15 @@
 
 import streamlit as st
 
+from dashboard import shell
 from dashboard.court.still import still_court
 from dashboard.whatif import text
 from dashboard.whatif.desk import Desk
 from dashboard.whatif.working import Board, editable_court, everyone
 from qball.analysis.options import Worth
-from qball.analysis.reasons import WORTH_SAYING, option_title
+from qball.analysis.reasons import option_title
 from qball.analysis.wording import ordinal
-from qball.scores import option_names
+from qball.scores import LEAST_GAP, option_names
 
 _KINDS = {"shoot": "shots", "pass": "passes", "hold": "holds"}
 
@@ -53,12 +54,13 @@ def show(desk: Desk, before: Board, board: Board) -> None:
         _picker(desk, "alternative", "What if he chose to", board, alternative)
         _card("Alternative", board, alternative)
         gap = round(alternative.points, 2) - round(happened.points, 2)  # as the cards show them
-        if abs(gap) < WORTH_SAYING or now.too_close(happened, alternative):
-            text.say(
-                "Too close to call.",
-                f"The gap, {abs(gap):.2f} points, is within the model’s uncertainty.",
-                kind="verdict",
-            )
+        if no_skill := shell.model().card.no_skill:
+            text.say("No verdict.", no_skill, kind="verdict")
+        elif now.too_close(happened, alternative, first_taken=bool(case.taken)):
+            why = f"The gap, {abs(gap):.2f} points, is too small to be sure of."
+            if abs(gap) > LEAST_GAP and (alternative if gap > 0 else happened).allowance:
+                why = "The shot reads as it does for men who choose it, knowing what tracking does not."
+            text.say("Too close to call.", why, kind="verdict")
         else:
             better = "The alternative" if gap > 0 else first
             text.say(f"{better} is better.", f"It is worth {abs(gap):.2f} points more.", kind="verdict")
@@ -79,5 +81,6 @@ def _card(title: str, board: Board, worth: Worth) -> None:
         title,
         f"{board.names[board.scene.handler]}: {option_title(worth.option, board.names)}",
         worth.values,
-        f"{ordinal(worth.percentiles['expected_points'])} percentile of the league’s {kind}",
+        f"{ordinal(worth.percentiles['expected_points'])} percentile of the league’s {kind}"
+        + f". It {worth.risk_and_reward}" * bool(worth.risk_and_reward),
     )

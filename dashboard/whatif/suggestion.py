@@ -1,4 +1,4 @@
-"""The actor's suggestion: an action, a move for each attacker, and the critic's value of both."""
+"""The best option where one is clear, the actor's move for each attacker, and the critic's value of both."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,16 +11,21 @@ from dashboard.whatif.working import Board, editable_court
 from qball.analysis.edits import spots_in
 from qball.analysis.matchups import spots_of
 from qball.analysis.options import advise
-from qball.analysis.reasons import move, option_noun, option_title
+from qball.analysis.reasons import move, option_title
 from qball.analysis.wording import signed
 
 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
+    if no_skill := shell.model().card.no_skill:
+        with court:
+            editable_court(desk)
+        text.say(no_skill, "So it suggests nothing.", kind="caution")
+        return
     advice, appraisal = advise(shell.model(), desk.scene), board.appraisal
     with court:
         editable_court(desk, option=advice.option, suggestions=advice.velocities, velocities=False)
 
-    action = option_title(advice.option, board.names)
+    action = option_title(advice.option, board.names) if advice.option else "No option is clearly best"
     if advice.option == "shoot":
         action += f": a {advice.shot_type.replace('_', ' ')}"
     gain = advice.values["expected_points"] - appraisal.whole.points
@@ -38,10 +43,12 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
         for name, spot, velocity in attackers
     )
     moves.html(tag("table.moves", tag("tbody", *rows), data_testid="moves"))
-    note = (
-        "Orange arrows are each attacker’s next half second. One network, the actor, picks the action and "
-        "the moves, staying close to what players really do; another, the critic, values them together."
+    text.say(
+        "Orange arrows are each attacker’s next half second, kept close to what players really do. "
+        + (
+            "The values are of that option and those moves together."
+            if advice.option
+            else "The values are of those moves, with the handler choosing as players usually do."
+        ),
+        kind="quiet",
     )
-    if advice.option != appraisal.best.option:
-        note += f" So it can differ from the table’s best, {option_noun(appraisal.best.option, board.names)}."
-    text.say(note, kind="quiet")

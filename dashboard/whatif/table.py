@@ -36,7 +36,13 @@ def show(board: Board, before: Appraisal | None, marked: tuple[str | None, ...],
     rows = (
         tag(
             f"tr{'.unlikely' * (not worth.plausible)}{'.marked' * (option in marked)}",
-            tag("th", option_title(option, board.names), *_badges(appraisal, worth, taken), scope="row"),
+            tag(
+                "th",
+                option_title(option, board.names),
+                *_badges(appraisal, worth, taken),
+                *_risk(worth),
+                scope="row",
+            ),
             *_cells(worth, before),
             data_row=option,
             data_likely=worth.probability,
@@ -45,9 +51,10 @@ def show(board: Board, before: Appraisal | None, marked: tuple[str | None, ...],
         )
         for option, worth in appraisal.options.items()
     )
+    whole_title = "The whole scene" + " (no option is clearly best)" * (not appraisal.best_is_clear)
     whole = tag(
         f"tr{'.marked' * (SCENE in marked)}",
-        tag("th", "The whole scene", colspan=3, title="Its options, each weighted by how likely it is"),
+        tag("th", whole_title, colspan=3, title="Its options, each weighted by how likely it is"),
         *_values(appraisal.whole, before.whole if before else None),
     )
     ranked = tag("thead", tag("tr", tag("th", title), *heads)), tag("tbody", *rows), tag("tfoot", whole)
@@ -60,15 +67,16 @@ def show(board: Board, before: Appraisal | None, marked: tuple[str | None, ...],
 
 def _badges(appraisal: Appraisal, worth: Worth, taken: str | None) -> list[Html]:
     badges = [tag("i", "His choice", title="What he went on to do")] * (worth.option == taken)
-    if worth is appraisal.best:
-        badges.append(tag("i.best", "Best", title="The most points, among the options that he might take"))
+    if worth is appraisal.best and appraisal.best_is_clear:
+        badges.append(tag("i.best", "Best", title="Clearly more points than any other that he might take"))
     elif not worth.plausible:
-        hint = f"Under {PLAUSIBLE_PROBABILITY:.0%} likely, so never called best"
+        hint = f"Under {PLAUSIBLE_PROBABILITY:.0%} likely, or with no time for it, so never called best"
         badges.append(tag("i.quiet", "Unlikely", title=hint))
-    elif appraisal.too_close(appraisal.best, worth):
-        hint = "Its gap to the best is within the model’s uncertainty"
-        badges.append(tag("i.close", "Too close to call", title=hint))
     return badges
+
+
+def _risk(worth: Worth) -> list[Html]:
+    return [tag("small", worth.risk_and_reward)] * bool(worth.risk_and_reward)
 
 
 def _cells(worth: Worth, before: Appraisal | None) -> list[Html]:

@@ -1,7 +1,7 @@
 """What a model says of one whole game, in the tables that finding, review and rankings read.
 
 Frames are taken on an even beat of `STEP_SECONDS`, so that a game counts by its length at any frame rate.
-Every release is scored too, and so is the frame before it in which Replay judges the choice.
+Every release is scored too, and so are the frames in which each choice is judged.
 """
 
 from __future__ import annotations
@@ -14,23 +14,23 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from qball.analysis.choices import find_choices, release_frames
+from qball.analysis.decisions import judge
 from qball.analysis.full_possessions import LINEUP, full_possessions
-from qball.analysis.replay import decision_frames
 from qball.analysis.situations import situation_columns
 from qball.analysis.stepping import in_steps
 from qball.analysis.value_added import value_added
-from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays, Team
+from qball.game import NOBODY, SHOT_TYPES, Game, Plays, Team
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
 from qball.readers.sightings import REGULAR_PERIODS
-from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
-from qball.scores import PLAUSIBLE_PROBABILITY, Scores
+from qball.scene import STEP_SECONDS, Scenes
+from qball.scores import Scores
 
 if TYPE_CHECKING:
     from qball.models.model import Model
 
 CURVE_POINTS = 24
-SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
 _BATCH = 512  # scenes between pauses: about 35 ms of work
 _LABELS = ["possession_id", "period", "start_clock", "end_clock", "description", "team_id", "defense_team_id"]
 _LABELS += ["ending", "player_id", "defender_id", "shot_type", "shot_value", "field_goal_points", "points"]
@@ -43,20 +43,12 @@ class GameScores:
     player_1_id..5       the five who finished it, in order of id
     value                expected points at its last scored frame: of the shot, or of what was then lost
     expected_points      the shot's quality, plus free throws at the shooter's rate; NaN if untracked
-    points_left          what its costly decisions gave up
+    points_left          what its costly decisions gave up, a turnover included
     beats, q_ball_sum, team_q_ball_sum    of the actions taken on the beat
     curve                `CURVE_POINTS` bytes: expected points in hundredths, from its start to its end
 
-    `decisions` has a row for each pass and shot that had a plausible rival:
-
-    possession_id, frame, period, game_clock, team_id, player_id
-    taken, rival         shoot, pass or hold; the rival is the best of the other plausible options
-    taken_id, rival_id   a pass's receiver, else 0
-    taken_points, rival_points
-    clear                whether the gap between them is beyond the model's uncertainty
-
-    `situations` is described by `situation_columns`, `result` by `final_score`, `credits` by
-    `value_added`, and `full_possessions` by the function of that name.
+    `decisions` is the table of `judge`. `situations` is described by `situation_columns`, `result` by
+    `final_score`, `credits` by `value_added`, and `full_possessions` by the function of that name.
     """
 
     possessions: pa.Table
@@ -92,32 +84,26 @@ def score_game(
     steps = np.diff(tracking.time)
     stride = max(round(STEP_SECONDS / np.median(steps)), 1) if len(steps) else 1
     on_beat = np.arange(len(tracking)) % stride == 0
-    releases = np.unique(actions.loc[actions["action"] != "turnover", "frame"].to_numpy(np.int64))
-    releases = releases[~np.isin(plays.next_action[releases], [NOBODY, HOLD])]
-    choices = decision_frames(game, plays, releases)
-    starts = plays.possessions["start_frame"].to_numpy(np.int64)[plays.possession[releases]]
-    settled = tracking.time[releases] - tracking.time[starts] >= SCRAMBLE_SECONDS
+    choices = find_choices(game, plays)
     wanted = on_beat.copy()
-    wanted[np.r_[actions["frame"].to_numpy(np.int64), choices]] = True
+    wanted[np.r_[actions["frame"].to_numpy(np.int64), choices.frames]] = True
     frames = np.flatnonzero(wanted & (plays.handler != NOBODY))
     scenes = scenes_at(game, plays, frames)
     taken = plays.next_action[frames].astype(np.int64)
     scored = _Scored(game, plays, frames, scenes, _in_batches(model, scenes, pause), taken)
 
-    decisions = scored.decisions(choices[settled])
-    columns = scored.values(releases) | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
+    decisions = judge(choices, frames, scenes, scored.scores)
+    columns = scored.values(release_frames(plays)) | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
     columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
-    lost = np.maximum(decisions["rival_points"] - decisions["taken_points"], 0) * decisions["clear"]
-    columns["points_left"] = np.bincount(decisions["possession_id"], lost, len(plays.possessions)).astype(
-        float
-    )
+    lost = np.bincount(choices.possession_id, decisions["cost"], len(plays.possessions))
+    columns["points_left"] = lost.astype(float)
     possessions = labelled(plays.possessions)
     for name, column in columns.items():
         possessions = possessions.append_column(name, pa.array(column))
     situations = situation_columns(scenes) | {"possession_id": plays.possession[frames].astype(np.int16)}
     return GameScores(
         possessions,
-        pa.table(decisions),
+        pa.table(dict(decisions.items())),
         pa.table(situations),
         final_score(game.teams, game.play_by_play),
         credits=pa.table(dict(value_added(game, plays, model, pause).items())),
@@ -185,26 +171,3 @@ class _Scored:
         rows = np.searchsorted(self.frames, shots["frame"].to_numpy(np.int64))
         quality[shots["possession_id"].to_numpy(np.int64)] = self.scores.shot_quality[rows]
         return quality + expected_free_throw_points(possessions, free_throw_rate)
-
-    def decisions(self, choices: np.ndarray) -> dict[str, np.ndarray]:
-        scores, scenes = self.scores, self.scenes
-        rivals = (scores.probability >= PLAUSIBLE_PROBABILITY) & (np.arange(HOLD + 1) != self.taken[:, None])
-        rival = np.where(rivals, scores.option_points, -np.inf).argmax(axis=1)
-        rows = np.flatnonzero(np.isin(self.frames, choices) & rivals.any(axis=1))
-        handler, ids = scenes.handler[rows], scenes.player_ids[rows]
-        receivers = np.pad(np.take_along_axis(ids, TEAMMATES[handler], axis=1), ((0, 0), (1, 1)))
-        each = np.arange(len(rows))
-        columns = {
-            "possession_id": self.plays.possession[self.frames[rows]].astype(np.int64),
-            "frame": self.frames[rows],
-            "period": scenes.period[rows].astype(np.int64),
-            "game_clock": scenes.game_clock[rows].astype(float).round(2),
-            "team_id": scenes.team_ids[rows, 0],
-            "player_id": ids[each, handler],
-            "clear": ~scores.too_close(self.taken, rival)[rows],
-        }
-        for name, option in (("taken", self.taken[rows]), ("rival", rival[rows])):
-            columns[name] = np.select([option == SHOOT, option == HOLD], ["shoot", "hold"], "pass")
-            columns[f"{name}_id"] = receivers[each, option]
-            columns[f"{name}_points"] = scores.option_points[rows, option]
-        return columns

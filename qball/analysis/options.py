@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
+from qball.analysis.decision_words import risk_and_reward
 from qball.errors import InputError
-from qball.game import SHOT_TYPES
+from qball.game import NOBODY, SHOOT, SHOT_TYPES
 from qball.scene import Scene, Scenes
-from qball.scores import PLAUSIBLE_PROBABILITY, Scores, option_names
+from qball.scores import Scores, is_clear, option_names
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -51,14 +52,19 @@ class Worth:
     values: dict[Measure, float]
     percentiles: dict[Measure, float]  # 0 to 100, among those of its kind that were taken in the league
     resampled_points: np.ndarray  # (critics,)
+    plausible: bool
+    allowance: float  # points: see `Scores.shot_allowance`; 0 for all but a shot
+    refused_allowance: float
+    arrives: float | None  # a pass's chance
 
     @property
     def points(self) -> float:
         return self.values["expected_points"]
 
     @property
-    def plausible(self) -> bool:
-        return self.probability >= PLAUSIBLE_PROBABILITY
+    def risk_and_reward(self) -> str:
+        """Empty for all but a pass."""
+        return risk_and_reward(self.points, self.arrives) if self.arrives else ""
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,8 @@ class Appraisal:
 
     options: dict[str, Worth]  # by expected points, the plausible ones first
     whole: Worth
-    best: Worth  # among the plausible options
+    best: Worth  # the most points among the contenders: call it best only where `best_is_clear`
+    best_is_clear: bool
     shot_types: list[ShotType]  # the likeliest first
     strange_players: list[int]  # slots: hardly anyone stands there in such a scene
     strange: bool  # the scene as a whole is far from real play
@@ -91,14 +98,19 @@ class Appraisal:
         plausible = (worth for worth in others if worth.plausible)
         return next(plausible, max(others, key=lambda worth: worth.probability))
 
-    def too_close(self, first: Worth, second: Worth) -> bool:
-        """`Scores.too_close` for any two, which may be of different scenes."""
-        pair = replace(
-            self.scores,
-            option_points=np.array([[first.points, second.points]]),
-            resampled_points=np.column_stack([first.resampled_points, second.resampled_points])[None],
+    def too_close(self, first: Worth, second: Worth, first_taken: bool = False) -> bool:
+        """Whether neither clearly leads, as in `Scores.best_is_clear`. They may be of different scenes.
+
+        A shot leads only by what is left after its allowance. With `first_taken`, he really chose `first`:
+        as a shot it needs no allowance, and a shot that he refused for it needs the larger one.
+        """
+        ahead, behind = (first, second) if first.points >= second.points else (second, first)
+        lead = ahead.points - behind.points
+        if not behind.allowance and not (first_taken and ahead is first):  # two shots are flattered alike
+            lead -= ahead.refused_allowance if first_taken else ahead.allowance
+        return not (
+            self.scores.trusted[0] and is_clear(lead, ahead.resampled_points - behind.resampled_points)
         )
-        return bool(pair.too_close(0, 1)[0])
 
 
 def appraise(model: Model, scene: Scene) -> Appraisal:
@@ -107,6 +119,7 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
     values = {measure: values_of(scores, measure)[0].tolist() for measure in MEASURES}
     probability = scores.probability[0]
     resampled = np.column_stack([scores.resampled_points[0], scores.resampled_points[0] @ probability])
+    arrives = {column: chance for column, chance in enumerate(scores.arrives[0].tolist(), 1) if chance > 0}
     *six, whole = (
         Worth(
             option=name,
@@ -116,6 +129,10 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
                 measure: model.percentile(name, measure, values[measure][column]) for measure in MEASURES
             },
             resampled_points=resampled[:, column],
+            plausible=name == SCENE or bool(scores.plausible[0, column]),
+            allowance=float(scores.shot_allowance[0]) * (column == SHOOT),
+            refused_allowance=float(scores.refused_shot_allowance[0]) * (column == SHOOT),
+            arrives=arrives.get(column),
         )
         for column, name in enumerate([*option_names(scene.handler), SCENE])
     )
@@ -130,6 +147,7 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
         },
         whole=whole,
         best=six[scores.best_option[0]],
+        best_is_clear=bool(scores.best_is_clear[0]),
         shot_types=sorted(shots, key=lambda shot: -shot.probability),
         strange_players=np.flatnonzero(unfamiliar.players[0]).tolist(),
         strange=bool(unfamiliar.scene[0]),
@@ -139,9 +157,9 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
 
 @dataclass(frozen=True)
 class Advice:
-    """What the actor would do, and the critic's value of doing it with that movement."""
+    """The best option and the actor's movement, and the critic's value of both."""
 
-    option: str
+    option: str | None  # None where none is clearly best
     shot_type: str  # meaningful where the option is to shoot
     velocities: np.ndarray  # (5, 2) ft/s for each attacker
     values: dict[Measure, float]
@@ -150,7 +168,7 @@ class Advice:
 def advise(model: Model, scene: Scene) -> Advice:
     suggestion = model.suggest(Scenes.of([scene]))
     return Advice(
-        option=option_names(scene.handler)[suggestion.option[0]],
+        option=None if suggestion.option[0] == NOBODY else option_names(scene.handler)[suggestion.option[0]],
         shot_type=SHOT_TYPES[suggestion.shot_type[0]],
         velocities=suggestion.velocity[0].astype(np.float64),
         values={

@@ -9,32 +9,32 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from qball import court
+from qball.analysis.choices import Choices, find_choices, release_frames
+from qball.analysis.decisions import judge
 from qball.errors import InputError
-from qball.game import HOLD, NOBODY, Game, Plays
+from qball.game import NOBODY, Game, Plays
 from qball.plays.scenes import scenes_at
 from qball.scene import Scene, Scenes
-from qball.scores import PLAUSIBLE_PROBABILITY, Scores, option_names
+from qball.scores import Scores, option_names
 
 if TYPE_CHECKING:  # a replay's frames do not need torch
     from qball.models.bundle import Model
 
 CUT_SECONDS = 0.3  # how long a replay holds where it skips dead time or a gap in the tracking
-# A choice is judged this long before its release. Later the ball is leaving, and nothing else is plausible.
-DECISION_SECONDS = 0.4
+_LOSS_SECONDS = 0.5  # over which the curve falls at a turnover
 DECIMALS = 6  # of the numbers sent to a screen: all that float32 holds
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A pass or shot against the best plausible option, at the moment of choosing: see `decision_frames`."""
+    """A row of `decisions.judge`, placed in a clip and with its options named."""
 
     row: int  # of the clip, in which it is judged
     release_row: int
     taken: str
-    taken_points: float
-    best: str
-    best_points: float
-    verdict: str  # best, too_close or costly
+    best: str  # the rival that made it costly, else the option taken
+    verdict: str | None  # best, too_close or costly
+    judged: Any  # the whole row
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Clip:
     handler: np.ndarray  # (n,) NOBODY where there are no options
     taken: np.ndarray  # (n,) column of the option that he takes within a second, or NOBODY
     releases: np.ndarray  # the rows in which a pass or shot leaves his hands
-    choices: np.ndarray  # for each of those, the row in which it is judged
+    choices: Choices
     scenes: Scenes  # one for each of `scored_rows`
 
     @property
@@ -77,33 +77,37 @@ class Clip:
             return None
         return option_names(self.handler[row])[self.taken[row]]
 
-    def curve(self, probability: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """(scenes, 6) twice -> (n,): the scene's value, or with the ball away that of the option taken."""
-        scored, curve = self.scored_rows, np.full(len(self.frames), np.nan)
+    def curve(self, probability: np.ndarray, values: np.ndarray, lost: float = 0.0) -> np.ndarray:
+        """(scenes, 6) twice -> (n,) the scene's value. `lost` is what a turnover is worth.
+
+        While a pass flies, the curve goes from the pass's value to that of the catch, so the rise of a lob
+        comes between its passer's marks. A shot keeps its value.
+        """
+        scored = self.scored_rows
         if not len(scored):
-            return curve
+            return np.full(len(self.frames), np.nan)
         held = (probability * values).sum(axis=1)
         released = np.isin(scored, self.releases)
-        after = np.where(released, values[np.arange(len(scored)), self.taken[scored]], held)
-        curve[scored[0] :] = after[np.searchsorted(scored, np.arange(scored[0], len(curve)), "right") - 1]
-        curve[scored] = held
+        leaving = np.where(released, values[np.arange(len(scored)), self.taken[scored]], held)
+        turnover = (self.choices.turnover & self.choices.tracked).any()
+        ends = np.r_[self.seconds[scored[1:]], self.seconds[scored[-1]] + _LOSS_SECONDS]
+        arriving = np.r_[held[1:], lost if turnover else leaving[-1]]
+
+        last = np.maximum(np.searchsorted(scored, np.arange(len(self.frames)), "right") - 1, 0)
+        began = self.seconds[scored[last]]
+        flown = np.clip((self.seconds - began) / (ends[last] - began), 0, 1)
+        curve = leaving[last] + (arriving[last] - leaving[last]) * flown
+        curve[scored], curve[: scored[0]] = held, np.nan
         return curve
 
     def decisions(self, scores: Scores) -> list[Decision]:
-        """Each pass and shot, given the scores of `scenes`."""
-        best = scores.best_option
-        close = scores.too_close(self.taken[self.scored_rows], best)
+        """Its judged passes, shot and turnover, given the scores of `scenes`."""
         decisions = []
-        for row, release in zip(self.choices.tolist(), self.releases.tolist(), strict=True):
-            index = np.searchsorted(self.scored_rows, row)
-            names, columns = option_names(self.handler[row]), [self.taken[row], best[index]]
-            taken_points, best_points = scores.option_points[index, columns].tolist()
-            verdict = "best" if taken_points >= best_points else "too_close" if close[index] else "costly"
-            decisions.append(
-                Decision(
-                    row, release, names[columns[0]], taken_points, names[columns[1]], best_points, verdict
-                )
-            )
+        for judged in judge(self.choices, self.frames[self.scored_rows], self.scenes, scores).itertuples():
+            row, verdict = self.row(judged.frame), judged.verdict if isinstance(judged.verdict, str) else None
+            names, beaten = option_names(self.handler[row]), verdict == "costly" and not judged.turnover
+            taken, best = names[judged.option], names[judged.best_other_option if beaten else judged.option]
+            decisions.append(Decision(row, self.row(judged.release_frame), taken, best, verdict, judged))
         return decisions
 
 
@@ -118,9 +122,7 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
     steps = np.where(cut[1:], CUT_SECONDS, np.diff(tracking.time[frames]))
     handler = np.where(plays.possession[frames] == possession_id, plays.handler[frames], NOBODY)
     taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
-    actions = plays.actions[plays.actions["possession_id"] == possession_id]
-    released = np.isin(frames, actions.loc[actions["on_ball"] & (actions["action"] != "turnover"), "frame"])
-    releases = np.flatnonzero(released & (taken != NOBODY) & (taken != HOLD))
+    choices = find_choices(game, plays)
     return Clip(
         possession_id=possession_id,
         frames=frames,
@@ -131,28 +133,10 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
         player_ids=tracking.player_ids[frames][:, sides].reshape(-1, 10),
         handler=handler,
         taken=taken,
-        releases=releases,
-        choices=np.searchsorted(frames, decision_frames(game, plays, frames[releases])),
+        releases=np.flatnonzero(np.isin(frames, release_frames(plays)) & (handler != NOBODY)),
+        choices=choices[choices.possession_id == possession_id],
         scenes=scenes_at(game, plays, frames[handler != NOBODY]),
     )
-
-
-def decision_frames(game: Game, plays: Plays, releases: np.ndarray) -> np.ndarray:
-    """Where to judge the passes and shots that leave his hands in the frames `releases`.
-
-    That is `DECISION_SECONDS` earlier, or at the catch if he let it go sooner.
-    """
-    tracking = game.tracking
-    earliest = np.searchsorted(tracking.time, tracking.time[releases] - DECISION_SECONDS + 1e-3) - 1
-    frames = np.array(releases)
-    while True:
-        earlier = np.maximum(frames - 1, 0)
-        goes_on = frames > np.maximum(earliest, 0)
-        for column in (tracking.stretch, plays.possession, plays.handler, plays.next_action):
-            goes_on &= column[earlier] == column[frames]
-        if not goes_on.any():
-            return frames
-        frames -= goes_on
 
 
 def _replayed_frames(plays: Plays, possession_id: int) -> np.ndarray:
@@ -184,7 +168,6 @@ def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list
 
 def shown_numbers(scores: Scores, handlers: np.ndarray) -> list[dict[str, Any]]:
     """What a court shows of each scored scene, as plain lists in the order of `options`."""
-    best = scores.best_option
     values = {
         "probability": scores.probability,
         "points": scores.option_points,
@@ -192,11 +175,12 @@ def shown_numbers(scores: Scores, handlers: np.ndarray) -> list[dict[str, Any]]:
         "scene_points": scores.expected_points,
         "scene_q_ball": (scores.probability * scores.q_ball).sum(axis=1),
         "shot_quality": scores.shot_quality,
+        "arrives": np.nan_to_num(scores.arrives),
     }
     columns = {name: value.astype(np.float64).round(DECIMALS).tolist() for name, value in values.items()}
     columns["options"] = [option_names(handler) for handler in handlers]
-    columns["best"] = best.tolist()
-    columns["plausible"] = (scores.probability >= PLAUSIBLE_PROBABILITY).tolist()
+    columns["best"] = np.where(scores.best_is_clear, scores.best_option, NOBODY).tolist()
+    columns["plausible"] = scores.plausible.tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 

@@ -6,26 +6,62 @@ from typing import Literal
 
 import pandas as pd
 
+from qball.analysis.decisions import is_open
 from qball.analysis.game_scores import GameScores
+
+Kind = Literal["costliest", "best", "missed"]
 
 
 def clear_decisions(
-    scores: GameScores,
-    kind: Literal["best", "costliest"],
-    team_id: int | None = None,
-    player_id: int | None = None,
+    scores: GameScores, kind: Kind, team_id: int | None = None, player_id: int | None = None
 ) -> pd.DataFrame:
-    """Passes and shots that beat every plausible rival, or lost to one, by more than the model's uncertainty.
+    """Rows of `GameScores.decisions`, with the `gain` in expected points. The largest come first.
 
-    The columns are those of `GameScores.decisions`, and `gain` in expected points. The largest come first.
+    costliest   every costly one, turnovers included
+    best        those that made an advantage, and were the best choice
+    missed      the costly ones that passed up an open teammate
     """
     rows = scores.decisions.to_pandas()
-    rows["gain"] = rows["taken_points"] - rows["rival_points"]
-    keep = rows["clear"] & (rows["gain"] > 0 if kind == "best" else rows["gain"] < 0)
+    rows["gain"] = rows["advantage"] if kind == "best" else -rows["cost"]
+    keep = _kinds(rows)[kind]
     for name, value in (("team_id", team_id), ("player_id", player_id)):
         if value is not None:
             keep &= rows[name] == value
-    return rows[keep].sort_values("gain", ascending=kind != "best", ignore_index=True)
+    return rows[keep].sort_values("gain", ascending=kind != "best", ignore_index=True, kind="stable")
+
+
+def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
+    """By `player_id`, the best `net` first: how many `decisions` he made, and of each kind, and their points.
+
+    `made` is what his `best` gained, `turnover_cost` what his `turnovers` lost, and `choice_cost` what his
+    other `costly` choices gave up, the `missed` open men among them.
+    """
+    rows = scores.decisions.to_pandas()
+    rows = rows[rows["team_id"] == team_id]
+    kinds, turnover = _kinds(rows), rows["turnover"]
+    parts = {
+        "decisions": 1,
+        "best": kinds["best"],
+        "made": rows["advantage"].where(kinds["best"], 0),
+        "turnovers": turnover,
+        "turnover_cost": rows["cost"] * turnover,
+        "costly": kinds["costliest"] & ~turnover,
+        "missed": kinds["missed"],
+        "choice_cost": rows["cost"] * ~turnover,
+    }
+    totals = pd.DataFrame(parts).groupby(rows["player_id"]).sum()
+    totals["net"] = totals["made"] - totals["turnover_cost"] - totals["choice_cost"]
+    return totals.sort_values("net", ascending=False)
+
+
+def _kinds(rows: pd.DataFrame) -> dict[str, pd.Series]:
+    costly = rows["verdict"] == "costly"
+    open_man = (rows["best_other"] == "pass") & is_open(rows["best_other_open_feet"], rows["best_other_spot"])
+    return {
+        "costliest": costly,
+        "best": rows["made_advantage"],
+        "missed": costly & ~rows["turnover"] & open_man,
+    }
 
 
 def points_against_expected(

@@ -20,7 +20,7 @@ from qball.analysis.game_scores import GameScores
 from qball.library.files import replacing
 from qball.library.stored import GameInfo
 
-FORMAT = 2
+FORMAT = 3
 _MODELS_KEPT = 3  # so that comparing a few models does not rescore the library at each change
 
 

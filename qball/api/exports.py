@@ -21,6 +21,7 @@ PER_GAME = {
     "actions": "qball.api.exports:actions",
     "possessions": "qball.api.exports:possessions",
     "frames": "qball.api.scored_exports:frames",
+    "decisions": "qball.api.scored_exports:decisions",
 }
 # (table, library, on_damage, progress) -> the whole table.
 PAPERS_RANKINGS = ("teams", "players", "lineups")
@@ -59,8 +60,9 @@ def caveat(table: str) -> str:
     """Why some of a table's columns are empty, if they are."""
     from qball.models.card import read_card
 
-    no_skill = table in PAPERS_RANKINGS and read_card().no_skill
-    return f"{no_skill} Ranks, estimates and intervals are left empty." if no_skill else ""
+    empty = {"decisions": "Verdicts", **dict.fromkeys(PAPERS_RANKINGS, "Ranks, estimates and intervals")}
+    no_skill = table in empty and read_card().no_skill
+    return f"{no_skill} {empty[table]} are left empty." if no_skill else ""
 
 
 def parts(

@@ -1,9 +1,10 @@
-"""The exports that need the model: every scored frame, the ratings and the rankings."""
+"""The exports that need the model: scored frames, decisions, the ratings and the rankings."""
 
 from collections.abc import Callable
 
 import pandas as pd
 
+from qball.analysis.decision_export import decisions_table
 from qball.analysis.frames import frames_table
 from qball.analysis.rankings import library_rankings
 from qball.analysis.ratings import library_ratings
@@ -18,6 +19,12 @@ def frames(library: Library, game_id: str) -> pd.DataFrame:
     from qball.models.bundle import load_model
 
     return frames_table(*library.load(game_id), load_model())
+
+
+def decisions(library: Library, game_id: str) -> pd.DataFrame:
+    from qball.models.bundle import load_model
+
+    return decisions_table(*library.load(game_id), load_model())
 
 
 def ratings(

@@ -19,8 +19,8 @@ def score(scene: Any, *, motion: bool = True, model: str | Path | None = None) -
     from qball.models.bundle import load_model
 
     scenes = given if isinstance(given, list) else [given]
-    scores = load_model(model).score(Scenes.of(scenes), motion)
-    answers = [scores.answer(row, each.handler) for row, each in enumerate(scenes)]
+    batch = Scenes.of(scenes)
+    answers = load_model(model).score(batch, motion).answers(batch.handler)
     return answers if isinstance(given, list) else answers[0]
 
 

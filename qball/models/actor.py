@@ -1,6 +1,9 @@
 """The actor of Yanai et al.: a discrete action, and a velocity for each attacker and for the ball."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor, nn
@@ -11,6 +14,9 @@ from qball.models.history import HistoryEncoder
 from qball.models.layers import mlp, per_attacker
 from qball.models.recipe import Recipe
 from qball.models.roster import Roster
+
+if TYPE_CHECKING:
+    from qball.models.outlook import Outlook
 
 # The discrete actions: four shot types, a pass to each teammate, and hold.
 OPTION_OF_ACTION = [0, 0, 0, 0, 1, 2, 3, 4, 5]
@@ -45,21 +51,21 @@ class Actor(nn.Module):
         else:
             self.head = mlp(self.encoder.outputs, recipe.dense, ACTIONS + MOVEMENTS, activation=nn.Tanh)
 
-    def forward(self, features: Features, usual: Tensor, shot_points: Tensor) -> Action:
-        """`usual` (b, ACTIONS) is what players do here, and `shot_points` (b, 5) each one's shot.
-
-        The paper's actor sees neither. Ours tilts the options away from `usual`, and leaves the shot's
-        type and the ball's flight at average execution.
+    def forward(self, outlook: Outlook) -> Action:
+        """The paper's actor sees the history alone. Ours tilts the options away from what players usually
+        do, and leaves the shot's type and the ball's flight at average execution.
         """
+        features = outlook.features
         context = self.encoder(features)
         if not self.encoder.relative:
             logits, movement = self.head(context).split([ACTIONS, MOVEMENTS], dim=1)
             return Action(logits.softmax(dim=1), movement.tanh() * TOP_SPEED / SPEED_SCALE)
+        shot_points = outlook.shots.points[:, :, :5].mean(dim=0)
         out = self.head(per_attacker(features.attacker, shot_points[..., None] - 1, context, features.clocks))
         tilt = torch.cat([out[:, :1, 0], out[:, 1:, 1], out[:, :1, 2]], dim=1)[:, OPTION_OF_ACTION]
         carried, change = out[..., 3:5].sigmoid(), out[..., 5:].tanh()
         attackers = onto_court(features, features.columns(features.drive) * carried + change)
         return Action(
-            (usual.clamp(min=1e-9).log() + tilt).softmax(dim=1),
+            (outlook.usual_actions.clamp(min=1e-9).log() + tilt).softmax(dim=1),
             torch.cat([attackers, features.recent_movement[:, 10:]], dim=1),
         )

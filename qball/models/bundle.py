@@ -14,9 +14,9 @@ import torch
 from qball.errors import ModelError
 from qball.library.files import write_atomically
 from qball.models.card import CARD_FILE, read_card
+from qball.models.migrations import format_1_recipe, format_1_weights
 from qball.models.model import Model
 from qball.models.networks import Networks
-from qball.models.recipe import RECIPES
 from qball.models.roster import Roster
 from qball.paths import model_folder
 
@@ -44,7 +44,9 @@ def _model(folder: Path, fingerprint: str) -> Model:
     try:
         tensors = safetensors.torch.load(content)
         roster = Roster(*(tensors.pop(f"roster.{name}").numpy() for name in _ROSTER))
-        networks = Networks(RECIPES[card.recipe], roster)
+        networks = Networks(card.settings or format_1_recipe(card.recipe), roster)
+        if card.format == 1:
+            tensors = format_1_weights(tensors, networks.state_dict())
         networks.load_state_dict(tensors)
     except (KeyError, RuntimeError):
         raise ModelError(

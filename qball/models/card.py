@@ -9,10 +9,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from qball.errors import ModelError
+from qball.models.recipe import Recipe
 from qball.models.zones import ZoneCounts
-from qball.paths import model_folder
+from qball.paths import ASSETS, model_folder
 
-FORMAT = 1
+FORMAT = 2
 CARD_FILE = "model.json"
 
 
@@ -41,6 +42,8 @@ class Card(msgspec.Struct, dict=True):
     seed: int
     games: dict[str, Literal["train", "validation", "test"]]
     players: list[PlayerRecord]  # by factor row; the first, with id 0, is the league-average player
+    settings: Recipe | None = None  # of `recipe`, when it was trained; format 1 has none
+    allowance: float | None = None  # points; see `training.allowance`. Format 1 has none
     training: dict[str, Any] = {}  # amounts of data, and the settings chosen on validation games
     evaluation: dict[str, Any] = {}  # on the test games, as `qball evaluate --json` prints it
     percentiles: dict[str, list[float]] = {}  # "<shoot|pass|hold|scene>.<expected_points|q_ball>": 0 to 100
@@ -62,6 +65,11 @@ class Card(msgspec.Struct, dict=True):
         if min(skills) <= 0:
             return "On its test games, this model predicted points no better than the league's average does."
         return ""
+
+    @property
+    def shot_allowance(self) -> float:
+        """Its own `allowance`, or else the shipped bundle's."""
+        return (read_card(ASSETS / "model") if self.allowance is None else self).allowance or 0.0
 
     @property
     def weights_file(self) -> str:

@@ -12,18 +12,21 @@ from torch.nn.functional import softplus
 
 from qball.game import HORIZON_SECONDS, SHOT_TYPES
 from qball.models.actor import ACTIONS, MOVEMENTS, Action, onto_court
-from qball.models.features import Features
+from qball.models.features import CLOCKS_FRESH_CLOCK, Features
 from qball.models.history import HistoryEncoder
 from qball.models.layers import CRITICS, Separate, mlp, per_attacker
+from qball.models.motion import STATE_WIDTH
+from qball.models.outlook import Outlook
 from qball.models.recipe import DISCOUNTS, Recipe
 from qball.models.roster import Roster
-from qball.models.shots import Shots
 from qball.plays.rewards import TURNOVER_REWARD
 
 _SECONDS_USED = np.array([HORIZON_SECONDS, *[0.7] * 4], np.float32)  # by holding, and by each pass
 _BEST_CONTINUATION = 2.0  # no way of playing on is worth more than a sure basket
 _TAKES_GOOD_SHOTS = 3.0  # log-odds that a man takes his shot, for each point that it is worth
 _MOVEMENT_SCALE = 0.05  # points; about the most that one man's run changes in half a second
+_STATE_SCALE = 0.3  # so that the motion network's many numbers do not drown the few plain ones
+_LEAST_LOG_CHANCE = -8.0
 
 
 class Critic(nn.Module):
@@ -38,12 +41,29 @@ class Critic(nn.Module):
             self.head = _ShotHead(recipe, inputs, sizes)
         else:
             self.head = mlp(inputs + ACTIONS + MOVEMENTS, recipe.dense, len(DISCOUNTS), activation=nn.Tanh)
+            # The weights of `ball_terms` for each action. Until they are fitted, the ball carries on.
+            self.ball_flight = nn.Parameter(torch.eye(3)[0].repeat(ACTIONS, 1), requires_grad=False)
 
-    def forward(self, features: Features, shots: Shots) -> DenseValues | BuiltValues:
-        """`shots` begins with each of the five attackers' shot within the next second."""
+    def forward(self, outlook: Outlook) -> DenseValues | BuiltValues:
+        context = self.encoder(outlook.features)
         if isinstance(self.head, _ShotHead):
-            return self.head(features, self.encoder(features), shots)
-        return DenseValues(self.head, features, self.encoder(features))
+            return self.head(outlook, context)
+        return DenseValues(self.head, outlook.features, context, self.ball_flight)
+
+    def ignore_fresh_clock(self) -> None:
+        """As `ShotModel.ignore_fresh_clock`. The paper's critic reads the raw clock, and keeps it."""
+        if isinstance(self.head, _ShotHead):
+            self.head.hidden.weight.data[..., self.head.fresh_clock] = 0
+
+
+def ball_terms(features: Features) -> Tensor:
+    """(b, ACTIONS, 3 axes, 3 terms) the ball's velocity as it was, towards the action's target, and up."""
+    terms = features.recent_movement.new_zeros(len(features.spots), ACTIONS, 3, 3)
+    terms[..., 0] = features.recent_movement[:, None, 10:]
+    terms[:, : len(SHOT_TYPES), :2, 1] = features.columns(features.facing_rim[:, :1].conj())
+    terms[:, len(SHOT_TYPES) : -1, :2, 1] = features.columns(-features.facing_passer[:, 1:].conj())
+    terms[:, :, 2, 2] = 1
+    return terms
 
 
 @dataclass
@@ -53,6 +73,7 @@ class DenseValues:
     layers: nn.Module
     features: Features
     context: Tensor
+    ball_flight: Tensor
 
     def of(self, action: Action) -> Tensor:
         """(critics, b, DISCOUNTS)"""
@@ -61,9 +82,16 @@ class DenseValues:
 
     @cached_property
     def actions(self) -> Tensor:
-        """(critics, b, ACTIONS, DISCOUNTS) with everyone moving on as he was."""
+        """(critics, b, ACTIONS, DISCOUNTS) with everyone moving on as he was, and the ball flying as it does
+        on average in that action.
+        """
         each = torch.eye(ACTIONS, device=self.context.device)[:, None].expand(-1, len(self.context), -1)
-        return torch.stack([self.of(Action(one, self.features.recent_movement)) for one in each], dim=2)
+        balls = torch.einsum("baxt,at->abx", ball_terms(self.features), self.ball_flight)
+        players = self.features.recent_movement[:, :10]
+        actions = (
+            Action(one, torch.cat([players, ball], dim=1)) for one, ball in zip(each, balls, strict=True)
+        )
+        return torch.stack([self.of(action) for action in actions], dim=2)
 
 
 @dataclass
@@ -107,20 +135,25 @@ class _ShotHead(nn.Module):
     def __init__(self, recipe: Recipe, context: int, sizes: Features) -> None:
         super().__init__()
         inputs = sizes.attacker.shape[-1] + sizes.clocks.shape[-1] + context + 3
-        self.hidden = Separate(inputs, recipe.dense, 0.5)
+        self.fresh_clock = inputs - sizes.clocks.shape[-1] + CLOCKS_FRESH_CLOCK
+        self.hidden = Separate(inputs + sizes.rebound.shape[-1] + 1 + STATE_WIDTH, recipe.dense, 0.5)
         self.receiver = Separate(recipe.dense, 6, 0.1)
         self.handler = Separate(recipe.dense, 6, 0.1)
-        self.pass_risk = Separate(sizes.pass_risk.shape[-1], 1, 0.0)
+        self.pass_risk = Separate(sizes.pass_risk.shape[-1] + 1, 1, 0.0)
         self.interception = nn.Parameter(torch.full((CRITICS, 1, sizes.pass_cover.shape[-1]), -0.5))
         self.hurry = nn.Parameter(torch.zeros(CRITICS, 2, 1))
         self.movement = mlp(inputs, 2 * recipe.dense, 4)
 
-    def forward(self, features: Features, context: Tensor, shots: Shots) -> BuiltValues:
+    def forward(self, outlook: Outlook, context: Tensor) -> BuiltValues:
+        features, shots = outlook.features, outlook.shots
         shot = shots.points[..., :5]
         edge = (shot.mean(dim=0) - 1) * 3
         threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
         inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
-        hidden = self.hidden(inputs.permute(2, 1, 0).flatten(1)).tanh()
+        # How expected his shot, or the pass to him, is. A pass that surprises the model is often lost.
+        expected = outlook.next_action.log_softmax(dim=1)[:, :5, None].clamp(min=_LEAST_LOG_CHANCE) / 2 + 1
+        every = per_attacker(inputs, features.rebound, expected, outlook.attacker_states * _STATE_SCALE)
+        hidden = self.hidden(every.permute(2, 1, 0).flatten(1)).tanh()
         handler, receivers = hidden.tensor_split([len(context)], dim=2)
         out = torch.cat([self.handler(handler), self.receiver(receivers)], dim=2).unflatten(2, (5, -1))
 
@@ -132,7 +165,8 @@ class _ShotHead(nn.Module):
         q_ball = points * out[:, 2:4].sigmoid() + TURNOVER_REWARD * (out[:, 4:] - 3).sigmoid()
         situation = torch.cat([points, q_ball], dim=1)  # (critics, DISCOUNTS, attacker, b)
 
-        risk, cover = (each.permute(2, 1, 0).flatten(1) for each in (features.pass_risk, features.pass_cover))
+        risk = torch.cat([features.pass_risk, expected[:, 1:]], dim=2)
+        risk, cover = (each.permute(2, 1, 0).flatten(1) for each in (risk, features.pass_cover))
         arrives = (4.5 + self.pass_risk(risk) - softplus(self.interception) @ cover).unflatten(2, (4, -1))
         turnover = arrives.new_tensor([0.0, TURNOVER_REWARD, TURNOVER_REWARD])[:, None, None]
         passes = torch.lerp(turnover, situation[:, :, 1:], arrives.sigmoid())

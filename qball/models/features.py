@@ -20,6 +20,9 @@ _PAPER_FROM_OURS = np.stack([np.interp(PAPER_LAGS, LAGS, row) for row in np.eye(
 _CATCH_SECONDS = 0.8  # about when a pass that is coming would be caught
 _BALL_REACH = 4.0  # ft; a ball further from its handler is a tracking fault
 _SHOOTER_TRAITS = ("height", "dunk_share", "draws_fouls")
+# The columns of `shooter` and of `clocks` that say how lately the shot clock was reset.
+SHOOTER_FRESH_CLOCK, CLOCKS_FRESH_CLOCK = 11, 3
+_REBOUND_HEIGHT_FEET = 9.5
 
 
 def _fade(feet: np.ndarray, scale: float) -> np.ndarray:
@@ -188,6 +191,17 @@ class Features(Geometry):
             _fade(24 - left, 3) * 2,
             *(self.trait(name)[:, :5] * _fade(self.rim_distance, 12) for name in _SHOOTER_TRAITS),
         )
+
+    @cached_property
+    def rebound(self) -> Tensor:
+        """(b, 2) how surely the ball was up at the rim in the last second and a half, and in the last four.
+
+        This, and not a fresh shot clock, is what marks a put-back. The last half second is left out, where
+        a ball up there is the shot itself.
+        """
+        high = 0.5 + 0.5 * np.tanh(self.scenes.ball[:, 2:, 2] - _REBOUND_HEIGHT_FEET)
+        at_rim = known(high * _fade(np.abs(self.ball_history[:, 2:]) ** 2, 50))
+        return self.columns(at_rim[:, :2].max(axis=1) * 2, at_rim.max(axis=1) * 2)
 
     @cached_property
     def contest(self) -> Tensor:

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import fields
 from typing import TypeVar, cast
 
 import numpy as np
 import torch
+from torch import Tensor
 
-from qball.game import SHOOT, SHOT_TYPES
+from qball.game import NOBODY, SHOOT, SHOT_TYPES
 from qball.models.actor import OPTION_OF_ACTION, Action
 from qball.models.card import Card
+from qball.models.critic import BuiltValues
 from qball.models.factors import STAGES, FactorMaps, FactorModel
 from qball.models.familiarity import Unfamiliar
 from qball.models.features import SPEED_SCALE, Features, blank_features
 from qball.models.layers import one_thread
 from qball.models.networks import Networks
+from qball.models.outlook import Outlook
 from qball.scene import Scenes
-from qball.scores import PLAUSIBLE_PROBABILITY, Scores, Suggestion
+from qball.scores import Scores, Suggestion
 
 _CHUNK = 1024  # scenes at a time: memory stays flat, and the arrays stay in the processor's cache
 _Result = TypeVar("_Result", bound=Scores | Suggestion | Unfamiliar)
@@ -26,21 +30,23 @@ _Result = TypeVar("_Result", bound=Scores | Suggestion | Unfamiliar)
 
 class Model:
     def __init__(self, card: Card, networks: Networks) -> None:
-        self.card = card
+        self.card, self._shot_allowance = card, card.shot_allowance
         self.networks = networks.cpu().eval()
 
     def score(self, scenes: Scenes, motion: bool = True) -> Scores:
         """Each option's probability and worth. Without `motion`, the factor model alone gives the first."""
-        stage = "motion" if motion else STAGES[-1]
-        return self._in_chunks(scenes, lambda features: self._score(features, stage))
+        return self._in_chunks(scenes, lambda features: self._score(self.networks.outlook(features), motion))
 
     @one_thread()
+    @torch.inference_mode()
     def stage_probability(self, scenes: Scenes, stage: str) -> np.ndarray:
         """(b, 6) by one of `STAGES`, to compare the stages."""
-        return np.concatenate([self._probability(features, stage) for features in self._chunks(scenes)])
+        return np.concatenate(
+            [_probability(self.networks.next_action(each, stage)) for each in self._chunks(scenes)]
+        )
 
     def suggest(self, scenes: Scenes) -> Suggestion:
-        """The actor's action among the plausible ones, with its movement and the critic's value of both."""
+        """The best option, where one is clear, with the actor's movement and the critic's value of both."""
         return self._in_chunks(scenes, self._suggest)
 
     def unfamiliar(self, scenes: Scenes) -> Unfamiliar:
@@ -64,29 +70,25 @@ class Model:
     def _chunks(self, scenes: Scenes) -> Iterator[Features]:
         return (self.networks.features(scenes[at : at + _CHUNK]) for at in range(0, len(scenes), _CHUNK))
 
-    @torch.inference_mode()
-    def _probability(self, features: Features, stage: str) -> np.ndarray:
-        return self.networks.next_action(features, stage).double().softmax(dim=1).numpy()
-
     def _in_chunks(self, scenes: Scenes, work: Callable[[Features], _Result]) -> _Result:
         with torch.inference_mode(), one_thread():
             parts = [*map(work, self._chunks(scenes))] or [work(blank_features(self.networks.roster))]
         columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
         return cast(_Result, type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns)))
 
-    def _score(self, features: Features, stage: str) -> Scores:
-        networks = self.networks
-        shots = networks.shots(features)
-        actions = networks.critic(features, shots).actions
-        weighted = shots.types[..., 0].mT[..., None] * actions[:, :, :4]
-        options = torch.cat([weighted.sum(dim=2, keepdim=True), actions[:, :, 4:]], dim=2)
+    def _score(self, outlook: Outlook, motion: bool = True) -> Scores:
+        shots, values = outlook.shots, self.networks.critic(outlook)
+        weighted = shots.types[..., 0].mT[..., None] * values.actions[:, :, :4]
+        options = torch.cat([weighted.sum(dim=2, keepdim=True), values.actions[:, :, 4:]], dim=2)
         points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
-        types = shots.handler_types
-        quality = (
-            networks.released_now(shots.quality).numpy() if networks.recipe.shot_model else points[:, SHOOT]
-        )
+        types, probability = shots.handler_types, _probability(outlook.next_action)
+        quality = released = points[:, SHOOT]
+        arrives = np.full((len(points), 4), np.nan)
+        if isinstance(values, BuiltValues):
+            quality, released = outlook.released_quality.numpy(), outlook.released_points.numpy()
+            arrives = values.arrives.double().sigmoid().mean(dim=0).numpy()
         return Scores(
-            probability=self._probability(features, stage),
+            probability=probability if motion else _probability(outlook.factor_scores),
             option_points=points,
             q_ball=q_ball,
             team_q_ball=team_q_ball,
@@ -94,25 +96,38 @@ class Model:
             shot_type_probability=types.numpy(),
             shot_type_points=(weighted[..., 0].mean(dim=0) / types.clamp(min=1e-30)).numpy(),
             resampled_points=options[..., 0].transpose(0, 1).numpy(),
+            released_points=released,
+            arrives=arrives,
+            motion_probability=probability,
+            seconds_left=outlook.features.seconds_left,
+            shot_allowance=self._shot_allowance * mills_ratio(probability[:, SHOOT]),
+            trusted=np.full(len(points), not self.card.no_skill),
         )
 
     def _suggest(self, features: Features) -> Suggestion:
-        networks = self.networks
-        shots = networks.shots(features)
-        usual = networks.usual_actions(features, shots)
-        action = networks.act(networks.actor, features, shots, usual)
+        outlook = self.networks.outlook(features)
+        scores, action = self._score(outlook), self.networks.actor(outlook)
         membership = torch.eye(6)[OPTION_OF_ACTION]
-        option = ((action.discrete @ membership) * (usual @ membership >= PLAUSIBLE_PROBABILITY)).argmax(
-            dim=1
-        )
-        shares = (action.discrete + 1e-12) * membership.T[option]
-        chosen = Action(shares / shares.sum(dim=1, keepdim=True), action.movement)
-        points, q_ball, _ = networks.critic(features, shots).of(chosen).mean(dim=0).numpy().T
+        shares = (action.discrete + 1e-12) * membership.T[scores.best_option]
+        clear = torch.as_tensor(scores.best_is_clear)[:, None]
+        discrete = torch.where(clear, shares / shares.sum(dim=1, keepdim=True), outlook.usual_actions)
+        chosen = Action(discrete, action.movement)
+        points, q_ball, _ = self.networks.critic(outlook).of(chosen).mean(dim=0).numpy().T
         velocity = action.movement[:, :10].reshape(-1, 5, 2).numpy() * SPEED_SCALE
         return Suggestion(
-            option=option.numpy(),
+            option=np.where(scores.best_is_clear, scores.best_option, NOBODY),
             shot_type=action.discrete[:, : len(SHOT_TYPES)].argmax(dim=1).numpy(),
             velocity=np.take_along_axis(velocity, features.order[:, :5, None].argsort(axis=1), axis=1),
             expected_points=points,
             q_ball=q_ball,
         )
+
+
+def mills_ratio(probability: np.ndarray) -> np.ndarray:
+    """Heckman's lambda(p) = phi(Phi^-1(p)) / p: the mean of a standard normal over its top share p."""
+    share = torch.as_tensor(probability).clamp(1e-6, 1 - 1e-6)
+    return (torch.exp(-(torch.special.ndtri(share) ** 2) / 2) / math.sqrt(math.tau) / share).numpy()
+
+
+def _probability(scores: Tensor) -> np.ndarray:
+    return scores.double().softmax(dim=1).numpy()

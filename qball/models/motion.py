@@ -8,7 +8,7 @@ from qball.models.features import Features
 from qball.models.layers import mlp, per_attacker
 
 _MATCHUP_WIDTH = 32
-_WIDTH = 96
+STATE_WIDTH = 96
 
 
 class MotionNetwork(nn.Module):
@@ -18,15 +18,19 @@ class MotionNetwork(nn.Module):
         super().__init__()
         inputs = sizes.attacker.shape[-1] + sizes.ball.shape[-1] + sizes.clocks.shape[-1] + 3
         self.matchup = mlp(sizes.matchups.shape[-1], _MATCHUP_WIDTH, _MATCHUP_WIDTH)
-        self.attacker = mlp(inputs + _MATCHUP_WIDTH, _WIDTH, _WIDTH)
-        self.team = nn.Linear(2 * _WIDTH, _WIDTH)
-        self.own = nn.Linear(_WIDTH, _WIDTH)
-        self.to_pass = mlp(_WIDTH, _WIDTH // 2, 1)
-        self.to_keep = mlp(_WIDTH, _WIDTH, 2)
+        self.attacker = mlp(inputs + _MATCHUP_WIDTH, STATE_WIDTH, STATE_WIDTH)
+        self.team = nn.Linear(2 * STATE_WIDTH, STATE_WIDTH)
+        self.own = nn.Linear(STATE_WIDTH, STATE_WIDTH)
+        self.to_pass = mlp(STATE_WIDTH, STATE_WIDTH // 2, 1)
+        self.to_keep = mlp(STATE_WIDTH, STATE_WIDTH, 2)
         self.temperature = nn.Parameter(torch.ones(()), requires_grad=False)  # set on validation games
 
     def forward(self, features: Features, factor_scores: Tensor) -> Tensor:
         """(b, 6) scores, the factor model's included."""
+        return self.scores(self.attacker_states(features, factor_scores), factor_scores)
+
+    def attacker_states(self, features: Features, factor_scores: Tensor) -> Tensor:
+        """(b, 5, STATE_WIDTH)"""
         expected = factor_scores.log_softmax(dim=1).clamp(min=-8) / 2 + 1
         defenders = silu(self.matchup(features.matchups)).sum(dim=2) / 2
         inputs = per_attacker(
@@ -39,7 +43,9 @@ class MotionNetwork(nn.Module):
         )
         attackers = silu(self.attacker(inputs))
         team = self.team(torch.cat([attackers[:, 0], attackers[:, 1:].mean(dim=1)], dim=1))
-        attackers = attackers + silu(self.own(attackers) + team[:, None])
+        return attackers + silu(self.own(attackers) + team[:, None])
+
+    def scores(self, attackers: Tensor, factor_scores: Tensor) -> Tensor:
         shoot, hold = self.to_keep(attackers[:, 0]).split(1, dim=1)
         added = torch.cat([shoot, self.to_pass(attackers[:, 1:])[..., 0], hold], dim=1)
         return (factor_scores + added) / self.temperature

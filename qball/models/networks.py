@@ -6,18 +6,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from qball.models.actor import Action, Actor, action_probabilities
+from qball.models.actor import Actor
 from qball.models.critic import Critic
 from qball.models.factors import STAGES, FactorModel
 from qball.models.familiarity import Familiarity
 from qball.models.features import Features, blank_features
 from qball.models.motion import MotionNetwork
+from qball.models.outlook import Outlook
 from qball.models.recipe import Recipe
 from qball.models.roster import Roster
-from qball.models.shots import ShotModel, Shots
+from qball.models.shots import ShotModel
 from qball.scene import Scenes
-
-_RELEASED_NOW = 5  # the column of `Networks.shots` after the five attackers'
 
 
 class Networks(nn.Module):
@@ -45,18 +44,5 @@ class Networks(nn.Module):
             return self.stages[stage](features)
         return self.motion(features, self.stages[STAGES[-1]](features))
 
-    def shots(self, features: Features) -> Shots:
-        """Each attacker's shot within the next second, then the handler's if he released it now."""
-        return self.shot_model(features, [0, 1, 2, 3, 4, 0], [False] * 5 + [True])
-
-    def released_now(self, per_shooter: Tensor) -> Tensor:
-        """(critics, b, shooters) -> (b,) the critics' mean for the handler's shot released now."""
-        return per_shooter[:, :, _RELEASED_NOW].mean(dim=0)
-
-    def usual_actions(self, features: Features, shots: Shots) -> Tensor:
-        """(b, ACTIONS) what players really do."""
-        with torch.no_grad():
-            return action_probabilities(self.next_action(features).softmax(1), shots.handler_types)
-
-    def act(self, actor: Actor, features: Features, shots: Shots, usual: Tensor) -> Action:
-        return actor(features, usual, shots.points[:, :, :5].mean(dim=0))
+    def outlook(self, features: Features) -> Outlook:
+        return Outlook(self, features)

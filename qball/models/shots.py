@@ -15,7 +15,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
-from qball.models.features import Features
+from qball.models.features import SHOOTER_FRESH_CLOCK, Features
 from qball.models.layers import CRITICS, Separate
 
 OUTCOMES = ("missed", "made", "and_one", "fouled")
@@ -81,7 +81,8 @@ class Shots:
 class ShotModel(nn.Module):
     def __init__(self, sizes: Features) -> None:
         super().__init__()
-        inputs, outputs = sizes.shooter.shape[-1] + 1, len(_PRESSURE_SIGN) + len(_MIDPOINT_FEET)
+        inputs = sizes.shooter.shape[-1] + 1 + sizes.rebound.shape[-1]
+        outputs = len(_PRESSURE_SIGN) + len(_MIDPOINT_FEET)
         self.hidden = Separate(inputs, _WIDTH, 0.7)
         self.output = Separate(_WIDTH, outputs, 0.05)
         self.linear = Separate(inputs, outputs, 0.0)
@@ -91,6 +92,11 @@ class ShotModel(nn.Module):
         self.trust = nn.Parameter(torch.zeros(CRITICS, 3, 1))
         self.and_one = nn.Parameter(torch.full((CRITICS, 4, 1, 1), -1.0))
         self.past_range = nn.Parameter(torch.full((CRITICS, 1, 1), -3.0))
+
+    def ignore_fresh_clock(self) -> None:
+        """In recorded play a clock near 24 stands for put-backs, but time in hand makes no shot better."""
+        for layer in (self.hidden, self.linear):
+            layer.weight.data[..., SHOOTER_FRESH_CLOCK] = 0
 
     def forward(self, features: Features, shooters: list[int], now: np.ndarray | list[bool]) -> Shots:
         """Shots by these attackers, each released `now` or else within the next second."""
@@ -106,7 +112,8 @@ class ShotModel(nn.Module):
         far, skills, free_throw_rate = extra.flatten(0, 1).T.split([1, 3, 1])
         threes, jumpers, at_rim = (_MOST_TRUST * self.trust.sigmoid() * skills).split(1, dim=1)
 
-        own = torch.cat([features.shooter[:, shooters].flatten(0, 1).T, line[3:]])
+        rebound = features.rebound.repeat_interleave(len(shooters), dim=0).T
+        own = torch.cat([features.shooter[:, shooters].flatten(0, 1).T, line[3:], rebound])
         out = self.linear(own) + self.output(self.hidden(own).tanh())
         logits, reach = out.split([len(_PRESSURE_SIGN), len(_MIDPOINT_FEET)], dim=1)
 

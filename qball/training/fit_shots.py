@@ -74,6 +74,7 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         epochs=_EPOCHS,
         batch=256,
         validation_loss=lambda: mean_over(np.arange(len(held_rows)), held_out),
+        after_step=model.ignore_fresh_clock,
     )
     return {"shot_validation_loss": validation_loss}
 

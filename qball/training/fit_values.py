@@ -11,9 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits, relu
 
 from qball.game import NOBODY, SHOT_TYPES
 from qball.models.actor import ACTIONS, Action, action_probabilities
-from qball.models.critic import BuiltValues
-from qball.models.features import Features
-from qball.models.shots import Shots
+from qball.models.critic import BuiltValues, ball_terms
+from qball.models.outlook import Outlook
 from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
 from qball.training.decisions import Decisions
@@ -35,6 +34,8 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
     """Needs the next-action model and the shot model fitted already."""
     networks, recipe = fitting.networks, fitting.networks.recipe
     learner = _Learner(fitting)
+    if not recipe.shot_model:
+        learner.fit_ball_flight()
     optimiser = getattr(torch.optim, recipe.optimiser)(
         decay_groups(networks.critic, recipe.critic_rate, recipe.weight_decay)
         + decay_groups(networks.actor, recipe.actor_rate, recipe.weight_decay * _ACTOR_DECAY_SHARE)
@@ -55,6 +56,7 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
             learner.critic_loss(rows).backward(inputs=list(networks.critic.parameters()))
             learner.actor_loss(rows[:_ACTOR_ROWS]).backward(inputs=list(networks.actor.parameters()))
             optimiser.step()
+            networks.critic.ignore_fresh_clock()
             schedule.step()
             _follow(learner.target_critic, networks.critic, recipe.soft_update)
             _follow(learner.target_actor, networks.actor, recipe.soft_update)
@@ -84,23 +86,27 @@ class _Learner:
         self.held_out = Episodes(fitting.validation, self.recipe, self._rewards(fitting.validation))
         self.drawn = fitting.resampled_games()
 
-    def _features(self, data: Decisions, rows: np.ndarray, scenes: Scenes | None = None) -> Features:
+    def _outlook(self, data: Decisions, rows: np.ndarray, scenes: Scenes | None = None) -> Outlook:
         scenes = data.scenes[rows] if scenes is None else scenes
-        return (
+        return self.networks.outlook(
             self.fitting.features(scenes, rows)
             if data is self.fitting.training
             else self.networks.features(scenes)
         )
 
     @torch.no_grad()
-    def _shots(self, features: Features) -> Shots:
-        return self.networks.shots(features)
-
-    def _usual(self, features: Features, shots: Shots) -> Tensor:
-        """What the actor is kept close to. The paper's is kept close to nothing, so any will do."""
-        if self.recipe.imitation:
-            return self.networks.usual_actions(features, shots)
-        return shots.types.new_full((len(features.spots), ACTIONS), 1 / ACTIONS)
+    def fit_ball_flight(self) -> None:
+        """The paper's critic is told how the ball flies, so each option is valued with its usual flight."""
+        training, tensor = self.fitting.training, self.fitting.tensor
+        # The normal equations of each action's least squares, from a start that keeps a rare one as it is.
+        flight = self.networks.critic.ball_flight
+        squares, products = torch.eye(3, device=flight.device).repeat(ACTIONS, 1, 1), flight.clone()
+        for rows in chunks(self.episodes.rows):
+            outlook = self._outlook(training, rows)
+            taken, terms = self._taken(training, rows, outlook).discrete, ball_terms(outlook.features)
+            squares += torch.einsum("ba,baxt,baxu->atu", taken, terms, terms)
+            products += torch.einsum("ba,baxt,bx->at", taken, terms, tensor(training.movement[rows, 10:]))
+        flight.copy_(torch.linalg.solve(squares, products))
 
     def _rewards(self, data: Decisions) -> np.ndarray:
         """(possessions, 3). With a shot model, a shot pays what it was worth, which is far less noisy."""
@@ -110,14 +116,14 @@ class _Learner:
         for rows in (
             chunks(releases[data.column("outcome")[releases] != NOBODY]) if self.recipe.shot_model else ()
         ):
-            worth = self.networks.released_now(self._shots(self._features(data, rows)).points)
+            worth = self._outlook(data, rows).released_points
             rewards[data.column("possession")[rows]] = worth.cpu().numpy()[:, None]
         return rewards
 
-    def _taken(self, data: Decisions, rows: np.ndarray, shots: Shots) -> Action:
+    def _taken(self, data: Decisions, rows: np.ndarray, outlook: Outlook) -> Action:
         """What was really done. A shot's type counts only where the critic is meant to see it."""
         option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
-        types = shots.handler_types
+        types = outlook.shots.handler_types
         if not self.recipe.shot_model:
             logged = self.fitting.tensor(np.eye(len(SHOT_TYPES), dtype=np.float32)[shot_type])
             types = torch.where(self.fitting.tensor(shot_type[:, None] != NOBODY), logged, types)
@@ -131,21 +137,19 @@ class _Learner:
         step = self.episodes.after(
             rows, self.fitting.random.exponential(self.recipe.lookahead_seconds, len(rows))
         )
-        features = self._features(training, step.next_rows)
-        shots = self._shots(features)
+        outlook = self._outlook(training, step.next_rows)
         if self.recipe.follows_actor:
-            action = self.networks.act(self.target_actor, features, shots, self._usual(features, shots))
+            action = self.target_actor(outlook)
         else:
-            action = self._taken(training, step.next_rows, shots)
-        return tensor(step.reward) + tensor(step.discount) * self.target_critic(features, shots).of(action)
+            action = self._taken(training, step.next_rows, outlook)
+        return tensor(step.reward) + tensor(step.discount) * self.target_critic(outlook).of(action)
 
     def critic_loss(self, rows: np.ndarray) -> Tensor:
         training, random = self.fitting.training, self.fitting.random
         scenes = training.scenes[rows]
         scenes = disguised(scenes, random) if self.recipe.relative_inputs else scenes
-        features = self._features(training, rows, scenes)
-        shots = self._shots(features)
-        values, taken = self.networks.critic(features, shots), self._taken(training, rows, shots)
+        outlook = self._outlook(training, rows, scenes)
+        values, taken = self.networks.critic(outlook), self._taken(training, rows, outlook)
         targets = self._targets(rows)
         if not isinstance(values, BuiltValues):
             return (values.of(taken) - targets).square().mean()
@@ -177,10 +181,10 @@ class _Learner:
         """How far a pass falls short of losing value to a defender in its lane, or to two on its receiver."""
         random, tensor, rows = self.fitting.random, self.fitting.tensor, rows[:_NUDGED]
         nudge = into_lane(scenes[:_NUDGED], random) + double_team(scenes[:_NUDGED], random)
-        features = self._features(
+        outlook = self._outlook(
             self.fitting.training, np.tile(rows, 4), Scenes.join([nudge.before, nudge.after])
         )
-        before, after = self.networks.critic(features, self._shots(features)).actions[..., 0].chunk(2, dim=1)
+        before, after = self.networks.critic(outlook).actions[..., 0].chunk(2, dim=1)
         rise = (after - before)[:, torch.arange(2 * len(rows)), tensor(nudge.column + len(SHOT_TYPES) - 1)]
         return (relu(rise + tensor(np.repeat(_NUDGE_MARGINS, len(rows)))) * tensor(nudge.applies)).mean()
 
@@ -189,27 +193,27 @@ class _Learner:
         training = self.fitting.training
         scenes = training.scenes[rows]
         scenes = disguised(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
-        features = self._features(training, rows, scenes)
-        shots = self._shots(features)
-        usual = self._usual(features, shots)
-        action = self.networks.act(self.networks.actor, features, shots, usual)
-        value = self.networks.critic(features, shots).of(action)[..., 0 if self.recipe.imitation else 1]
+        outlook = self._outlook(training, rows, scenes)
+        action = self.networks.actor(outlook)
+        values = self.networks.critic(outlook).of(action)
+        if not self.recipe.imitation:
+            return -values[..., 1].mean()
+        usual = outlook.usual_actions
         divergence = (action.discrete * ((action.discrete + 1e-9) / (usual + 1e-9)).log()).sum(dim=1)
         distance = (
             (action.movement - self.fitting.tensor(training.movement[rows]))[:, :10].square().sum(dim=1)
         )
         penalty = self.recipe.embedding_penalty * self.networks.actor.encoder.embedding_size()
-        return -value.mean() + self.recipe.imitation * (divergence + distance).mean() + penalty
+        return -values[..., 0].mean() + self.recipe.imitation * (divergence + distance).mean() + penalty
 
     def validation_error(self) -> float:
         """The squared error of the option taken's expected points, against its episode's reward."""
         validation = self.fitting.validation
 
         def error(rows: np.ndarray) -> Tensor:
-            features = self._features(validation, rows)
-            shots = self._shots(features)
-            taken = self._taken(validation, rows, shots).discrete
-            points = (self.networks.critic(features, shots).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
+            outlook = self._outlook(validation, rows)
+            taken = self._taken(validation, rows, outlook).discrete
+            points = (self.networks.critic(outlook).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
             return (
                 (points - self.fitting.tensor(self.held_out.after(rows, np.inf).reward[:, 0])).square().mean()
             )

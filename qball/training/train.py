@@ -17,6 +17,7 @@ from qball.models.model import Model
 from qball.models.networks import Networks
 from qball.models.recipe import RECIPES
 from qball.readers.league import known_players
+from qball.training.allowance import estimate_allowance
 from qball.training.decisions import Decisions, collect
 from qball.training.evaluation import can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
@@ -80,6 +81,9 @@ def train_model(
         "frequencies": _frequencies(training),
         **chosen,
     }
+    card.settings, card.allowance = networks.recipe, 0.0
+    card.allowance, estimate = estimate_allowance(Model(card, networks), training, validation)
+    card.training |= estimate
     model = Model(card, networks)
     card.percentiles = _percentiles(model, training, fitting.random)
     if test is not None and can_evaluate(test):

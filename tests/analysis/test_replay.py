@@ -7,26 +7,15 @@ import pytest
 
 from qball import court
 from qball.analysis import replay
-from qball.demo import playbook, scripted_game
 from qball.errors import InputError
 from qball.game import NOBODY, SHOOT
 from qball.library.store import Library
-from qball.plays.label import label_game
-from qball.scores import Scores
+from tests.analysis.scores import made_up_scores
 
 
 @pytest.fixture
 def demo():
     return Library().load("demo")
-
-
-def made_up_scores(count, points, probability=(0.1, 0.2, 0.2, 0.2, 0.2, 0.1), doubt=0.0):
-    points, probability = (np.tile(row, (count, 1)) for row in (points, probability))
-    spread = doubt * np.array([-1, 0, 1])[:, None] * np.arange(6)
-    unused = np.zeros((count, 4))
-    return Scores(
-        probability, points, points / 2, points / 4, points[:, 0], unused, unused, points[:, None] + spread
-    )
 
 
 def test_both_teams_attack_the_same_rim_and_the_replay_reaches_it(demo):
@@ -52,46 +41,18 @@ def test_dead_time_is_skipped(demo):
     assert clip.seconds[-1] == pytest.approx(whole.seconds[-1] - 51 * 0.04 + replay.CUT_SECONDS)
 
 
-def test_the_curve_is_the_mean_of_the_options_and_in_flight_the_one_taken(demo):
+def test_the_curve_is_the_mean_of_the_options_and_moves_while_a_pass_flies(demo):
     clip = replay.clip_of(*demo, 0)
-    scores = made_up_scores(len(clip.scenes), [1.5, 1.1, 1.2, 1.3, 1.4, 0.5])
+    scores = made_up_scores(len(clip.scenes), [1.0, 1.1, 1.1, 1.1, 1.1, 0.5])
+    release = clip.releases[-2]
+    caught = clip.scored_rows > release
+    scores.option_points[caught] = 1.7
     curve = clip.curve(scores.probability, scores.option_points)
     assert curve[clip.scored_rows] == pytest.approx(scores.expected_points)
-    assert curve[clip.releases + 1] == pytest.approx(scores.option_points[0, clip.taken[clip.releases]])
+    flight = curve[release + 1 : clip.scored_rows[caught][0] + 1]
+    assert flight == pytest.approx(np.linspace(1.1, 1.7, len(flight) + 1)[1:])
     assert clip.taken[clip.releases[-1]] == SHOOT
-    assert curve[-1] == 1.5
-
-
-@pytest.mark.parametrize(
-    ("points", "hold_probability", "doubt", "verdict"),
-    [
-        ([1.5, 1, 1, 1, 1, 1.2], 0.1, 0, "best"),
-        ([1.0, 1, 1, 1, 1, 1.2], 0.1, 0.001, "costly"),
-        ([1.0, 1, 1, 1, 1, 1.2], 0.1, 0.1, "too_close"),
-        ([1.1, 1, 1, 1, 1, 1.9], 0.01, 0, "best"),  # what he never does is not held against him
-    ],
-)
-def test_a_shot_is_costly_only_against_a_plausible_option_beyond_doubt(
-    demo, points, hold_probability, doubt, verdict
-):
-    clip = replay.clip_of(*demo, 0)
-    probability = [0.2 - hold_probability, 0.2, 0.2, 0.2, 0.2, hold_probability]
-    shot = clip.decisions(made_up_scores(len(clip.scenes), points, probability, doubt))[-1]
-    assert (shot.taken, shot.taken_points, shot.verdict) == ("shoot", points[0], verdict)
-
-
-@pytest.mark.parametrize("frame_seconds", [0.04, 0.52])
-def test_a_choice_is_judged_a_moment_before_its_release_in_the_same_hands(frame_seconds):
-    game = scripted_game(playbook(), frame_seconds=frame_seconds)
-    plays = label_game(game)
-    leads = []
-    for possession_id in plays.possessions["possession_id"]:
-        clip = replay.clip_of(game, plays, possession_id)
-        assert list(map(clip.option_taken, clip.choices)) == list(map(clip.option_taken, clip.releases))
-        assert (clip.handler[clip.choices] == clip.handler[clip.releases]).all()
-        leads += (clip.seconds[clip.releases] - clip.seconds[clip.choices]).tolist()
-    assert min(leads) >= 0
-    assert max(leads) == pytest.approx(max(replay.DECISION_SECONDS, frame_seconds))
+    assert curve[clip.releases[-1] :] == pytest.approx(1.7)
 
 
 def test_every_replayed_frame_is_found_by_its_clock(demo):

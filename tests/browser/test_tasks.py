@@ -80,9 +80,13 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     costliest.click()
     expect(settled(court)).to_have_attribute("data-playing", "false")
     expect(court.locator(".scoreboard")).to_contain_text(when.split()[-1])
-    shown = court.locator(".decision[aria-current][data-verdict=costly] small").last
+    shown = court.locator(".decision[aria-current][data-verdict=costly] b")
     expect(shown).to_have_text(re.compile(r"−\d"))
     assert float(shown.inner_text()[1:]) == pytest.approx(float(gap[1:]), abs=0.011)
+
+    page.get_by_role("button", name="By player").click()
+    page.get_by_role("dialog").get_by_text("Stephen Curry").click()
+    expect(page.get_by_role("combobox", name="Whose decisions")).to_have_value("Stephen Curry")
 
     page.get_by_role("button", name="Points against expected").click()
     expect(page.get_by_role("dialog")).to_contain_text("Offense: 15 scored")

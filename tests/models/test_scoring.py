@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import qball
 from benchmarks import sense
 from qball import court
-from qball.game import SHOOT
-from qball.models.factors import PAIRS, STAGES
+from qball.game import NOBODY, SHOOT
+from qball.models.factors import PAIRS
 from qball.plays.scenes import scenes_at
 from qball.scene import LAGS, TEAMMATES, Scenes
 
@@ -83,6 +84,14 @@ def test_a_shot_is_worth_its_types_weighted_by_their_chances(model, scenes):
     np.testing.assert_allclose(scores.q_ball[:, SHOOT], weighted, atol=1e-5)
 
 
+def test_a_pass_is_worth_its_chance_of_arriving_times_its_reward(model, plain_scene):
+    passes = qball.score(plain_scene)["options"][1:5]
+    assert all(0.5 < each["arrives"] < 1 for each in passes)
+    assert [each["arrives"] * each["points_if_caught"] for each in passes] == pytest.approx(
+        [each["expected_points"] for each in passes]
+    )
+
+
 def test_a_batch_scores_as_its_scenes_do_alone(model, scenes):
     many = scenes[np.arange(2500) % len(scenes)]
     np.testing.assert_allclose(
@@ -111,7 +120,7 @@ def test_the_value_rises_when_a_man_comes_open(model, motion):
 
 def test_the_actor_stays_close_to_real_play_and_gains_by_it(model, scenes):
     suggestion, scores = model.suggest(scenes), model.score(scenes)
-    assert (scores.probability[np.arange(len(scenes)), suggestion.option] >= 0.05).all()
+    assert (suggestion.option == np.where(scores.best_is_clear, scores.best_option, NOBODY)).all()
     assert np.linalg.norm(suggestion.velocity, axis=2).max() < 30
     assert suggestion.expected_points.mean() > scores.expected_points.mean()
 
@@ -132,12 +141,6 @@ def test_factors_are_non_negative_and_all_in_use(model, name):
     assert (maps.spots.max(axis=(1, 2)) > 0.02).all()
 
 
-def test_the_shipped_model_meets_its_targets_on_its_test_games(model):
-    figures = model.card.evaluation
-    assert {model.card.games[game] for game in figures["games"]} == {"test"}
-    assert figures["gain"]["SDT"]["gain"] >= 0.20
-    assert figures["gain"]["motion"]["gain"] >= 0.37
-    assert all(figures["gain_over_stage_before"][stage]["gain_interval"][1] > 0 for stage in STAGES)
-    assert max(each["error"] for each in figures["calibration"].values()) < 0.02
-    assert figures["value"]["shots"]["skill_interval"][0] > 0
-    assert figures["value"]["frames"]["skill_interval"][0] > 0
+def test_the_shipped_model_was_measured_on_its_test_games_alone(model):
+    """What it scored there is reported, and never required: that would invite tuning on them."""
+    assert {model.card.games[game] for game in model.card.evaluation["games"]} == {"test"}

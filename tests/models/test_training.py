@@ -4,8 +4,10 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -50,6 +52,14 @@ def test_the_bundle_is_the_model_that_was_measured(trained, library):
     assert qball.evaluate(model=trained, library=library) == read_card(trained).evaluation
 
 
+def test_a_fresh_shot_clock_makes_no_shot_better(trained, scenes):
+    full, late = (
+        load_model(trained).score(replace(scenes, shot_clock=np.full(len(scenes), clock, np.float32)))
+        for clock in (24, 16)
+    )
+    assert np.abs(full.option_points[:, 0] - late.option_points[:, 0]).max() < 0.01
+
+
 def test_the_same_seed_gives_the_same_model(trained, library, tmp_path):
     assert qball.train(tmp_path, seed=3, library=library).fingerprint == read_card(trained).fingerprint
 
@@ -61,6 +71,8 @@ def test_the_papers_recipe_trains_from_the_command_line(library, tmp_path, monke
     paper = load_model(tmp_path)
     assert paper.card.evaluation["games"] == ["0029900003", "0029900006"]
     assert paper.networks.critic.encoder.lstm.hidden_size == 50
+    jump_shot, a_pass = paper.networks.critic.ball_flight[[0, 4]]
+    assert min(jump_shot[2] - a_pass[2], a_pass[1]) > 0.1  # a shot rises, and a pass flies at its man
     assert sum(
         o["probability"] for o in qball.score(plain_scene, model=tmp_path)["options"]
     ) == pytest.approx(1)
@@ -170,9 +182,9 @@ def test_a_kill_leaves_the_old_model_whole(trained, library, tmp_path, moment):
 @pytest.mark.parametrize(
     ("pattern", "change", "message"),
     [
-        ("*.json", lambda content: content.replace(b'"format":1', b'"format":2'), "newer Q-Ball"),
+        ("*.json", lambda content: content.replace(b'"format":2', b'"format":3'), "newer Q-Ball"),
         ("*.json", lambda content: content[:100], "damaged"),
-        ("*.json", lambda content: content.replace(b'"recipe":"default"', b'"recipe":"paper"'), "damaged"),
+        ("*.json", lambda content: content.replace(b'"lstm_cells":16', b'"lstm_cells":17'), "damaged"),
         ("*.safetensors", lambda content: content[:-1] + b"?", "damaged"),
     ],
 )
@@ -191,7 +203,9 @@ def test_a_stored_bundle_and_scene_still_give_their_numbers(tmp_path):
         qball.score(SAMPLES / "scene.json", model=tmp_path),
     )
     assert now["shot_quality"] == pytest.approx(stored["shot_quality"], abs=1e-4)
-    assert now["options"] == [pytest.approx(option, abs=1e-4) for option in stored["options"]]
+    for option, was in zip(now["options"], stored["options"], strict=True):
+        assert {name: option[name] for name in was} == pytest.approx(was, abs=1e-4)
+    assert read_card(tmp_path).shot_allowance == read_card(ASSETS / "model").allowance > 0
 
 
 def test_the_shipped_bundle_is_small():

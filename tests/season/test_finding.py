@@ -2,13 +2,14 @@ from itertools import permutations
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from qball.analysis.find import Filter, find
-from qball.analysis.review import clear_decisions, points_against_expected
+from qball.analysis.review import clear_decisions, decision_totals, points_against_expected
 from qball.analysis.season import Season
 from qball.analysis.similar import plays_like
 from qball.analysis.situations import HANDLER_WEIGHT, nearest, situation_columns
@@ -130,7 +131,12 @@ def test_distance_is_that_of_the_best_pairing(seed):
 def test_review_lists_only_clear_gaps_of_the_right_sign_largest_first(scored):
     scores = scored.scores(FINE)
     best, costliest = (clear_decisions(scores, kind) for kind in ("best", "costliest"))
-    assert len(best) + len(costliest) == np.sum(scores.decisions["clear"]) < len(scores.decisions)
+    assert (set(best["verdict"]), set(costliest["verdict"])) == ({"best"}, {"costly"})
+    assert costliest["turnover"].iloc[0]
+    teams = set(scores.decisions["team_id"].to_pylist())
+    totals = pd.concat([decision_totals(scores, team_id) for team_id in teams])
+    assert totals["net"].sum() == pytest.approx(best["gain"].sum() + costliest["gain"].sum())
+    assert totals["decisions"].sum() == len(scores.decisions)
     assert (best["gain"].min() > 0, costliest["gain"].max() < 0) == (True, True)
     assert (best["gain"].is_monotonic_decreasing, costliest["gain"].is_monotonic_increasing) == (True, True)
     first = best.iloc[0]

@@ -115,22 +115,18 @@ def test_a_shot_is_worth_what_replay_shows_at_its_release(scored, model):
     assert [curve[-1] / 100 for curve in rows["curve"]] == pytest.approx(rows["value"].tolist(), abs=0.006)
 
 
-def test_costly_decisions_are_those_that_replay_calls_costly(scored, model):
+@pytest.mark.parametrize("motion", [True, False])
+def test_review_and_replay_give_the_same_verdicts(scored, model, motion):
     game, plays = scored.library.load(FINE)
-    expected = {}
-    for possession_id in range(PLAYS):
-        clip = clip_of(game, plays, possession_id)
-        for decision in clip.decisions(model.score(clip.scenes)):
-            if decision.verdict == "costly" and clip.seconds[decision.release_row] >= 1:
-                expected[clip.frames[decision.row]] = decision.best_points - decision.taken_points
-    rows = scored.scores(FINE).decisions.to_pandas().query("clear and rival_points > taken_points")
-    assert expected
-    assert dict(
-        zip(rows["frame"], rows["rival_points"] - rows["taken_points"], strict=True)
-    ) == pytest.approx(expected, abs=1e-5)
-    assert scored.scores(FINE).possessions["points_left"].to_numpy().sum() == pytest.approx(
-        sum(expected.values()), abs=1e-4
+    clips = [clip_of(game, plays, possession_id) for possession_id in range(PLAYS)]
+    replayed = [each.judged for clip in clips for each in clip.decisions(model.score(clip.scenes, motion))]
+    rows = scored.scores(FINE).decisions.to_pandas()
+    assert [(each.frame, each.verdict) for each in replayed] == list(
+        zip(rows["frame"], rows["verdict"], strict=True)
     )
+    assert [each.cost for each in replayed] == pytest.approx(rows["cost"].tolist(), abs=1e-5)
+    points_left = scored.scores(FINE).possessions["points_left"].to_numpy()
+    assert 0 < points_left.sum() == pytest.approx(rows["cost"].sum())
 
 
 def test_a_game_counts_by_its_length_at_any_frame_rate(scored):

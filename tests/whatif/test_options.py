@@ -51,12 +51,19 @@ def test_too_close_means_within_the_critics_disagreement(model, closeout):
 
     def worth(points, *resampled):
         return replace(
-            appraisal.best, values={"expected_points": points}, resampled_points=np.array(resampled)
+            appraisal.options["hold"],
+            values={"expected_points": points},
+            resampled_points=np.array(resampled),
         )
 
     steady = worth(1.0, 1.0, 1.0, 1.0)
-    assert appraisal.too_close(steady, worth(1.05, 0.95, 1.05, 1.15))
-    assert not appraisal.too_close(steady, worth(1.05, 1.04, 1.05, 1.06))
+    assert appraisal.too_close(steady, worth(1.15, 1.05, 1.15, 1.25))
+    assert appraisal.too_close(steady, worth(1.05, 1.04, 1.05, 1.06))
+    assert not appraisal.too_close(steady, worth(1.15, 1.14, 1.15, 1.16))
+    shot = replace(worth(1.3, 1.3, 1.3, 1.3), allowance=0.1, refused_allowance=0.4)
+    assert not appraisal.too_close(steady, shot)
+    assert appraisal.too_close(steady, shot, first_taken=True)
+    assert not appraisal.too_close(shot, steady, first_taken=True)
 
 
 @pytest.mark.parametrize("name", presets())
@@ -66,7 +73,8 @@ def test_presets_are_scripted_but_like_real_play_and_get_a_plausible_suggestion(
     assert case.scripted
     assert not appraisal.strange
     assert appraisal.best.plausible
-    assert appraisal.options[advice.option].plausible
+    assert advice.option == qball.score(case.original)["best"]
+    assert advice.option == (appraisal.best.option if appraisal.best_is_clear else None)
     assert appraisal.best_besides(case.taken).option != case.taken
     assert np.hypot(*advice.velocities.T).max() < 30
 

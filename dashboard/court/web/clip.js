@@ -35,16 +35,17 @@ import { clamp } from "./dom.js";
  * @typedef {object} Decision
  * @property {number} row
  * @property {number} release_row
- * @property {string} taken
- * @property {number} taken_points
- * @property {string} best
- * @property {number} best_points
- * @property {"best" | "too_close" | "costly"} verdict
+ * @property {"best" | "too_close" | "costly" | null} verdict
+ * @property {string} text What he did.
+ * @property {string} worth
+ * @property {string} judgement The verdict, in words.
+ * @property {string} figure What it cost or gained, where that is clear.
  *
  * @typedef {object} ClipScores
  * @property {(Numbers | null)[]} numbers
  * @property {Record<"points" | "q_ball", (number | null)[]>} curves
  * @property {Decision[]} decisions
+ * @property {string} no_verdicts Why this model gives none, or empty.
  */
 
 const UNKNOWN = -32768;

@@ -1,4 +1,4 @@
-/** The numbers beside the court: scoreboard, the scene's value, the options, and each choice against the best. */
+/** The numbers beside the court: scoreboard, the scene's value, the options, and the verdict on each choice. */
 
 import { html, set, write } from "./dom.js";
 import { WORTH_POINTS, teamColour, worthColour } from "./palette.js";
@@ -10,12 +10,15 @@ import {
   optionChange,
   optionName,
   periodName,
+  riskAndReward,
   worthOf,
 } from "./words.js";
 
 /** @import {Picture} from "./types.js" */
 /** @import {Clip, ClipScores, Decision} from "./clip.js" */
 /** @import {Palette} from "./palette.js" */
+
+const UNLIKELY = "Too unlikely to be called best, and its value is less sure";
 
 /** @param {string[]} ends what the cold and the hot end of the scale mean */
 export function legend(ends = [`${WORTH_POINTS[0].toFixed(1)}`, `${WORTH_POINTS[2].toFixed(1)} points`]) {
@@ -93,11 +96,13 @@ class Options {
   #worth = html("span");
   #rows = Array.from({ length: 6 }, optionRow);
   #message = html("p", { class: "message" });
+  #risk = html("p", { class: "risk", "data-testid": "risk" });
   element = html(
     "div",
     { class: "options", "data-testid": "options" },
     html("div", { class: "heading" }, this.#who, html("span", {}, "Likely"), this.#worth),
     ...this.#rows.map((row) => row.element),
+    this.#risk,
     this.#message,
   );
 
@@ -108,14 +113,16 @@ class Options {
     write(this.#message, numbers ? "" : otherwise);
     write(this.#who, handler < 0 ? "Next second" : `${people[handler].short}, next second`);
     write(this.#worth, worth === "points" ? "Points" : "Q-Ball");
-    if (!numbers) return;
+    if (!numbers) return write(this.#risk, "");
+    const passes = numbers.probability.slice(1, 5);
+    write(this.#risk, riskAndReward(numbers, 1 + passes.indexOf(Math.max(...passes)), people));
     this.#rows.forEach((row, column) => {
       const [likely, colour] = [numbers.probability[column], worthColour(palette, numbers.points[column])];
       const unlikely = !numbers.plausible[column];
       set(row.element, {
         "data-best": column === numbers.best,
         "data-unlikely": unlikely,
-        title: unlikely && "Too unlikely to be called best, and its value is less sure",
+        title: [riskAndReward(numbers, column, people), unlikely && UNLIKELY].filter(Boolean).join(". "),
       });
       set(row.bar, { style: `transform:scaleX(${likely.toFixed(3)});background:${colour}` });
       const name = optionName(numbers.options[column], people);
@@ -133,21 +140,23 @@ class Decisions {
   element = html(
     "div",
     { class: "decisions", "data-testid": "decisions" },
-    html("div", { class: "heading" }, "Chosen against best"),
+    html("div", { class: "heading" }, "Decisions"),
     this.#list,
   );
   /** @type {{release: number, element: HTMLElement}[]} */
   #items = [];
 
-  /** @param {Clip} clip @param {ClipScores | null} scores @param {(row: number) => void} seek */
-  fill(clip, scores, seek) {
+  /** @param {ClipScores | null} scores @param {(row: number) => void} seek */
+  fill(scores, seek) {
     this.#items = (scores?.decisions ?? []).map((decision) => {
-      const element = decisionOf(clip, decision);
+      const element = decisionOf(decision);
       element.addEventListener("click", () => seek(decision.row));
       return { release: decision.release_row, element };
     });
-    const none = scores ? [html("p", { class: "message" }, "No pass or shot was tracked.")] : [];
-    this.#list.replaceChildren(...(this.#items.length ? this.#items.map((item) => item.element) : none));
+    const none = scores && !this.#items.length ? "No pass or shot here was a tracked choice." : "";
+    const message = scores?.no_verdicts ? `No verdicts. ${scores.no_verdicts}` : none;
+    const above = message ? [html("p", { class: "message" }, message)] : [];
+    this.#list.replaceChildren(...above, ...this.#items.map((item) => item.element));
   }
 
   /** Mark the choice that comes next. @param {number} row */
@@ -163,24 +172,15 @@ class Decisions {
   }
 }
 
-/** @param {Clip} clip @param {Decision} decision */
-function decisionOf(clip, { row, taken, taken_points, best, best_points, verdict }) {
-  const { people } = clip.lineup(row);
-  /** @param {string} option */
-  const named = (option) => optionName(option, people).replace(/^./, (letter) => letter.toLowerCase());
-  const rival = `${named(best)}, ${amount(best_points, "points")}`;
-  const verdicts = {
-    best: "The best option",
-    too_close: `Too close to call: ${rival}`,
-    costly: `Better: ${rival}`,
-  };
+/** @param {Decision} decision */
+function decisionOf({ text, worth, judgement, figure, verdict }) {
   return html(
     "button",
-    { type: "button", class: "decision", "data-verdict": verdict, title: verdicts[verdict] },
-    html("span", { class: "name" }, `${people[clip.data.handler[row]].short}: ${named(taken)}`),
-    html("b", {}, amount(taken_points, "points")),
-    html("small", { class: "name" }, verdicts[verdict]),
-    html("small", {}, verdict === "costly" ? change(taken_points, best_points, "points") : ""),
+    { type: "button", class: "decision", "data-verdict": verdict },
+    html("span", {}, text),
+    html("b", {}, figure),
+    html("small", {}, worth),
+    html("small", { class: "verdict" }, judgement),
   );
 }
 

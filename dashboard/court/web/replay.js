@@ -102,7 +102,7 @@ export class Replay extends Court {
     }
     if (data.scores !== seen.scores || data.clip !== seen.clip) {
       this.scores = data.scores ? JSON.parse(data.scores) : null;
-      this.#panel.decisions.fill(this.clip, this.scores, (row) => this.seek(row));
+      this.#panel.decisions.fill(this.scores, (row) => this.seek(row));
     }
     if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
     this.#seen = data;

@@ -25,7 +25,8 @@
  * @property {number} scene_points
  * @property {number} scene_q_ball
  * @property {number} shot_quality
- * @property {number} best
+ * @property {number[]} arrives The chance of each of the four passes; 0 where the model cannot say.
+ * @property {number} best The clearly best option, or -1.
  * @property {boolean[]} plausible likely enough to be called best
  *
  * @typedef {"probability" | "points" | "q_ball"} Measure

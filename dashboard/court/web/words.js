@@ -42,6 +42,14 @@ export function optionName(option, people) {
   return option === "shoot" ? "Shoot" : "Hold";
 }
 
+/** @param {Numbers} numbers @param {number} column @param {Person[]} people @returns {string} empty for all but a pass */
+export function riskAndReward(numbers, column, people) {
+  const [arrives, slot] = [numbers.arrives[column - 1], receiver(numbers.options[column])];
+  if (!arrives || slot === null) return "";
+  const [chance, reward] = [Math.min(arrives, 0.99), numbers.points[column] / arrives];
+  return `To ${people[slot].short}: arrives ${amount(chance, "probability")}, worth ${amount(reward, "points")} if it does`;
+}
+
 /** @param {number} slot of the ten @returns {string} as in `offense:0` */
 export const slotName = (slot) => (slot < 5 ? `offense:${slot}` : `defense:${slot - 5}`);
 

@@ -1,0 +1,123 @@
+"""Where a game's choices are: each pass, shot and turnover, and the frames in which it is judged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
+
+# A choice is judged this long before its release. Later the ball is leaving, and nothing else is plausible.
+DECISION_SECONDS = 0.4
+SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
+_BUILD_UP_SECONDS = 3.0  # a drive is credited with what it gained over this long, at most
+_SETTLE_SECONDS = 0.25  # after a catch; the first frame of coarse tracking comes as late on average
+
+
+@dataclass(frozen=True)
+class Choices:
+    """k choices in order of play. Each field is (k,), and each frame named has a handler."""
+
+    possession_id: np.ndarray
+    player_id: np.ndarray  # for a turnover away from the ball, not the handler
+    option: np.ndarray  # column; `HOLD` for a turnover that was not a pass
+    turnover: np.ndarray  # bool
+    tracked: np.ndarray  # bool: False for a turnover that came after the tracking stopped
+    free_throws: np.ndarray  # that a shot won
+    attempt: np.ndarray  # bool: a shot that the scorer counts, which a fouled miss is not
+    start_frame: np.ndarray  # where his touch began, or its last `_BUILD_UP_SECONDS`
+    frame: np.ndarray  # the moment of choosing
+    release_frame: np.ndarray  # the last with the ball in his hands
+    catch_frame: np.ndarray  # just after a pass was caught; else NOBODY
+    shot_at_catch: np.ndarray  # bool: the receiver's shot is already leaving in `catch_frame`, as off a lob
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __getitem__(self, rows: np.ndarray) -> Choices:
+        return Choices(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def frames(self) -> np.ndarray:
+        """Every frame that must be scored to judge them."""
+        caught = self.catch_frame[self.catch_frame != NOBODY]
+        return np.unique(np.concatenate([self.start_frame, self.frame, self.release_frame, caught]))
+
+
+def release_frames(plays: Plays) -> np.ndarray:
+    """The frames in which a pass or a shot leaves the handler's hands."""
+    actions = plays.actions
+    thrown = actions["on_ball"].to_numpy(bool) & (actions["action"] != "turnover").to_numpy(bool)
+    frames = np.unique(actions["frame"].to_numpy(np.int64)[thrown])
+    return frames[~np.isin(plays.next_action[frames], [NOBODY, HOLD])]
+
+
+def find_choices(game: Game, plays: Plays) -> Choices:
+    """Every pass and shot outside a scramble, and every turnover of a possession with any tracked play."""
+    tracking, possessions, actions = game.tracking, plays.possessions, plays.actions
+    time, held = tracking.time, np.flatnonzero(plays.handler != NOBODY)
+    ending, starts = possessions["ending"].to_numpy(str), possessions["start_frame"].to_numpy(np.int64)
+    last_held = np.full(len(possessions), NOBODY)
+    np.maximum.at(last_held, plays.possession[held], held)
+
+    action_frames, kinds = actions["frame"].to_numpy(np.int64), actions["action"].to_numpy(str)
+    turnovers = kinds == "turnover"
+    thrown = release_frames(plays)
+    intercepted = np.isin(thrown, action_frames[~actions["completed"].to_numpy(bool) & (kinds == "pass")])
+    intercepted &= np.isin(thrown, action_frames[turnovers])
+    chosen = intercepted | (time[thrown] - time[starts[plays.possession[thrown]]] >= SCRAMBLE_SECONDS)
+    dropped = np.setdiff1d(np.flatnonzero(ending == "turnover"), plays.possession[thrown[intercepted]])
+    dropped = last_held[dropped][last_held[dropped] != NOBODY]
+
+    release = np.concatenate([thrown[chosen], dropped])
+    option = np.concatenate([plays.next_action[thrown[chosen]], np.full(len(dropped), HOLD)])
+    turnover = np.concatenate([intercepted[chosen], np.ones(len(dropped), bool)])
+    owner = plays.possession[release].astype(np.int64)
+    side, blamed = (possessions[name].to_numpy(np.int64)[owner] for name in ("side", "player_id"))
+    handler_id = tracking.player_ids[release, side, plays.handler[release]]
+
+    touch_starts = _run_starts(tracking.stretch, plays.possession, plays.handler)
+    choice_starts = np.union1d(touch_starts, _run_starts(plays.next_action))
+    frame = _earlier(time, release, DECISION_SECONDS, choice_starts)
+    catch = np.where((option == SHOOT) | turnover, NOBODY, _catches(game, plays, release, held, touch_starts))
+    fouled = (option == SHOOT) & np.isin(ending[owner], ["foul", "and_one"])
+    choices = Choices(
+        possession_id=owner,
+        player_id=np.where((option == HOLD) & (blamed != 0), blamed, handler_id).astype(np.int64),
+        option=option.astype(np.int64),
+        turnover=turnover,
+        tracked=~turnover | np.isin(owner, actions["possession_id"].to_numpy(np.int64)[turnovers]),
+        free_throws=np.where(fouled, possessions["free_throws"].to_numpy(float)[owner], 0),
+        attempt=(option == SHOOT) & (ending[owner] != "foul"),
+        start_frame=_earlier(time, frame, _BUILD_UP_SECONDS, touch_starts),
+        frame=frame,
+        release_frame=release,
+        catch_frame=catch,
+        shot_at_catch=np.isin(catch, action_frames[(kinds != "pass") & ~turnovers]),
+    )
+    return choices[np.argsort(release, kind="stable")]
+
+
+def _run_starts(*columns: np.ndarray) -> np.ndarray:
+    """The first frame, and each in which any of these columns changes."""
+    return np.flatnonzero(np.r_[True, np.any([column[1:] != column[:-1] for column in columns], axis=0)])
+
+
+def _earlier(time: np.ndarray, frames: np.ndarray, seconds: float, run_starts: np.ndarray) -> np.ndarray:
+    """For each frame, the last that is `seconds` before it, or else the start of its run."""
+    first = run_starts[np.searchsorted(run_starts, frames, "right") - 1]
+    return np.maximum(np.searchsorted(time, time[frames] - seconds + 1e-3) - 1, first)
+
+
+def _catches(
+    game: Game, plays: Plays, releases: np.ndarray, held: np.ndarray, touch_starts: np.ndarray
+) -> np.ndarray:
+    """For each release, a frame just into the next touch; NOBODY where that is not tracked."""
+    time, stretch = game.tracking.time, game.tracking.stretch
+    first = held[np.minimum(np.searchsorted(held, releases, "right"), len(held) - 1)]
+    last = np.r_[touch_starts, len(time)][np.searchsorted(touch_starts, first, "right")] - 1
+    settled = np.searchsorted(time, time[first] + _SETTLE_SECONDS, "right") - 1
+    follows = (first > releases) & (stretch[first] == stretch[releases])
+    follows &= plays.possession[first] == plays.possession[releases]
+    return np.where(follows, np.minimum(settled, last), NOBODY)
