@@ -1,5 +1,19 @@
 """The errors a user can cause. Each message is one plain sentence, fit to show as it is."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OUT_OF_MEMORY = "Q-Ball ran out of memory. Close other programs, or take fewer games at once, and try again."
+# What torch, the loader of compiled libraries and `threading` say in place of a MemoryError.
+_MEMORY_WORDS = (
+    "can't allocate memory",
+    "out of memory",
+    "bad_alloc",
+    "failed to map segment",
+    "can't start new thread",
+)
+
 
 class QBallError(Exception):
     """Anything that Q-Ball refuses to do, with the reason."""
@@ -19,3 +33,26 @@ class ModelError(QBallError):
 
 class DownloadError(QBallError):
     """A download that failed or did not match the catalogue."""
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Whether lack of memory caused `error`, however a library reported it."""
+    if error is None or isinstance(error, QBallError):
+        return False
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        return True
+    worded = isinstance(error, RuntimeError | ImportError | OSError)
+    return (worded and any(words in str(error) for words in _MEMORY_WORDS)) or is_out_of_memory(
+        error.__cause__
+    )
+
+
+@contextmanager
+def refusing_out_of_memory() -> Iterator[None]:
+    """Lack of memory becomes an `InputError`, so that it costs one file and not the whole batch."""
+    try:
+        yield
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise InputError(OUT_OF_MEMORY) from None
+        raise

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from qball.text import MAX_CODE_CHARACTERS, MAX_NAME_CHARACTERS, one_line
+
 if TYPE_CHECKING:  # listing games must not pay for these imports
     import numpy as np
     import pandas as pd
@@ -20,11 +22,20 @@ NEXT_ACTIONS = ("shoot", "pass_1", "pass_2", "pass_3", "pass_4", "hold")
 HORIZON_SECONDS = 1.0
 
 
+def _clean(record: object, **limits: int) -> None:
+    """Every name passes here, whether it comes from a file or from a stored game."""
+    for name, limit in limits.items():
+        object.__setattr__(record, name, one_line(getattr(record, name), limit).strip())
+
+
 @dataclass(frozen=True)
 class Team:
     team_id: int
     abbreviation: str
     name: str
+
+    def __post_init__(self) -> None:
+        _clean(self, abbreviation=MAX_CODE_CHARACTERS, name=MAX_NAME_CHARACTERS)
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,9 @@ class Player:
     position: str = ""  # G, F, C, two of them joined by "-", or "" when unknown
     height_inches: float | None = None
     weight_pounds: float | None = None
+
+    def __post_init__(self) -> None:
+        _clean(self, name=MAX_NAME_CHARACTERS, jersey=MAX_CODE_CHARACTERS)
 
 
 @dataclass(frozen=True)
@@ -76,7 +90,7 @@ class Game:
     attempt, attempts    a free throw's "1 of 2"; else 0
     """
 
-    game_id: str  # ten characters
+    game_id: str  # ten characters; "" in a table with no id, until its play-by-play gives it one
     date: str  # ISO, or "" when unknown
     teams: tuple[Team, Team]  # HOME, AWAY
     players: dict[int, Player]

@@ -9,8 +9,8 @@ import sys
 import typer
 
 from qball.cli import app, exporting, games, importing, modelling
-from qball.cli.console import printable
-from qball.errors import QBallError
+from qball.cli.console import say
+from qball.errors import OUT_OF_MEMORY, QBallError, is_out_of_memory
 
 cli = typer.Typer(
     help="Replay NBA tracking, drag the players, and see what every option is worth. "
@@ -52,6 +52,8 @@ def main() -> None:
             games.games()
             raise SystemExit(0)
         cli(arguments, prog_name="qball")
-    except QBallError as error:
-        typer.echo(printable(str(error)), err=True)
+    except Exception as error:
+        if not (isinstance(error, QBallError) or is_out_of_memory(error)):
+            raise
+        say(str(error) if isinstance(error, QBallError) else OUT_OF_MEMORY)
         raise SystemExit(1) from None

@@ -9,18 +9,15 @@ from contextlib import contextmanager
 import typer
 
 from qball.library.outcomes import Outcome, Progress
+from qball.text import one_line
 
 _LISTED = 20  # in a longer batch, only what went wrong is listed
 _LOG_EVERY_SECONDS = 10.0
 
 
-def printable(text: str) -> str:
-    """Names come from files, and must not steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-
-
 def say(message: str) -> None:
-    typer.echo(printable(message), err=True)
+    """Always one line: names come from files, and must neither steer the terminal nor forge a line in it."""
+    typer.echo(one_line(message), err=True)
 
 
 @contextmanager
@@ -51,7 +48,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, total, doing: bar.update(
-            task, completed=done, total=total, description=printable(doing)
+            task, completed=done, total=total, description=one_line(doing)
         )
 
 

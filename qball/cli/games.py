@@ -7,12 +7,13 @@ from typing import Annotated
 import msgspec
 import typer
 
-from qball.cli.console import printable, say
+from qball.cli.console import say
 from qball.errors import LibraryError
 from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo, Library
 from qball.readers.catalogue import public_games
 from qball.readers.league import game_id_of
+from qball.text import one_line
 
 
 def games(
@@ -99,7 +100,7 @@ def _row(info: GameInfo) -> tuple[str, ...]:
 
 
 def _print_report(info: GameInfo) -> None:
-    typer.echo(printable(f"{info.game_id} {info.title}\n{summary(info)}"))
+    typer.echo(f"{info.game_id} {info.title}\n{summary(info)}")
     for heading, lines in quality_report(info).items():
         typer.echo(f"\n{heading}")
         _print_table([("", *line) for line in lines.items()])
@@ -108,4 +109,4 @@ def _print_report(info: GameInfo) -> None:
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    typer.echo(printable("\n".join(lines)))
+    typer.echo("\n".join(map(one_line, lines)))

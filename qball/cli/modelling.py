@@ -40,7 +40,7 @@ def train(
             on_damage=damaged.append,
         )
     if card.evaluation:
-        say(_summary(card.evaluation))
+        typer.echo(_summary(card.evaluation), err=True)
     say(f"Wrote the model to {out}. Set QBALL_MODEL to that folder to use it.")
     _name_damaged(damaged)
 

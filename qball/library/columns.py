@@ -10,10 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from qball.game import Game, Player, Plays, Tracking
+from qball.game import Game, Plays, Tracking
 from qball.library import stored
 from qball.library.stored import GameInfo
 from qball.readers.timeline import coverage
+from qball.text import MAX_DESCRIPTION_CHARACTERS, one_line
 
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
 _LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
@@ -63,14 +64,13 @@ def read_game(info: GameInfo, parts: ZipFile) -> Game:
     arrays = {name: table[name].to_numpy().copy() for name in _TRACKING_ARRAYS}
     for name, (shape, names) in _SPREAD.items():
         arrays[name] = np.array([table[column].to_numpy() for column in names]).T.copy().reshape(-1, *shape)
-    players = msgspec.json.decode(parts.read(stored.PLAYERS), type=list[Player])
     return Game(
         game_id=info.game_id,
         date=info.date,
         teams=info.teams,
-        players={player.player_id: player for player in players},
+        players=stored.read_players(parts),
         tracking=Tracking(**arrays),
-        play_by_play=read_table(parts, "play_by_play") if info.has_play_by_play else None,
+        play_by_play=_read_play_by_play(parts) if info.has_play_by_play else None,
         scripted=info.scripted,
         report=_floats(info.reading_report),
     )
@@ -88,6 +88,13 @@ def read_plays(info: GameInfo, parts: ZipFile) -> Plays:
 
 def read_table(parts: ZipFile, name: str) -> pd.DataFrame:
     return _table(parts, name).to_pandas(use_threads=False)
+
+
+def _read_play_by_play(parts: ZipFile) -> pd.DataFrame:
+    """Descriptions that were stored as their file had them are cleaned here, before they are labelled."""
+    log = read_table(parts, "play_by_play")
+    cleaned = [one_line(text, MAX_DESCRIPTION_CHARACTERS) for text in log["description"].tolist()]
+    return log.assign(description=pd.Series(cleaned, dtype=log["description"].dtype))
 
 
 def _table(parts: ZipFile, name: str) -> pa.Table:

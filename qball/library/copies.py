@@ -1,14 +1,21 @@
 """Two copies of one game make one, and nothing that either had is replaced by something poorer."""
 
+from __future__ import annotations
+
 from dataclasses import fields, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from qball.errors import InputError
-from qball.game import Game, Tracking
+from qball.game import HOME, Game, Tracking
 from qball.readers import clocks, league
+from qball.readers.log_joins import joined_tables
 from qball.readers.pairing import with_sides_swapped
 from qball.readers.timeline import coverage
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SAME_RATE = 1.25  # frame times within this ratio are one rate
 _AS_FULL = 0.95  # a finer copy may cover this much less: it is cut at flaws that a coarse one steps over
@@ -45,14 +52,14 @@ def combined(old: Game, new: Game) -> tuple[Game, bool]:
     game = replace(
         best, date=best.date or other.date, players=dict(sorted(players.items())), tracking=tracking
     )
-    return replace(game, play_by_play=(new if has_fuller_log(new, old) else old).play_by_play), poorer
+    return replace(game, play_by_play=joined_play_by_play(old, new)), poorer
 
 
-def has_fuller_log(new: Game, old: Game) -> bool:
-    """A log as long as the stored one replaces it, since it may be a correction."""
-    return new.play_by_play is not None and (
-        old.play_by_play is None or len(new.play_by_play) >= len(old.play_by_play)
-    )
+def joined_play_by_play(old: Game, new: Game) -> pd.DataFrame | None:
+    """All that either has. It is `old`'s own table where `new` has nothing better."""
+    if old.play_by_play is None or new.play_by_play is None:
+        return new.play_by_play if old.play_by_play is None else old.play_by_play
+    return joined_tables(old.play_by_play, new.play_by_play, new.teams[HOME].team_id)
 
 
 def _joined(base: Tracking, other: Tracking) -> Tracking:

@@ -2,19 +2,32 @@
 
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from qball.errors import LibraryError
 
 _LOCK_WAIT_SECONDS = 300  # a writer holds its lock for a second or two
+_READER_WAIT_SECONDS, _READER_POLL_SECONDS = 10.0, 0.05  # a reader holds a game for a fraction of a second
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
     """With ~ as the home folder. `Path.expanduser` would raise on a name like Excel's "~$book.csv"."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def when_released(change: Callable[..., object], *arguments: Any, **options: Any) -> None:
+    """Rename or delete a file. Windows refuses both while it is open, so wait for its readers."""
+    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
+
+    Retrying(
+        retry=retry_if_exception_type(PermissionError),
+        stop=stop_after_delay(_READER_WAIT_SECONDS),
+        wait=wait_fixed(_READER_POLL_SECONDS),
+        reraise=True,
+    )(change, *arguments, **options)
 
 
 @contextmanager
@@ -27,9 +40,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        when_released(draft.replace, path)
     except OSError as error:
-        raise LibraryError(f"Cannot write {path}: {error.strerror or error}. Nothing was changed.") from None
+        held = isinstance(error, PermissionError) and os.path.exists(draft)  # noqa: PTH110 (it never raises)
+        reason = f"{error.strerror or error}{'; another program may have it open' * held}"
+        raise LibraryError(f"Cannot write {path}: {reason}. Nothing was changed.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

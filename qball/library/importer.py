@@ -1,31 +1,35 @@
 """Bring files into the library. A bad file is named, and the rest of the batch goes on."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from qball.errors import InputError, LibraryError, QBallError
+from qball.errors import OUT_OF_MEMORY, InputError, LibraryError, QBallError, refusing_out_of_memory
 from qball.game import Game
 from qball.library import roster
-from qball.library.copies import combined, has_fuller_log
+from qball.library.copies import combined, joined_play_by_play
+from qball.library.identifying import game_of_log, identified, with_own_log
 from qball.library.outcomes import Outcome, Progress, Status, in_parallel, no_progress
 from qball.library.store import GameInfo, Library
 from qball.readers.folders import data_files, is_play_by_play
 from qball.readers.layouts import read_file
-from qball.readers.pairing import PlayByPlayFinder, logs_in, with_play_by_play
+from qball.readers.pairing import PlayByPlayFinder, logs_in
 from qball.readers.players import Roster
 from qball.readers.scorer import PlayByPlay
 
+_STORED = {"imported", "updated", "unchanged"}
 _WORTH_WORKERS_BYTES = 2**21  # a smaller batch is done before they have started
-_ENOUGH_SHOTS, _MOST_UNMATCHED_SHARE = 8, 0.5  # of a game's own log, a few in a hundred go unmatched
 
 
 @dataclass
 class _Done:
     outcomes: list[Outcome] = field(default_factory=list)
     has_logs: bool = False  # play-by-play, which must wait until all the tracking is in
+    lacks_id: bool = False  # tracking that only play-by-play can name
     paired: set[str] = field(default_factory=set)
 
 
@@ -51,22 +55,31 @@ def import_files(
     finder = PlayByPlayFinder(tuple(dict.fromkeys([*given_logs, *map(str, logs)])))
 
     progress(0, len(files), files[0].name if files else "")
-    work = partial(_import_file, library, finder)
-    paired: set[str] = set()
-    for index, done in enumerate(in_parallel(work, files, jobs or _default_jobs(files))):
-        outcomes += done.outcomes
-        paired |= done.paired
-        if done.has_logs:
-            logs[files[index]] = None
+    results: dict[Path, _Done] = {}
+    for index, done in enumerate(_import_each(library, finder, files, jobs or _default_jobs(files))):
+        results[files[index]] = done
         progress(index + 1, len(files), files[min(index + 1, len(files) - 1)].name)
+    if found_out := [file for file, done in results.items() if done.has_logs]:
+        logs |= dict.fromkeys(found_out)
+        wider = PlayByPlayFinder((*finder.files, *map(str, found_out)))
+        results |= {
+            file: _import_file(library, wider, file) for file, done in results.items() if done.lacks_id
+        }
+    outcomes += [outcome for done in results.values() for outcome in done.outcomes]
+    paired = {game_id for done in results.values() for game_id in done.paired}
 
     imported = sorted({outcome.game_id for outcome in outcomes if outcome.game_id and not outcome.refused})
-    if play_by_play and not play_by_play.is_dir():
-        outcomes += _check_meant_for(play_by_play, imported, paired) if imported else []
-    if play_by_play and not files:
+    if play_by_play and imported and given_logs == (str(play_by_play),):
+        outcomes += _check_meant_for(play_by_play, imported, paired)
+    elif not files:
         logs |= dict.fromkeys(map(Path, given_logs))
+    elif set(imported) - paired:
+        logs |= dict.fromkeys(finder.without_ids())
+    likely = {path for game_id in paired for path in finder.likely(game_id)}
     for index, file in enumerate(logs, 1):
-        outcomes += _add_logs(library, file, paired, asked_for=file in paths or file == play_by_play)
+        used = {*paired, ""} if file in likely else paired if str(file) in finder.files else set()
+        for outcome in _add_logs(library, file, imported, used, asked_for=file in (*paths, play_by_play)):
+            outcomes = _with_later(outcomes, outcome)
         progress(index, len(logs), file.name)
     return list(dict.fromkeys(outcomes))
 
@@ -87,16 +100,17 @@ def store_game(library: Library, game: Game) -> Outcome:
 
 
 def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome:
-    """Give a stored game its play-by-play, and label it again."""
+    """Give a stored game its play-by-play, or another part of it, and label it again."""
     shorter = False
 
     def change(old: Game | None) -> Game:
         nonlocal shorter
         if old is None:
             raise LibraryError(f"Game {game_id} is missing or damaged: import its tracking first.")
-        new = _with_own_log(old, log)
-        shorter = not has_fuller_log(new, old)
-        return old if shorter else new
+        new = with_own_log(old, log)
+        table = joined_play_by_play(old, new)
+        shorter = table is old.play_by_play and len(log.table) < len(table)
+        return replace(new, play_by_play=table)
 
     before, after = library.update(game_id, change)
     if shorter:
@@ -116,16 +130,35 @@ def log_for(path: Path, game_id: str) -> PlayByPlay:
     raise InputError(f"{path.name}: it is the play-by-play of game {_few(list(logs))}, not of {game_id}.")
 
 
-def _import_file(library: Library, finder: PlayByPlayFinder, path: Path) -> _Done:
+def _import_each(library: Library, finder: PlayByPlayFinder, files: list[Path], jobs: int) -> Iterator[_Done]:
+    """If the system kills a worker for its memory, the rest go one at a time, so only the culprit fails."""
+    work = partial(_import_file, library, finder)
+    waiting = deque(files)
+    with suppress(LibraryError):
+        for done in in_parallel(work, files, jobs):
+            waiting.popleft()
+            yield done
+    for file in waiting:
+        try:
+            done, _ = in_parallel(work, [file, None], 2)  # a single task would run in this process
+        except LibraryError:
+            done = _Done([Outcome("refused", f"{file.name}: {OUT_OF_MEMORY}")])
+        yield done
+
+
+def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) -> _Done:
     done = _Done()
+    if path is None:
+        return done
     for item in read_file(path, on_error=lambda error: done.outcomes.append(Outcome("refused", str(error)))):
         try:
-            if isinstance(item, Game):
-                done.outcomes.append(store_game(library, _paired(item, finder, done)))
-            elif isinstance(item, Roster):
-                done.outcomes.append(_store_roster(library, item, path))
-            else:
-                done.has_logs = True
+            with refusing_out_of_memory():
+                if isinstance(item, Game):
+                    done.outcomes.append(store_game(library, _paired(item, finder, done)))
+                elif isinstance(item, Roster):
+                    done.outcomes.append(_store_roster(library, item, path))
+                else:
+                    done.has_logs = True
         except QBallError as error:
             done.outcomes.append(Outcome("refused", f"{path.name}: {error}"))
     return done
@@ -133,30 +166,24 @@ def _import_file(library: Library, finder: PlayByPlayFinder, path: Path) -> _Don
 
 def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
     """Bad play-by-play is refused, but its game is still worth having."""
-    try:
-        log = finder.find(game.game_id)
-        if log is not None:
-            done.paired |= {game.game_id, log.game_id}
-            return _with_own_log(game, log)
-    except InputError as error:
+
+    def refuse(error: InputError) -> None:
         done.outcomes.append(Outcome("refused", str(error)))
+
+    if not game.game_id:
+        done.lacks_id = True
+        game = identified(game, finder)
+        done.lacks_id = False
+        done.paired.add(game.game_id)
+        return game
+    try:
+        log = finder.find(game.game_id, refuse)
+        if log is not None:
+            done.paired.add(game.game_id)
+            return with_own_log(game, log)
+    except InputError as error:
+        refuse(error)
     return game
-
-
-def _with_own_log(game: Game, log: PlayByPlay) -> Game:
-    """A log with no game id could be from another meeting of the two teams. Only its shots can tell."""
-    from qball.plays.label import label_game  # it needs pandas, which loads while the first file unpacks
-
-    joined = with_play_by_play(game, log)
-    if not log.game_id:
-        report = label_game(joined).report
-        unmatched, tracked = int(report["shots_unmatched"]), int(report["shots_covered"])
-        if tracked >= _ENOUGH_SHOTS and unmatched > _MOST_UNMATCHED_SHARE * tracked:
-            raise InputError(
-                f"The play-by-play with no game id is not of game {game.game_id}: "
-                f"{unmatched} of its {tracked} shots in tracked play are not in the tracking."
-            )
-    return joined
 
 
 def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[Outcome]:
@@ -170,16 +197,21 @@ def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[
     return []
 
 
-def _add_logs(library: Library, path: Path, paired: set[str], asked_for: bool) -> list[Outcome]:
+def _add_logs(
+    library: Library, path: Path, imported: list[str], paired: set[str], asked_for: bool
+) -> list[Outcome]:
+    """`paired` are the ids in this file that went in with their tracking, with "" for a log that has none."""
     logs, errors = logs_in(path)
     outcomes = [Outcome("refused", str(error)) for error in errors]
-    stored_ids = [game_id for game_id in logs if game_id and library.path(game_id).exists()]
-    for game_id in sorted(set(stored_ids) - paired):
+    for key in sorted(logs.keys() - paired):
         try:
-            outcomes.append(add_play_by_play(library, game_id, logs[game_id]))
+            with refusing_out_of_memory():
+                game_id = key or game_of_log(library, logs[key], imported)
+                if game_id and library.has(game_id):
+                    outcomes.append(add_play_by_play(library, game_id, logs[key]))
         except QBallError as error:
             outcomes.append(Outcome("refused", f"{path.name}: {error}"))
-    if errors or stored_ids or paired & set(logs):
+    if outcomes or paired & set(logs):
         return outcomes
     if not logs:
         reason = "it is not play-by-play"
@@ -190,9 +222,18 @@ def _add_logs(library: Library, path: Path, paired: set[str], asked_for: bool) -
     return [Outcome("refused" if asked_for else "skipped", f"{path.name}: {reason}.")]
 
 
+def _with_later(outcomes: list[Outcome], later: Outcome) -> list[Outcome]:
+    """A game and the play-by-play that follows it in one batch are one outcome, in the later one's words."""
+    for index, earlier in enumerate(outcomes):
+        if later.game_id and earlier.game_id == later.game_id and {earlier.status, later.status} <= _STORED:
+            status = later.status if earlier.status == "unchanged" else earlier.status
+            return [*outcomes[:index], replace(later, status=status), *outcomes[index + 1 :]]
+    return [*outcomes, later]
+
+
 def _import_players(library: Library, path: Path) -> list[Outcome]:
     try:
-        tables = [item for item in read_file(path) if isinstance(item, Roster)]
+        tables = [item for file in data_files(path) for item in read_file(file) if isinstance(item, Roster)]
         if not tables:
             raise InputError(f"{path.name}: it is not a players table.")
         return [_store_roster(library, table, path) for table in tables]

@@ -16,11 +16,11 @@ import msgspec
 from qball.errors import LibraryError
 from qball.game import Game, Player, Plays
 from qball.library import roster, stored
-from qball.library.files import locked, user_path
-from qball.library.stored import GameInfo, NewerFormatError
+from qball.library.files import locked, user_path, when_released
+from qball.library.stored import GameInfo, MissingGameError, UnreadableError
 from qball.paths import library_folder
 from qball.plays import LABELS_VERSION
-from qball.readers.league import DEMO_GAME_ID, completed
+from qball.readers.league import DEMO_GAME_ID, by_key, completed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +46,10 @@ class Library:
     def games(self) -> list[GameInfo]:
         """The games that open, by id. The demo is not among them."""
         return [info for info in map(_look, self._files()) if isinstance(info, GameInfo)]
+
+    def has(self, game_id: str) -> bool:
+        """Whether there is a file for a game, even one that does not open."""
+        return self.path(game_id) in self._files()
 
     def info(self, game_id: str) -> GameInfo:
         found = _look(self.path(game_id))
@@ -92,7 +96,7 @@ class Library:
         return getattr(game if name == "play_by_play" else plays, name).copy()
 
     def players(self) -> dict[int, Player]:
-        """Everyone in the stored games, with the team and number of his latest."""
+        """Everyone in the stored games by `player_key`, with the team and number of his latest."""
         players: dict[int, Player] = {}
         for info in self.games():
             with suppress(LibraryError):  # it is named when it is opened
@@ -116,10 +120,8 @@ class Library:
                 with stored.opened(path) as (info, parts):
                     old = columns.read_game(info, parts)
                     before = None if parts.testzip() else info
-            except NewerFormatError:
-                raise
-            except LibraryError:
-                pass  # absent or damaged: either way, this import puts it right
+            except MissingGameError:
+                pass  # this import puts it right
             game = change(old)
             after, content = columns.encode(game, label_game(game))
             if after != before:
@@ -129,12 +131,12 @@ class Library:
     def remove(self, game_id: str) -> None:
         """Remove a game, even a damaged one. The user's saved work stays, in case it is imported again."""
         path = self.path(game_id)
-        if not path.exists():
+        if not self.has(game_id):
             raise LibraryError(f"Game {game_id} is not in this library.")
         with locked(path):
             try:
                 self.receipt(game_id).unlink(missing_ok=True)
-                path.unlink(missing_ok=True)
+                when_released(path.unlink, missing_ok=True)
             except OSError as error:
                 raise LibraryError(f"Cannot remove game {game_id}: {error.strerror}.") from None
 
@@ -146,8 +148,10 @@ class Library:
         folder = self.folder / "games"
         try:
             return _game_files(folder, tuple(entry.name for entry in os.scandir(folder)))
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
             return []
+        except OSError as error:
+            raise LibraryError(f"The games in {folder} cannot be listed: {error.strerror}.") from None
 
     def _relabel(self, game: Game, info: GameInfo) -> Plays:
         from qball.library import columns
@@ -173,9 +177,9 @@ def _look(path: Path) -> GameInfo | str:
     """A game's info, or why it does not open."""
     try:
         status = path.stat()
-    except OSError:
-        return f"Game {path.stem} is not in this library."
-    return _read_info(path, status.st_mtime_ns, status.st_size, status.st_ino)
+        return _read_info(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+    except (OSError, UnreadableError):  # neither is remembered, since both can pass
+        return _verify(path) or f"Game {path.stem} was being replaced: try again."
 
 
 @lru_cache(_REMEMBERED_GAMES)
@@ -186,6 +190,8 @@ def _read_info(path: Path, *_version: int) -> GameInfo | str:
                 return info
             # Nothing that was computed from the old labels may be taken for current.
             return msgspec.structs.replace(info, revision=f"{info.revision}v{LABELS_VERSION}")
+    except UnreadableError:
+        raise
     except LibraryError as error:
         return str(error)
 
@@ -203,7 +209,7 @@ def _verify(path: Path) -> str | None:
 @lru_cache(_REMEMBERED_GAMES)
 def _players(path: Path, _revision: str) -> list[Player]:
     with stored.opened(path) as (_, parts):
-        return msgspec.json.decode(parts.read(stored.PLAYERS), type=list[Player])
+        return list(by_key(stored.read_players(parts)).values())
 
 
 @cache

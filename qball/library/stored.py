@@ -9,6 +9,7 @@
 This module opens and writes the container, with nothing slow to import. `columns` fills the tables.
 """
 
+import errno
 import hashlib
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -17,10 +18,11 @@ from pathlib import Path
 
 import msgspec
 
-from qball.errors import LibraryError, QBallError
-from qball.game import AWAY, HOME, Team
+from qball.errors import LibraryError, QBallError, is_out_of_memory
+from qball.game import AWAY, HOME, Player, Team
 from qball.library.files import replacing
 from qball.plays import LABELS_VERSION
+from qball.readers.league import without_nba_namesake
 
 FORMAT = 1
 SUFFIX = ".zip"
@@ -29,6 +31,14 @@ INFO, PLAYERS = "info.json", "players.json"
 
 class NewerFormatError(LibraryError):
     """Written by a later Q-Ball: it is not damaged, and must not be replaced."""
+
+
+class MissingGameError(LibraryError):
+    """Absent or damaged. These are the only games that an import may write over unread."""
+
+
+class UnreadableError(LibraryError):
+    """The system will not give its bytes just now. They may well be whole."""
 
 
 class GameInfo(msgspec.Struct, frozen=True, kw_only=True):
@@ -72,23 +82,32 @@ def check_version(content: bytes, what: str) -> None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[GameInfo, zipfile.ZipFile]]:
-    """A stored game. Whatever fails while it is open is damage, and is named as such."""
+    """A stored game. Whatever fails while it is open, but for the system itself, is named as damage."""
     try:
         with zipfile.ZipFile(path) as parts:
             content = parts.read(INFO)
             check_version(content, f"Game {path.stem}")
             info = msgspec.json.decode(content, type=GameInfo)
             if info.game_id != path.stem:
-                raise LibraryError(f"{path.name} holds game {info.game_id}: it was renamed.")
+                raise LibraryError(
+                    f"{path.name} holds game {info.game_id}: it was renamed. Name it back, or remove it."
+                )
             yield info, parts
-    except FileNotFoundError:
-        raise LibraryError(f"Game {path.stem} is not in this library.") from None
-    except PermissionError:
-        raise LibraryError(f"Game {path.stem} cannot be opened: permission denied.") from None
-    except (QBallError, MemoryError):
-        raise
+    except (FileNotFoundError, NotADirectoryError):
+        raise MissingGameError(f"Game {path.stem} is not in this library.") from None
     except Exception as error:  # zipfile, msgspec and pyarrow each have several of their own
-        raise LibraryError(f"Game {path.stem} is damaged: import or fetch it again, or remove it.") from error
+        if isinstance(error, QBallError) or is_out_of_memory(error):
+            raise
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # EINVAL: a wild offset
+            raise UnreadableError(f"Game {path.stem} cannot be opened: {error.strerror}.") from None
+        raise MissingGameError(
+            f"Game {path.stem} is damaged: import or fetch it again, or remove it."
+        ) from error
+
+
+def read_players(parts: zipfile.ZipFile) -> dict[int, Player]:
+    players = msgspec.json.decode(parts.read(PLAYERS), type=list[Player])
+    return {player.player_id: without_nba_namesake(player) for player in players}
 
 
 def stamped(info: GameInfo, parts: Mapping[str, bytes]) -> GameInfo:

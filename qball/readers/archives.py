@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from qball.errors import InputError
+from qball.errors import InputError, is_out_of_memory
 
 MAX_UNPACKED_BYTES = 2**30  # a raw game is about 110 MB
 MAX_MEMBERS = 2000  # a season of play-by-play is 1,230 files
@@ -65,6 +65,8 @@ def _members(name: str, content: bytes, room: int) -> dict[str, bytes]:
     except InputError:
         raise
     except Exception as error:  # on damaged input the unpackers raise a dozen unrelated kinds
+        if is_out_of_memory(error):
+            raise
         raise InputError("the archive is damaged, cut short or protected by a password.") from error
 
 
@@ -107,10 +109,10 @@ def _zip_members(content: bytes, room: int) -> dict[str, bytes]:
 
 def _wanted(sizes: dict[str, int], room: int) -> list[str]:
     """The members worth unpacking, given every member's declared size."""
-    if len(sizes) > MAX_MEMBERS:
+    names = [name for name in sizes if not is_clutter(PurePosixPath(name).parts)]
+    if len(names) > MAX_MEMBERS:
         raise InputError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files.")
     _check_size(sum(sizes.values()), room)
-    names = [name for name in sizes if not is_clutter(PurePosixPath(name).parts)]
     return names if len(names) == 1 else [n for n in names if PurePosixPath(n).suffix.lower() in SUFFIXES]
 
 

@@ -9,8 +9,8 @@ from qball.errors import InputError
 from qball.game import Game, Team
 from qball.readers import league
 from qball.readers.catalogue import shipped_games
-from qball.readers.flat_order import in_frames, time_order
-from qball.readers.sightings import Sightings
+from qball.readers.flat_order import check_order, in_frames, time_order
+from qball.readers.sightings import BALL, Sightings
 from qball.readers.tables import Columns, Layout, each_game
 from qball.readers.timeline import build_game
 
@@ -18,7 +18,7 @@ LAYOUT = Layout(
     "flat tracking",
     whole=("team_id", "player_id", "quarter", "game_id", "event_id"),
     decimal=("x_loc", "y_loc", "radius", "game_clock", "shot_clock"),
-    optional=("event_id", "shot_clock"),
+    optional=("game_id", "event_id", "shot_clock"),
 )
 # The `_converted` files change the units of x_loc and y_loc, and keep the feet in two more columns.
 CONVERTED_LAYOUT = replace(LAYOUT, decimal=("x_loc_original", "y_loc_original", *LAYOUT.decimal[2:]))
@@ -35,12 +35,16 @@ def _read_game(game_id: str, rows: Columns) -> Game:
     teams = _teams(rows, listed.home if listed else "")
     seen, event = _sightings(rows)
     ordered = seen.take(time_order(seen, event))
-    return build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
+    game = build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
+    check_order(game.tracking)
+    return game
 
 
 def _teams(rows: Columns, home: str) -> tuple[Team, Team]:
     """SportVU lists the home team first. The catalogue, and later the play-by-play, know better."""
     of_players = rows["team_id"][(rows["team_id"] > 0) & (rows["team_id"] <= league.MAX_ID)]
+    if (rows["player_id"] == BALL).all():
+        raise InputError("it holds only the ball, and no positions of players; save it with every row.")
     ids, first, counts = np.unique(of_players, return_index=True, return_counts=True)
     real = counts > _STRAY_TEAM_SHARE * len(of_players)
     if real.sum() != 2:

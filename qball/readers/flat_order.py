@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from qball.errors import InputError
+from qball.game import Tracking
 from qball.readers import clocks
 from qball.readers.sightings import BALL, Sightings, check_frame_count
 from qball.readers.tables import Columns
@@ -11,6 +13,8 @@ _SAME_SPOT_FEET = 0.5  # unless the players have hardly moved, and it is the clo
 _MOST_EVENT_PIECES = 5  # an event is one run of rows, until a sort by the clock deals out those that overlap
 _IN_ORDER_SHARE = 0.6  # of shuffled rows, half follow the one before
 _LEAST_FRAME_ROWS = 9  # a frame has 11; fewer on average means that the rows were sorted
+# At 25 Hz nobody runs this far in a frame. Several players who do so, there and back, are out of order.
+_LEAP_FEET, _LEAPING_PLAYERS, _RETURN_FRAMES, _MOST_RETURNS = 1.5, 3, 5, 2
 
 
 def in_frames(rows: Columns) -> tuple[Columns, np.ndarray]:
@@ -98,6 +102,23 @@ def time_order(seen: Sightings, event: np.ndarray) -> np.ndarray:
     chains = _chains(np.sort(first), a[follows], b[follows])
     chains.sort(key=lambda chain: (period[chain[0]], -clock[chain[len(chain) // 2]]))
     return _without_replays(chains, period, clock)
+
+
+def check_order(tracking: Tracking) -> None:
+    """Refuse 25 Hz frames that a sort has mixed: nothing in the rows can put them back in order."""
+    moves = np.diff(tracking.xy, axis=0).reshape(-1, 10, 2)
+    leaps = (np.linalg.norm(moves, axis=2) > _LEAP_FEET).sum(axis=1) >= _LEAPING_PLAYERS
+    leaps &= np.diff(tracking.time) < 2 * clocks.SPORTVU_FRAME_SECONDS
+    leaps &= (tracking.player_ids[1:] == tracking.player_ids[:-1]).all(axis=(1, 2))
+    frames = np.flatnonzero(leaps)
+    back = (np.diff(frames) <= _RETURN_FRAMES) & (
+        (moves[frames[1:]] * moves[frames[:-1]]).sum(axis=(1, 2)) < 0
+    )
+    if back.sum() > _MOST_RETURNS:
+        raise InputError(
+            "its rows were sorted by the clock, or shuffled, which mixes up the frames wherever the clock "
+            "stands still or steps back; save them in their original order, or import the raw JSON."
+        )
 
 
 def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[list[int]]:

@@ -1,5 +1,6 @@
 """Which files in a folder are data, and what a glance at the start of one shows."""
 
+import glob
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -15,7 +16,12 @@ _GAME_IDS = tables.Layout("play-by-play with ids", whole=("GAME_ID",))
 
 
 def data_files(path: Path) -> list[Path]:
-    """A file itself, or the data files anywhere in a folder."""
+    """A file itself, the data files anywhere in a folder, or what `*` and `?` match.
+
+    The shells of Windows leave those to the program.
+    """
+    if not os.path.lexists(path) and (matches := _matches(path)):
+        return [file for match in matches for file in data_files(match)]
     if not os.path.isdir(path):  # noqa: PTH112 (pathlib's raises on a name that is too long, or forbidden)
         return [path]
     visible = (file for file in path.rglob("*") if not is_clutter(file.parts[len(path.parts) :]))
@@ -29,11 +35,20 @@ def is_play_by_play(path: Path) -> bool:
 
 def play_by_play_ids(path: Path) -> frozenset[str]:
     """The games in such a CSV, from that one column, so that a folder of them is searched quickly."""
-    header = _header(path, _PLAY_BY_PLAY)
-    if header is None:
+    if not is_play_by_play(path):
         return frozenset()
-    ids = tables.read_csv(unpack(path)[0][1], header.layout, only=_GAME_IDS)["GAME_ID"]
+    content = tables.as_utf8(unpack(path)[0][1])
+    header = tables.find_header(content, _PLAY_BY_PLAY)
+    if header is None or _GAME_IDS.missing(header.found):
+        return frozenset()
+    ids = tables.read_csv(content, header, only=_GAME_IDS)["GAME_ID"]
     return frozenset(map(league.game_id_of, np.unique(ids)))
+
+
+def _matches(pattern: Path) -> list[Path]:
+    """Brackets are common in names, and mean nothing to a Windows user."""
+    found = glob.glob(str(pattern).replace("[", "[[]"), recursive=True)  # noqa: PTH207
+    return [Path(name) for name in sorted(found) if not is_clutter((Path(name).name,))]
 
 
 def _is_data(file: Path) -> bool:
@@ -51,4 +66,7 @@ def _header(path: Path, layouts: Iterable[tables.Layout]) -> tables.Header | Non
             head = file.read(tables.HEAD_BYTES)
     except OSError:
         return None
-    return None if is_packed(head) or is_json(head) else tables.find_header(head, layouts)
+    if is_packed(head):
+        return None
+    head = tables.as_utf8(head)
+    return None if is_json(head) else tables.find_header(head, layouts)

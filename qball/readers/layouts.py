@@ -1,18 +1,18 @@
 """Tell what a file is by its content, and hand it to its reader."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from qball.errors import InputError
+from qball.errors import InputError, refusing_out_of_memory
 from qball.game import Game
-from qball.readers import flat, play_by_play_v2, play_by_play_v3, players, sportvu, tables
+from qball.readers import flat, json_tables, play_by_play_v2, play_by_play_v3, players, sportvu, tables
 from qball.readers.archives import unpack
 from qball.readers.players import Roster
 from qball.readers.scorer import PlayByPlay
@@ -26,15 +26,18 @@ TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item | InputErro
     play_by_play_v3.LAYOUT: play_by_play_v3.read,
     players.LAYOUT: lambda columns: [players.read(columns)],
 }
-_JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
-_UNKNOWN = "it is not SportVU tracking, play-by-play or a players table, as JSON or CSV in UTF-8."
-
-
-class _Document(sportvu.Response):
-    """Every JSON layout at once, so that a file is parsed only once."""
-
-    result_sets: list[play_by_play_v2.ResultSet] | None = msgspec.field(name="resultSets", default=None)
-    game: play_by_play_v3.Log | None = None
+# Basketball-Reference's play-by-play, as its scrapers save it. It is known only to say why it is refused.
+_NAMES_ONLY = tables.Layout(
+    "play-by-play with names only",
+    text=("period", "description"),
+    aliases=(("period", "quarter"), ("description", "HomePlay", "play")),
+)
+_JSON_START = re.compile(rb"\s*(\{|\[\s*[{\]])")
+_UNKNOWN = "it is not SportVU tracking, play-by-play or a players table, as JSON or CSV in Unicode or ANSI."
+_NO_PLAYER_IDS = (
+    "it is play-by-play with no player ids, so it cannot be matched to the tracking; "
+    "use the NBA's PlayByPlayV2 or PlayByPlayV3."
+)
 
 
 def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) -> Iterator[Item]:
@@ -51,7 +54,7 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
 
     try:
         # Unpacking frees the interpreter, so what reading and labelling will need loads meanwhile.
-        with ThreadPoolExecutor(1) as meanwhile:
+        with refusing_out_of_memory(), ThreadPoolExecutor(1) as meanwhile:
             meanwhile.map(import_module, ["pandas", "pyarrow.parquet", "charset_normalizer"])
             members = unpack(path)
     except InputError as error:
@@ -61,7 +64,8 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
     while members:
         name = members[0][0]
         try:
-            with np.errstate(all="ignore"):  # absurd numbers are refused or dropped by value
+            # Absurd numbers are refused or dropped by value.
+            with refusing_out_of_memory(), np.errstate(all="ignore"):
                 items = list(_read(members.pop(0)[1]))
         except InputError as error:
             items = [error]
@@ -73,28 +77,43 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
 
 
 def is_json(head: bytes) -> bool:
-    return _JSON_OBJECT.match(head) is not None
+    return _JSON_START.match(head) is not None
 
 
 def _read(content: bytes) -> Iterable[Item | InputError]:
+    if not content[: tables.HEAD_BYTES].strip():
+        raise InputError("it is empty.")
+    if not is_json(content):  # a raw game is read as it stands, which saves a copy of 100 MB
+        content = tables.as_utf8(content)
     if is_json(content):
         return _read_json(content)
     if header := tables.find_header(content, TABLES):
-        return TABLES[header.layout](tables.read_csv(content, header.layout))
-    raise InputError(_UNKNOWN if content[: tables.HEAD_BYTES].strip() else "it is empty.")
+        return TABLES[header.layout](tables.read_csv(content, header))
+    raise InputError(_NO_PLAYER_IDS if tables.find_header(content, [_NAMES_ONLY]) else _UNKNOWN)
 
 
 def _read_json(content: bytes) -> Iterable[Item | InputError]:
     try:
-        document = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8), type=_Document, strict=False)
+        response = msgspec.json.decode(content, type=sportvu.Response | list[Any], strict=False)
+        if isinstance(response, list):
+            return _read_json_tables(response)
+        if response.events is None and response.moments is None:
+            return _read_json_tables(msgspec.json.decode(content))
     except msgspec.ValidationError as error:
         raise InputError(f"it is not laid out as SportVU or play-by-play JSON ({error}).") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"its JSON is damaged or cut short ({error}).") from None
-    if document.events is not None or document.moments is not None:
-        return [sportvu.read(document)]
-    if document.result_sets:
-        return play_by_play_v2.read_json(document.result_sets)
-    if document.game is not None:
-        return play_by_play_v3.read_json(document.game)
-    raise InputError(_UNKNOWN)
+    return [sportvu.read(response)]
+
+
+def _read_json_tables(document: Any) -> list[Item | InputError]:
+    """A response also has tables of no use here: video, coaches, headline figures."""
+    found = list(json_tables.find_tables(document))
+    items: list[Item | InputError] = []
+    for names, rows in found:
+        if layout := tables.layout_of(names, TABLES):
+            items += TABLES[layout](tables.read_rows(names, rows, layout))
+    if not items:
+        names_only = any(tables.layout_of(names, [_NAMES_ONLY]) for names, _ in found)
+        raise InputError(_NO_PLAYER_IDS if names_only else _UNKNOWN)
+    return items

@@ -3,6 +3,7 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -90,9 +91,53 @@ def known_players() -> dict[int, Player]:
         }
 
 
+def is_nba(team_id: int) -> bool:
+    """Whether a team's players go by the NBA's ids. So does a player with no team."""
+    return team_id == 0 or team_id in TEAMS
+
+
+def known_player(player_id: int, team_id: int) -> Player | None:
+    """What is known of a player of that team. In another league, the same id is someone else."""
+    return known_players().get(player_id) if is_nba(team_id) else None
+
+
+def player_key(player_id: int, team_id: int) -> int:
+    """What models, scenes and a whole library know him by: his id, unless an NBA player has that too."""
+    return MAX_ID - player_id if not is_nba(team_id) and player_id in known_players() else player_id
+
+
+def own_id(key: int) -> int:
+    """From a `player_key` back to the id in his own league's files."""
+    return MAX_ID - key if key > FIRST_TEAM_ID and MAX_ID - key in known_players() else key
+
+
+def by_key(players: Mapping[int, Player]) -> dict[int, Player]:
+    """The same players, each with his `player_key` for an id."""
+    keyed = ((player_key(id_, player.team_id), player) for id_, player in players.items())
+    return {
+        key: player if key == player.player_id else replace(player, player_id=key) for key, player in keyed
+    }
+
+
+def without_nba_namesake(player: Player) -> Player:
+    """Another league's player, less what a stored game took for him from the NBA player with his id."""
+    namesake = None if is_nba(player.team_id) else known_players().get(player.player_id)
+    if namesake is None:
+        return player
+    named = player.name == namesake.name
+    built = (player.height_inches, player.weight_pounds) == (namesake.height_inches, namesake.weight_pounds)
+    return replace(
+        player,
+        name=unnamed(player.player_id) if named else player.name,
+        position="" if named and player.position == namesake.position else player.position,
+        height_inches=None if built else player.height_inches,
+        weight_pounds=None if built else player.weight_pounds,
+    )
+
+
 def unnamed(player_id: int) -> str:
     """What a player is called until some file names him."""
-    return f"Player {player_id}"
+    return f"Player {own_id(player_id)}"
 
 
 def completed(player: Player, other: Player | None) -> Player:

@@ -1,17 +1,15 @@
-"""PlayByPlayV2, as CSV or as the JSON that the NBA served."""
+"""PlayByPlayV2, from CSV or JSON."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
-
 from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, distinct_records, each_game, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, distinct_records, each_game, require_filled
 
 _PEOPLE = ("PLAYER1", "PLAYER2", "PLAYER3")
 _IDS = tuple(f"{person}_{part}" for person in _PEOPLE for part in ("ID", "TEAM_ID"))
@@ -20,7 +18,15 @@ LAYOUT = Layout(
     "PlayByPlayV2",
     whole=("GAME_ID", "EVENTNUM", "EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PERIOD", *_IDS),
     text=("PCTIMESTRING", "HOMEDESCRIPTION", "NEUTRALDESCRIPTION", "VISITORDESCRIPTION", "SCORE", *_NAMES),
-    optional=("NEUTRALDESCRIPTION", "SCORE", "PLAYER2_TEAM_ID", "PLAYER3_ID", "PLAYER3_TEAM_ID", *_NAMES),
+    optional=(
+        "GAME_ID",
+        "NEUTRALDESCRIPTION",
+        "SCORE",
+        "PLAYER2_TEAM_ID",
+        "PLAYER3_ID",
+        "PLAYER3_TEAM_ID",
+        *_NAMES,
+    ),
 )
 
 _MADE, _MISSED = 1, 2
@@ -48,17 +54,6 @@ _ACTIONS = {
     "turnover": {1: "bad pass", 2: "lost ball", 5: "foul", 37: "foul", 11: "shot clock"},
 }
 _SCORE = re.compile(r"(\d{1,3}) ?- ?(\d{1,3})")
-
-
-class ResultSet(msgspec.Struct):
-    headers: list[Any]
-    rows: list[list[Any]] = msgspec.field(name="rowSet")
-
-
-def read_json(result_sets: list[ResultSet]) -> Iterator[PlayByPlay | InputError]:
-    """The response has a second table, about video."""
-    widest = max(result_sets, key=lambda result: len(result.headers))
-    return read(read_rows([str(name) for name in widest.headers], widest.rows, LAYOUT))
 
 
 def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:

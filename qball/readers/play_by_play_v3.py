@@ -5,14 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
-import numpy as np
-
 from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league, logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.tables import Columns, Layout, distinct_records, each_game, read_rows, require_filled
+from qball.readers.tables import Columns, Layout, distinct_records, each_game, require_filled
 
 LAYOUT = Layout(
     "PlayByPlayV3",
@@ -38,24 +35,9 @@ _SECOND_PERSON = {"shot": re.compile(r"\(([^()]+) \d+ AST\)"), "substitution": r
 _MAX_SCORE = 999
 
 
-class Log(msgspec.Struct):
-    actions: list[dict[str, Any]]
-    game_id: str | float | None = msgspec.field(name="gameId", default=None)
-
-
-def read_json(log: Log) -> Iterator[PlayByPlay | InputError]:
-    scorer.check_size(len(log.actions))
-    records = [{"gameId": log.game_id} | action for action in log.actions]
-    names = [name for name in LAYOUT.names if not records or any(name in record for record in records)]
-    return read(read_rows(names, [[record.get(name) for name in names] for record in records], LAYOUT))
-
-
 def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
     require_filled(columns, "actionNumber", "period")
-    if np.isnan(columns["gameId"]).all():  # the `actions` list, saved by itself
-        yield _read_game("", columns)
-    else:
-        yield from each_game(columns, "gameId", _read_game)
+    return each_game(columns, "gameId", _read_game)
 
 
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:
@@ -138,7 +120,7 @@ def _teammate(
     ids = called.get((row.team_id, name), set())
     if not ids and ". " in name:
         start, surname = name.split(". ", 1)
-        known = league.known_players()
+        known = league.known_players() if league.is_nba(row.team_id) else {}
         namesakes = called.get((row.team_id, surname), set())
         ids = {id_ for id_ in namesakes if league.fold(known.get(id_, players[id_]).name).startswith(start)}
         ids = ids or (namesakes if len(namesakes) == 1 else set())

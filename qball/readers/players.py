@@ -6,14 +6,24 @@ from dataclasses import dataclass
 from qball.errors import InputError
 from qball.game import Player
 from qball.readers import league
-from qball.readers.tables import Columns, Layout, require_filled
+from qball.readers.tables import Columns, Layout, distinct_records, require_filled
 
+# The other names are those of the NBA's CommonPlayerInfo, CommonTeamRoster and PlayerIndex.
 LAYOUT = Layout(
     "a players table",
-    whole=("PLAYER_ID",),
+    whole=("PLAYER_ID", "TEAM_ID"),
     decimal=("PLAYER_WEIGHT",),
-    text=("PLAYER_HEIGHT", "PLAYER_NAME", "POSITION"),
-    optional=("PLAYER_WEIGHT", "PLAYER_NAME", "POSITION"),
+    text=("PLAYER_HEIGHT", "PLAYER_NAME", "FIRST_NAME", "LAST_NAME", "POSITION", "JERSEY"),
+    optional=("TEAM_ID", "PLAYER_WEIGHT", "PLAYER_NAME", "FIRST_NAME", "LAST_NAME", "POSITION", "JERSEY"),
+    aliases=(
+        ("PLAYER_ID", "PERSON_ID"),
+        ("PLAYER_WEIGHT", "WEIGHT"),
+        ("PLAYER_HEIGHT", "HEIGHT"),
+        ("PLAYER_NAME", "DISPLAY_FIRST_LAST", "PLAYER"),
+        ("FIRST_NAME", "PLAYER_FIRST_NAME"),
+        ("LAST_NAME", "PLAYER_LAST_NAME"),
+        ("JERSEY", "NUM", "JERSEY_NUMBER"),
+    ),
 )
 _FEET_AND_INCHES = re.compile(r"([4-8]) ?(?:-|'|’|′|ft) ?(\d|0\d|1[01]) ?(?:\"|''|”|″|in)?")
 _INCHES = re.compile(r"([5-9]\d)(?:[.,](\d+))?")
@@ -28,7 +38,8 @@ class Roster:
 def read(columns: Columns) -> Roster:
     require_filled(columns, "PLAYER_ID")
     players = {}
-    for number, pounds, height, name, position in zip(*(columns[name] for name in LAYOUT.names), strict=True):
+    for row in distinct_records(columns):
+        number, pounds, team_id = row["PLAYER_ID"], row["PLAYER_WEIGHT"], row["TEAM_ID"]
         if not 0 < number <= league.MAX_ID:
             raise InputError(f"{number:.0f} is not a player id.")
         player_id = int(number)
@@ -36,9 +47,13 @@ def read(columns: Columns) -> Roster:
             raise InputError(f"player {player_id} weighs {pounds:g}, which cannot be pounds.")
         players[player_id] = Player(
             player_id,
-            name or league.unnamed(player_id),
-            position=league.position_of(position),
-            height_inches=_inches(height, player_id),
+            row["PLAYER_NAME"]
+            or f"{row['FIRST_NAME']} {row['LAST_NAME']}".strip()
+            or league.unnamed(player_id),
+            team_id=int(team_id) if 0 < team_id <= league.MAX_ID else 0,
+            jersey=row["JERSEY"].removesuffix(".0"),
+            position=league.position_of(row["POSITION"]),
+            height_inches=_inches(row["PLAYER_HEIGHT"], player_id),
             weight_pounds=float(pounds) if pounds > 0 else None,
         )
     return Roster(players)

@@ -54,6 +54,10 @@ class PlayByPlay:
     players: dict[int, Player]
     home_team_id: int  # 0 where the file does not say
 
+    @property
+    def team_ids(self) -> set[int]:
+        return set(self.table["team_id"].tolist()) - {0}
+
 
 @dataclass
 class Row:

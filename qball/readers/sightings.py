@@ -58,7 +58,7 @@ def check_feet(xy: np.ndarray) -> None:
     """Refuse (r, 2) positions of players that are in other units, or measured from another corner."""
     xy = xy[np.isfinite(xy[:, 0] + xy[:, 1])]
     if not len(xy):
-        raise InputError("it holds no positions of players.")
+        raise InputError("it holds only the ball, and no positions of players.")
     (left, top), (right, bottom) = np.percentile(xy, [1, 99], axis=0, method="nearest")
     if _within(xy, _NEAR_COURT_FEET).mean() < _SHARE_NEAR_COURT or bottom < _LEAST_WIDTH_FEET:
         raise InputError(

@@ -5,7 +5,7 @@ import datetime
 import msgspec
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
+import pyarrow.compute as pc
 
 from qball.errors import InputError
 from qball.game import Game, Player, Team
@@ -16,7 +16,7 @@ from qball.readers.timeline import build_game
 
 _BATCH = 5_000  # moments parsed at once: some 2 MB of text
 _WIDTH = 5  # period, unix_ms, game_clock, shot_clock, null; then rows of team_id, player_id, x, y, z
-_ONE_A_LINE = bytes.maketrans(b",", b"\n")
+_MALFORMED = "one of its moments is malformed: {}. Each is five values, then rows of five numbers."
 _LATEST_MS = 1e14
 _BREAK_MS = 130_000  # between periods
 
@@ -105,25 +105,24 @@ def _sightings(moments: list[msgspec.Raw]) -> Sightings:
 def _numbers(moments: list[msgspec.Raw]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The (m, 5) heads of moments, how many rows each has, and those (r, 5) rows.
 
-    Without their brackets, moments are one column of numbers, which Arrow reads on every core and with no
-    Python object for each. An infinity, which JSON cannot hold, marks where each ends.
+    Without their brackets, moments are one list of numbers, which Arrow reads with no Python object for
+    each. These kernels run in the calling thread, unlike its CSV reader, so timing cannot change the result.
+    An infinity, which JSON cannot hold, marks where each moment ends.
     """
-    malformed = InputError("one of its moments is malformed: each is five values, then rows of five numbers.")
-    column = b",inf,".join([*moments, b""]).translate(_ONE_A_LINE, delete=b"[] \t\r\n")
+    text = b",inf,".join([*moments, b""]).translate(None, delete=b'[]" \t\r\n').replace(b"null", b"nan")
+    cells = pc.split_pattern(pa.array([text], pa.large_binary()), ",").flatten()
     try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(column),
-            pyarrow.csv.ReadOptions(column_names=["value"]),
-            convert_options=pyarrow.csv.ConvertOptions(column_types={"value": pa.float64()}),
-        )
-    except pa.ArrowInvalid:
-        raise malformed from None
-    values = table["value"].to_numpy()
+        values = cells.filter(pc.not_equal(cells, b"")).cast(pa.float64()).to_numpy()
+    except pa.ArrowInvalid as error:
+        raise InputError(_MALFORMED.format(str(error)[:100])) from error
     ends = np.flatnonzero(np.isinf(values))
     lengths = np.diff(ends, prepend=-1) - 1
     null_rows = (lengths == _WIDTH + 1) & np.isnan(values[ends - 1])
-    if len(ends) != len(moments) or (lengths < _WIDTH).any() or (lengths % _WIDTH != null_rows).any():
-        raise malformed
+    if len(ends) != len(moments):
+        raise InputError(_MALFORMED.format("it holds an infinite number"))
+    if (wrong := (lengths < _WIDTH) | (lengths % _WIDTH != null_rows)).any():
+        start = bytes(moments[wrong.argmax()])[:50].decode(errors="replace")
+        raise InputError(_MALFORMED.format(f"“{start}” has {lengths[wrong.argmax()]} values"))
     heads = (ends - lengths)[:, None] + np.arange(_WIDTH)
     in_rows = np.ones(len(values), bool)
     in_rows[heads] = in_rows[ends] = in_rows[ends[null_rows] - 1] = False

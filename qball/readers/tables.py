@@ -22,10 +22,6 @@ HEAD_BYTES = 2**16  # a header is looked for this far into a file
 _HEAD_LINES = 50
 _SEPARATORS = ",;\t|"
 _BLOCK_BYTES = 2**22
-_NOT_UNICODE = (
-    "its text is not UTF-8 or UTF-16, so its accented letters could be any of several; "
-    "save it as “CSV UTF-8”."
-)
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,7 @@ class Layout:
     decimal: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
+    aliases: tuple[tuple[str, ...], ...] = ()  # a column's name, then the others that it goes by
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -47,7 +44,7 @@ class Layout:
         return [name for name in self.names if name not in self.optional]
 
     def missing(self, found: Sequence[str]) -> list[str]:
-        return [name for name in self.required if _key(name) not in found]
+        return [name for name in self.required if not self._key_in(found, name)]
 
     def resembles(self, found: Sequence[str]) -> bool:
         return len(self.missing(found)) <= len(self.required) // 3
@@ -56,9 +53,14 @@ class Layout:
         """Where each of its columns is among those found."""
         if missing := self.missing(found):
             raise InputError(f"it looks like {self.title}, but has no column {' or '.join(missing)}.")
-        if twice := [name for name in self.names if found.count(_key(name)) > 1]:
+        keys = {name: key for name in self.names if (key := self._key_in(found, name))}
+        if twice := [name for name, key in keys.items() if found.count(key) > 1]:
             raise InputError(f"it has more than one column {twice[0]}.")
-        return {name: found.index(_key(name)) for name in self.names if _key(name) in found}
+        return {name: found.index(key) for name, key in keys.items()}
+
+    def _key_in(self, found: Sequence[str], name: str) -> str:
+        names = next((names for names in self.aliases if names[0] == name), (name,))
+        return next((key for key in map(_key, names) if key in found), "")
 
 
 @dataclass(frozen=True)
@@ -69,29 +71,39 @@ class Header:
     end: int  # the byte at which the rows begin
 
 
-def find_header(head: bytes, layouts: Iterable[Layout]) -> Header | None:
-    """The first line that names the columns of one of `layouts`. Titles and notes may come before it.
+def as_utf8(content: bytes) -> bytes:
+    """Text as Excel saves it: "CSV UTF-8", "Unicode text", or plain CSV in the Western code page."""
+    import charset_normalizer  # slow to import, and `read_file` loads it while it unpacks
 
-    Only a name's letters and digits count, so it is found in any encoding.
-    """
+    text = charset_normalizer.from_bytes(
+        content, threshold=np.inf, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
+    return text.output() if text else b""
+
+
+def layout_of(names: Iterable[str], layouts: Iterable[Layout]) -> Layout | None:
+    """The layout that a table with these columns is most like, if any."""
+    found = list(map(_key, names))
+    alike = [layout for layout in layouts if layout.resembles(found)]
+    return min(alike, key=lambda layout: len(layout.missing(found)), default=None)
+
+
+def find_header(head: bytes, layouts: Iterable[Layout]) -> Header | None:
+    """The first line that names the columns of one of `layouts`. Titles and notes may come before it."""
     end = 0
     for line in head[:HEAD_BYTES].splitlines(keepends=True)[:_HEAD_LINES]:
         end += len(line)
-        text = line.decode("utf-8-sig", "replace")
+        text = line.decode(errors="replace")  # the last may be cut within a letter
         separator = max(_SEPARATORS, key=text.count)
-        found = [_key(cell) for cell in _split(text, separator)]
-        if alike := [layout for layout in layouts if layout.resembles(found)]:
-            return Header(min(alike, key=lambda layout: len(layout.missing(found))), found, separator, end)
+        names = _split(text, separator)
+        if layout := layout_of(names, layouts):
+            return Header(layout, list(map(_key, names)), separator, end)
     return None
 
 
-def read_csv(content: bytes, layout: Layout, only: Layout | None = None) -> Columns:
+def read_csv(content: bytes, header: Header, only: Layout | None = None) -> Columns:
     """The layout's columns, or `only` some, a block at a time, so that they are never all held as text."""
-    content = _as_utf8(content)
-    header = find_header(content, [layout])
-    if header is None:
-        raise InputError(_NOT_UNICODE)
-    layout = only or layout
+    layout = only or header.layout
     found = ["", *header.found] if _has_row_names(content, header) else header.found
     wanted = {name: str(position) for name, position in layout.positions(found).items()}
     ragged: list[str] = []
@@ -144,8 +156,14 @@ def read_rows(names: Sequence[str], rows: Sequence[Sequence[Any]], layout: Layou
 def each_game(
     columns: Columns, column: str, read: Callable[[str, Columns], _Read]
 ) -> Iterator[_Read | InputError]:
-    """What `read` makes of each game's id and rows, or its error: one bad game does not spoil a season."""
+    """What `read` makes of each game's id and rows, or its error: one bad game does not spoil a season.
+
+    A table with no ids is one game, whose id is "".
+    """
     ids = columns[column]
+    if np.isnan(ids).all():
+        yield read("", columns)
+        return
     require_filled(columns, column)
     if (ids == ids[0]).all():
         yield read(game_id_of(ids[0]), columns)
@@ -169,18 +187,6 @@ def require_filled(columns: Columns, *names: str) -> None:
     for name in names:
         if np.isnan(columns[name]).any():
             raise InputError(f"its {name} is blank in data row {np.isnan(columns[name]).argmax() + 1}.")
-
-
-def _as_utf8(content: bytes) -> bytes:
-    """Excel's "Unicode text" is UTF-16. Its ANSI is refused: a guessed code page would misspell names."""
-    import charset_normalizer  # slow to import, and `read_file` loads it while it unpacks
-
-    text = charset_normalizer.from_bytes(
-        content, threshold=np.inf, cp_isolation=["utf_8", "utf_16"], preemptive_behaviour=False
-    ).best()
-    if text is None:
-        raise InputError(_NOT_UNICODE)
-    return content if text.encoding == "utf_8" else str(text).encode()
 
 
 def _has_row_names(content: bytes, header: Header) -> bool:

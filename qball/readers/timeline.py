@@ -191,7 +191,7 @@ def _jumps(xy: np.ndarray, ball: np.ndarray, steps: np.ndarray) -> np.ndarray:
 def _players(team_of: dict[int, int], roster: dict[int, Player]) -> dict[int, Player]:
     """The file's roster and everyone tracked, completed from what is known of the league."""
     tracked = {id_: Player(id_, league.unnamed(id_), team_id) for id_, team_id in team_of.items()}
-    known = league.known_players()
     return {
-        id_: league.completed(player, known.get(id_)) for id_, player in sorted((tracked | roster).items())
+        id_: league.completed(player, league.known_player(id_, player.team_id))
+        for id_, player in sorted((tracked | roster).items())
     }

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ import pytest
 import qball
 from qball.cli import main
 from qball.demo import playbook, scripted_truth
+from qball.errors import OUT_OF_MEMORY
 from qball.library.store import Library
 from tests import files
 
@@ -53,6 +55,25 @@ def test_every_game_named_is_removed_past_one_that_is_missing(run, tmp_path, arg
     code, out, err = run("games", *arguments.split())
     assert (code, out, Library().games()) == (1, "", [])
     assert "Game 0000000007 is not in this library." in err
+
+
+def test_wildcards_that_the_shell_left_alone_are_expanded(run, tmp_path):
+    (tmp_path / "game.7z").rename(tmp_path / "game [1].7z")
+    assert run("import", "game [1]*.7z", "--play-by-play", "logs/*.csv")[0] == 0
+    assert Library().info(files.GAME_ID).has_play_by_play
+    assert run("import", "*.zip")[0] == 1
+
+
+def test_a_file_name_cannot_forge_a_line(run):
+    for arguments in (["a\nImported 1"], ["game.7z", "--play-by-play", "a\nImported 1"]):
+        code, _, err = run("import", *arguments)
+        assert (code, err.count("\n")) == (1, 1)
+
+
+@pytest.mark.parametrize("error", [MemoryError(), RuntimeError("DefaultCPUAllocator: can't allocate memory")])
+def test_any_command_that_runs_out_of_memory_says_so(run, monkeypatch, error):
+    monkeypatch.setattr(Library, "damaged", Mock(side_effect=error))
+    assert run("export", "actions", "--out", "a.csv") == (1, "", f"{OUT_OF_MEMORY}\n")
 
 
 def test_check_reads_every_byte_of_a_game_that_is_named(run):

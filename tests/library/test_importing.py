@@ -201,9 +201,9 @@ def test_one_bad_game_in_a_table_is_named_and_the_others_are_imported(library, g
 
 def test_unreadable_play_by_play_in_a_folder_is_named_when_a_game_goes_without(library, game, save):
     save("logs/other.csv", files.v2_csv(replace(game, game_id=OTHER_ID)))
-    logs = save("logs/mine.csv", "Nenê\n".encode("cp1252") + files.v2_csv(game)).parent
+    logs = save("logs/mine.csv", files.v2_csv(game)[:-9]).parent
     refused, imported = qball.import_games(save("game.json", files.raw_json(game)), logs)
-    assert refused.message.startswith("mine.csv: its text is not UTF-8")
+    assert refused.message.startswith("mine.csv: the row")
     assert imported.status == "imported"
 
 

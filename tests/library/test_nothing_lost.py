@@ -1,5 +1,6 @@
 """Kills, full disks, rival writers, damage, and other versions."""
 
+import errno
 import json
 import os
 import shutil
@@ -8,13 +9,18 @@ import sys
 import time
 import zipfile
 from dataclasses import replace
+from itertools import chain, repeat
 from pathlib import Path
+from pkgutil import resolve_name
+from unittest.mock import DEFAULT, Mock
 
 import pytest
 
 import qball
-from qball.errors import LibraryError
+from qball.errors import OUT_OF_MEMORY, LibraryError
 from qball.library import stored
+from qball.library.importer import import_files
+from qball.library.store import Library
 from tests import files
 from tests.files import snapshot, statuses
 
@@ -120,6 +126,79 @@ def test_a_damaged_game_is_named_stops_no_other_and_is_mended_by_importing(libra
     assert snapshot(library) == before
 
 
+@pytest.mark.parametrize("cause", [errno.EACCES, errno.EIO, errno.EMFILE])
+def test_a_game_that_cannot_be_read_just_now_is_not_replaced(library, game, save, monkeypatch, cause):
+    qball.import_games(save("game.json", files.raw_json(game)), save("log.csv", files.v2_csv(game)))
+    before, poorer = (
+        snapshot(library),
+        save("poor.csv", files.flat_csv(files.sample_game(frame_seconds=0.52))),
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile, "ZipFile", Mock(side_effect=OSError(cause, os.strerror(cause))))
+        (outcome,) = qball.import_games(poorer)
+        assert (outcome.status, os.strerror(cause) in outcome.message) == ("refused", True)
+        assert os.strerror(cause) in library.damaged()[game.game_id]
+    assert (snapshot(library), library.damaged()) == (before, {})
+
+
+def test_a_renamed_game_is_not_written_over(library, game, save, coarse):
+    library.path(game.game_id).rename(library.path("0029900002"))
+    before = snapshot(library)
+    other = save("other.json", files.raw_json(replace(game, game_id="0029900002")))
+    assert (statuses(qball.import_games(other)), snapshot(library)) == (["refused"], before)
+
+
+def test_a_game_is_replaced_once_its_reader_lets_go_as_windows_requires(
+    library, game, save, coarse, monkeypatch
+):
+    held = PermissionError(errno.EACCES, "Access is denied")
+    refusals, rename = [held, held], os.replace
+
+    def windows_replace(*paths):
+        if refusals:
+            raise refusals.pop()
+        rename(*paths)
+
+    monkeypatch.setattr(os, "replace", windows_replace)
+    assert statuses(qball.import_games(save("game.json", files.raw_json(game)))) == ["updated"]
+    refusals.append(held)
+    monkeypatch.setattr("qball.library.files._READER_WAIT_SECONDS", 0)
+    assert "may have it open" in qball.import_games(save("log.csv", files.v2_csv(game)))[0].message
+
+
+@pytest.mark.parametrize(
+    "step",
+    ["qball.readers.archives._read_stream", "qball.readers.sportvu._numbers", "qball.library.columns.encode"],
+)
+def test_running_out_of_memory_costs_one_game_of_a_batch(library, game, save, monkeypatch, step):
+    monkeypatch.setattr(
+        step, Mock(wraps=resolve_name(step), side_effect=chain([MemoryError], repeat(DEFAULT)))
+    )
+    games = (game, replace(game, game_id="0029900002"))
+    paths = [save(f"{each.game_id}.gz", files.PACKERS["gz"](files.raw_json(each))) for each in games]
+    refused, imported = qball.import_games(paths, jobs=1)
+    assert (refused.message, imported.status) == (f"{paths[0].name}: {OUT_OF_MEMORY}", "imported")
+
+
+class FatalLibrary(Library):
+    """Its process dies on one game, as when the system kills it for its memory."""
+
+    def update(self, game_id, change):
+        if game_id == files.GAME_ID:
+            os._exit(1)
+        return super().update(game_id, change)
+
+
+def test_a_killed_worker_costs_one_game_of_a_batch(library, save):
+    games = [files.sample_game(frame_seconds=0.52, game_id=f"002990000{number}") for number in (1, 2)]
+    paths = [save(f"{each.game_id}.json", files.raw_json(each)) for each in games]
+    outcomes = import_files(FatalLibrary(library.folder), paths, jobs=2)
+    assert [outcome.message for outcome in outcomes if outcome.refused] == [
+        f"{paths[0].name}: {OUT_OF_MEMORY}"
+    ]
+    assert [info.game_id for info in library.games()] == ["0029900002"]
+
+
 @pytest.mark.parametrize("version", ["format", "labels_version"])
 def test_a_game_from_a_newer_version_is_refused_and_left_alone(library, game, save, coarse, version):
     rewrite_info(library.path(game.game_id), **{version: 999}, teams="laid out anew")
@@ -149,3 +228,30 @@ def test_the_first_stored_format_still_opens(library):
         0.52,
     )
     assert plays.possessions["points"].sum() == game.play_by_play["points"].sum() > 0
+
+
+def test_names_are_cleaned_both_in_files_and_in_games_stored_with_them(library, game, save):
+    wild = "Bad\x00\x1b\n\u202eName" + "x" * 5000
+    log = game.play_by_play.assign(description=wild.replace("\x00", ""))
+    content = files.raw_json(game).replace(b'"Curry"', json.dumps(wild).encode())
+    content = content.replace(b'"GSW"', json.dumps(wild).encode())
+    qball.import_games(save("a.json", content), save("b.csv", files.v2_csv(replace(game, play_by_play=log))))
+
+    def check():
+        loaded, plays = library.load(game.game_id)
+        assert loaded.players[201939].name == library.players()[201939].name == f"Stephen Bad Name{'x' * 43}…"
+        assert library.info(game.game_id).matchup == "Bad Nam… at LAC"
+        for text in (*loaded.play_by_play["description"], *plays.possessions["description"]):
+            assert text.isprintable()
+            assert len(text) <= 300
+
+    check()
+    path = library.path(game.game_id)
+    with zipfile.ZipFile(path) as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    for name, cleaned in ((stored.PLAYERS, f"Bad Name{'x' * 43}…"), (stored.INFO, "Bad Nam…")):
+        assert cleaned.encode() in parts[name]
+        parts[name] = parts[name].replace(cleaned.encode(), json.dumps(wild)[1:-1].encode())
+    path.write_bytes(files.zipped(parts | {"play_by_play.parquet": log.to_parquet()}))
+    rewrite_info(path, labels_version=3)
+    check()

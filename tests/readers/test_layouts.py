@@ -53,6 +53,9 @@ SPREADSHEET_HABITS = {
     "Excel's Unicode text": lambda rows: (
         files.to_csv([["Žalgiris"], *rows], delimiter="\t", lineterminator="\r\n").decode().encode("utf-16")
     ),
+    "Excel's Western code page": lambda rows: (
+        files.to_csv([["Été – Žalgiris"], *rows]).decode().encode("cp1252")
+    ),
     "row names, as R's write.table has them": lambda rows: files.to_csv(
         [rows[0], *([str(index), *row] for index, row in enumerate(rows[1:], 1))], quoting=2
     ),
@@ -139,6 +142,26 @@ def test_overlapping_events_sorted_by_the_clock_keep_their_dead_time(tmp_path):
     files.assert_same_tracking(found.tracking, clean.tracking)
 
 
+@pytest.mark.parametrize("then_by", [lambda row: 0, lambda row: row[2]], ids=["alone", "then by x"])
+def test_a_sort_by_the_clock_that_mixes_two_moments_is_refused(tmp_path, then_by):
+    moments = files.moments(files.sample_game(plays=1))
+    for moment in moments[100:]:
+        moment[2] = round(moment[2] + 2.02, 2)  # the clock is put back, and runs through the same seconds
+    header, *rows = files.flat_rows(files.sample_game(), [moments])
+    assert len(read_game(files.saved(tmp_path, "a.csv", files.to_csv([header, *rows]))).tracking) > 100
+    rows.sort(key=lambda row: (-row[5], then_by(row)))
+    with pytest.raises(InputError, match="sorted by the clock"):
+        read_game(files.saved(tmp_path, "a.csv", files.to_csv([header, *rows])))
+
+
+def test_what_macos_adds_to_an_archive_does_not_count_towards_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_MEMBERS", 2)
+    members = dict.fromkeys(("a.csv", "b.csv", "__MACOSX/._a.csv", "__MACOSX/._b.csv", ".DS_Store"), b"1")
+    assert len(archives.unpack(files.saved(tmp_path, "a.zip", files.zipped(members)))) == 2
+    with pytest.raises(InputError, match="limit of 2 files"):
+        archives.unpack(files.saved(tmp_path, "a.zip", files.zipped(members | {"c.csv": b"1"})))
+
+
 def flat_with(change):
     return lambda: change(files.flat_csv(files.sample_game(frame_seconds=0.52)))
 
@@ -146,7 +169,9 @@ def flat_with(change):
 BAD_FILES = {
     "it is empty": lambda: b"",
     "not SportVU tracking": lambda: b"name,score\nAnn,3\n",
-    "UTF-8": flat_with(lambda content: "Été\n".encode("cp1252") + content),
+    "only the ball": flat_with(lambda content: re.sub(rb"(?m)^16106.*\n", b"", content)),
+    "no column game_id": flat_with(lambda content: content.replace(b"game_id", b"match")),
+    "no player ids": lambda: b"period,remaining_seconds_in_period,description\n1,706.0,A. Alpha misses\n",
     "tar archive": lambda: gzip.compress(tarfile.TarInfo("game.csv").tobuf()),
     "may have been filtered": flat_with(lambda content: re.sub(rb"(?m)^1610612744.*\n", b"", content)),
     "no column radius": flat_with(lambda content: content.replace(b"radius", b"r")),
@@ -159,7 +184,10 @@ BAD_FILES = {
     ),
     "JSON is damaged or cut short": lambda: files.raw_json(files.sample_game())[:5000],
     "no moments": lambda: files.raw_json(files.sample_game(), [[], []]),
-    "moments is malformed": lambda: files.raw_json(files.sample_game(), [[[1, 2]]]),
+    "moments is malformed: “.1, 2.” has 2 values": lambda: files.raw_json(files.sample_game(), [[[1, 2]]]),
+    "moments is malformed: .*late": lambda: files.raw_json(
+        files.sample_game(), [[[1, 2, "late", 4, None, []]]]
+    ),
     "archive is empty": lambda: files.seven_zip({}),
     "archive is damaged": lambda: files.PACKERS["7z"](files.raw_json(files.sample_game()))[:-50],
     "workbook": lambda: files.zipped({"[Content_Types].xml": b"", "xl/workbook.xml": b""}),
@@ -230,6 +258,30 @@ def test_the_players_table(tmp_path):
     for old, new, cause in [("6-11", "11-Jun", "made a date of it"), ("284.0", "110", "cannot be pounds")]:
         with pytest.raises(InputError, match=cause):
             list(read_file(files.saved(tmp_path, "players.csv", content.replace(old, new).encode())))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "PERSON_ID,DISPLAY_FIRST_LAST,HEIGHT,WEIGHT,JERSEY\n7,Zoë O’Šea,6-3,190,30\n",
+        "TeamID,SEASON,PLAYER,NUM,HEIGHT,WEIGHT,PLAYER_ID\n1610612744,2015,Zoë O’Šea,30,6-3,190,7\n",
+        "PERSON_ID,PLAYER_LAST_NAME,PLAYER_FIRST_NAME,JERSEY_NUMBER,HEIGHT,WEIGHT\n7,O’Šea,Zoë,30.0,6-3,190\n",
+        '{"resultSets": [{"headers": ["PLAYER_ID", "PLAYER_NAME", "PLAYER_HEIGHT", "PLAYER_WEIGHT", "NUM"],'
+        r'"rowSet": [[7, "Zo\u00eb O\u2019\u0160ea", "6-3", "190", 30]]},'
+        '{"headers": ["COACH"], "rowSet": []}]}',
+    ],
+    ids=["player info", "team roster", "player index", "bio stats"],
+)
+def test_the_nbas_own_player_tables(tmp_path, content, encoding):
+    (roster,) = read_file(files.saved(tmp_path, "players", content.encode(encoding)))
+    player = roster.players[7]
+    assert (player.name, player.jersey, player.height_inches, player.weight_pounds) == (
+        "Zoë O’Šea",
+        "30",
+        75,
+        190,
+    )
 
 
 def test_search_ignores_accents_and_case():

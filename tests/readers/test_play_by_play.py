@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 from dataclasses import replace
 
 import pandas as pd
@@ -64,6 +65,28 @@ def test_every_version_gives_the_scripted_log(read, write):
     ]
     found, expected = (table[table["team_id"] != 0][columns] for table in (log.table, game.play_by_play))
     pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+def v2_records(game):
+    header, *rows = files.v2_rows(game)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("usual", "wrap"),
+    [
+        (files.v2_csv, lambda game: json.loads(files.v2_json(game))["resultSets"][0]),
+        (files.v2_csv, lambda game: json.loads(files.v2_json(game))["resultSets"]),
+        (files.v2_csv, lambda game: {"AvailableVideo": [{"FLAG": 1}], "PlayByPlay": v2_records(game)}),
+        (files.v2_csv, v2_records),
+        (files.v3_json, files.v3_actions),
+        (files.v3_json, lambda game: json.loads(files.v3_json(game))["game"]),
+    ],
+    ids=["result set", "result sets", "normalized", "records", "actions alone", "game alone"],
+)
+def test_json_is_read_however_much_of_the_response_was_saved(read, usual, wrap):
+    game = files.sample_game(plays=4)
+    pd.testing.assert_frame_equal(read(json.dumps(wrap(game)).encode()).table, read(usual(game)).table)
 
 
 def test_file_order_is_kept_although_event_numbers_are_not_in_order(read):
