@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import msgspec
@@ -19,6 +19,7 @@ class _Cell(msgspec.Struct):
     order: float | None = None
     colour: str = ""
     places: list[float] = []
+    margin: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Column:
     cells: list[_Cell]
     hint: str = ""
     spare: bool = False  # left out on a narrow screen
+    link: str = ""  # names the plays that its cells lead to, where those are not the whole row's
+
+    def mirrored(self) -> Column:
+        """A drawing of values where lower is better, turned so that the better side is still the right."""
+        turned = ([round(1 - place, 3) for place in cell.places] for cell in self.cells)
+        return replace(self, cells=[_Cell(order=places[1], places=places) for places in turned])
 
 
 def text(title: str, values: Iterable[str]) -> Column:
@@ -50,11 +57,20 @@ def numbers(
     return Column(title, "figure" if bold else "number", cells, hint)
 
 
-def ranges(title: str, low: Iterable[float], high: Iterable[float], style: str) -> Column:
-    ends = zip(low, high, strict=True)
-    return Column(
-        title, "number", [_Cell(f"{styled(a, style)} to {styled(b, style)}", float(a)) for a, b in ends]
-    )
+def estimates(
+    title: str, values: Iterable[float], highs: Iterable[float], style: str, hint: str, bold: bool = False
+) -> Column:
+    """Each value, ± the way to the top of its interval: never 0, which would read as certain."""
+    column, scale = numbers(title, values, style, hint, bold), 10 ** int(style[-2])
+    for cell, high in zip(column.cells, highs, strict=True):
+        steps = max(round((high - (cell.order or 0)) * scale), 1)
+        cell.margin = f"±{steps / scale:{style[-3:]}}"
+    return column
+
+
+def ranks(ranges: Iterable[str], hint: str) -> Column:
+    """For rows that come best first."""
+    return Column("Rank", "number", [_Cell(text, -place) for place, text in enumerate(ranges)], hint)
 
 
 def intervals(title: str, reference: float, values: np.ndarray) -> Column:
@@ -72,9 +88,15 @@ def bars(title: str, values: Iterable[float], reach: float) -> Column:
 
 def show(name: str, columns: list[Column], key: str, height: str = "none") -> int | None:
     """Returns the row that was just clicked. `height` is the CSS length past which it scrolls."""
+    picked = pick(name, columns, key, height)
+    return picked[0] if picked else None
+
+
+def pick(name: str, columns: list[Column], key: str, height: str) -> tuple[int, Column] | None:
+    """As `show`, with the column too."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
     heads = [
-        {"title": column.title, "hint": column.hint, "kind": column.kind, "spare": column.spare}
+        {field: getattr(column, field) for field in ("title", "hint", "kind", "spare", "link")}
         for column in columns
     ]
     data = {
@@ -82,5 +104,7 @@ def show(name: str, columns: list[Column], key: str, height: str = "none") -> in
         "height": height,
         "content": msgspec.json.encode({"columns": heads, "rows": rows}).decode(),
     }
-    picked = component("table", "table.css")(key=key, data=data, on_pick_change=lambda: None).get("pick")
-    return picked if picked in range(len(rows)) else None
+    match component("table", "table.css")(key=key, data=data, on_pick_change=lambda: None).get("pick"):
+        case [int(row), int(column)] if row in range(len(rows)) and column in range(len(columns)):
+            return row, columns[column]
+    return None

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import indexing, shell
-from dashboard.panels import listing
+from dashboard.panels import listing, rated_plays
 from dashboard.replaying import Viewer
 from qball.analysis.find import OVERTIME, Filter, find
 from qball.analysis.wording import clock_text, counted, full_name, period_name, short_names
@@ -42,6 +42,10 @@ def open_find(wanted: Filter) -> NoReturn:
 def show(viewer: Viewer) -> None:
     if requested := state.pop(REQUESTED, None):
         _set(requested)
+        rated_plays.close()
+    if rated_plays.SHOWN in state:
+        rated_plays.show(viewer)
+        return
     season = indexing.season()
     in_demo = state.get("find_game_id") == DEMO_GAME_ID
     snapshot = season.snapshot(with_demo=in_demo)

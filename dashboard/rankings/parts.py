@@ -1,67 +1,55 @@
-"""What the rankings have in common: controls, captions, columns and downloads."""
+"""What the rankings have in common: controls, captions, ranks, slides and downloads.
+
+Their rows have `value`, its interval `low` to `high`, the `size` of its sample, and `possible_ranks`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell, slides, tables
-from dashboard.panels.find import open_find
-from qball.analysis.find import Filter
-from qball.analysis.rankings import LINEUP, MINIMUM_POSSESSIONS, Rankings
-from qball.analysis.wording import counted, short_names
+from dashboard.rankings.source import Shown
+from qball.analysis.full_possessions import LINEUP
+from qball.analysis.ordering import any_separated, rank_ranges
+from qball.analysis.ratings import MINIMUM_POSSESSIONS
 from qball.library.tables import csv_bytes
 from qball.readers import league
 
 LONGEST = 500  # rows on screen; the download has them all
 HEIGHT = "max(320px, 100dvh - 272px)"
-SHRUNK = "Pulled towards the league's mean, the more so the fewer possessions it rests on."
+SHRUNK = "Pulled towards the average, the more so the fewer possessions it rests on."
+_RANKS = "Where it could truly rank: a 95% interval."
 
 
 @dataclass(frozen=True)
-class Shown:
-    rankings: Rankings
-    trained: bool  # the bundle's tables, rather than the library's
+class Ranking:
+    """One table's words, and where its rows come from."""
 
-    @property
-    def source(self) -> str:
-        source = self.rankings.source
-        games = counted(source.games, "game")
-        text = f"The {games} that the model was trained on" if self.trained else f"{games} from your library"
-        if source.first_quarters:
-            every = source.first_quarters == source.games
-            text += (
-                ", first quarters only"
-                if every
-                else f", {source.first_quarters:,} of them first quarters only"
-            )
-        dates = " to ".join(dict.fromkeys(filter(None, (source.first_date, source.last_date))))
-        return " · ".join(filter(None, (text, f"{source.possessions:,} possessions", dates)))
-
-    def surnames(self, ids: pd.DataFrame) -> list[str]:
-        """Each row of teammates, told apart from everyone who has played for a team of theirs."""
-        rows = ids.to_numpy().tolist()
-        short: dict[int, str] = {}
-        for _, lineups in self.rankings.lineups.groupby("team_id"):
-            roster = {
-                id_: self.rankings.name(id_) for id_ in set(lineups[LINEUP].to_numpy().ravel().tolist())
-            }
-            for id_, name in short_names(roster).items():
-                short[id_] = max(name, short.get(id_, ""), key=len)
-        return [", ".join(short.get(id_) or self.rankings.name(id_) for id_ in row) for row in rows]
+    name: str  # players, teams or lineups
+    measure: str  # as a slide names it
+    style: str  # the format of its values
+    reading: str
+    rows: Callable[[int], pd.DataFrame]  # given the fewest possessions to be ranked
+    export: Callable[[int], pd.DataFrame]
+    file: str
 
 
-def controls(
-    shown: Shown, name: str, reading: str, title: str, names: Callable[[pd.DataFrame], list[str]]
-) -> pd.DataFrame:
-    """Returns the ranked rows that the viewer asked for; with none, those held back, the largest first."""
-    rankings = shown.rankings
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        team_id = None if name == "teams" else pick_team(rankings.teams, None)
+def names(name: str, shown: Shown, rows: pd.DataFrame) -> list[str]:
+    """What each row of the players, teams or lineups is called."""
+    if name == "teams":
+        return [league.team(team_id).name for team_id in rows["team_id"]]
+    return rows["player"].tolist() if name == "players" else shown.surnames(rows[LINEUP])
+
+
+def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFrame:
+    """Fills `row`, and returns the ranked rows that the viewer asked for; with none, those held back."""
+    with row:
+        team_id = None if ranking.name == "teams" else pick_team(shown.tables.teams, None)
         minimum = st.number_input(
             "Fewest possessions",
             1,
@@ -73,33 +61,46 @@ def controls(
             persist_state="session",
             width=150,
         )
-        every = ranked(rankings, name, minimum)
+        every = ranking.rows(minimum)
         every = every if team_id is None else every[every["team_id"] == team_id]
-        rows = every[every["rank"].notna()]
-        st.caption(f"{len(rows):,} ranked, {len(every) - len(rows):,} held back", width="stretch")
-        if st.button("As a slide", icon=":material/slideshow:", disabled=rows.empty):
-            _slide(title, names(rows.head(LONGEST)), rows, shown.source)
-        download(rankings, name, minimum)
-    captions(shown, reading)
-    if rows.empty:
+        ranked = every[every["best_rank"].notna()]
+        rows = in_supported_order(ranked if len(ranked) else every).head(LONGEST)
+        longer = f" ({LONGEST} on screen)" if len(ranked) > LONGEST else ""
+        st.caption(f"{len(ranked):,} listed{longer}, {len(every) - len(ranked):,} held back", width="stretch")
+        if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
+            _slide(shown, ranking, rows)
+        download(lambda: ranking.export(minimum), ranking.file)
+    captions(shown, ranking.reading)
+    if ranked.empty:
         st.info(
             f"None has {minimum} possessions yet, so these are not ranked. Lower the minimum, or add games."
         )
-        rows = every.sort_values("possessions", ascending=False, kind="stable")
-    return rows.head(LONGEST)
+    else:
+        say_if_unordered(ranked)
+    return rows
 
 
-@lru_cache(maxsize=8)
-def ranked(rankings: Rankings, name: str, minimum: int | None) -> pd.DataFrame:
-    return rankings.table(name, minimum)
+def in_supported_order(rows: pd.DataFrame) -> pd.DataFrame:
+    """As they are where any two can be told apart; else with no ranks, by sample size."""
+    if any_separated(rows):
+        return rows
+    return rows.assign(best_rank=pd.NA, worst_rank=pd.NA).sort_values("size", ascending=False, kind="stable")
 
 
-@st.dialog("Top ten", width="large")
-def _slide(title: str, names: list[str], rows: pd.DataFrame, source: str) -> None:
-    from qball.figures.rankings import top_ten
+def say_if_unordered(ranked: pd.DataFrame) -> None:
+    if len(ranked) > 1 and not any_separated(ranked):
+        st.info("The intervals are too wide to put these in order, so they are listed by possessions.")
 
-    measure = "q_ball" if "q_ball" in rows else "impact"
-    slides.show(slides.pack([top_ten(title, names, rows, measure, source)]), "rankings_slide")
+
+@st.dialog("As a slide", width="large")
+def _slide(shown: Shown, ranking: Ranking, rows: pd.DataFrame) -> None:
+    from qball.figures.rankings import TOP, top_ten
+
+    title, called = (
+        f"{ranking.name.capitalize()}: {ranking.measure}",
+        names(ranking.name, shown, rows.head(TOP)),
+    )
+    slides.show(slides.pack([top_ten(title, called, rows, ranking.style, shown.source)]), "rankings_slide")
 
 
 def pick_team(rows: pd.DataFrame, default: int | None) -> int | None:
@@ -117,10 +118,10 @@ def pick_team(rows: pd.DataFrame, default: int | None) -> int | None:
     )
 
 
-def download(rankings: Rankings, name: str, minimum: int | None) -> None:
+def download(table: Callable[[], pd.DataFrame], name: str) -> None:
     st.download_button(
         "Download CSV",
-        lambda: csv_bytes(rankings.table(name, minimum)),
+        lambda: csv_bytes(table()),
         f"q-ball-{name}.csv",
         "text/csv",
         on_click="ignore",
@@ -129,42 +130,23 @@ def download(rankings: Rankings, name: str, minimum: int | None) -> None:
 
 
 def captions(shown: Shown, reading: str) -> None:
-    st.caption(f"{reading} Click a row for its plays in your library.  \n**{shell.plain(shown.source)}**")
+    st.caption(f"{reading}  \n**{shell.plain(shown.source)}**")
 
 
-def estimate(rows: pd.DataFrame, measure: str, reference: float) -> list[tables.Column]:
-    title, style, line = (
-        ("Q-Ball", ".3f", "the league") if measure == "q_ball" else ("Impact", "+z.3f", "zero")
-    )
-    return [
-        tables.numbers(title, rows[measure], style, SHRUNK, bold=True),
-        replace(
-            tables.intervals(f"Against {line}", reference, rows[[measure, "low", "high"]].to_numpy(float)),
-            spare=True,
-        ),
-        tables.ranges("95% interval", rows["low"], rows["high"], style),
-        replace(
-            tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper has it."), spare=True
-        ),
-    ]
-
-
-def both_sides(rows: pd.DataFrame) -> list[tables.Column]:
-    return [
-        tables.numbers("Possessions with", rows["possessions"]),
-        tables.numbers("Without", rows["possessions_without"]),
-    ]
+def interval(rows: pd.DataFrame, title: str, reference: float) -> tables.Column:
+    drawn = tables.intervals(title, reference, rows[["value", "low", "high"]].to_numpy(float))
+    return replace(drawn, spare=True)
 
 
 def table(
-    name: str,
-    rows: pd.DataFrame,
-    columns: list[tables.Column],
-    plays: Callable[[dict], Filter],
-    height: str = HEIGHT,
-) -> None:
+    name: str, rows: pd.DataFrame, columns: list[tables.Column], height: str = HEIGHT
+) -> tuple[dict, tables.Column] | None:
+    """Returns the row and the column that were just clicked."""
     if rows.empty:
-        return
-    front = [tables.numbers("", rows["rank"].astype(float)), tables.teams(rows["team_id"])]
-    if (picked := tables.show(name, front + columns, f"rankings_{name}", height)) is not None:
-        open_find(plays(rows.iloc[[picked]].to_dict("records")[0]))
+        return None
+    columns = [tables.teams(rows["team_id"]), *columns]
+    if rows["best_rank"].notna().any():
+        columns.insert(0, tables.ranks(rank_ranges(rows), _RANKS))
+    if picked := tables.pick(name, columns, f"rankings_{name}", height):
+        return rows.iloc[[picked[0]]].to_dict("records")[0], picked[1]
+    return None

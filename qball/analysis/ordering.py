@@ -1,20 +1,35 @@
-"""What order a set of intervals really supports."""
+"""What order a set of estimates really supports."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+import pandas as pd
+
+from qball.analysis.shrinkage import Z_95
+
+_DRAWS = 1000
 
 
-def possible_ranks(low: ArrayLike, high: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's best and worst rank, where higher is better.
+def possible_ranks(low: pd.Series, high: pd.Series) -> pd.DataFrame:
+    """Each row's 95% interval of ranks, `best_rank` to `worst_rank`, where higher values are better.
 
-    One row is surely ahead of another only where its whole interval is above the other's.
+    It ranks seeded draws of every row's true value, each from the normal that has its 95% interval.
     """
-    low, high = np.asarray(low, float), np.asarray(high, float)
-    surely_ahead = len(low) - np.searchsorted(np.sort(low), high, side="right")
-    surely_behind = np.searchsorted(np.sort(high), low, side="left")
-    return surely_ahead + 1, len(low) - surely_behind
+    noise = np.random.default_rng(0).standard_normal((_DRAWS, len(low)))
+    draws = (low + high).to_numpy(float) / 2 + noise * (high - low).to_numpy(float) / (2 * Z_95)
+    ranks = np.empty(draws.shape, np.int32)
+    np.put_along_axis(ranks, np.argsort(-draws, axis=1), np.arange(1, len(low) + 1), axis=1)
+    ends = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
+    return pd.DataFrame(ends.T, low.index, ["best_rank", "worst_rank"]).astype("Int64")
 
 
-def any_separated(low: ArrayLike, high: ArrayLike) -> bool:
-    """Whether any row is surely ahead of any other."""
-    return bool((possible_ranks(low, high)[0] > 1).any())
+def any_separated(rows: pd.DataFrame) -> bool:
+    """Whether the `possible_ranks` of any of these rows lie clear of another's."""
+    ranked = rows[rows["best_rank"].notna()]
+    return not ranked.empty and bool(ranked["best_rank"].max() > ranked["worst_rank"].min())
+
+
+def rank_ranges(rows: pd.DataFrame) -> list[str]:
+    """The rows' `possible_ranks` as text: one rank, a range, or nothing for a row that is not ranked."""
+    ends = zip(rows["best_rank"], rows["worst_rank"], strict=True)
+    return [
+        "" if pd.isna(best) else f"{best}" if best == worst else f"{best}–{worst}" for best, worst in ends
+    ]

@@ -46,7 +46,7 @@ class Ratings:
     def table(self, name: str, minimum: int = MINIMUM_POSSESSIONS, by: str = "") -> pd.DataFrame:
         """With names, best first by a side or a measure: by default `total`, or `net`.
 
-        `best_rank` and `worst_rank` are the ranks that the intervals allow, among the rows with `minimum`
+        `best_rank` and `worst_rank` are a 95% interval for each one's rank, among the rows with `minimum`
         possessions. The rest follow, unranked.
         """
         rows = getattr(self, name)
@@ -54,10 +54,7 @@ class Ratings:
         sign = -1 if by == "points_against" else 1
         played = rows["logged_possessions" if name == "players" else "possessions"]
         enough = played >= minimum
-        low, high = np.sort(sign * rows.loc[enough, [f"{by}_low", f"{by}_high"]].to_numpy(float)).T
-        ranks = pd.DataFrame(
-            dict(zip(("best_rank", "worst_rank"), possible_ranks(low, high), strict=True)), rows.index[enough]
-        )
+        low, high = (sign * rows.loc[enough, f"{by}_{end}"] for end in ("low", "high")[::sign])
         merit = sign * rows[by if name == "players" else f"{by}_estimate"]
         keys = pd.DataFrame({"enough": enough, "merit": merit})
         labels = {"team": [league.team(id_).abbreviation for id_ in rows["team_id"]]}
@@ -65,9 +62,17 @@ class Ratings:
             if columns[0] in rows:
                 names = [", ".join(map(self.name, ids)) for ids in rows[columns].to_numpy().tolist()]
                 labels = {label: names} | labels
-        front = ranks.reindex(rows.index).astype("Int64").join(pd.DataFrame(labels, rows.index, dtype=str))
+        front = (
+            possible_ranks(low, high).reindex(rows.index).join(pd.DataFrame(labels, rows.index, dtype=str))
+        )
         order = keys.sort_values(list(keys), ascending=False, kind="stable").index
         return front.join(rows).loc[order].reset_index(drop=True)
+
+    @property
+    def average_points(self) -> float:
+        """Of every team together, a hundred possessions."""
+        possessions = self.teams["possessions"]
+        return float((self.teams["points_for"] * possessions).sum() / max(possessions.sum(), 1))
 
     def name(self, player_id: int) -> str:
         return self.names.get(player_id) or league.unnamed(player_id)

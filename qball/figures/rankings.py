@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from qball.analysis.ordering import any_separated, rank_ranges
 from qball.analysis.team_scoring import Comparison, Correlation
-from qball.analysis.wording import number
+from qball.analysis.wording import number, opening, styled
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme, label
 from qball.readers import league
@@ -28,25 +29,30 @@ _HEADINGS = {
 
 
 def top_ten(
-    title: str, names: Sequence[str], rows: pd.DataFrame, measure: str, source: str, theme: Theme = LIGHT
+    title: str, names: Sequence[str], rows: pd.DataFrame, style: str, source: str, theme: Theme = LIGHT
 ) -> go.Figure:
-    """The first rows of a ranking, whose column `measure` is "q_ball" or "impact"."""
+    """The first rows of a ranking, whose values have the format `style`.
+
+    They have `team`, `size`, `value`, `low`, `high`, and `possible_ranks`, empty where there is no order.
+    """
     rows, names = rows.head(TOP), names[:TOP]
-    slide = Slide(title, "Each dot is shrunk for its sample, and its line is the 95% interval.", theme)
-    left = MARGIN + min(max(map(len, names)) * 9 + 170, 640)
+    ranks = rank_ranges(rows)
+    if not any(ranks):
+        order = "Those with most possessions: the intervals are too wide for an order."
+    elif any_separated(rows):
+        order = "The best estimates, each with the ranks that it could truly hold."
+    else:
+        order = "The best estimates, with the ranks that each could hold: their order is not settled."
+    slide = Slide(title, f"{order} Dots are shrunk for their samples; lines are 95% intervals.", theme)
+    indent = MARGIN + max(map(len, ranks)) * 10
+    left = indent + min(max(map(len, names)) * 9 + 160, 620)
     box = Box(left, BODY_TOP, WIDTH - MARGIN - left, _BOTTOM - BODY_TOP)
-    places = np.arange(len(rows))
-    for place, name, row in zip(places, names, rows.itertuples(), strict=True):
+    places, start = np.arange(len(rows)), indent + 16 * any(ranks)
+    for place, rank, name, team, size in zip(places, ranks, names, rows["team"], rows["size"], strict=True):
         y = box.top + (place + 0.5) * box.height / len(rows)
-        slide.text(MARGIN + 22, y - 9, f"{place + 1}", size=17, colour=theme.muted, align="right")
-        slide.text(MARGIN + 38, y - 9, name, size=17, bold=True, width=left - MARGIN - 38)
-        slide.text(
-            MARGIN + 38,
-            y + 12,
-            f"{row.team}  ·  {row.possessions:,} possessions",
-            size=13,
-            colour=theme.muted,
-        )
+        slide.text(indent, y - 9, rank, size=17, colour=theme.muted, align="right")
+        slide.text(start, y - 9, name, size=17, bold=True, width=left - start)
+        slide.text(start, y + 12, f"{team}  ·  {size:,} possessions", size=13, colour=theme.muted)
     ends = np.column_stack([rows["low"], rows["high"], np.full(len(rows), np.nan)]).ravel()
     whiskers = {
         "mode": "lines",
@@ -54,17 +60,14 @@ def top_ten(
         "y": np.repeat(places, 3),
         "line": {"color": theme.series[0], "width": 3},
     }
-    dots = {"mode": "markers+text", "x": rows[measure].to_numpy(), "y": places, "textposition": "top center"}
+    dots = {"mode": "markers+text", "x": rows["value"].to_numpy(), "y": places, "textposition": "top center"}
     dots |= {
-        "text": [number(value, 3) for value in rows[measure]],
+        "text": [styled(value, style) for value in rows["value"]],
         "marker": {"color": theme.accent, "size": 14},
     }
-    axis = (
-        "Mean Q-Ball" if measure == "q_ball" else "Q-Ball impact: four teammates with him, less without him"
-    )
     slide.chart(
         box,
-        {"title": axis, "tickformat": ".3f"},
+        {"title": opening(title.rpartition(": ")[2])},
         {"range": [len(rows) - 0.5, -0.5], "visible": False},
         [whiskers, dots],
     )

@@ -7,11 +7,12 @@ import { paletteOf, teamColour } from "./palette.js";
 /** @import {Host} from "./types.js" */
 /** @import {Palette} from "./palette.js" */
 /**
- * @typedef {{title: string, hint: string, spare: boolean, kind: "text" | "number" | "figure" | "interval" | "bar"}} Column
+ * @typedef {{title: string, hint: string, spare: boolean, link: string, kind: "text" | "number" | "figure" | "interval" | "bar"}} Column
  * @typedef {object} Cell Places along a drawing run from 0 to 1.
  * @property {string} text
  * @property {number | null} order to sort by, where the text will not do
  * @property {string} colour a team's
+ * @property {string} margin its interval, as in "±1.2"
  * @property {number[]} places the reference line, the value, then an interval's ends
  * @typedef {{columns: Column[], rows: Cell[][]}} Content
  */
@@ -20,9 +21,10 @@ import { paletteOf, teamColour } from "./palette.js";
 const span = (from, to) => `left:${Math.min(from, to) * 100}%;width:${Math.abs(to - from) * 100}%`;
 
 /** @param {Cell} cell @param {Column} column @param {Palette} palette */
-function drawn({ text, colour, places }, { kind }, palette) {
+function drawn({ text, colour, places, margin }, { kind }, palette) {
   if (colour)
     return html("span", { class: "team attacks", style: `--team:${teamColour(palette, colour)}` }, text);
+  if (margin) return html("span", {}, text, html("small", {}, margin));
   if (!places.length) return text;
   const [reference, value, low, high] = places;
   const style = `--tone:${palette.worth[value >= reference ? 2 : 0]}`;
@@ -34,6 +36,16 @@ function drawn({ text, colour, places }, { kind }, palette) {
     { class: "track", style },
     ...parts.map(([name, style]) => html("i", { class: name, style })),
   );
+}
+
+/**
+ * The left and right arrows go between a row and those of its figures that have plays of their own.
+ * @param {HTMLElement} line @param {KeyboardEvent} event
+ */
+function moveAlong(line, event) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const stops = [line, ...line.querySelectorAll("td")].filter((stop) => stop.matches("tr, [data-link]"));
+  if (step) stops[stops.findIndex((stop) => stop === event.target) + step]?.focus();
 }
 
 class Table {
@@ -55,7 +67,9 @@ class Table {
     const inputs = [host.data.content, paletteOf(this.root)];
     if (inputs.every((input, index) => input === this.#builtFor[index])) return;
     this.#builtFor = inputs;
+    const sortedBy = this.#content.columns[this.#sorted.column]?.title;
     this.#content = JSON.parse(host.data.content);
+    if (this.#content.columns[this.#sorted.column]?.title !== sortedBy) this.#sorted = { column: -1, sign: 1 };
     set(this.root, { style: `max-height:${host.data.height}` });
     this.#draw();
   }
@@ -93,14 +107,20 @@ class Table {
       const cells = columns.map((column, at) =>
         html(
           "td",
-          { class: column.kind, "data-spare": column.spare },
+          { class: column.kind, "data-spare": column.spare, "data-link": column.link || null, tabindex: -1 },
           drawn(rows[index][at], column, palette),
         ),
       );
       const line = html("tr", { tabindex: 0, title: "See the plays", "data-row": index }, ...cells);
-      const pick = () => this.host.setTriggerValue("pick", index);
+      /** @param {Event} event */
+      const pick = ({ target }) => {
+        const column = cells.findIndex((cell) => target instanceof Node && cell.contains(target));
+        this.host.setTriggerValue("pick", [index, Math.max(column, 0)]);
+      };
       line.addEventListener("click", pick);
-      line.addEventListener("keydown", (event) => event.key === "Enter" && pick());
+      line.addEventListener("keydown", (event) =>
+        event.key === "Enter" ? pick(event) : moveAlong(line, event),
+      );
       return line;
     });
     const [head, body] = [html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...lines)];

@@ -1,0 +1,175 @@
+"""The four rankings of Yanai et al. (2022). Each is a row of controls, what it rests on, and a table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard import tables
+from dashboard.panels.find import open_find
+from dashboard.rankings import correlation, parts
+from dashboard.rankings.parts import Ranking
+from dashboard.rankings.source import Shown
+from qball.analysis.find import Filter
+from qball.analysis.full_possessions import LINEUP
+from qball.analysis.impact import FOUR
+from qball.analysis.ordering import possible_ranks
+from qball.analysis.rankings import MINIMUM_SUBSTITUTION, Rankings
+
+_CLICK = "Here an offensive rebound starts a new possession. Click a row for its plays."
+_MEAN_STYLE, _IMPACT_STYLE = ".3f", "+z.3f"
+
+
+def lineups(shown: Shown, rankings: Rankings) -> None:
+    reading = "Mean Q-Ball of every action that the five took: it rises with good shots, found early."
+    rows = _controls(shown, rankings, "lineups", reading)
+    columns = [
+        tables.text("Lineup", shown.surnames(rows[LINEUP])),
+        *_estimate(rows, _league_mean(rankings)),
+        tables.numbers("Possessions", rows["possessions"]),
+        tables.numbers("Points a shot", rows["points_per_shot"], ".2f", "From the field, for each attempt."),
+    ]
+    _table("Lineups", rows, columns, ["team_id", *LINEUP])
+
+
+def players(shown: Shown, rankings: Rankings) -> None:
+    reading = (
+        "Impact: four teammates' mean Q-Ball with him, less theirs with someone else, over all such fours."
+    )
+    rows = _controls(shown, rankings, "players", reading)
+    columns = [
+        tables.text("Player", rows["player"]),
+        *_estimate(rows, 0.0),
+        *_both_sides(rows),
+        tables.numbers(
+            "Fours", rows["fours"], hint="Sets of four teammates who played both with and without him."
+        ),
+    ]
+    _table("Players", rows, columns, ["player_id"])
+
+
+def substitutions(shown: Shown, rankings: Rankings) -> None:
+    every = _rows(rankings, "substitutions", None)
+    every = every[every.groupby(["team_id", *FOUR])["player_id"].transform("size") > 1]
+    if every.empty:
+        st.info("No four teammates have played with two different fifth men yet. Add more games.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        team_id = parts.pick_team(every, every["team_id"].iat[0])
+        own = every[every["team_id"] == team_id]
+        fours = (
+            own.assign(both=own[["possessions", "possessions_without"]].min(axis=1))
+            .groupby(FOUR)["both"]
+            .sum()
+        )
+        fours = fours.sort_values(ascending=False, kind="stable").index.to_frame()
+        names = dict(zip(fours.index, shown.surnames(fours), strict=True))
+        four = st.selectbox(
+            "These four",
+            names,
+            format_func=names.__getitem__,
+            key="rankings_four",
+            persist_state="session",
+            width=480,
+        )
+        st.space("stretch")
+        parts.download(lambda: rankings.table("substitutions"), "substitutions")
+    reading = "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."
+    parts.captions(shown, f"{reading} {_CLICK}")
+    rows = _with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
+    parts.say_if_unordered(rows[rows["rank"].notna()])
+    rows = parts.in_supported_order(rows)
+    overall = rows["player_id"].map(rankings.players.set_index("player_id")["impact"])
+    columns = [
+        tables.text("Fifth man", rows["player"]),
+        *_estimate(rows, 0.0),
+        *_both_sides(rows),
+        tables.numbers("Overall impact", overall, _IMPACT_STYLE, "His impact beside any four teammates."),
+    ]
+    _table("Fifth men", rows, columns, ["team_id", *FOUR, "player_id"])
+    st.caption(
+        f"A fifth man can be ranked once the four have {MINIMUM_SUBSTITUTION} possessions with him and as "
+        "many without."
+    )
+
+
+def teams(shown: Shown, rankings: Rankings) -> None:
+    reading = "Mean Q-Ball of every action that the team took: it rises with good shots, found early."
+    rows = _controls(shown, rankings, "teams", reading)
+    columns = [
+        tables.text("", parts.names("teams", shown, rows)),
+        *_estimate(rows, _league_mean(rankings)),
+        tables.numbers("Games", rows["games"]),
+        tables.numbers("Possessions", rows["possessions"]),
+        tables.numbers("Points a possession", rows["points_per_possession"], ".2f"),
+        tables.numbers("Points a game", rows["points_per_game"], ".1f", "From the final scores."),
+    ]
+    if rankings.comparisons:
+        st.markdown(correlation.verdict(rankings.comparisons))
+    _table("Teams", rows, columns, ["team_id"], "300px" if rankings.comparisons else parts.HEIGHT)
+    correlation.show(rankings.comparisons, shown.source)
+
+
+def _controls(shown: Shown, rankings: Rankings, name: str, reading: str) -> pd.DataFrame:
+    measure, style = ("Q-Ball impact", _IMPACT_STYLE) if name == "players" else ("mean Q-Ball", _MEAN_STYLE)
+    ranking = Ranking(
+        name,
+        f"{measure} (Yanai et al., 2022)",
+        style,
+        f"{reading} {_CLICK}",
+        rows=lambda minimum: _rows(rankings, name, minimum),
+        export=lambda minimum: rankings.table(name, minimum),
+        file=name,
+    )
+    return parts.controls(shown, ranking, st.container(horizontal=True, vertical_alignment="bottom"))
+
+
+@lru_cache(maxsize=8)
+def _rows(rankings: Rankings, name: str, minimum: int | None) -> pd.DataFrame:
+    rows = rankings.table(name, minimum)
+    rows = rows.assign(value=rows.get("q_ball", rows.get("impact")), size=rows["possessions"])
+    return rows if name == "substitutions" else _with_ranks(rows)  # fifth men are ranked beside one four
+
+
+def _with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
+    ranked = rows[rows["rank"].notna()]
+    return rows.assign(**possible_ranks(ranked["low"], ranked["high"]).reindex(rows.index))
+
+
+def _estimate(rows: pd.DataFrame, reference: float) -> list[tables.Column]:
+    measure, title, style, line = (
+        ("q_ball", "Q-Ball", _MEAN_STYLE, "the league")
+        if "q_ball" in rows
+        else ("impact", "Impact", _IMPACT_STYLE, "zero")
+    )
+    unshrunk = tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper has it.")
+    return [
+        tables.estimates(title, rows["value"], rows["high"], style, parts.SHRUNK, bold=True),
+        parts.interval(rows, f"Against {line}", reference),
+        replace(unshrunk, spare=True),
+    ]
+
+
+def _both_sides(rows: pd.DataFrame) -> list[tables.Column]:
+    return [
+        tables.numbers("Possessions with", rows["possessions"]),
+        tables.numbers("Without", rows["possessions_without"]),
+    ]
+
+
+def _table(
+    name: str, rows: pd.DataFrame, columns: list[tables.Column], keys: list[str], height: str = parts.HEIGHT
+) -> None:
+    """A click finds the plays of the row's `keys`: its team, and the players on the floor."""
+    if picked := parts.table(name, rows, columns, height):
+        ids = {key: picked[0][key] for key in keys}
+        open_find(Filter(team_id=ids.pop("team_id", None), on_court=tuple(ids.values())))
+
+
+def _league_mean(rankings: Rankings) -> float:
+    teams = rankings.teams
+    return float(np.average(teams["raw_q_ball"], weights=teams["possessions"])) if len(teams) else 0.0

@@ -1,0 +1,172 @@
+"""The rankings that the page opens on: value added, and points, a hundred possessions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import shell, tables
+from dashboard.panels.rated_plays import open_plays
+from dashboard.rankings import parts
+from dashboard.rankings.parts import Ranking
+from dashboard.rankings.source import Shown
+from qball.analysis.full_possessions import LINEUP
+from qball.analysis.player_ratings import SIDES
+from qball.analysis.ranking_source import rankable
+from qball.analysis.rated_plays import RatedFigure
+from qball.analysis.ratings import RAREST_CARRIED, Ratings
+
+OVERALL, OFFENSE, DEFENSE = "Overall", "Offense", "Defense"
+# Each figure's heading, and what it means.
+FIGURES = {
+    "total": ("Total", "Offense plus defense."),
+    "offense": ("Offense", "The sum of shot-making, shot selection, passing and turnovers."),
+    "shot_making": ("Shot-making", "Points beyond what a replacement would score from his shots."),
+    "shot_selection": ("Shot selection", "How much better his shots and free throws are than his catches."),
+    "passing": (
+        "Passing",
+        "How much better off his receivers are than he was, and the shots that he sets up.",
+    ),
+    "turnovers": ("Turnovers", "What his turnovers lose. Above zero, he loses less than the average player."),
+    "defense": ("Defense", "The sum of rim protection, steals and team defense. Higher is better."),
+    "rim_protection": ("Rim protection", "His blocks, and the points saved at the rim as nearest defender."),
+    "steals": ("Steals", "The possessions that he takes away."),
+    "team_defense": ("Team defense", "Other points saved with him on, allowing for the other nine."),
+    "net": ("Net", "Points for, less points against."),
+    "points_for": ("Points for", "Scored in a hundred possessions."),
+    "points_against": ("Points against", "Allowed in a hundred possessions."),
+}
+_PLAYER_COLUMNS = {
+    OVERALL: ("total", "offense", *SIDES["offense"], "defense"),
+    OFFENSE: ("offense", *SIDES["offense"], "defense"),
+    DEFENSE: ("defense", *SIDES["defense"], "offense"),
+}
+_TEAM_MEASURES = {OVERALL: "net", OFFENSE: "points_for", DEFENSE: "points_against"}
+_CLICK = "Click a figure for its plays."
+
+
+def players(shown: Shown, ratings: Ratings) -> None:
+    row, side = _controls_row()
+    by, *others = _PLAYER_COLUMNS[side]
+    reading = (
+        "Points that he adds in a hundred possessions, against the average player of these games, ± the 95% "
+        f"interval. {_CLICK}"
+    )
+    measure = "value added a hundred possessions" + ("" if side == OVERALL else f", on {by}")
+    rows = parts.controls(shown, _ranking(ratings, "players", by, measure, reading), row)
+    columns = [
+        tables.text("Player", rows["player"]),
+        _rating(rows, by),
+        parts.interval(rows, "Against average", 0.0),
+        *(_rating(rows, name) for name in others),
+        tables.numbers("Possessions", rows["size"], hint="On the floor, attacking, in the play-by-play."),
+        replace(tables.numbers("Tracked", rows["possessions"], hint="Of those possessions."), spare=True),
+    ]
+    if picked := parts.table("Players", rows, columns):
+        player, column = picked
+        _open(player["player"], RatedFigure(column.link or by, (player["player_id"],)))
+
+
+def teams(shown: Shown, ratings: Ratings) -> None:
+    _efficiency(shown, ratings, "teams")
+
+
+def lineups(shown: Shown, ratings: Ratings) -> None:
+    _efficiency(shown, ratings, "lineups")
+
+
+def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
+    row, side = _controls_row()
+    by = _TEAM_MEASURES[side]
+    reading = "Points in a hundred possessions. An offensive rebound continues one, and every point counts."
+    if shown.carried and name == "lineups":
+        reading += f" Lineups with under {RAREST_CARRIED} are left out."
+    measure = f"{'net points' if by == 'net' else FIGURES[by][0].lower()} a hundred possessions"
+    ranking = _ranking(ratings, name, by, measure, f"{reading} {_CLICK}")
+    rows = parts.controls(shown, ranking, row)
+    estimate = tables.estimates(
+        f"{FIGURES[by][0]}, estimated", rows["value"], rows["high"], ranking.style, parts.SHRUNK, bold=True
+    )
+    drawn = parts.interval(rows, "Against average", 0.0 if by == "net" else ratings.average_points)
+    columns = [
+        tables.text("Lineup" if name == "lineups" else "", parts.names(name, shown, rows)),
+        *(_counted(rows, each) for each in ("points_for", "points_against", "net")),
+        replace(estimate, link=by),
+        drawn.mirrored() if by == "points_against" else drawn,
+        tables.numbers("Possessions", rows["possessions"], hint="Attacking."),
+    ]
+    if picked := parts.table(name.capitalize(), rows, columns):
+        team, column = picked
+        five = tuple(team[each] for each in LINEUP if each in team)
+        who = parts.names(name, shown, pd.DataFrame([team]))[0]
+        _open(who, RatedFigure(column.link or by, five, team["team_id"]))
+
+
+def _controls_row() -> tuple[DeltaGenerator, str]:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    side = row.segmented_control(
+        "Rank by",
+        (OVERALL, OFFENSE, DEFENSE),
+        default=OVERALL,
+        required=True,
+        key="side",
+        bind="query-params",
+        persist_state="session",
+    )
+    return row, side
+
+
+def _ranking(ratings: Ratings, name: str, by: str, measure: str, reading: str) -> Ranking:
+    return Ranking(
+        name,
+        measure,
+        _style(by),
+        reading,
+        rows=lambda minimum: _rows(ratings, name, minimum, by),
+        export=lambda minimum: ratings.table(name, minimum, by),
+        file="ratings" if name == "players" else f"{name[:-1]}-ratings",
+    )
+
+
+@lru_cache(maxsize=8)
+def _rows(ratings: Ratings, name: str, minimum: int, by: str) -> pd.DataFrame:
+    rows = ratings.table(name, minimum, by)
+    value, size = (by, "logged_possessions") if name == "players" else (f"{by}_estimate", "possessions")
+    return rows.assign(value=rows[value], low=rows[f"{by}_low"], high=rows[f"{by}_high"], size=rows[size])
+
+
+def _style(measure: str) -> str:
+    return ".1f" if measure.startswith("points") else "+z.1f"
+
+
+def _rating(rows: pd.DataFrame, name: str) -> tables.Column:
+    title, hint = FIGURES[name]
+    whole = name in ("total", *SIDES)
+    column = tables.estimates(title, rows[name], rows[f"{name}_high"], _style(name), hint, bold=whole)
+    return replace(column, link=name)
+
+
+def _counted(rows: pd.DataFrame, name: str) -> tables.Column:
+    title, hint = FIGURES[name]
+    return replace(tables.numbers(title, rows[name], _style(name), hint), link=name)
+
+
+def _open(who: str, figure: RatedFigure) -> None:
+    title = f"{who}: {FIGURES[figure.measure][0].lower()}"
+    if rankable(shell.library()):
+        open_plays(title, figure)
+    _no_games(title)
+
+
+@st.dialog("No games to play them from")
+def _no_games(title: str) -> None:
+    st.markdown(
+        f"**{shell.plain(title)}.** The model carries its figures, but not the plays behind them. "
+        "Add games with play-by-play to your library to watch those."
+    )
+    if st.button("Get games", type="primary", icon=":material/download:"):
+        st.switch_page("views/games.py")
