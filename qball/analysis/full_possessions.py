@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from qball.game import NOBODY, Game, Plays
+from qball.game import AWAY, NOBODY, Game, Plays
 
 LINEUP = [f"player_{number}_id" for number in range(1, 6)]
 DEFENDERS = [f"defender_{number}_id" for number in range(1, 6)]
@@ -25,26 +25,43 @@ _NEEDS_THE_FLOOR = ("shot", "free_throw", "rebound", "turnover", "foul", "jump_b
 def full_possessions(game: Game, plays: Plays) -> pd.DataFrame:
     """A row for each: `team_id`, `defense_team_id`, `LINEUP`, `DEFENDERS`, `points` and `possession_id`.
 
-    The fives are those who finished it, each in order of id, and all 0 where the log does not tell.
-    `possession_id` is the last of its tracked episodes, or NOBODY. A game with no play-by-play has no rows.
+    `possession_id` is the last of its tracked episodes, or NOBODY. The fives are those who finished it,
+    in order of id, and all 0 where neither tracking nor log tells. A game with no play-by-play has no rows.
     """
     log = game.play_by_play
-    if log is None:
-        return no_full_possessions()
-    table, of_row = _read(game, log)
-    tracked = plays.possessions[plays.possessions["ending"] != "period_end"].dropna(subset="event_number")
-    episodes = log["event_number"].map(tracked.groupby("event_number")["possession_id"].last())
-    last_episode = episodes.groupby(of_row).max().reindex(table.index).fillna(NOBODY)
-    table = table.assign(points=_points(table, log, of_row), possession_id=last_episode)
-    return table.drop(columns="period").astype(np.int32)
+    return no_full_possessions() if log is None else _possessions(game, plays, log)[0]
+
+
+def has_all_ten(possessions: pd.DataFrame) -> pd.Series:
+    return (possessions[LINEUP[0]] > 0) & (possessions[DEFENDERS[0]] > 0)
+
+
+def rows_with_all_ten(game: Game, plays: Plays, log: pd.DataFrame) -> pd.DataFrame:
+    """The log's rows in possessions whose ten players are known."""
+    table, of_row = _possessions(game, plays, log)
+    return log[np.isin(of_row, table.index[has_all_ten(table)])]
 
 
 def no_full_possessions() -> pd.DataFrame:
     return pd.DataFrame(columns=[*_COLUMNS[1:], "points", "possession_id"], dtype=np.int32)
 
 
-def _read(game: Game, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """The possessions, and for each row of the log the one during which it was written, or NOBODY."""
+def _possessions(game: Game, plays: Plays, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The table, and for each row of the log the possession during which it was written, or NOBODY."""
+    table, of_row = _from_the_log(game, log)
+    ended = plays.possessions[plays.possessions["ending"] != "period_end"].dropna(subset="event_number")
+    episodes = log["event_number"].map(ended.groupby("event_number")["possession_id"].last())
+    episode = episodes.groupby(of_row).max().reindex(table.index).fillna(NOBODY).to_numpy(np.int64)
+    tracked = episode != NOBODY
+    frames = plays.possessions["end_frame"].to_numpy(np.int64)[episode[tracked], None]
+    side = (table["team_id"].to_numpy()[tracked] == game.teams[AWAY].team_id).astype(np.int64)
+    tens = np.sort(game.tracking.player_ids[frames, np.column_stack([side, 1 - side])]).reshape(-1, 10)
+    table.loc[tracked, [*LINEUP, *DEFENDERS]] = tens.astype(np.int64)
+    table = table.assign(points=_points(table, log, of_row), possession_id=episode)
+    return table.drop(columns="period").astype(np.int32), of_row
+
+
+def _from_the_log(game: Game, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     team_ids = [team.team_id for team in game.teams]
     rows = list(log.itertuples(index=False))
     fives = _fives(game, rows)
@@ -59,7 +76,8 @@ def _read(game: Game, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
             same = bool(found) and found[-1][:2] == [row.period, row.team_id]
             if not same or (over and row.kind != "free_throw"):
                 found.append([])
-                of_row[whistle:index] = len(found) - 1  # a foul goes with the free throws that it gives
+            if rows[whistle].kind == "foul":  # it goes with the free throws that it gives
+                of_row[whistle] = len(found) - 1
             ten = (*fives[whistle][side], *fives[whistle][1 - side])
             found[-1] = [row.period, row.team_id, team_ids[1 - side], *ten]
             over = row.kind == "turnover" or (row.kind == "shot" and row.points > 0)

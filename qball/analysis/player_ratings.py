@@ -9,7 +9,7 @@ points that they leave unexplained on the five defenders, after allowing for the
 import numpy as np
 import pandas as pd
 
-from qball.analysis.full_possessions import DEFENDERS, LINEUP, POINTS_DEVIATION
+from qball.analysis.full_possessions import DEFENDERS, LINEUP, POINTS_DEVIATION, has_all_ten
 from qball.analysis.shrinkage import Z_95
 from qball.analysis.value_added import DEFENSE_PARTS, OFFENSE_PARTS, PARTS
 from qball.game import NOBODY
@@ -35,7 +35,7 @@ def rate_players(possessions: pd.DataFrame, credits: pd.DataFrame) -> pd.DataFra
 
     `offense`, `defense`, `total` and each part have a 95% interval, as in `offense_low` and `offense_high`.
     """
-    possessions = possessions[(possessions[[LINEUP[0], DEFENDERS[0]]] > 0).all(axis=1)]
+    possessions = possessions[has_all_ten(possessions)]
     places, ids = pd.factorize(possessions[[*LINEUP, *DEFENDERS]].to_numpy().ravel(), sort=True)
     attackers, defenders = np.hsplit(places.reshape(-1, 10), 2)
     tracked = possessions["possession_id"].to_numpy() != NOBODY

@@ -22,6 +22,7 @@ import numpy as np
 import pandas as pd
 
 from qball import court
+from qball.analysis.full_possessions import rows_with_all_ten
 from qball.analysis.stepping import in_steps
 from qball.game import NOBODY, Game, Plays
 from qball.plays.scenes import scenes_at
@@ -56,12 +57,12 @@ def value_added(
 ) -> pd.DataFrame:
     """A row for each credit: `possession_id` (NOBODY if untracked), `player_id`, `part` and `points`.
 
-    `part` is an index into `PARTS`. A game with no play-by-play has no rows.
+    `part` is an index into `PARTS`. A play counts only where all ten players are known, as a rate needs them.
     """
     if game.play_by_play is None:
         return no_credits()
     touches = _touches(game, plays, model, pause)
-    ends = _ends(game.play_by_play, plays.possessions, touches)
+    ends = _ends(rows_with_all_ten(game, plays, game.play_by_play), plays.possessions, touches)
     rows = pd.concat([*_passing(plays.actions, touches, ends), *_scoring(ends), *_defending(ends)])
     rows = rows[(rows["player_id"] > 0) & (rows["points"] != 0)]
     return rows.sort_values("possession_id", kind="stable", ignore_index=True)

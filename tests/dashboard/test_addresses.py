@@ -10,7 +10,7 @@ NAMES = {
     "what_if": ["preset", "saved", "scene", "view", "shown", "option", "versus", "player", "reach"],
     "factors": ["topic", "factor", "spot"],
     "players": ["player", "versus"],
-    "rankings": ["ranking", "data", "minimum", "team", "bench"],
+    "rankings": ["ranking", "measure", "data", "side", "minimum", "team", "bench"],
     "model": ["view"],
 }
 ABSURD = ["", ["1", ""], "inf", "-1e999", "nan", "9" * 400, "\x00\n<b>" * 200]

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from qball.analysis.season import Season
 from qball.library.store import Library
 from qball.models.bundle import load_model
+from qball.models.card import CARD_FILE
 from qball.paths import ASSETS
 from tests.season.league import small_league
 
@@ -32,3 +34,22 @@ def scored(league_folder, tmp_path_factory, model):
     season = Season(Library(folder), model.card.fingerprint)
     season.fill(model)
     return season
+
+
+@pytest.fixture
+def use_card(tmp_path, monkeypatch):
+    """Use the shipped weights under a card that `change` has edited."""
+
+    def use(change):
+        folder = shutil.copytree(ASSETS / "model", tmp_path / "model")
+        card = json.loads((folder / CARD_FILE).read_bytes())
+        change(card)
+        (folder / CARD_FILE).write_text(json.dumps(card))
+        monkeypatch.setenv("QBALL_MODEL", str(folder))
+
+    return use
+
+
+@pytest.fixture
+def unskilled_model(use_card):
+    use_card(lambda card: card["evaluation"]["value"]["frames"].update(skill=-0.01))

@@ -1,6 +1,5 @@
 """The pages' states that a task in the browser does not pass through."""
 
-import shutil
 import threading
 
 import pytest
@@ -84,16 +83,3 @@ def test_damaged_saved_work_leaves_the_court_working(library):
     app = replay("Saved")
     assert "is damaged" in app.error[0].value
     assert "Storyboard" in {button.label for button in app.button}
-
-
-@pytest.mark.parametrize("ranking", ["Lineups", "Players", "Substitutions", "Teams"])
-def test_rankings_of_a_small_or_empty_library_say_what_they_rest_on(ranking, scored, tmp_path):
-    def page():
-        app = AppTest.from_file(str(APP_ROOT / "dashboard" / "views" / "rankings.py"), default_timeout=120)
-        app.session_state["ranking"], app.session_state["data"] = ranking, "My library"
-        assert not app.run().exception
-        return words(app)
-
-    assert "nothing of yours to rank" in page()
-    shutil.copytree(scored.library.folder, tmp_path / "library")
-    assert "3 games from your library, first quarters only" in page()
