@@ -10,6 +10,7 @@ NAMES = (
     "slides",
     "leaders",
     "season",
+    "ratings",
     "labels",
     "demo",
     "sense",

@@ -126,7 +126,10 @@ def _starters(game: Game, side: int, period: Sequence[Any], before: set[int]) ->
     """
     team_id = game.teams[side].team_id
     team = {player.player_id for player in game.players.values() if player.team_id == team_id}
-    team |= {row.player_id for row in period if row.team_id == team_id} - {0}
+    tracked = set(
+        game.tracking.player_ids[game.tracking.period == period[0].period, side][:1].ravel().tolist()
+    )
+    team |= (tracked | before | {row.player_id for row in period if row.team_id == team_id}) - {0}
     started: dict[int, bool] = {}
     for row in period:
         # A technical foul can be called on the bench.
@@ -134,8 +137,7 @@ def _starters(game: Game, side: int, period: Sequence[Any], before: set[int]) ->
             started.setdefault(row.player_id, True)
             started.setdefault(row.other_player_id, row.kind != "substitution")
     starters = {player_id for player_id in team if started.get(player_id)}
-    tracked = game.tracking.player_ids[game.tracking.period == period[0].period, side][:1].ravel().tolist()
-    for others in (set(tracked), before):
+    for others in (tracked, before):
         if len(whole := starters | (others - started.keys())) == 5 and len(starters) < 5:
             return whole
     return starters

@@ -105,17 +105,25 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     assert table[["period", "clock", "note"]].to_numpy().tolist() == [[1, "10:40", NOTE]] * 3
 
 
+def assert_download_is_export(page, app, table):
+    """But for the ranks, which follow the page's minimum."""
+    files = downloaded(page, "Download CSV"), csv_bytes(qball.export(table, library=app.library))
+    tables = [pd.read_csv(io.BytesIO(file), usecols=lambda name: not name.endswith("rank")) for file in files]
+    pd.testing.assert_frame_equal(*(rows.sort_values("player_id", ignore_index=True) for rows in tables))
+
+
 def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(app, page, new_page):
     page.goto(f"{app.url}/rankings?data=My+library&ranking=Players&minimum=5")
     expect(page.get_by_text("3 games from your library")).to_be_visible()
-    exported = qball.export("players", library=app.library)
-    table = pd.read_csv(io.BytesIO(downloaded(page, "Download CSV")))
-    same = [
-        rows.drop(columns="rank").sort_values("player_id", ignore_index=True)
-        for rows in (table, pd.read_csv(io.BytesIO(csv_bytes(exported))))
-    ]
-    pd.testing.assert_frame_equal(*same)
+    assert_download_is_export(page, app, "ratings")
+    page.get_by_role("row").filter(has_text=SUBSTITUTE.name).locator("[data-link=passing]").click()
+    expect(page.get_by_text(f"{SUBSTITUTE.name}: passing")).to_be_visible()
+    expect(listed(page, "Rated plays").first).to_have_attribute("aria-current", "true")
 
+    page.get_by_role("link", name="Rankings").click()
+    switch(page, "Q-Ball (Yanai et al.)")
+    expect(page.get_by_role("columnheader", name="Impact")).to_be_visible()
+    assert_download_is_export(page, app, "players")
     page.get_by_role("table", name="Players").get_by_text(SUBSTITUTE.name).click()
     expect(listed(page, "Found")).to_have_count(PLAYS // 2)
     court = settled(page.get_by_test_id("court"))
@@ -145,7 +153,7 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
 
 def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page):
     app = serve()
-    page.goto(f"{app.url}/rankings?ranking=Teams")
+    page.goto(f"{app.url}/rankings?ranking=Teams&measure=Q-Ball+(Yanai+et+al.)")
     expect(page.get_by_text("first quarters only").first).to_be_visible()
     expect(page.get_by_role("table", name="Teams").locator("[data-row]")).to_have_count(30)
     expect(page.locator(".deck")).to_have_attribute("data-state", "drawn")
