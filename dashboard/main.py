@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import address, getting, indexing, server, shell
+from dashboard import address, connection, getting, indexing, server, shell
 from dashboard.jobs import tray
 from qball.errors import QBallError
 from qball.paths import ASSETS
@@ -25,6 +25,7 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
     address.clean_query()
     shell.apply_style()
+    connection.watch()
     tray.show()
     getting.open_awaited_game()
     try:

@@ -64,7 +64,7 @@ class Moment:
 
     def link(self) -> str:
         """Its address within the app, for a link column or a new tab."""
-        return f"/?{urlencode(self.query())}"
+        return f"./?{urlencode(self.query())}"
 
     @classmethod
     def from_query(cls, query: Mapping[str, str]) -> Moment:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -16,7 +17,7 @@ from qball.scene import Scene
 
 NEAR_SECONDS = 2.0  # a link further than this from any replayed frame is told so
 
-_cues = count(1)
+_cues = count(time.time_ns() // 1000)  # so that an open page meets none of them again after a restart
 
 
 @dataclass

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
+from uuid import uuid4
 
 import msgspec
 import streamlit as st
@@ -48,6 +49,7 @@ class Viewer:
     address: dict[str, str] = field(default_factory=dict)  # as last written
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # earlier ones, and when
     heard: list[View] = field(default_factory=list)
+    token: str = field(default_factory=lambda: uuid4().hex)  # by which the court knows a new session
 
     @property
     def has_previous(self) -> bool:
@@ -86,7 +88,7 @@ class Viewer:
         current = view.cue == self.playhead.cue
         if current:
             self.playhead.move(view.row, view.playing, view.motion, view.scene)
-        self.painted |= view.command == "painted"
+        self.painted = True
         self.wants_what_if |= current and view.command == "what_if"
         if view.command == "previous" and self.has_previous:
             self._skip(-1)

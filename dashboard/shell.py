@@ -84,7 +84,7 @@ def library() -> Library:
 def saved_work() -> SavedWork:
     from qball.library.saved import SavedWork
 
-    return SavedWork(library().folder)
+    return SavedWork(library().folder, require_change_rights)
 
 
 def game_titles() -> dict[str, str]:

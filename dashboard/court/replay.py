@@ -38,6 +38,7 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
     cue = {"id": playhead.cue, "row": playhead.row, "playing": playhead.playing, "motion": motion}
     data = {
         "geometry": GEOMETRY,
+        "viewer": viewer.token,
         "cue": cue | {"moves": playhead.edits.moves, "ball": playhead.edits.ball},
         "clip": sent["clip"],
         "scores": scores,

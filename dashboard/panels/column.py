@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import connection, shell
 from dashboard.panels import dialogs, listing, playlists, saving, storyboard
 from dashboard.playhead import Playhead
 from dashboard.replaying import Viewer
@@ -24,11 +24,8 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     st.html(Path(__file__).with_name("style.css"))
     if "find_requested" in state:
         state["panel"] = "Find"
-    if saving.TO_CHOOSE in state:
-        state[saving.CHOSEN] = state.pop(saving.TO_CHOOSE)
-    if message := state.pop("panel_toast", ""):
-        st.toast(shell.plain(message), icon=":material/playlist_add_check:")
-    state.setdefault("panel", "Game")
+    if not connection.has_reconnected():  # or the browser says which one was open
+        state.setdefault("panel", "Game")
     panel = st.segmented_control(
         "Panel",
         PANELS,
@@ -39,7 +36,10 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
         width="stretch",
         wrap=False,
     )
-    state[listing.LISTED] = []
+    state[listing.LISTED], changes = [], saving.changes()
+    if changes.problem:
+        st.error(shell.plain(changes.problem))
+        changes.problem = ""
     with st.container(key="panel_body", gap="xsmall"):
         try:
             module = PANELS[panel or "Game"]
@@ -55,11 +55,11 @@ def _share(playhead: Playhead, listed: Sequence[listing.Row]) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
         if shell.can_change_library():
             play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)
-            _button("Add to playlist", "playlist_add", saving.add, play, listed)
-        _button("Storyboard", "view_week", storyboard.dialog, playhead)
+            _button(
+                "Add to playlist", "playlist_add", lambda: saving.attempt(lambda: saving.add(play, listed))
+            )
+        _button("Storyboard", "view_week", lambda: dialogs.ask(storyboard.dialog, playhead))
 
 
-def _button(label: str, icon: str, *dialog: object) -> None:
-    st.button(
-        label, icon=f":material/{icon}:", size="small", width="stretch", on_click=dialogs.ask, args=dialog
-    )
+def _button(label: str, icon: str, on_click: Callable[[], None]) -> None:
+    st.button(label, icon=f":material/{icon}:", size="small", width="stretch", on_click=on_click)

@@ -1,4 +1,7 @@
-"""A dialog that stays open, on what it was opened for, while the court plays on behind it."""
+"""A dialog that stays open, on what it was opened for, while the court plays on behind it.
+
+Every run of the page draws it anew, so anything to type in belongs in `forms`.
+"""
 
 from collections.abc import Callable
 

@@ -99,10 +99,16 @@ def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
 
 
 def open_row(viewer: Viewer, rows: Sequence[Row], index: int) -> None:
+    moments, place = _queue_from(viewer, rows, index)
+    viewer.open(moments, place)
+    viewer.queue = moments  # even one play is a list, which ends with it
+
+
+def _queue_from(viewer: Viewer, rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
+    """The moments for previous and next to follow, and the place of row `index` among them."""
     rows = list(rows[: index + MAX_ITEMS])  # hours of film, and quick to gather
     moments = [replace(row.moment, motion=viewer.playhead.motion) for row in rows if row.moment]
-    viewer.open(moments, sum(row.moment is not None for row in rows[:index]))
-    viewer.queue = moments  # even one play is a list, which ends with it
+    return moments, sum(row.moment is not None for row in rows[:index])
 
 
 def show(
@@ -131,21 +137,24 @@ def show(
         "more": lambda _: state.update({f"{key}_pages": (topic, count + PAGE)}),
         **(actions or {}),
     }
-    version = zlib.crc32(repr([(row.moment, row.when, row.text) for row in page]).encode())
+
+    def is_meant(pick: dict[str, Any]) -> bool:
+        """A second quick click may have been aimed at the list as it was before the first."""
+        return pick.get("index") in range(len(rows)) and pick.get("key") == _key(rows[pick["index"]])
 
     def on_pick() -> None:
-        pick: dict[str, Any] = state[key].get("pick") or {}
-        # A second quick click may have been aimed at the list as it was before the first.
-        if (
-            pick.get("of") == version
-            and pick.get("action") in handlers
-            and pick.get("index") in range(len(page))
-        ):
+        if is_meant(pick := state[key].get("pick") or {}) and pick.get("action") in handlers:
             handlers[pick["action"]](pick["index"])
+
+    def on_resume() -> None:
+        """After a restart, next and previous follow the list as they did."""
+        if not viewer.queue and is_meant(pick := state[key].get("resume") or {}):
+            viewer.queue, viewer.place = _queue_from(viewer, rows, pick["index"])
 
     shown = [
         {"kit": kit(row.team_id), "missing": row.moment is None}
         | {name: getattr(row, name) for name in ("when", "text", "figure", "curve")}
+        | {"key": _key(row)}
         | {"note": row.note if index == current else _shortened(row.note)}
         for index, row in enumerate(page)
     ]
@@ -153,7 +162,7 @@ def show(
         "name": name,
         "rows": msgspec.json.encode(shown).decode(),
         "topic": str(topic),
-        "version": version,
+        "followed": queued >= 0,
     }
     data |= {
         "current": current,
@@ -161,7 +170,11 @@ def show(
         "editable": "remove" in handlers,
         "hint": hint,
     }
-    component("plays", "plays.css")(key=key, data=data, on_pick_change=on_pick)
+    component("plays", "plays.css")(key=key, data=data, on_pick_change=on_pick, on_resume_change=on_resume)
+
+
+def _key(row: Row) -> int:
+    return zlib.crc32(ascii((row.moment, row.when, row.text)).encode())
 
 
 def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:

@@ -11,9 +11,9 @@ import streamlit as st
 from dashboard import shell
 from dashboard.court.still import still_court
 from dashboard.moments import Moment
-from dashboard.panels import dialogs, listing, saving
+from dashboard.panels import listing, saving
 from dashboard.replaying import Viewer
-from qball.analysis.playlists import located, playlist_table
+from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.wording import file_stem, when
 from qball.demo import DEMO_GAME_ID
 from qball.library.saved import Item, SavedScene
@@ -32,6 +32,7 @@ class Stop(Moment):
 def show(viewer: Viewer) -> None:
     work = shell.saved_work()
     playlists = {playlist.playlist_id: playlist for playlist in work.playlists()}
+    _offer_undo()
     if not playlists:
         st.markdown("**No playlists yet**")
         st.caption("Open a play and press **Add to playlist**, below. Scenes join a playlist from What-if.")
@@ -46,7 +47,8 @@ def show(viewer: Viewer) -> None:
     )
     items, library = work.items(chosen), shell.library()
     games = listing.games_by_id()
-    places = _places(repr((library.folder, [info.revision for info in games.values()], items)), items)
+    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, SavedScene)]
+    places = _places(repr((library.folder, [info.revision for info in games.values()], marks)), items)
     rows = [_row(item, places.get(item.item_id), games) for item in items]
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button(
@@ -68,19 +70,24 @@ def show(viewer: Viewer) -> None:
             size="small",
         )
         if shell.can_change_library():
-            st.button(
-                "Edit", size="small", on_click=dialogs.ask, args=(saving.edit_playlist, playlists[chosen])
-            )
+            st.button("Edit", size="small", on_click=saving.edit_playlist, args=(playlists[chosen],))
     actions: dict[str, Callable[[int], object]] = {
-        "note": lambda index: dialogs.ask(saving.edit_note, items[index]),
+        "note": lambda index: saving.edit_note(items[index], rows[index].text),
         "up": lambda index: saving.attempt(lambda: work.move(items[index].item_id, -1)),
         "down": lambda index: saving.attempt(lambda: work.move(items[index].item_id, 1)),
-        "remove": lambda index: dialogs.ask(saving.remove_item, items[index]),
+        "remove": lambda index: saving.remove_item(items[index], rows[index].text),
     }
     if rows:
         listing.show(viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {})
     else:
         st.caption("This playlist is empty. Open a play and press **Add to playlist**, below.")
+
+
+def _offer_undo() -> None:
+    if deleted := saving.changes().deleted:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            st.caption(shell.plain(f"Deleted “{deleted[0]}”"), width="stretch")
+            st.button("Undo delete", size="small", on_click=saving.attempt, args=(saving.undo_delete,))
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -125,6 +132,7 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
         return listing.Row(
             stop, None, content.scene.offense_team_id or 0, "Saved scene", content.name, note=note
         )
+    content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)
     heading = f"{when(content.period, content.end_clock)} · {game}"
     row = listing.Row(None, None, content.team_id, heading, content.description, note=item.note)
@@ -135,7 +143,5 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
             else "Its game is not in the library."
         )
         return replace(row, note=f"{why}\n{item.note}".strip())
-    stop = Stop(
-        content.game_id, content.period, float(place["start_clock"]), playing=True, item_id=item.item_id
-    )
-    return replace(row, moment=stop, possession_id=int(place["possession_id"]), text=place["description"])
+    stop = Stop(content.game_id, content.period, content.start_clock, playing=True, item_id=item.item_id)
+    return replace(row, moment=stop, possession_id=int(place["possession_id"]))

@@ -1,113 +1,140 @@
-"""The dialogs that change playlists. What was typed stays on screen until it is safely stored."""
+"""The forms that change playlists. What was typed stays on screen until it is safely stored."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+import msgspec
 import streamlit as st
 
 from dashboard import shell
-from dashboard.panels import dialogs, listing
-from qball.errors import LibraryError, QBallError
+from dashboard.panels import forms, listing
+from dashboard.panels.forms import Field, Form, Submission
+from qball.analysis.wording import counted
+from qball.errors import InputError, QBallError
 from qball.library.bookmarks import Bookmark
-from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Item, Playlist
+from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Deleted, Item, Playlist
 
 CHOSEN = "playlist_chosen"
-TO_CHOOSE = "playlist_to_choose"  # a dialog runs after the picker, too late to set it
-_LAST = "playlist_last_added_to"
 
 
-def attempt(change: Callable[[], object]) -> bool:
-    """Make a change, or say why not."""
+@dataclass
+class Changes:
+    """What this viewer's changes leave for the page to show."""
+
+    last_added_to: str = ""
+    to_choose: int | None = None  # a playlist, for the picker
+    toast: str = ""
+    problem: str = ""
+    deleted: tuple[str, Deleted] | None = None  # the latest, and what to call it
+
+
+def changes() -> Changes:
+    return st.session_state.setdefault("playlist_changes", Changes())
+
+
+def show() -> None:
+    """The first thing on the page, so that nothing else can move an open form."""
+    done = changes()
+    forms.show(lambda submission: _store(submission, done))
+    if done.to_choose is not None:
+        st.session_state[CHOSEN], done.to_choose = done.to_choose, None
+    if done.toast:
+        st.toast(shell.plain(done.toast), icon=":material/playlist_add_check:")
+        done.toast = ""
+
+
+def attempt(change: Callable[[], object]) -> None:
+    """In a callback: make a change, or keep why not."""
     try:
-        if not shell.can_change_library():
-            raise LibraryError("This app is shared, so its playlists cannot be changed here.")
         change()
     except QBallError as error:
-        shell.show_error(error)
-        return False
-    return True
+        changes().problem = str(error)
 
 
-@st.dialog("Add to playlist", on_dismiss=dialogs.close)
 def add(play: Bookmark, rows: Sequence[listing.Row]) -> None:
     """`rows` are the list beside the court."""
-    listed = listing.plays_of(rows)
     names = [playlist.name for playlist in shell.saved_work().playlists()]
-    last = st.session_state.get(_LAST)
-    with st.form("playlist_add", border=False):
-        choices = [shell.plain(play.description), _whole_list(len(listed), len(rows))]
-        if len(listed) > 1:
-            everything = st.radio("What", choices, label_visibility="collapsed") == choices[1]
-        else:
-            everything = False
-            st.markdown(choices[0])
-        old = st.selectbox("Playlist", names, names.index(last) if last in names else 0) if names else ""
-        new = st.text_input(
-            "Or start a new one" if names else "Playlist", placeholder="Tuesday’s film", max_chars=MAX_NAME
-        )
-        note = st.text_area("Note", placeholder="What to watch for", max_chars=MAX_NOTE)
-        submitted = st.form_submit_button("Add", type="primary")
-
-    def store() -> None:
-        playlist = shell.saved_work().add(
-            new.strip() or old, _bookmarks(listed[:MAX_ITEMS]) if everything else [play], note
-        )
-        st.session_state[_LAST], st.session_state[TO_CHOOSE] = playlist.name, playlist.playlist_id
-        st.session_state["panel_toast"] = f"“{playlist.name}” now has {playlist.items}."
-
-    if submitted:
-        _finish(store)
+    last, listed = changes().last_added_to, listing.plays_of(rows)
+    name = last if last in names else next(iter(names), "")
+    fields = [
+        Field("playlist", "Playlist", "line", name, "Tuesday’s film", MAX_NAME, names),
+        Field("note", "Note", "text", placeholder="What to watch for", limit=MAX_NOTE),
+    ]
+    text = play.description
+    if len(listed) > 1:
+        choice = Field("what", "What", "choice", options=[text, _whole_list(len(listed), len(rows))])
+        text, fields = "", [choice, *fields]
+    revisions = {game_id: shell.revision(game_id) for game_id in dict(listed)}
+    forms.ask(Form("Add to playlist", text, fields, {"add": "Add"}, (play, listed[:MAX_ITEMS], revisions)))
 
 
-@st.dialog("Note", on_dismiss=dialogs.close)
-def edit_note(item: Item) -> None:
-    with st.form("playlist_note", border=False):
-        note = st.text_area(_title(item), item.note, max_chars=max(MAX_NOTE, len(item.note)))
-        submitted = st.form_submit_button("Save", type="primary")
-    if submitted:
-        _finish(lambda: shell.saved_work().set_note(item.item_id, note, was=item.note))
+def edit_note(item: Item, title: str) -> None:
+    field = Field("note", "Note", "text", item.note, "What to watch for", max(MAX_NOTE, len(item.note)))
+    forms.ask(Form("Edit the note", title, [field], {"note": "Save"}, (item.item_id, item.note)))
 
 
-@st.dialog("Remove from the playlist?", on_dismiss=dialogs.close)
-def remove_item(item: Item) -> None:
-    st.markdown(f"**{_title(item)}**{', and its note' * bool(item.note)}")
-    if st.button("Remove", type="primary"):
-        _finish(lambda: shell.saved_work().remove(item.item_id))
+def remove_item(item: Item, title: str) -> None:
+    text = f"{title}{', and its note' * bool(item.note)}"
+    forms.ask(Form("Remove from the playlist?", text, [], {"remove": "Remove"}, (item.item_id, title)))
 
 
-@st.dialog("Playlist", on_dismiss=dialogs.close)
 def edit_playlist(playlist: Playlist) -> None:
-    name = st.text_input("Name", playlist.name, max_chars=MAX_NAME)
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        renamed = st.button("Rename", type="primary")
-        with st.popover("Delete playlist"):
-            st.write(f"Its {playlist.items} entries and their notes will be gone. Saved scenes stay saved.")
-            deleted = st.button("Delete for good")
-    if renamed:
-        st.session_state[TO_CHOOSE] = playlist.playlist_id  # or its picker goes on showing the old name
-        _finish(lambda: shell.saved_work().rename(playlist.playlist_id, name))
-    if deleted:
-        _finish(lambda: shell.saved_work().delete_playlist(playlist.playlist_id))
+    field = Field("name", "Name", "line", playlist.name, limit=MAX_NAME)
+    forms.ask(Form("Playlist", "", [field], {"rename": "Rename", "ask_delete": "Delete playlist"}, playlist))
 
 
-def _finish(change: Callable[[], object]) -> None:
-    if attempt(change):
-        dialogs.close()
-        st.rerun()
+def undo_delete() -> None:
+    done = changes()
+    if done.deleted:
+        shell.saved_work().restore(done.deleted[1])
+        done.to_choose = next((row[0] for table, row in done.deleted[1].rows if table == "playlists"), None)
+        done.deleted = None
+
+
+def _store(submission: Submission, done: Changes) -> Form | None:
+    work, subject, values = shell.saved_work(), submission.subject, submission.values
+    match submission.action:
+        case "add":
+            play, listed, revisions = msgspec.convert(
+                subject, tuple[Bookmark, list[tuple[str, int]], dict[str, str]]
+            )
+            marks = _bookmarks(listed, revisions) if values.get("what") == "1" else [play]
+            playlist = work.add(values["playlist"], marks, values["note"])
+            done.last_added_to, done.to_choose = playlist.name, playlist.playlist_id
+            done.toast = f"“{playlist.name}” now has {playlist.items:,}."
+        case "note":
+            item_id, was = msgspec.convert(subject, tuple[int, str])
+            work.set_note(item_id, values["note"], was)
+        case "remove":
+            item_id, title = msgspec.convert(subject, tuple[int, str])
+            done.deleted = (title, work.remove(item_id))
+        case "rename":
+            playlist = msgspec.convert(subject, Playlist)
+            work.rename(playlist.playlist_id, values["name"])
+            done.to_choose = playlist.playlist_id  # or its picker goes on showing the old name
+        case "ask_delete":
+            playlist = msgspec.convert(subject, Playlist)
+            text = (
+                f"Its {counted(playlist.items, 'play')} and their notes go with it. Saved scenes stay saved."
+            )
+            return Form(f"Delete “{playlist.name}”?", text, [], {"delete": "Delete"}, playlist)
+        case "delete":
+            playlist = msgspec.convert(subject, Playlist)
+            done.deleted = (playlist.name, work.delete_playlist(playlist.playlist_id))
+    return None
 
 
 def _whole_list(plays: int, rows: int) -> str:
     if plays > MAX_ITEMS:
-        return f"The first {MAX_ITEMS:,} plays of the {rows:,} in the list, which fill a playlist"
+        return f"The first {MAX_ITEMS:,} of the {rows:,} plays in the list, which fill a playlist"
     return f"All {plays:,} plays in the list" + f" (its {rows:,} rows share them)" * (rows > plays)
 
 
-def _bookmarks(plays: list[tuple[str, int]]) -> list[Bookmark]:
+def _bookmarks(plays: list[tuple[str, int]], revisions: dict[str, str]) -> list[Bookmark]:
+    """A possession's id holds only for the revision of its game in which it was listed."""
     tables = {game_id: shell.library().table(game_id, "possessions") for game_id in dict(plays)}
+    if any(shell.revision(game_id) != revision for game_id, revision in revisions.items()):
+        raise InputError("A game in the list has been imported again meanwhile: open this form anew.")
     return [Bookmark.of(game_id, tables[game_id], possession_id) for game_id, possession_id in plays]
-
-
-def _title(item: Item) -> str:
-    content = item.content
-    return shell.plain(content.description if isinstance(content, Bookmark) else content.name)

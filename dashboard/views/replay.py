@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import shell
 from dashboard.court.replay import load_model_once_painted, possession_list, replay_court
 from dashboard.getting import real_game_button
-from dashboard.panels import column, playlists
+from dashboard.panels import column, playlists, saving
 from dashboard.replaying import Viewer, current_viewer
 from qball.analysis.wording import when
 
@@ -43,6 +43,7 @@ def pick_game(viewer: Viewer) -> None:
     possession_list(viewer)
 
 
+saving.show()
 viewer = current_viewer()
 if viewer.wants_what_if:
     open_what_if(viewer)

@@ -6,8 +6,8 @@ Every change is one transaction, and none overwrites what its author has not see
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -67,8 +67,9 @@ class Deleted:
 
 
 class SavedWork:
-    def __init__(self, library_folder: Path) -> None:
-        self.path = library_folder / FILE_NAME
+    def __init__(self, library_folder: Path, before_change: Callable[[], None] = lambda: None) -> None:
+        """`before_change` is called before every write, which it refuses by raising an error."""
+        self.path, self._before_change = library_folder / FILE_NAME, before_change
 
     def scenes(self) -> list[SavedScene]:
         """The newest first."""
@@ -98,7 +99,7 @@ class SavedWork:
         """
         name, note = _name(name), _note(note)
         content = msgspec.json.encode(_Content(scene, original, taken, scripted)).decode()
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             old = replacing and database.execute("SELECT * FROM scenes WHERE id = ?", (replacing.scene_id,))
             scene_id = next((row[0] for row in old or () if _scene(*row) == replacing), None)
             for numbered in _numbered(name):
@@ -144,7 +145,7 @@ class SavedWork:
     def add(self, playlist_name: str, contents: Sequence[Bookmark | SavedScene], note: str = "") -> Playlist:
         """Put plays or scenes at the end of the playlist of this name, which is made if there is none."""
         name, note = _name(playlist_name), _note(note)
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             database.execute("INSERT OR IGNORE INTO playlists (name) VALUES (?)", (name,))
             (playlist_id,) = database.execute("SELECT id FROM playlists WHERE name = ?", (name,)).fetchone()
             held, last = database.execute(
@@ -168,7 +169,7 @@ class SavedWork:
 
     def rename(self, playlist_id: int, name: str) -> None:
         name = _name(name)
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             _row(database, "playlists", playlist_id)
             taken = "SELECT 1 FROM playlists WHERE name = ? AND id != ?"
             if database.execute(taken, (name, playlist_id)).fetchone():
@@ -182,7 +183,7 @@ class SavedWork:
     def set_note(self, item_id: int, note: str, was: str) -> str:
         """Replace the note that read `was`, and return it. If it has changed since, both are kept."""
         note = _note(note)
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             now = _row(database, "items", item_id)[3]
             if now not in (was, note):
                 note = f"{now}\n{note}".strip()
@@ -191,7 +192,7 @@ class SavedWork:
 
     def move(self, item_id: int, places: int) -> None:
         """Later in its playlist by `places`, or earlier if negative."""
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             playlist_id = _row(database, "items", item_id)[1]
             rows = database.execute(
                 "SELECT id FROM items WHERE playlist_id = ? ORDER BY position, id", (playlist_id,)
@@ -206,7 +207,7 @@ class SavedWork:
 
     def restore(self, deleted: Deleted) -> None:
         """Undo a deletion, with its notes and its places in playlists. A name taken since gets a number."""
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             for table, (row_id, *values) in deleted.rows:
                 if table != "items":
                     taken = f"SELECT 1 FROM {table} WHERE name = ?"
@@ -220,9 +221,13 @@ class SavedWork:
                         f"INSERT INTO {table} VALUES (?{', ?' * len(values)})", (row_id, *values)
                     )
 
+    def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        self._before_change()
+        return transaction(self.path, writing=True)
+
     def _delete(self, table: str, row_id: int, item_column: str = "") -> Deleted:
         """`item_column` is the one by which items point at rows of `table`."""
-        with transaction(self.path, writing=True) as database:
+        with self._writing() as database:
             rows = [
                 (table, row) for row in database.execute(f"SELECT * FROM {table} WHERE id = ?", (row_id,))
             ]

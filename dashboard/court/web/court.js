@@ -1,6 +1,7 @@
 /** What the replay and the still court share: a board, an editor, and the tools that work them. */
 
 import { Board } from "./board.js";
+import { onConnectionLost } from "./connection.js";
 import { ICONS, button } from "./controls.js";
 import { html, set } from "./dom.js";
 import { download } from "./download.js";
@@ -31,6 +32,8 @@ export class Court {
     this.host = host;
     this.board = new Board(host.data.geometry, () => this.draw(performance.now()));
     this.hands = new Hands(this);
+    // The last report may never have arrived, and a restarted server knows only the address.
+    onConnectionLost(() => this.board.editable && this.report(), this.life.signal);
     this.tools = {
       give: button("Give him the ball", () => this.hands.giveBall(), { hint: "Or double-click him (B)" }),
       undo: button("Undo", () => this.travel(-1), { icon: ICONS.undo, hint: "Undo (Ctrl+Z)" }),

@@ -1,6 +1,7 @@
 /** One scene being edited: its undo history, and the numbers that follow it. */
 
 import { same, spotsOf } from "./scene.js";
+import { PATIENCE_MS } from "./socket.js";
 
 /** @import {Numbers, Scene} from "./types.js" */
 /** @import {LiveScores} from "./socket.js" */
@@ -21,6 +22,7 @@ export class Editor {
   /** @type {Scene[]} */
   #history;
   #place = 0;
+  #lateTimer = 0;
 
   /** @param {Owner} owner @param {Scene} original */
   constructor(owner, original) {
@@ -53,17 +55,18 @@ export class Editor {
     return this.#scored?.motion === this.owner.motion && same(this.#scored.scene, this.scene);
   }
 
-  /** The parts of a picture that an editor decides. During a drag the numbers may be an instant old. */
+  /** The parts of a picture that an editor decides. During a drag the numbers may be an instant old, never more. */
   picture() {
     const { scene, isEdited } = this;
     const { x, y } = scene.offense[scene.handler];
     const latest = this.#scored?.scene.handler === scene.handler ? this.#scored.numbers : null;
     const unedited = this.original.handler === scene.handler ? this.before : null;
+    const usable = this.isCurrent || !this.owner.live.isLate;
     return {
       players: spotsOf(scene),
       ball: scene.ball ? [scene.ball.x, scene.ball.y, scene.ball.z] : [x, y, 0],
       handler: scene.handler,
-      numbers: isEdited ? (latest ?? unedited) : this.before,
+      numbers: isEdited ? (usable ? (latest ?? unedited) : null) : this.before,
       before: isEdited ? this.before : null,
       ghosts: isEdited ? spotsOf(this.original) : null,
     };
@@ -77,10 +80,16 @@ export class Editor {
       const { motion } = this.owner;
       this.owner.live.request(scene, motion, (numbers) => {
         if (!this.isCurrent) this.#scored = { scene, motion, numbers };
-        this.owner.redraw();
+        this.#redrawNowAndIfLate();
       });
     }
+    this.#redrawNowAndIfLate();
+  }
+
+  #redrawNowAndIfLate() {
     this.owner.redraw();
+    clearTimeout(this.#lateTimer);
+    if (this.isEdited && !this.isCurrent) this.#lateTimer = setTimeout(() => this.owner.redraw(), PATIENCE_MS);
   }
 
   /** Make a scene the next step of the history. @param {Scene} scene */

@@ -1,5 +1,7 @@
 /** Streamlit calls a component again on every change of data or theme: build it once, then update it. */
 
+import { whenConnected } from "./connection.js";
+
 /** @import {Host} from "./types.js" */
 /** @typedef {{root: HTMLElement, update(host: Host): void, dispose?(): void}} Widget */
 
@@ -16,9 +18,21 @@ function sweep() {
   }
 }
 
+/**
+ * A host whose reports wait for the server. A value may be a function, which is called when it is sent.
+ * @param {Host & {key?: string}} host @returns {Host}
+ */
+function patient(host) {
+  /** @param {Host["setStateValue"]} send @returns {Host["setStateValue"]} */
+  const holding = (send) => (name, value) =>
+    whenConnected(`${host.key} ${name}`, () => send(name, typeof value === "function" ? value() : value));
+  return { ...host, setStateValue: holding(host.setStateValue), setTriggerValue: holding(host.setTriggerValue) };
+}
+
 /** @param {new (host: Host) => Widget} Kind @returns {(host: Host) => () => void} */
 export function mounter(Kind) {
-  return (host) => {
+  return (given) => {
+    const host = patient(given);
     const widget = widgets.get(host.parentElement) ?? new Kind(host);
     widgets.set(host.parentElement, widget);
     if (!widget.root.parentNode) host.parentElement.append(widget.root);

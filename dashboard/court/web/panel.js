@@ -1,5 +1,6 @@
 /** The numbers beside the court: scoreboard, the scene's value, the options, and the verdict on each choice. */
 
+import { isConnected } from "./connection.js";
 import { html, set, write } from "./dom.js";
 import { WORTH_POINTS, teamColour, worthColour } from "./palette.js";
 import {
@@ -206,14 +207,16 @@ export class Panel {
   draw({ clip, row, scores, board, data }, picture) {
     const { numbers, before, handler, people, measure } = picture;
     const worth = worthOf(measure);
-    const value = numbers?.[`scene_${worth}`] ?? scores?.curves[worth][row] ?? undefined;
+    const replayed = picture.ghosts ? undefined : scores?.curves[worth][row]; // an edit makes it another scene
+    const value = numbers?.[`scene_${worth}`] ?? replayed ?? undefined;
+    const awaited = isConnected() ? "Working it out…" : "No numbers until the server is back.";
     const noHandler = row >= clip.data.result_row ? clip.data.result : "Nobody is holding the ball.";
     this.#scoreboard.draw(clip, row, board.palette);
     this.#headline.draw(VALUE_NAMES[worth], value, before?.[`scene_${worth}`]);
     this.#options.draw(
       picture,
       board.palette,
-      !scores ? data.no_scores : handler < 0 ? noHandler : "Working it out…",
+      !scores ? data.no_scores : handler < 0 ? noHandler : awaited,
     );
     this.decisions.draw(row);
     set(this.#unseen, { hidden: !people.some((person) => person.unseen) });

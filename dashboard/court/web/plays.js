@@ -1,5 +1,6 @@
 /** Plays from anywhere in the library, as a list that reads like play-by-play, each with its value curve. */
 
+import { onConnectionLost } from "./connection.js";
 import { button } from "./controls.js";
 import { clamp, html, set, svg, through } from "./dom.js";
 import { mounter } from "./mount.js";
@@ -10,6 +11,7 @@ import { SideList } from "./sidelist.js";
 /** @import {Palette} from "./palette.js" */
 /**
  * @typedef {object} Row
+ * @property {number} key tells Python that a click was meant for this row
  * @property {Kit} kit
  * @property {string} when
  * @property {string} text
@@ -46,6 +48,9 @@ function sparkline(curve, palette) {
 
 class Plays {
   #list;
+  /** @type {Row[]} */
+  #rows = [];
+  #life = new AbortController();
   /** @type {unknown[]} */
   #builtFor = [];
 
@@ -54,7 +59,15 @@ class Plays {
     this.host = host;
     this.#list = new SideList(host);
     this.root = html("nav", { class: "court plays" }, this.#list.element);
-    this.dispose = () => this.#list.dispose();
+    onConnectionLost(() => {
+      const { followed, current } = this.host.data;
+      if (followed) this.host.setTriggerValue("resume", { index: current, key: this.#rows[current].key });
+    }, this.#life.signal);
+  }
+
+  dispose() {
+    this.#life.abort();
+    this.#list.dispose();
   }
 
   /** @param {Host} host */
@@ -73,9 +86,10 @@ class Plays {
   /** @param {Row[]} rows @param {number} unshown @param {boolean} editable */
   #build(rows, unshown, editable) {
     const palette = paletteOf(this.root);
+    this.#rows = rows;
     /** @param {string} action @param {number} index */
     const send = (action, index) =>
-      this.host.setTriggerValue("pick", { action, index, of: this.host.data.version });
+      this.host.setTriggerValue("pick", { action, index, key: rows[index].key });
     const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
       const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
       return html(

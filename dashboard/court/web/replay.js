@@ -1,6 +1,7 @@
 /** A court that plays a possession. It has every frame and number, so playing never waits for the server. */
 
 import { Clip } from "./clip.js";
+import { isConnected } from "./connection.js";
 import { Court } from "./court.js";
 import { clamp, html, set, write } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -25,6 +26,7 @@ import { amount, clockText, periodName, worthOf } from "./words.js";
  *
  * @typedef {object} Data
  * @property {Cue} cue
+ * @property {string} viewer another one means that the server has forgotten this page
  * @property {string} clip JSON, parsed only when it changes
  * @property {string | null} scores JSON; null until the model is there
  * @property {string} no_scores why
@@ -104,7 +106,10 @@ export class Replay extends Court {
       this.scores = data.scores ? JSON.parse(data.scores) : null;
       this.#panel.decisions.fill(this.scores, (row) => this.seek(row));
     }
-    if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
+    // A new session only has the address to go by, and the court knows better where it is.
+    const resumed = seen.viewer && data.viewer !== seen.viewer && data.clip === seen.clip;
+    if (resumed) this.report();
+    else if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
@@ -208,13 +213,13 @@ export class Replay extends Court {
 
   report() {
     super.report();
-    this.host.setStateValue("view", this.#view());
+    this.host.setStateValue("view", () => this.#view());
   }
 
   /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} name */
   command(name) {
     super.report();
-    this.host.setTriggerValue("command", { ...this.#view(), command: name });
+    this.host.setTriggerValue("command", () => ({ ...this.#view(), command: name }));
   }
 
   /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
@@ -283,7 +288,7 @@ export class Replay extends Court {
     this.redraw();
     if (this.#second < this.clip.duration) return;
     this.#goTo(this.clip.last, false);
-    this.command("ended");
+    if (isConnected()) this.command("ended"); // or the list would move on from whatever he does meanwhile
   }
 
   caption() {

@@ -1,8 +1,11 @@
 /** Live numbers for a dragged scene. The newest request wins, and answers that come too late are dropped. */
 
+import { isConnected } from "./connection.js";
+
 /** @import {Numbers, Scene} from "./types.js" */
 
 const RETRY_MS = 2000;
+export const PATIENCE_MS = 500; // for an answer, while the numbers of an earlier scene stand in
 const BACKLOG_BYTES = 20_000; // a few scenes: on a slow link, skip positions rather than fall behind
 
 export class LiveScores {
@@ -14,6 +17,12 @@ export class LiveScores {
   #waiting = new Map();
   /** @type {string | null} */
   #unsent = null;
+  #waitingSince = 0;
+
+  /** Whether answers have stopped coming. */
+  get isLate() {
+    return !isConnected() || (this.#waiting.size > 0 && performance.now() - this.#waitingSince >= PATIENCE_MS);
+  }
 
   /** Open the socket, unless it is open or has just failed. Without it the page's reruns bring the numbers. */
   connect() {
@@ -28,6 +37,7 @@ export class LiveScores {
   /** @param {Scene} scene @param {boolean} motion @param {(numbers: Numbers) => void} then */
   request(scene, motion, then) {
     this.connect();
+    if (!this.#waiting.size) this.#waitingSince = performance.now();
     if (this.#unsent) this.#waiting.delete(this.#sequence);
     this.#waiting.set(++this.#sequence, then);
     this.#unsent = JSON.stringify({ sequence: this.#sequence, motion, scene });
@@ -50,6 +60,7 @@ export class LiveScores {
   #receive({ sequence, numbers }) {
     const then = this.#waiting.get(sequence);
     for (const older of this.#waiting.keys()) if (older <= sequence) this.#waiting.delete(older);
+    this.#waitingSince = performance.now();
     if (numbers) then?.(numbers);
     this.#send();
   }

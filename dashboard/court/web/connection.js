@@ -1,0 +1,77 @@
+/**
+ * The page's link to the server. Streamlit drops whatever is sent while it is down, and after a restart also
+ * the first thing sent, since the new session has no callbacks until the page has run once.
+ * So this runs the page once on every reconnection, and holds the components' reports until it has.
+ */
+
+import { html, set, write } from "./dom.js";
+
+/** @import {Host} from "./types.js" */
+
+const NOTICES = {
+  up: "",
+  down: "Q-Ball is not answering. Keep this page open: it will catch up when the server is back.",
+  resuming: "Q-Ball is back. Catching up…",
+};
+
+const app = /** @type {HTMLElement} */ (document.querySelector("[data-testid=stApp]"));
+const notice = html("div", { class: "connection-notice", role: "status" });
+const losses = new EventTarget();
+/** @type {keyof NOTICES} */
+let status = "up";
+/** @type {Host | null} */
+let host = null;
+let reconnection = 0;
+/** The latest report of each kind. @type {Map<string, () => void>} */
+const held = new Map();
+
+export const isConnected = () => status === "up";
+
+/** @param {string} kind @param {() => void} send called now, or once the server can hear it */
+export function whenConnected(kind, send) {
+  if (isConnected()) send();
+  else held.set(kind, send);
+}
+
+/** @param {() => void} listener @param {AbortSignal} signal */
+export function onConnectionLost(listener, signal) {
+  losses.addEventListener("lost", listener, { signal });
+}
+
+/** @param {keyof NOTICES} next */
+function enter(next) {
+  status = next;
+  set(document.body, { "data-connection": next });
+  write(notice, NOTICES[next]);
+}
+
+function check() {
+  if (!host) return;
+  if (app.dataset.testConnectionState !== "CONNECTED") {
+    const wasUp = isConnected();
+    enter("down");
+    if (wasUp) losses.dispatchEvent(new Event("lost"));
+  } else if (status === "down") {
+    enter("resuming");
+    host.setStateValue("reconnection", (reconnection = Date.now()));
+  } else if (
+    status === "resuming" &&
+    host.data.heard === reconnection &&
+    app.dataset.testScriptState === "notRunning"
+  ) {
+    enter("up");
+    for (const send of held.values()) send();
+    held.clear();
+  }
+}
+
+/** The component that `dashboard/connection.py` puts on every page. @param {Host} latest */
+export default function watch(latest) {
+  if (!host) {
+    document.body.append(notice);
+    const attributeFilter = ["data-test-connection-state", "data-test-script-state"];
+    new MutationObserver(check).observe(app, { attributeFilter });
+  }
+  host = latest;
+  check();
+}

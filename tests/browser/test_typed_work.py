@@ -1,0 +1,97 @@
+"""What is typed or done survives the court playing on, and the server going away."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from qball.library.saved import SavedWork
+from tests.browser.conftest import PATIENCE_MS
+from tests.browser.driving import LAPTOP, QBALL, drag, probabilities, running, settled, unused_port
+from tests.browser.test_tasks import listed, switch
+from tests.season.league import PLAYS, small_league
+
+NOTE = "Reject the screen, rotate early"  # its letters are shortcuts of the court's, and of Streamlit's
+
+
+@pytest.fixture
+def tabs(browser):
+    """Three viewers, whose consoles may complain of the server's absence."""
+    context, errors = browser.new_context(viewport=LAPTOP), []
+    context.set_default_timeout(PATIENCE_MS)
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield [context.new_page() for _ in range(3)]
+    context.close()
+    assert not errors
+
+
+def drag_with_no_server(page):
+    court = page.get_by_test_id("court")
+    drag(page, court.locator('[data-player="defense:0"]'), 90, 40)
+    expect(court).to_have_attribute("data-edited", "true")
+    expect(court.get_by_test_id("value")).to_have_text("–")
+    expect(court.locator("[data-option]:visible")).to_have_count(0)
+
+
+def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path, tabs):
+    typist, dragger, what_if = tabs
+    library, port = small_league(tmp_path / "library").folder, unused_port()
+    work, command = SavedWork(library), [*QBALL, "app", "--no-browser", "--port", str(port)]
+    form, court, found = typist.locator("dialog"), dragger.get_by_test_id("court"), listed(dragger, "Found")
+
+    with running(command, port, library) as app:
+        for page in (typist, dragger):
+            page.goto(app.url)
+            switch(page, "Find")
+        expect(found).to_have_count(40)
+        dragger.get_by_role("button", name="Show more (2 left)").click()
+        found.nth(41).click()
+        expect(court.get_by_test_id("title")).to_have_text(found.nth(41).locator(".text").inner_text())
+        court.get_by_test_id("timeline").fill("2")
+        expect(dragger).not_to_have_url(re.compile("play=1"))
+        settled(court)
+
+        listed(typist, "Found").nth(1).click()
+        typist.get_by_role("button", name="Add to playlist").click()
+        form.get_by_text(f"All {3 * PLAYS} plays in the list").click()
+        form.get_by_role("textbox", name="Playlist").fill("Film")
+        form.get_by_role("textbox", name="Note").click()
+        typist.keyboard.type(NOTE[:10])
+        expect(typist).not_to_have_url(typist.url)  # the list has moved on to its next play
+        typist.keyboard.type(NOTE[10:20])
+
+        what_if.goto(f"{app.url}/what-if?preset=closeout&view=suggestion")
+        before = probabilities(what_if.get_by_test_id("court"))
+        what_if.get_by_role("button", name="Save").first.click()
+        what_if.get_by_role("textbox", name="Note").fill(NOTE)
+        what_if.get_by_role("textbox", name="Add to a playlist").fill("Scenes")
+        what_if.keyboard.press("Escape")
+
+    for page in tabs:
+        expect(page.get_by_text("Q-Ball is not answering").first).to_be_visible()
+    drag_with_no_server(dragger)
+    drag_with_no_server(what_if)
+    typist.keyboard.type(NOTE[20:])
+    form.get_by_role("button", name="Add", exact=True).click()
+
+    with running(command, port, library) as app:
+        expect(form).to_be_hidden()
+        (playlist,) = work.playlists()
+        assert [item.note for item in work.items(playlist.playlist_id)] == [NOTE] * 3 * PLAYS
+        typist.close()
+
+        expect(settled(court)).to_have_attribute("data-edited", "true")
+        expect(dragger).to_have_url(re.compile("moved="))
+        court.get_by_role("button", name="Previous").click()  # still through the list
+        expect(found.nth(40)).to_have_attribute("aria-current", "true")
+        settled(court)
+        dragger.close()
+
+        assert probabilities(what_if.get_by_test_id("court")) != pytest.approx(before, abs=1e-3)
+        expect(what_if).to_have_url(re.compile("scene="))
+        what_if.get_by_role("button", name="Save").first.click()
+        what_if.get_by_role("button", name="Save to the library").click()
+        expect(what_if.get_by_test_id("stToast")).to_contain_text("in “Scenes”")
+        (saved,) = work.scenes()
+        assert (saved.note, saved.scene != saved.original) == (NOTE, True)
+        assert "Traceback" not in app.log.read_text("utf-8")
