@@ -65,12 +65,20 @@ function check() {
   }
 }
 
+/** It blames the internet, and covers a court that can go on playing. The notice takes its place. */
+function closeStreamlitsErrorDialog() {
+  if (status !== "down") return;
+  const close = document.querySelector(".stDialog:not(:has([data-st-user-dialog])) [aria-label=Close]");
+  if (close instanceof HTMLElement) close.click();
+}
+
 /** The component that `dashboard/connection.py` puts on every page. @param {Host} latest */
 export default function watch(latest) {
   if (!host) {
     document.body.append(notice);
     const attributeFilter = ["data-test-connection-state", "data-test-script-state"];
     new MutationObserver(check).observe(app, { attributeFilter });
+    new MutationObserver(closeStreamlitsErrorDialog).observe(document.body, { childList: true });
   }
   host = latest;
   check();
