@@ -58,11 +58,14 @@ def test_team_defense_finds_who_saves_points():
 
 
 @given(st.lists(st.tuples(st.floats(-9, 9), st.floats(0.01, 9)), max_size=12))
-def test_each_rows_rank_by_estimate_is_among_its_possible_ranks(rows):
+def test_no_row_can_rank_beyond_one_that_is_far_from_it(rows):
     rows = pd.DataFrame(rows, columns=["value", "margin"], dtype=float)
     ranks = possible_ranks(rows["value"] - rows["margin"], rows["value"] + rows["margin"])
-    assert (ranks["best_rank"] <= rows["value"].rank(ascending=False, method="max")).all()
-    assert (ranks["worst_rank"] >= rows["value"].rank(ascending=False, method="min")).all()
+    least, most = ((rows["value"] + sign * 3 * rows["margin"]).to_numpy() for sign in (-1, 1))
+    far_ahead = least[:, None] > most  # [row, other]
+    assert (ranks["best_rank"] > far_ahead.sum(axis=0)).all()
+    assert (ranks["best_rank"] <= ranks["worst_rank"]).all()
+    assert (ranks["worst_rank"] <= len(rows) - far_ahead.sum(axis=1)).all()
 
 
 def test_only_rows_that_their_intervals_separate_have_an_order():
