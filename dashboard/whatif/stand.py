@@ -9,11 +9,11 @@ from dashboard.whatif import text
 from dashboard.whatif.desk import REACHES, Desk
 from dashboard.whatif.working import Board, editable_court, placement_map
 from qball.analysis.edits import spots_in
-from qball.analysis.placement import relocated
-from qball.analysis.reasons import WORTH_SAYING, amount, whereabouts
+from qball.analysis.placement import LEAST_GAIN, relocated
+from qball.analysis.reasons import amount, whereabouts
 from qball.analysis.wording import numbered, signed
 
-_LEAST_SPREAD = 0.02  # points: one player off the ball seldom moves a scene by much more
+_LEAST_SPREAD = 2 * LEAST_GAIN  # points that the colours span, so that noise stays pale
 
 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
@@ -30,18 +30,21 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
             pick = desk.bound(side, slot if slot in five else None, titles, desk.select)
             st.pills(side, label_visibility="collapsed", **pick)
     spots = placement_map(scene, slot, desk.reach)
-    best = spots.best(measure)
+    best = spots.better.get(measure)
     heat = HeatMap(
         spots.x, spots.y, spots.values[measure], now, spots.unfamiliar, best and best[:2], _LEAST_SPREAD
     )
     with court:
         editable_court(desk, heat=heat if spots.x.size and spots.y.size else None)
 
-    if best is None:
+    if no_skill := shell.model().card.no_skill:
+        text.say(no_skill, "So no spot is recommended.")
+    elif not spots.has_choices:
         text.say(f"No spot that {name} can reach is like real play. Bring the scene closer to a real one.")
-    elif (best[2] - now) * (1 if slot < 5 else -1) < WORTH_SAYING:
+    elif best is None:
         text.say(
-            f"{name} is about as well placed as he can be: no spot within reach is clearly better.",
+            f"No spot within {name}’s reach is clearly better than where he is.",
+            "The map’s differences are within the model’s noise, or at spots where he may not stand.",
             kind="reasons",
         )
     else:

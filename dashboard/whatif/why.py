@@ -23,7 +23,10 @@ averaged over the orders in which the parts could be put back. The parts add up 
 
 - **An attacker** is who he is, where he is and how he got there. His man goes where he goes.
 - **A defender** is who he is, and how he stands and moves against his man.
-- **Having the ball** is that this player has it, for this long. The handler’s own part is his spot and path.
+- **With the ball** is who has it, and so how well he shoots, and for how long.
+  The handler’s own part is his spot and path.
+
+**The words** cite a part only if changing it alone, in this very scene, moves the value the same way.
 
 It explains the model, which learned from what players did. It does not prove cause.
 """

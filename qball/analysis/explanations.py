@@ -27,6 +27,7 @@ from qball.analysis.edits import SLOT_NAMES, placed
 from qball.analysis.formations import Formation, typical_formations
 from qball.analysis.matchups import defenders_of, following, spots_of
 from qball.analysis.options import MEASURES, SCENE, Measure, column_of, values_of
+from qball.analysis.shooters import Shooters, shooters_in
 from qball.analysis.stepping import in_steps
 from qball.scene import Scene, Scenes
 
@@ -42,12 +43,28 @@ _sampling = threading.Lock()  # shap draws from NumPy's global generator
 
 
 @dataclass(frozen=True)
+class Checks:
+    """What changes in this very scene when one thing alone is made typical.
+
+    A Shapley value averages over scenes that are partly typical, so it can have the other sign: a centre's
+    part is poor for the jump shots that he would take elsewhere, though he stands at the rim. Words are
+    held to these.
+    """
+
+    parts: np.ndarray  # (13,) by PARTS
+    handler: float  # of the ball's part: that it is he who has it
+    held: float  # and for how long
+    shooters: Shooters
+
+
+@dataclass(frozen=True)
 class Explanation:
     """`base` plus the parts is `value`."""
 
     base: float
     value: float
     parts: np.ndarray  # (13,) by PARTS
+    checks: Checks
 
     def answer(self) -> dict[str, Any]:
         """In the form that `qball score --explain` prints."""
@@ -63,6 +80,8 @@ class Explanations:
     base: np.ndarray  # (MEASURES, 7): the six options, then the scene
     value: np.ndarray  # (MEASURES, 7)
     parts: np.ndarray  # (13, MEASURES, 7)
+    alone: np.ndarray  # (15, MEASURES, 7) `Checks.parts`, then its `handler` and `held`
+    shooters: Shooters
 
     def of(
         self, option: str = SCENE, measure: Measure = "expected_points", versus: str | None = None
@@ -73,8 +92,12 @@ class Explanations:
         if versus is not None:
             weights[column_of(versus, self.handler, or_scene=True)] -= 1
         row = MEASURES.index(measure)
+        *alone, handler, held = (self.alone[:, row] @ weights).tolist()
         return Explanation(
-            float(self.base[row] @ weights), float(self.value[row] @ weights), self.parts[:, row] @ weights
+            float(self.base[row] @ weights),
+            float(self.value[row] @ weights),
+            self.parts[:, row] @ weights,
+            Checks(np.array(alone), handler, held, self.shooters),
         )
 
 
@@ -86,7 +109,7 @@ class Coalitions:
 
     def __init__(self, model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> None:
         self.model, self.pause = model, pause
-        given = Scenes.of([scene])
+        self.given = given = Scenes.of([scene])
         paths = np.nan_to_num(given.players[0]).transpose(0, 2, 1).reshape(-1, 10)
         roles = np.where(np.arange(10) == scene.handler, 0, 1 + np.arange(10) // 5)
         self.order = np.lexsort((given.player_ids[0], *paths[::-1], roles))
@@ -128,6 +151,14 @@ class Coalitions:
         each = np.vstack(steps).reshape(len(formations), len(present), -1)
         return np.average(each, axis=0, weights=[formation.share for formation in formations])
 
+    def alone(self) -> np.ndarray:
+        """(15, MEASURES * 7) what is lost without each part; then without who has the ball, and how long."""
+        without = self.values(np.vstack([~np.eye(len(PARTS), dtype=bool), np.ones(len(PARTS), bool)]))
+        two = self.scene[np.zeros(2, np.int64)]
+        two.player_ids[0, 0], two.held_seconds[1] = 0, typical_formations()[0].held_seconds
+        scores = self.model.score(two)
+        return without[-1] - np.vstack([without[:-1], np.hstack([values_of(scores, m) for m in MEASURES])])
+
     def exact(self) -> Explanations:
         """Shapley values from every set of parts. It takes seconds: for checking `explain_scene`."""
         count = len(PARTS)
@@ -149,7 +180,9 @@ class Coalitions:
         base = base.reshape(len(MEASURES), -1)[:, columns]
         rows = np.r_[self.order.argsort(), BALL, SHOT_CLOCK, GAME_CLOCK]
         parts = parts.reshape(len(PARTS), len(MEASURES), -1)[rows][..., columns]
-        return Explanations(int(self.order[0]), base, base + parts.sum(axis=0), parts)
+        alone = self.alone().reshape(len(PARTS) + 2, len(MEASURES), -1)[np.r_[rows, -2, -1]][..., columns]
+        shooters = shooters_in(self.model, self.given)
+        return Explanations(int(self.order[0]), base, base + parts.sum(axis=0), parts, alone, shooters)
 
 
 def explain_scene(model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> Explanations:

@@ -10,11 +10,12 @@ import numpy as np
 
 from qball import court
 from qball.analysis.edits import moved, placed, spots_in
-from qball.analysis.matchups import defenders_of, following, velocities_in
+from qball.analysis.matchups import RIM, defenders_of, following, velocities_in, xy_of
 from qball.analysis.options import MEASURES, Measure, values_of
 from qball.analysis.stepping import in_steps
 from qball.errors import InputError
 from qball.scene import Scene, Scenes
+from qball.scores import Scores
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -25,27 +26,41 @@ _GET_GOING_SECONDS = 0.7
 REACH_SECONDS = 1.5  # a swing pass and the catch
 MAX_REACH_SECONDS = 4.0  # by then he can be anywhere in the half court
 _CELLS_TO_THE_EDGE = 15  # about 700 spots, however far he can go
-_SHOULDERS_FEET = 2.0  # two players cannot stand closer
+SHOULDERS_FEET = 2.0  # two players cannot stand closer
+LINE_FEET = 1.0  # a man who is nearer a line may have a foot on it
+_IN_THE_PLAY_FEET = 30.0  # from the rim. No defender would follow him further out, as he does on this map
+_CORNER_Y = (court.RIM[1] - court.CORNER_OFFSET) / 2  # midway between the sideline and the arc
+# The critics share the shot and next-action models, so however well they agree, a smaller gain is not called.
+LEAST_GAIN = 0.02
+_CRITIC_SPREADS = (
+    3.0  # rather than two: there are few critics, and the best of hundreds of spots is flattered
+)
+_ROUGH_QUANTILE = 0.9
+_ROUNDING_FEET = 0.01  # to spare, as a scene's spots are rounded
 
 
 @dataclass(frozen=True)
 class Placements:
-    """A grid of spots, of which his own is one. Arrays are (rows, columns), by y and then x."""
+    """A grid of spots, of which his own is one. Its arrays are (rows, columns), by y and then x."""
 
     slot: int
     x: np.ndarray  # (columns,)
     y: np.ndarray  # (rows,)
     values: dict[Measure, np.ndarray]  # NaN out of his reach, or out of bounds
     unfamiliar: np.ndarray  # unlike anything in training
-    taken: np.ndarray  # someone else stands there
+    own: dict[Measure, tuple[float, float, float]]  # (x, y, value) as he stands
+    better: dict[Measure, tuple[float, float, float]]  # the best spot, for each measure that clearly has one
+    has_choices: bool  # some spot within his reach is allowed and familiar
 
     def best(self, measure: Measure = "expected_points") -> tuple[float, float, float] | None:
-        """(x, y, value) of the best free, familiar spot: for a defender, that is the lowest."""
-        values = np.where(self.unfamiliar | self.taken, np.nan, self.values[measure])
-        if np.isnan(values).all():
-            return None
-        row, column = np.unravel_index(np.nanargmax(values if self.slot < 5 else -values), values.shape)
-        return float(self.x[column]), float(self.y[row]), float(values[row, column])
+        """(x, y, value) of where he should be: where he is, unless somewhere is clearly better.
+
+        For a defender that is the lowest value. None if he can reach no spot that is like real play, or
+        would be left out of bounds.
+        """
+        x, y, value = self.better.get(measure, self.own[measure])
+        in_bounds = 0 <= x <= court.LENGTH and 0 <= y <= court.WIDTH
+        return (x, y, value) if self.has_choices and in_bounds else None
 
 
 def reach(scene: Scene, slot: int, seconds: float) -> tuple[complex, float]:
@@ -80,19 +95,65 @@ def placements(
     grid = x + 1j * y[:, None]
     reachable = np.abs(grid - centre) <= radius
 
-    spots = _with_him_at(ten, slot, grid[reachable])
-    scenes = placed(Scenes.of([scene]), spots)
-    values = {measure: np.full(grid.shape, np.nan) for measure in MEASURES}
-    unfamiliar, taken = np.zeros(grid.shape, bool), np.zeros(grid.shape, bool)
-    if len(scenes):
-        scores = [model.score(step) for step in in_steps(scenes, pause)]
-        for measure in MEASURES:
-            values[measure][reachable] = np.concatenate([values_of(step, measure)[:, -1] for step in scores])
-        strange = model.unfamiliar(scenes)
-        unfamiliar[reachable] = strange.players[:, slot] | strange.scene
-        others = np.delete(ten, [slot, *_follower(ten, slot)])
-        taken = np.abs(grid[..., None] - others).min(axis=2) < _SHOULDERS_FEET
-    return Placements(slot, x, y, values, unfamiliar, taken)
+    # A grid can step right over the narrow corners, so their middles are tried too.
+    corners = (x[x < court.CORNER_END_X, None] + 1j * np.array([_CORNER_Y, court.WIDTH - _CORNER_Y])).ravel()
+    tried = _with_him_at(ten, slot, np.r_[grid[reachable], corners[np.abs(corners - centre) <= radius]])
+    # Row 0 is the scene as it is. Row 1 has him there too, with the room from his man that any move gives.
+    spots = np.vstack([ten, _with_room(ten[None], slot, ten), tried])
+    scenes, on_grid = placed(Scenes.of([scene]), spots), slice(2, 2 + reachable.sum())
+    steps_scored = [model.score(step) for step in in_steps(scenes, pause)]
+    strange = model.unfamiliar(scenes)
+    strange_rows = strange.players[:, slot] | strange.scene
+    choices = _allowed(spots, slot) & ~strange_rows & (spots[:, slot] != own)
+
+    unfamiliar = np.zeros(grid.shape, bool)
+    unfamiliar[reachable] = strange_rows[on_grid]
+    values, own_spot, better = {}, {}, {}
+    for measure in MEASURES:
+        worth = np.concatenate([values_of(step, measure)[:, -1] for step in steps_scored])
+        values[measure] = np.full(grid.shape, np.nan)
+        values[measure][reachable] = worth[on_grid]
+        own_spot[measure] = own.real, own.imag, float(worth[0])
+        gains = worth if slot < 5 else -worth
+        gains = gains - gains[:2].max()
+        clear = choices & (gains > _noise(steps_scored, values[measure]))
+        if clear.any():
+            row = np.where(clear, gains, -np.inf).argmax()
+            better[measure] = float(spots[row, slot].real), float(spots[row, slot].imag), float(worth[row])
+    return Placements(slot, x, y, values, unfamiliar, own_spot, better, bool(choices.any()))
+
+
+def _noise(steps: list[Scores], grid_values: np.ndarray) -> np.ndarray:
+    """(n,) the gain over row 0 that each spot must pass. A model with no skill has no gain large enough."""
+    critics = np.concatenate(
+        [np.einsum("bco,bo->bc", step.resampled_points, step.probability) for step in steps]
+    )
+    spread = (critics - critics[0]).std(axis=1, ddof=1)
+    noise = np.maximum(LEAST_GAIN, _CRITIC_SPREADS * spread + roughness(grid_values))
+    return np.where(steps[0].trusted[0], noise, np.inf)
+
+
+def roughness(values: np.ndarray) -> float:
+    """How far a map's cells lie from the mean of their four neighbours, at the rougher end."""
+    neighbours = (values[2:, 1:-1] + values[:-2, 1:-1] + values[1:-1, 2:] + values[1:-1, :-2]) / 4
+    bumps = np.abs(values[1:-1, 1:-1] - neighbours)
+    bumps = bumps[np.isfinite(bumps)]
+    return float(np.quantile(bumps, _ROUGH_QUANTILE)) if bumps.size else 0.0
+
+
+def _allowed(spots: np.ndarray, slot: int) -> np.ndarray:
+    """(n, 10) -> (n,) where a coach could send him. Row 0 is where everyone stands now."""
+    his = spots[:, slot]
+    allowed = np.abs(court.beyond_arc(xy_of(his))) >= LINE_FEET + _ROUNDING_FEET
+    allowed &= np.abs(his.real - court.HALF_COURT) >= LINE_FEET + _ROUNDING_FEET
+    if slot < 5:
+        allowed &= np.abs(his - RIM) <= max(_IN_THE_PLAY_FEET, abs(his[0] - RIM))
+    for mover in (slot, *_follower(spots[0], slot)):
+        x, y = spots[:, mover].real, spots[:, mover].imag
+        allowed &= np.min([x, court.LENGTH - x, y, court.WIDTH - y], axis=0) >= LINE_FEET + _ROUNDING_FEET
+        others = np.delete(spots, mover, axis=1)
+        allowed &= np.abs(others - spots[:, mover, None]).min(axis=1) >= SHOULDERS_FEET + _ROUNDING_FEET / 2
+    return allowed
 
 
 def relocated(scene: Scene, slot: int, x: float, y: float) -> Scene:
@@ -114,4 +175,14 @@ def _with_him_at(ten: np.ndarray, slot: int, his: np.ndarray) -> np.ndarray:
     spots[:, slot] = his
     for man in _follower(ten, slot):
         spots[:, man] = following(ten[man], ten[slot], his)
+    return np.where((his == ten[slot])[:, None], ten, _with_room(spots, slot, ten))
+
+
+def _with_room(spots: np.ndarray, slot: int, before: np.ndarray) -> np.ndarray:
+    """(n, 10) with his man a step back, along the same line, wherever he would be on top of him."""
+    spots = spots.copy()
+    for man in _follower(before, slot):
+        gap = spots[:, man] - spots[:, slot]
+        room = np.maximum(np.abs(gap), SHOULDERS_FEET + _ROUNDING_FEET)
+        spots[:, man] = spots[:, slot] + room * np.exp(1j * np.angle(gap))
     return spots

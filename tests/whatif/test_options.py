@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 import qball
 from qball.analysis.cases import presets
 from qball.analysis.edits import ball_given, moved, steered, swapped, with_clocks
-from qball.analysis.explanations import BALL, SHOT_CLOCK, Explanation
+from qball.analysis.explanations import BALL, SHOT_CLOCK, Checks, Explanation, explain_scene
 from qball.analysis.options import advise, appraise
 from qball.analysis.reasons import move, part_facts, part_labels, sentences, whereabouts
+from qball.analysis.shooters import Shooters
 from qball.analysis.wording import ordinal
 from qball.errors import InputError
 from qball.figures.waterfall import LOWERS, RAISES, waterfall
@@ -21,9 +22,12 @@ from qball.scene import Scenes
 NAMES = ["Thompson", "Curry", "Green", "Barnes", "Bogut", "Redick", "Paul", "Griffin", "Pierce", "Jordan"]
 
 
-def explanation_of(parts, base=0.9):
-    values = np.array([parts.get(part, 0.0) for part in range(13)])
-    return Explanation(base, base + values.sum(), values)
+def explanation_of(parts, base=0.9, here=None, grades=(0,) * 5, held=False):
+    """`here` is each part's effect in this scene alone. The ball's is who has it, unless `held`."""
+    values, alone = (np.array([each.get(part, 0.0) for part in range(13)]) for each in (parts, here or parts))
+    shooters = Shooters(np.array(grades), np.zeros(5, bool))
+    checks = Checks(alone, alone[BALL] * (not held), alone[BALL] * held, shooters)
+    return Explanation(base, base + values.sum(), values, checks)
 
 
 def test_the_table_holds_what_score_gives_by_points_with_the_unlikely_last(model, replayed):
@@ -127,19 +131,60 @@ def test_the_sentence_gives_the_value_then_the_largest_parts_with_their_facts(cl
     said = sentences(explanation_of({0: 0.1, 5: 0.2, 6: 0.01, SHOT_CLOCK: -0.05}), scene, NAMES, "shoot")
     assert said == [
         "Shooting is worth 1.16 points here, 0.26 more than in a typical half-court set.",
-        "It helps that Redick is closing out on Thompson from 9 ft (+0.20), "
+        "It helps that Redick is closing out on Thompson but still 9 ft away (+0.20), "
         "and that Thompson is in the left corner (+0.10).",
         "It hurts that the shot clock is down to 2.5 s (−0.05).",
     ]
 
 
 def test_a_difference_says_which_option_each_fact_favours(closeout):
-    said = sentences(explanation_of({BALL: -0.2, 1: 0.03}, base=0), closeout, NAMES, "pass:1", "shoot")
+    said = sentences(
+        explanation_of({BALL: -0.2, 1: 0.03}, base=0, grades=(1, 1, 0, 0, 0)),
+        closeout,
+        NAMES,
+        "pass:1",
+        "shoot",
+    )
     assert said == [
         "The pass to Curry is worth 0.17 points less than shooting.",
-        "In favour of shooting: the ball is in Thompson’s hands, off the catch (−0.20).",
-        "In favour of the pass to Curry: Curry is on the left wing (+0.03).",
+        "In favour of shooting: Thompson is a good shooter from there (−0.20).",
+        "In favour of the pass to Curry: Curry, a good shooter from there, is on the left wing (+0.03).",
     ]
+
+
+@pytest.mark.parametrize(
+    ("details", "fact"),
+    [
+        ({"grades": (-1, 0, 0, 0, 0)}, "Thompson is a poor shooter from there"),
+        ({"grades": (1, 0, 0, 0, 0)}, "it is Thompson who would shoot"),  # a good shooter is not called poor
+        ({}, "it is Thompson who would shoot"),
+        ({"grades": (-1, 0, 0, 0, 0), "held": True}, "Thompson has had the ball for 6 s"),
+    ],
+)
+def test_the_balls_part_is_put_down_to_what_causes_it(closeout, details, fact):
+    said = sentences(explanation_of({BALL: -0.2}, **details), with_clocks(closeout, 10, 6.2), NAMES, "shoot")
+    assert said[1] == f"It hurts that {fact} (−0.20)."
+
+
+def test_a_centre_is_a_poor_shooter_from_the_corner_but_not_at_the_rim(model, closeout):
+    def why(scene):
+        return " ".join(
+            sentences(explain_scene(model, scene).of("shoot"), scene, ["He", *NAMES[1:]], "shoot")
+        )
+
+    drummond, curry = (swapped(closeout, 0, player_id) for player_id in (203083, 201939))
+    assert "He is a poor shooter from there" in why(drummond)
+    assert "He is a good shooter from there" in why(curry)
+    assert "poor shooter" not in why(moved(drummond, 0, 7, 25))
+
+
+def test_a_part_is_not_cited_against_what_the_scene_itself_shows(closeout):
+    against_itself = explanation_of({0: 0.2, SHOT_CLOCK: 0.05}, here={0: -0.1, SHOT_CLOCK: 0.05})
+    assert "Thompson" not in " ".join(sentences(against_itself, closeout, NAMES, "shoot"))
+    tight, far = (moved(steered(closeout, 5, None), 5, 5, y) for y in (46, 36))
+    for scene, part in ((tight, 0.2), (far, -0.2)):  # as if pressure helped him, or room hurt
+        assert "Redick" not in " ".join(sentences(explanation_of({5: part}), scene, NAMES, "shoot"))
+        assert "Redick" in " ".join(sentences(explanation_of({5: -part}), scene, NAMES, "shoot"))
 
 
 def test_the_passing_lane_is_a_reason_only_against_the_pass(closeout):
@@ -150,10 +195,13 @@ def test_the_passing_lane_is_a_reason_only_against_the_pass(closeout):
 
 
 def test_places_moves_and_percentiles_in_words():
-    assert [whereabouts(spot) for spot in (4 + 2j, 6 + 25j, 45.25 + 25j)] == [
+    assert [whereabouts(spot) for spot in (4 + 2j, 6 + 25j, 45.25 + 25j, 27 + 25j, 15 + 39j, -1 + 30j)] == [
         "in the right corner",
         "at the rim",
         "40 ft from the rim",
+        "at the top of the key, 22 ft out",
+        "in the left mid-range",
+        "out of bounds",
     ]
     assert [move(30 + 25j, velocity) for velocity in (-12, 3j, 9, 0.2)] == [
         "go hard to the rim",
@@ -171,6 +219,6 @@ def test_the_waterfall_runs_from_base_to_value_and_keeps_names_as_text(closeout)
     bars, labels = figure.data[1], figure.layout.yaxis.ticktext
     assert (bars.base[0], bars.base[-1] + bars.x[-1]) == pytest.approx((0.9, 0.75))
     assert bars.marker.color[:2] == (LOWERS, RAISES)
-    assert labels[1:4] == ("Redick", "&lt;b&gt;x’s spot", "&lt;b&gt;x has the ball")
+    assert labels[1:4] == ("Redick", "&lt;b&gt;x’s spot", "&lt;b&gt;x with the ball")
     assert {"Shot clock", "Game clock"} < set(labels)
     assert "<b>" not in "".join(bars.hovertext)

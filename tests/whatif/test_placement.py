@@ -1,3 +1,6 @@
+from dataclasses import replace
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,10 +8,14 @@ from hypothesis import strategies as st
 
 from qball import court
 from qball.analysis.edits import moved, spots_in, steered
-from qball.analysis.matchups import RIM, defenders_of, following
+from qball.analysis.matchups import RIM, defenders_of, following, xy_of
 from qball.analysis.options import MEASURES, appraise
-from qball.analysis.placement import placements, reach, relocated
+from qball.analysis.placement import LEAST_GAIN, placements, reach, relocated, roughness
+from qball.demo import demo_game
 from qball.errors import InputError
+from qball.plays.label import label_game
+from qball.plays.scenes import scenes_at
+from qball.readers import read_game
 
 SPOTS = st.builds(complex, st.floats(0, court.LENGTH), st.floats(0, court.WIDTH))
 
@@ -37,6 +44,84 @@ def test_best_is_highest_for_an_attacker_and_lowest_for_a_defender(model, closeo
     x, y, value = placements(model, closeout, 5).best()
     assert value < now - 0.03
     assert 2 <= abs(complex(x, y) - spots_in(closeout)[0]) < 6  # in the shooter's face, and not on top of him
+
+
+def check_advice(model, game, count):
+    """Over frames of a game, each for another player: any move is to a fit spot, and gains what it says."""
+    plays, moves = label_game(game), 0
+    frames = np.random.default_rng(0).choice(np.flatnonzero((plays.handler >= 0) & plays.half_court), count)
+    scenes = scenes_at(game, plays, frames)
+    for row in range(count):
+        scene, slot = scenes.scene(row), row % 10
+        spots = placements(model, scene, slot, seconds=(1, 1.5, 2.5)[row % 3])
+        if "expected_points" not in spots.better:
+            assert spots.best() in (None, spots.own["expected_points"])
+            continue
+        moves += 1
+        x, y, value = spots.best()
+        there = relocated(scene, slot, x, y)
+        before, after = spots_in(scene), spots_in(there)
+        movers = np.flatnonzero(after != before)
+        assert abs(court.beyond_arc(np.array([x, y]))) >= 1
+        assert (xy_of(after[movers]) >= 1).all() and (xy_of(after[movers]) <= (93, 49)).all()
+        assert all(abs(after[a] - after[b]) >= 2 for a, b in combinations(range(10), 2) if {a, b} & {*movers})
+        assert slot >= 5 or abs(after[slot] - RIM) <= max(30, abs(before[slot] - RIM)) + 0.01
+
+        now, then = appraise(model, scene).whole, appraise(model, there).whole
+        gain = (then.points - now.points) * (1 if slot < 5 else -1)
+        assert value == pytest.approx(then.points, abs=1e-3)
+        assert gain > max(LEAST_GAIN, 2 * (then.resampled_points - now.resampled_points).std(ddof=1)) - 1e-3
+    assert count / 10 < moves < count
+
+
+def test_in_the_demo_nobody_is_sent_onto_a_line_or_a_player_or_within_noise(model):
+    check_advice(model, demo_game(), 20)
+
+
+def test_nor_in_a_real_game(model, real_data):
+    check_advice(model, read_game(real_data / "quarters" / "0021500003.csv.xz"), 30)
+
+
+class Sloped:
+    """A model whose value rises with an attacker's y, and whose critics disagree on how fast."""
+
+    def __init__(self, model, slot, slopes, trusted=True):
+        self.model, self.slot, self.slopes, self.trusted = model, slot, np.array(slopes), trusted
+        self.unfamiliar = model.unfamiliar
+
+    def score(self, scenes):
+        scores = self.model.score(scenes)
+        critics = (scenes.players[:, 0, self.slot, 1:] * self.slopes)[..., None] * np.ones(6)
+        points = critics.mean(axis=1)
+        trusted = scores.trusted & self.trusted
+        return replace(scores, option_points=points, q_ball=points, resampled_points=critics, trusted=trusted)
+
+
+@pytest.mark.parametrize(
+    ("slopes", "trusted", "moves"),
+    [
+        ([0.01] * 5, True, True),
+        ([0.0005] * 5, True, False),  # too small to call
+        ([0.03, -0.01, 0.03, -0.01, 0.01], True, False),  # as large on average, but the critics disagree
+        ([0.01] * 5, False, False),  # a model with no skill
+    ],
+)
+def test_a_move_is_advised_only_beyond_the_noise(model, closeout, slopes, trusted, moves):
+    scene = moved(closeout, 2, 18, 38)
+    x, y, _ = placements(Sloped(model, 2, slopes, trusted), scene, 2).best()
+    assert ((x, y) != (18, 38)) == moves
+    assert y <= 49  # though the value rises all the way to the sideline
+
+
+def test_a_coarse_map_still_finds_the_narrow_corner(model, closeout):
+    scene = moved(moved(moved(closeout, 0, 28, 10), 5, 25, 12), 2, 6, 39.3)
+    assert placements(Sloped(model, 2, [0.01] * 5), scene, 2, seconds=2.5).best()[1] > 48
+
+
+def test_roughness_is_the_bumps_of_a_map_and_not_its_slope():
+    slope = np.add.outer(np.arange(20.0), np.arange(20.0))
+    assert roughness(slope) == 0
+    assert roughness(slope + 0.1 * (slope % 2)) == pytest.approx(0.1)
 
 
 def test_an_attackers_man_follows_him_and_nobody_follows_a_defender(closeout):

@@ -1,0 +1,53 @@
+"""How well each attacker of a scene shoots from where he stands, beside an average player."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from qball import court
+from qball.models.roster import TRAITS
+from qball.scene import Scenes
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+_LARGE_EDGE = 0.06  # points a shot over an average player's: three makes in 100 twos, or two in 100 threes
+_CLEAR_RECORD = 0.1  # log-odds of a make over the league's: a little more than two makes in 100
+_AT_THE_RIM_FEET = 9.0
+_POOR_FREE_THROWS = 0.6
+
+
+@dataclass(frozen=True)
+class Shooters:
+    """By offensive slot."""
+
+    grades: (
+        np.ndarray
+    )  # (5,) 1 for a good shooter from his spot, -1 for a poor one, and 0 if neither is clear
+    poor_at_the_line: np.ndarray  # (5,) bool
+
+
+def shooters_in(model: Model, scene: Scenes) -> Shooters:
+    """Of a batch of one. A grade needs both the model's value of his shot, and his record on such shots."""
+    slots, roster, player_ids = np.arange(5), model.networks.roster, scene.player_ids[0, :5]
+    shots = scene[np.zeros(10, np.int64)]  # each has the ball in turn: as himself, then as an average player
+    shots.handler[:] = np.tile(slots, 2)
+    shots.ball[:] = np.nan
+    shots.player_ids[5 + slots, slots] = 0
+    his, average = model.score(shots).shot_quality.reshape(2, 5)
+
+    spots = scene.players[0, 0, :5]
+    kinds = np.select(
+        [court.beyond_arc(spots) > 0, court.rim_distance(spots) > _AT_THE_RIM_FEET],
+        [TRAITS.index("makes_threes"), TRAITS.index("makes_jumpers")],
+        TRAITS.index("makes_at_rim"),
+    )
+    records = roster.traits[0, roster.player_rows(player_ids), kinds]
+    seen = np.isin(player_ids, list(model.card.seen))  # anyone else's record is a guess from his build
+    good, poor = (
+        seen & (sign * (his - average) >= _LARGE_EDGE) & (sign * records >= _CLEAR_RECORD) for sign in (1, -1)
+    )
+    return Shooters(good.astype(int) - poor, seen & (roster.free_throw_rate(player_ids) < _POOR_FREE_THROWS))
