@@ -109,7 +109,7 @@ def open_game(game_id: str) -> tuple[Game, Plays]:
 
 @lru_cache(OPEN_GAMES)
 def _read_game(folder: Path, game_id: str, revision: str) -> tuple[Game, Plays]:
-    return library().load(game_id)
+    return library().load(game_id, keyed=True)
 
 
 def model() -> Model:

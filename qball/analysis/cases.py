@@ -8,15 +8,17 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from qball.analysis.edits import ten_of
 from qball.analysis.options import column_of
 from qball.errors import InputError
 from qball.paths import ASSETS
 from qball.scene import LAGS, Scene, Scenes
+from qball.text import one_line
 
 LINK_FORMAT = 1
+_MAX_TITLE_CHARACTERS = 200
 _MAX_LINK_BYTES = 2**16  # unpacked; a replayed frame with its edits is about 6,000
 
 
@@ -29,6 +31,7 @@ class Case(msgspec.Struct, frozen=True):
     note: str = ""
 
     def __post_init__(self) -> None:
+        force_setattr(self, "title", one_line(self.title, _MAX_TITLE_CHARACTERS))
         if self.taken is not None:
             column_of(self.taken, self.original.handler)
 
@@ -66,7 +69,7 @@ def presets() -> dict[str, Case]:
 class _Link(msgspec.Struct, array_like=True):
     original: Scene
     edited: Scene | None
-    title: Annotated[str, msgspec.Meta(max_length=200)]
+    title: Annotated[str, msgspec.Meta(max_length=_MAX_TITLE_CHARACTERS)]
     taken: str | None
     scripted: bool
 
@@ -74,8 +77,7 @@ class _Link(msgspec.Struct, array_like=True):
 def to_link(case: Case) -> str:
     """The whole case but its note, as text that is safe in a URL. It needs no library to be opened."""
     edited = _short(case.edited) if case.is_edited else None
-    title = case.title[:200].encode(errors="replace").decode()
-    content = msgspec.json.encode(_Link(_short(case.original), edited, title, case.taken, case.scripted))
+    content = msgspec.json.encode(_Link(_short(case.original), edited, case.title, case.taken, case.scripted))
     return f"{LINK_FORMAT}.{base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip('=')}"
 
 

@@ -23,7 +23,7 @@ from qball.analysis.value_added import value_added
 from qball.game import NOBODY, SHOT_TYPES, Game, Plays, Team
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
-from qball.readers.sightings import REGULAR_PERIODS
+from qball.readers.log_joins import is_whole
 from qball.scene import STEP_SECONDS, Scenes
 from qball.scores import Scores
 
@@ -68,11 +68,8 @@ def labelled(possessions: pd.DataFrame) -> pa.Table:
 def final_score(teams: Sequence[Team], play_by_play: pd.DataFrame | None) -> pa.Table:
     """Each `team_id`'s `points` in the whole game; null unless the play-by-play covers all of it."""
     points: list[float | None] = [None, None]
-    if play_by_play is not None and len(play_by_play):
-        last = play_by_play.iloc[-1]
-        every_period = play_by_play["period"].nunique() == last["period"] >= REGULAR_PERIODS
-        if every_period and last["game_clock"] < 1 and last["home_score"] != last["away_score"]:
-            points = [float(last["home_score"]), float(last["away_score"])]
+    if play_by_play is not None and is_whole(play_by_play):
+        points = play_by_play[["home_score", "away_score"]].iloc[-1].astype(float).tolist()
     return pa.table({"team_id": [team.team_id for team in teams], "points": pa.array(points, pa.float64())})
 
 

@@ -119,7 +119,7 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
     fitted, every, scores = _fitted(model.card), rankable(library), {}
     for done, info in enumerate(every, 1):
         with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
-            scores[info.game_id] = score_game(*library.load(info.game_id), model)
+            scores[info.game_id] = score_game(*library.load(info.game_id, keyed=True), model)
         progress(done, len(every), "Ranking players, lineups and teams")
     games = [info for info in every if info.game_id in fitted and info.game_id in scores]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)

@@ -79,7 +79,7 @@ class Season:
         info = self._info(game_id)
         entry = self._entry(info)
         if entry.scores is None:
-            scores = score_game(*self.library.load(game_id), model, pause)
+            scores = score_game(*self.library.load(game_id, keyed=True), model, pause)
             if info is not None and self.library.info(game_id) == info:  # not imported again meanwhile
                 with suppress(LibraryError):
                     self._cache.write(info, scores)
@@ -139,7 +139,7 @@ class Season:
                 entry = self._entries[game_id] = _Entry(revision, scores and scores.possessions, scores)
                 try:
                     if scores is None:
-                        entry.possessions = labelled(self.library.table(game_id, "possessions"))
+                        entry.possessions = labelled(self.library.table(game_id, "possessions", keyed=True))
                 except LibraryError as error:
                     self.damaged[game_id] = str(error)
             return entry

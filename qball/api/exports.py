@@ -69,12 +69,14 @@ def parts(
     table: str, library: Library, on_damage: Callable[[str], None], progress: Progress = no_progress
 ) -> Iterator[pd.DataFrame]:
     """A table in pieces, at least one. `on_damage` hears of each game that is left out."""
+    from qball.plays.player_keys import with_own_ids
+
     if table not in TABLES:
         raise InputError(f"There is no table “{table}”; choose from {', '.join(TABLES)}.")
     for reason in library.damaged().values():
         on_damage(reason)
     if table in WHOLE_LIBRARY:
-        yield resolve_name(WHOLE_LIBRARY[table])(table, library, on_damage, progress)
+        yield with_own_ids(resolve_name(WHOLE_LIBRARY[table])(table, library, on_damage, progress))
         return
     build = resolve_name(PER_GAME[table])
     games = [info for info in library.games() if not info.scripted]
@@ -87,7 +89,7 @@ def parts(
         else:
             if len(rows):
                 empty = False
-                yield rows
+                yield with_own_ids(rows)
         progress(done, len(games), info.title)
     if empty:
         yield build(library, DEMO_GAME_ID).iloc[:0]  # the columns alone

@@ -24,7 +24,7 @@ def frames(library: Library, game_id: str) -> pd.DataFrame:
 def decisions(library: Library, game_id: str) -> pd.DataFrame:
     from qball.models.bundle import load_model
 
-    return decisions_table(*library.load(game_id), load_model())
+    return decisions_table(*library.load(game_id, keyed=True), load_model())
 
 
 def ratings(

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from qball.text import one_line
+
 # Installed everywhere, so that a download looks as it did on the page.
 FONT = "Helvetica Neue, Helvetica, Arial, sans-serif"
 
@@ -61,8 +63,8 @@ def action_colours(theme: Theme) -> dict[str, str]:
 
 
 def label(text: object) -> str:
-    """`text` for a Plotly label, where it would otherwise be read as HTML."""
-    return html.escape(str(text), quote=False)
+    """`text` for a Plotly label, where it would otherwise be read as HTML, or break an SVG."""
+    return html.escape(one_line(str(text)), quote=False)
 
 
 def colour_scale(colours: tuple[str, ...]) -> list[tuple[float, str]]:

@@ -20,7 +20,7 @@ from qball.library.files import locked, user_path, when_released
 from qball.library.stored import GameInfo, MissingGameError, UnreadableError
 from qball.paths import library_folder
 from qball.plays import LABELS_VERSION
-from qball.readers.league import DEMO_GAME_ID, by_key, completed
+from qball.readers.league import DEMO_GAME_ID, by_key, completed, is_nba
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,9 +67,13 @@ class Library:
         """Whether every byte of a game is as it was stored."""
         return _verify(self.path(game_id)) is None
 
-    def load(self, game_id: str) -> tuple[Game, Plays]:
-        """A stored game, or the demo. Labels from an older Q-Ball are made again, and kept if possible."""
+    def load(self, game_id: str, keyed: bool = False) -> tuple[Game, Plays]:
+        """A stored game, or the demo. Labels from an older Q-Ball are made again, and kept if possible.
+
+        `keyed` puts each `player_key` in place of the id, for whatever meets a model or other games.
+        """
         from qball.library import columns
+        from qball.plays.player_keys import with_player_keys
 
         if game_id == DEMO_GAME_ID:
             return _labelled_demo()
@@ -78,9 +82,10 @@ class Library:
             plays = columns.read_plays(info, parts) if info.labels_version == LABELS_VERSION else None
         if plays is None:
             plays = self._relabel(game, info)
-        return replace(game, players=roster.applied(self.folder, game.players)), plays
+        game = replace(game, players=roster.applied(self.folder, game.players))
+        return with_player_keys(game, plays) if keyed else (game, plays)
 
-    def table(self, game_id: str, name: str) -> pd.DataFrame:
+    def table(self, game_id: str, name: str, keyed: bool = False) -> pd.DataFrame:
         """One of `TABLES`, without reading the tracking."""
         from qball.library import columns
 
@@ -90,9 +95,10 @@ class Library:
             with stored.opened(self.path(game_id)) as (info, parts):
                 if name == "play_by_play" and not info.has_play_by_play:
                     raise LibraryError(f"Game {game_id} has no play-by-play.")
-                if info.labels_version == LABELS_VERSION:
+                own_ids = not keyed or all(is_nba(team.team_id) for team in info.teams)
+                if own_ids and info.labels_version == LABELS_VERSION:
                     return columns.read_table(parts, name)
-        game, plays = self.load(game_id)
+        game, plays = self.load(game_id, keyed)
         return getattr(game if name == "play_by_play" else plays, name).copy()
 
     def players(self) -> dict[int, Player]:

@@ -12,6 +12,7 @@ from qball.errors import ModelError
 from qball.models.recipe import Recipe
 from qball.models.zones import ZoneCounts
 from qball.paths import ASSETS, model_folder
+from qball.text import MAX_NAME_CHARACTERS, one_line
 
 FORMAT = 2
 CARD_FILE = "model.json"
@@ -31,6 +32,9 @@ class PlayerRecord(msgspec.Struct, frozen=True):
     seconds_with_ball: float = 0.0
     shots: int = 0
     catches: int = 0
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "name", one_line(self.name, MAX_NAME_CHARACTERS))
 
 
 class Card(msgspec.Struct, dict=True):

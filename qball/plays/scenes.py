@@ -4,6 +4,7 @@ import numpy as np
 
 from qball import court
 from qball.game import Game, Plays, Tracking
+from qball.plays.player_keys import keyed_ids, keys_of
 from qball.scene import LAGS, Scenes
 
 # A clock that ticks unevenly may leave a stretch this much shorter than the lag it really spans.
@@ -25,10 +26,11 @@ def scenes_at(game: Game, plays: Plays, frames: np.ndarray) -> Scenes:
     earlier, later = (tracking.xy[rows[:, :, None], sides[:, None]] for rows in (before, after))
     players = (earlier + (later - earlier) * share[..., None, None, None]).reshape(-1, len(LAGS), 10, 2)
     ball = tracking.ball[before] + (tracking.ball[after] - tracking.ball[before]) * share[..., None]
+    player_ids = tracking.player_ids[frames[:, None], sides].reshape(-1, 10).astype(np.int64)
     return Scenes(
         players=_hundredths(court.turned(players, turn[:, None, None])),
         ball=_hundredths(court.turned(ball, turn[:, None])),
-        player_ids=tracking.player_ids[frames[:, None], sides].reshape(-1, 10).astype(np.int64),
+        player_ids=keyed_ids(player_ids, keys_of(game)),
         team_ids=np.array([team.team_id for team in game.teams], np.int64)[sides],
         handler=plays.handler[frames].astype(np.int64),
         held_seconds=_hundredths(plays.held_seconds[frames]),

@@ -36,7 +36,7 @@ _PERCENTILE_SAMPLE = 60_000
 def read_decisions(library: Library, game_ids: Sequence[str], progress: Progress, title: str) -> Decisions:
     def games() -> Iterator[tuple[Game, Plays]]:
         for done, game_id in enumerate(game_ids, 1):
-            yield library.load(game_id)
+            yield library.load(game_id, keyed=True)
             progress(done, len(game_ids), title)
 
     return collect(games())
@@ -60,9 +60,10 @@ def train_model(
             raise ModelError(
                 f"The {role} games hold no half-court play that ends in a shot. Import more games."
             )
-    logs = [library.table(game_id, "play_by_play") for game_id in training.game_ids]
+    logs = [library.table(game_id, "play_by_play", keyed=True) for game_id in training.game_ids]
     roster, players = build_roster(known_players() | library.players(), training, logs)
-    zone_counts = count_zones(roster.player_ids, training, map(library.load, training.game_ids))
+    games = (library.load(game_id, keyed=True) for game_id in training.game_ids)
+    zone_counts = count_zones(roster.player_ids, training, games)
 
     torch.manual_seed(seed)
     networks = Networks(RECIPES[recipe], roster).to("cuda" if torch.cuda.is_available() else "cpu")
