@@ -14,6 +14,7 @@ NAMES = (
     "labels",
     "demo",
     "sense",
+    "advice",
     "models",
 )
 

@@ -1,5 +1,6 @@
 """Gradient-boosted trees on hand-made features: the strong, ordinary alternative to each of our models."""
 
+from collections.abc import Callable
 from typing import Any
 
 import lightgbm
@@ -7,15 +8,23 @@ import numpy as np
 from scipy.special import softmax
 
 from qball.game import HOLD
-from qball.models.geometry import Geometry
+from qball.models.features import Features
 from qball.models.roster import Roster
 from qball.training.decisions import Decisions
 from qball.training.traits import fold_of_game
 
 _TENDENCIES = ("shoots", "passes", "receives")
-_SHOOTING = ("makes_threes", "makes_jumpers", "makes_at_rim", "three_share", "height")
+_SHOOTING: tuple[str, ...] = (
+    "makes_threes",
+    "makes_jumpers",
+    "makes_at_rim",
+    "three_share",
+    "height",
+    "dunk_share",
+)
+_SHOOTING += ("draws_fouls", "free_throw_rate", "turns_over", "assists")
+_CATCH_SECONDS = 0.4
 _PASSING_TREES = {"num_leaves": 63, "learning_rate": 0.08, "min_data_in_leaf": 100, "feature_fraction": 0.7}
-_VALUE_TREES = {"num_leaves": 8, "learning_rate": 0.03, "feature_fraction": 0.5, "lambda_l2": 50}
 
 
 def _columns(*columns: np.ndarray) -> np.ndarray:
@@ -28,7 +37,7 @@ class Table:
 
     def __init__(self, data: Decisions, roster: Roster, training: bool) -> None:
         self.data = data
-        g = Geometry(data.scenes, roster, fold_of_game(data.column("game")) if training else 0)
+        g = Features(data.scenes, roster, fold_of_game(data.column("game")) if training else 0)
         velocity, rows = g.velocity_history[:, 0], np.arange(len(data))[:, None]
         nearest = g.gaps.argsort(axis=2)
         two_nearest = np.take_along_axis(g.rim_view, nearest[..., :2], axis=2)
@@ -62,7 +71,11 @@ class Table:
         )
         along = [velocity[:, :5], velocity[:, :1], ball[:, None]]
         self.passes = _columns(g.pass_length, g.lane_gaps.min(axis=2), *(v * g.facing_passer for v in along))
-        self.shooting = _columns(*(g.trait(name)[:, 0] for name in _SHOOTING))
+        shooting = _columns(*(g.trait(name)[:, :5] for name in _SHOOTING))
+        self.shooters = np.dstack(
+            [self.attackers, shooting, g.contest.numpy()[rows, range(5), nearest[..., 0]]]
+        )
+        self.rebound = g.rebound.numpy()
 
     def pass_inputs(self, rows: np.ndarray) -> np.ndarray:
         """(rows * 4, n)"""
@@ -71,12 +84,20 @@ class Table:
             np.concatenate([handler, self.attackers[rows, 1:], self.passes[rows, 1:]], axis=2)
         )
 
-    def shot_inputs(self, rows: np.ndarray) -> np.ndarray:
-        return np.column_stack([self.handler[rows], self.shooting[rows]])
+    def shot_inputs(self, rows: np.ndarray | slice, shooter: int = 0) -> np.ndarray:
+        """A teammate's are those of a shot off the catch, with the ball's place unknown."""
+        ball_and_clocks = self.handler[rows, self.attackers.shape[2] :].copy()
+        if shooter:
+            ball_and_clocks[:, :-3], ball_and_clocks[:, -3] = np.nan, _CATCH_SECONDS
+        return np.column_stack([self.shooters[rows, shooter], self.rebound[rows], ball_and_clocks])
 
-    def frame_inputs(self, rows: np.ndarray) -> np.ndarray:
-        teammates = self.attackers[rows, 1:]
-        return np.column_stack([self.shot_inputs(rows), teammates.min(axis=1), teammates.max(axis=1)])
+    def frame_inputs(self, shot_value: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """The handler, each one's shot, the two teammates whose shots are best, and the range of all four."""
+        shots = np.column_stack([shot_value(self.shot_inputs(slice(None), slot)) for slot in range(5)])
+        teammates = np.dstack([shots, self.shooters, self.passes])[:, 1:].astype(np.float32)
+        ranked = np.take_along_axis(teammates, np.argsort(-shots[:, 1:])[..., None], axis=1)
+        parts = [self.shot_inputs(slice(None)), shots[:, 0], ranked[:, 2:, 0], ranked[:, 0], ranked[:, 1]]
+        return np.column_stack([*parts, teammates.min(axis=1), teammates.max(axis=1)]).astype(np.float32)
 
 
 def _fit(settings: dict[str, Any], *sets: tuple[np.ndarray, np.ndarray]) -> lightgbm.Booster:
@@ -108,17 +129,3 @@ def next_action(training: Table, validation: Table, test: Table, rows: np.ndarra
         test.pass_inputs(rows), raw_score=True
     )
     return softmax(np.column_stack([shoot, np.reshape(passing, (-1, 4)), np.zeros(len(rows))]), axis=1)
-
-
-def points(training: Table, validation: Table, test: Table, at_shots: bool) -> np.ndarray:
-    """Field-goal points of each logged attempt in the test, or else the possession's in each known frame."""
-
-    def examples(table: Table) -> tuple[np.ndarray, np.ndarray]:
-        if at_shots:
-            rows = table.data.where("release", "attempt")
-            return table.shot_inputs(rows), table.data.column("field_goal_points")[rows].astype(float)
-        rows = table.data.where("regular", "known")
-        return table.frame_inputs(rows), table.data.column("points")[rows].astype(float)
-
-    settings = {"objective": "l2", "min_data_in_leaf": 100 if at_shots else 1000, **_VALUE_TREES}
-    return np.asarray(_fit(settings, examples(training), examples(validation)).predict(examples(test)[0]))

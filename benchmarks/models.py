@@ -9,12 +9,14 @@ import sys
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from benchmarks import boosting
+from benchmarks import boosted_values, boosting
 from qball.library.outcomes import no_progress
 from qball.library.store import Library
 from qball.models.bundle import load_model
+from qball.models.model import Model
 from qball.readers.league import known_players
-from qball.training.evaluation import TASKS, log_losses
+from qball.training.decisions import Decisions
+from qball.training.evaluation import TASKS, earned_points, log_losses
 from qball.training.metrics import by_games, skill_over, value_scores
 from qball.training.train import read_decisions
 from qball.training.traits import build_roster
@@ -37,7 +39,7 @@ def _compare_values(
         lead = (
             "" if name == "ours" else _shown(skill_over(games, real, predictions["ours"], predicted), "+.2%")
         )
-        print(f"{name:<16}{skill:<32}{scores['slope']:<8.2f}{lead}")
+        print(f"{name:<18}{skill:<32}{scores['slope']:<8.2f}{lead}")
 
 
 def main() -> None:
@@ -53,7 +55,8 @@ def main() -> None:
     data, games = test.data, test.data.column("game")
     scores = model.score(data.scenes)
     others = {
-        load_model(folder).card.recipe: load_model(folder).score(data.scenes) for folder in sys.argv[1:]
+        other.card.recipe: (other.score(validation.data.scenes), other.score(data.scenes))
+        for other in map(load_model, sys.argv[1:])
     }
 
     rows = data.where("regular", "half_court")
@@ -68,24 +71,47 @@ def main() -> None:
         if task == "overall":
             print(f"{'  gain':<16}{1 - ours.mean() / base:<8.1%}{1 - theirs.mean() / base:<8.1%}")
 
+    held_out = validation.data
     rows, attempts = data.where("release", "attempt"), training.data.where("release", "attempt")
     distance = HistGradientBoostingRegressor(max_depth=2, min_samples_leaf=200, max_iter=60, random_state=0)
     distance.fit(training.handler[attempts, 2:3], training.data.column("field_goal_points")[attempts])
+    shot_trees = boosted_values.shot_quality(training, validation)
     shots = {
         "ours": scores.shot_quality[rows],
-        "LightGBM": boosting.points(training, validation, test, at_shots=True),
+        "LightGBM": shot_trees(test.shot_inputs(rows)),
         "distance alone": distance.predict(test.handler[rows, 2:3]),
     }
-    shots |= {name: each.shot_quality[rows] for name, each in others.items()}
+    at = held_out.where("release", "attempt")
+    for name, (on_validation, on_test) in others.items():
+        shots[name] = on_test.shot_quality[rows]
+        real = held_out.column("field_goal_points")[at]
+        shots[f"{name}, rescaled"] = _rescaled(shots[name], on_validation.shot_quality[at], real)
     _compare_values("Shots", games[rows], data.column("field_goal_points")[rows].astype(float), shots)
 
-    rows = data.where("regular", "known")
+    rows, at = data.where("regular", "known"), held_out.where("regular", "known")
+    released = [_released_points(model, each) for each in sets[:2]]
     frames = {
         "ours": scores.expected_points[rows],
-        "LightGBM": boosting.points(training, validation, test, at_shots=False),
+        "LightGBM": boosted_values.expected_points([training, validation, test], released, shot_trees, rows),
     }
-    frames |= {name: each.expected_points[rows] for name, each in others.items()}
+    for name, (on_validation, on_test) in others.items():
+        frames[name] = on_test.expected_points[rows]
+        real = held_out.column("points")[at]
+        frames[f"{name}, rescaled"] = _rescaled(frames[name], on_validation.expected_points[at], real)
     _compare_values("All frames", games[rows], data.column("points")[rows].astype(float), frames)
+    earned = earned_points(data, scores.released_points)[rows]
+    _compare_values("All frames, against earned points", games[rows], earned, frames)
+
+
+def _rescaled(predicted: np.ndarray, on_validation: np.ndarray, real: np.ndarray) -> np.ndarray:
+    """By the straight line that is best on the validation games: a model's order, without its bias."""
+    return np.polyval(np.polyfit(on_validation, real.astype(float), 1), predicted)
+
+
+def _released_points(model: Model, data: Decisions) -> np.ndarray:
+    points, releases = np.full(len(data), np.nan), data.where("release")
+    points[releases] = model.score(data.scenes[releases]).released_points
+    return points
 
 
 if __name__ == "__main__":

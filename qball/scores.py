@@ -14,7 +14,7 @@ from qball.scene import TEAMMATES
 # The best of six noisy numbers always finds a mistake, so only plausible options may be called best.
 PLAUSIBLE_PROBABILITY = 0.05
 # The critics share their blind spots, so however well they agree, a smaller gap in points is not called.
-LEAST_GAP = 0.1
+LEAST_GAP = 0.15
 
 
 def option_names(handler: int) -> list[str]:

@@ -39,6 +39,9 @@ controls.caption(
     f"and measured on {roles.get('Test', 0)} others."
 )
 
+if card.no_skill:
+    st.warning(f"{card.no_skill} So it gives no verdicts and no ratings.")
+
 if topic == TRAINED_ON:
     figures = summary(card)
     for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from qball.analysis.decisions import drove, is_open
+from qball.analysis.decisions import CUTTING, drove, is_open
 from qball.analysis.wording import full_name, opening, short_names, signed
 from qball.game import Player
 
@@ -18,6 +18,7 @@ _SPOTS = {
     "corner": "in the corner",
     "three": "for three",
     "far": "up the floor",
+    CUTTING: "cutting to the rim",
 }
 _SHOTS = {
     "rim": "at the rim",
@@ -88,7 +89,7 @@ def the_rival(decision: Any, name: Name) -> str:
     receiver, spot = name(decision.best_other_receiver_id), decision.best_other_spot
     if is_open(decision.best_other_open_feet, spot):
         return f"{receiver} was open {_SPOTS[spot]}: {worth}"
-    return f"A pass to {receiver}: {worth}"
+    return f"A pass to {receiver}{f', {_SPOTS[spot]}' * (spot == CUTTING)}: {worth}"
 
 
 def the_verdict(decision: Any, name: Name) -> str:

@@ -23,10 +23,13 @@ from qball.scores import Scores
 
 FREE_THROW_POINTS = 0.757  # the league's rate: a choice is not judged by who takes the free throws
 _LEAST_ADVANTAGE = 0.25  # points: about what a man gains by going from guarded to open
+_HURRIED_SECONDS = 3.0  # with less left, he gets off what he can, and is not blamed for it
 SPOTS = ("rim", "far", "corner", "three", "paint", "mid_range")
+CUTTING = "cutting"  # in place of the spot of a rival's receiver who is running to the rim
+_CUT_FEET, _CUT_END_FEET = 3.5, 9.0  # gained in his last step; and left to go after two more like it
 _RIM_FEET, _FAR_FEET = 6.0, 30.0
 _OPEN_FEET = 6.0  # the NBA's "wide open"
-_OPEN_AT_RIM_FEET = 4.0  # where nobody is ever far away
+_OPEN_AT_RIM_FEET = 4.0  # or on the way there: nobody is ever far away
 _DRIVE_FEET = 8.0
 _DRIVE_END_FEET = 16.0  # a drive gets this near the rim; bringing the ball up does not
 _DRAWN_FEET = 6.0  # a defender this near the handler has come to him
@@ -72,7 +75,8 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
     rivals = np.maximum(chosen.option_points - allowances, 0)
     rival = np.where(others, rivals + chosen.plausible * rivals.max(initial=0), -np.inf).argmax(axis=1)
     behind = chosen.clearly_ahead(option, rivals - credit[:, None]) & chosen.plausible
-    costly = (behind[each, rival] | choices.turnover) & chosen.trusted
+    unhurried = chosen.seconds_left > _HURRIED_SECONDS
+    costly = ((behind[each, rival] & unhurried) | choices.turnover) & chosen.trusted
     # The allowance is an upper bound, so it may excuse a choice, but never makes one the best.
     best = (chosen.clearly_ahead(option, credit[:, None] - chosen.option_points) | ~others).all(axis=1)
     best &= ~costly
@@ -83,6 +87,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
     after = scenes[np.where(caught, catch, release)]
     open_feet, spot = _space(after, np.where(caught, after.handler, slots[each, option]))
     rival_open_feet, rival_spot = _space(scene, slots[each, rival])
+    cutting = _cutting(scene, slots[each, rival]) & (rival_spot != "rim")
     from_rim = [court.rim_distance(scenes.players[rows, 0, scene.handler]) for rows in (start, release)]
     drive_feet = np.where(from_rim[1] < _DRIVE_END_FEET, from_rim[0] - from_rim[1], 0.0)
     advantage = value_after - worth[start]
@@ -111,7 +116,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
             "open_feet": open_feet,
             "spot": spot,
             "best_other_open_feet": rival_open_feet,
-            "best_other_spot": rival_spot,
+            "best_other_spot": np.where(cutting, CUTTING, rival_spot),
             "drive_feet": drive_feet,
             "defenders_drawn": (_gaps(scene, scene.handler) < _DRAWN_FEET).sum(axis=1),
             "free_throws": choices.free_throws.astype(np.int64),
@@ -126,7 +131,9 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
 
 def is_open(open_feet: Any, spot: Any) -> Any:
     """For one decision's values, or for columns of them."""
-    return (open_feet >= _OPEN_FEET) | ((open_feet >= _OPEN_AT_RIM_FEET) & (spot == "rim"))
+    return (open_feet >= _OPEN_FEET) | (
+        (open_feet >= _OPEN_AT_RIM_FEET) & ((spot == "rim") | (spot == CUTTING))
+    )
 
 
 def drove(drive_feet: Any) -> Any:
@@ -137,6 +144,11 @@ def _gaps(scenes: Scenes, slots: np.ndarray) -> np.ndarray:
     """(b, 5) feet from an attacker to each defender."""
     spots = scenes.players[:, 0]
     return np.linalg.norm(spots[:, 5:] - spots[np.arange(len(slots)), slots, None], axis=2)
+
+
+def _cutting(scenes: Scenes, slots: np.ndarray) -> np.ndarray:
+    now, before = court.rim_distance(scenes.players[np.arange(len(slots)), :2, slots]).T
+    return (before - now >= _CUT_FEET) & (now - 2 * (before - now) <= _CUT_END_FEET)
 
 
 def _space(scenes: Scenes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

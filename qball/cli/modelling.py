@@ -41,6 +41,8 @@ def train(
         )
     if card.evaluation:
         typer.echo(_summary(card.evaluation), err=True)
+    if card.no_skill:
+        say(f"{card.no_skill} So it gives no verdicts and no ratings.")
     say(f"Wrote the model to {out}. Set QBALL_MODEL to that folder to use it.")
     _name_damaged(damaged)
 
@@ -110,7 +112,8 @@ def _summary(figures: dict[str, Any]) -> str:
     ]
     value = figures["value"]
     taken = {f"{kind} taken": scores for kind, scores in value["taken"].items()}
-    for name, scores in {"shot quality": value["shots"], "all frames": value["frames"], **taken}.items():
+    rows = {"shot quality": value["shots"], "all frames": value["frames"], **taken}
+    for name, scores in (rows | {"pass, earned": value["passes_earned"]}).items():
         if scores["count"]:
             skill, slope = _measured(scores, "skill", ".2%"), _measured(scores, "slope", ".2f")
             lines.append(f"{name:<14}{scores['count']:9,}   {skill:<28}{slope:<24}{scores['bias']:+.3f}")

@@ -210,7 +210,8 @@ def _value_charts(slide: Slide, scores: dict[str, dict[str, Any]]) -> go.Figure:
             x, (low, high) = left + (column + 0.5) * width / 3, score[f"{measure}_interval"]
             slide.text(x, box.bottom + 22, measure.capitalize(), size=13, colour=muted, align="center")
             slide.text(x, box.bottom + 48, styled(score[measure], form), size=24, bold=True, align="center")
-            interval = f"{styled(low, form)} to {styled(high, form)}"
+            ends = styled(low, form), styled(high, form)
+            interval = " to ".join(ends) if ends[0] != ends[1] else "needs more games"
             slide.text(x, box.bottom + 73, interval, size=13, colour=muted, align="center")
     slide.footnote("The dashed line is perfect. Ranges are 95% intervals, from resampling games.", "left")
     return slide.figure()

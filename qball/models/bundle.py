@@ -13,7 +13,7 @@ import torch
 
 from qball.errors import ModelError
 from qball.library.files import write_atomically
-from qball.models.card import CARD_FILE, read_card
+from qball.models.card import CARD_FILE, FORMAT, read_card
 from qball.models.migrations import format_1_recipe, format_1_weights
 from qball.models.model import Model
 from qball.models.networks import Networks
@@ -67,10 +67,14 @@ def encode_weights(networks: Networks) -> tuple[bytes, str]:
 
 def save_model(model: Model, folder: Path) -> None:
     """The card goes last and names the weights, so a save that is cut off leaves the old model whole."""
-    replaced = _weights_in(folder)
-    write_atomically(folder / model.card.weights_file, encode_weights(model.networks)[0])
-    write_atomically(folder / CARD_FILE, msgspec.json.encode(model.card))
-    if replaced and replaced != model.card.weights_file:
+    replaced, (weights, fingerprint) = _weights_in(folder), encode_weights(model.networks)
+    # A model that was opened from an earlier format is saved in today's.
+    card = msgspec.structs.replace(
+        model.card, format=FORMAT, fingerprint=fingerprint, settings=model.networks.recipe
+    )
+    write_atomically(folder / card.weights_file, weights)
+    write_atomically(folder / CARD_FILE, msgspec.json.encode(card))
+    if replaced and replaced != card.weights_file:
         with suppress(OSError):
             (folder / replaced).unlink()
 

@@ -32,6 +32,8 @@ _LEAST_LOG_CHANCE = -8.0
 class Critic(nn.Module):
     """A trunk over the history, under the head that the recipe asks for."""
 
+    ball_flight: Tensor
+
     def __init__(self, recipe: Recipe, roster: Roster, sizes: Features) -> None:
         super().__init__()
         self.encoder = HistoryEncoder(recipe, roster, sizes)
@@ -42,7 +44,7 @@ class Critic(nn.Module):
         else:
             self.head = mlp(inputs + ACTIONS + MOVEMENTS, recipe.dense, len(DISCOUNTS), activation=nn.Tanh)
             # The weights of `ball_terms` for each action. Until they are fitted, the ball carries on.
-            self.ball_flight = nn.Parameter(torch.eye(3)[0].repeat(ACTIONS, 1), requires_grad=False)
+            self.register_buffer("ball_flight", torch.eye(3)[0].repeat(ACTIONS, 1))
 
     def forward(self, outlook: Outlook) -> DenseValues | BuiltValues:
         context = self.encoder(outlook.features)

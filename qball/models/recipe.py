@@ -26,8 +26,7 @@ class Recipe:
     batch: int
     buffer: int  # transitions in the replay buffer
     soft_update: float  # how far the targets move towards the networks at each step
-    epochs: int
-    early_stopping: bool  # keep the epoch that does best on validation games
+    epochs: int  # the one that does best on validation games is kept
 
 
 RECIPES = {
@@ -51,7 +50,6 @@ RECIPES = {
         buffer=200_000,
         soft_update=0.02,
         epochs=4,
-        early_stopping=True,
     ),
     "paper": Recipe(
         relative_inputs=False,
@@ -72,7 +70,6 @@ RECIPES = {
         batch=32,
         buffer=50_000,
         soft_update=0.001,  # the paper does not say; this is the rate of DDPG, which it cites
-        epochs=2,
-        early_stopping=False,
+        epochs=4,  # the paper does not say; the best on validation games is kept
     ),
 }

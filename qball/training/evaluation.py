@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import auc, roc_curve
 
 from qball.errors import ModelError
-from qball.game import HOLD, PASSES, SHOOT
+from qball.game import HOLD, NOBODY, PASSES, SHOOT
 from qball.models.factors import COURT, STAGES
 from qball.models.model import Model
 from qball.scores import Scores
@@ -110,11 +110,21 @@ def _values(scores: Scores, data: Decisions) -> dict[str, Any]:
     kinds = {"shoot": data.column("shoots"), "pass": data.column("passes"), "hold": taken == HOLD}
     rows = {kind: frames[chosen[frames]] for kind, chosen in kinds.items()}
     field_goals = data.column("field_goal_points").astype(float)
+    earned = earned_points(data, scores.released_points)
     return {
         "shots": value_scores(games[shots], field_goals[shots], scores.shot_quality[shots].astype(float)),
         "frames": value_scores(games[frames], points[frames], scores.expected_points[frames]),
         "taken": {kind: value_scores(games[at], points[at], of_taken[at]) for kind, at in rows.items()},
+        "passes_earned": value_scores(games[rows["pass"]], earned[rows["pass"]], of_taken[rows["pass"]]),
     }
+
+
+def earned_points(data: Decisions, released_points: np.ndarray) -> np.ndarray:
+    """(n,) each row's result without the shooting luck: a tracked shot counts what it was worth."""
+    earned, releases = data.possessions["points"].to_numpy(float, copy=True), data.where("release")
+    releases = releases[data.column("outcome")[releases] != NOBODY]
+    earned[data.column("possession")[releases]] = released_points[releases]
+    return earned[data.column("possession")]
 
 
 def _roc(task: str, probability: np.ndarray, taken: np.ndarray) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
             _follow(learner.target_actor, networks.actor, recipe.soft_update)
             fitting.progress(schedule.last_epoch, steps, "Fitting the critic and actor")
         errors.append(learner.validation_error())
-        if recipe.early_stopping and errors[-1] == min(errors):
+        if errors[-1] == min(errors):
             kept = copy.deepcopy(networks.state_dict())
     if kept is not None:
         networks.load_state_dict(kept)

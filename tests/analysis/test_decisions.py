@@ -83,6 +83,11 @@ def test_a_shot_is_costly_only_against_a_plausible_option_beyond_doubt(
     assert shot.best == ("hold" if verdict == "costly" else "shoot")
 
 
+def test_a_shot_to_beat_the_clock_is_never_costly(pick_and_roll):
+    scores = made_up_scores(len(pick_and_roll.scenes), [0.1, 0.7, 0.7, 0.7, 0.7, 0.2], seconds_left=2.0)
+    assert pick_and_roll.decisions(scores)[-1].verdict == "too_close"
+
+
 def judged_pass(clip, after, allowance=0.0):
     """The pass reads 1.0 and the passer's shot 1.3; from the catch on, every option is worth `after`."""
     scores = made_up_scores(len(clip.scenes), [1.3, 1, 1, 1, 1, 1], allowance=allowance)

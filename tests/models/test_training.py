@@ -142,7 +142,7 @@ def test_someone_elses_file_is_never_replaced(tmp_path, library):
 def test_a_new_model_takes_the_old_ones_place(trained, model, tmp_path):
     folder = shutil.copytree(trained, tmp_path / "model")
     save_model(model, folder)
-    assert load_model(folder).card.fingerprint == model.card.fingerprint
+    assert load_model(folder).card.fingerprint == bundle.encode_weights(model.networks)[1]
     assert len(list(folder.glob("*.safetensors"))) == 1
 
 
@@ -196,8 +196,11 @@ def test_a_newer_or_damaged_bundle_is_refused(trained, tmp_path, pattern, change
         load_model(folder)
 
 
-def test_a_stored_bundle_and_scene_still_give_their_numbers(tmp_path):
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_a_stored_bundle_and_scene_still_give_their_numbers(tmp_path, saved_again):
     shutil.unpack_archive(SAMPLES / "model.zip", tmp_path)
+    if saved_again:
+        save_model(load_model(tmp_path), tmp_path)
     stored, now = (
         json.loads((SAMPLES / "answer.json").read_text()),
         qball.score(SAMPLES / "scene.json", model=tmp_path),

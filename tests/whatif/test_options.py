@@ -61,9 +61,9 @@ def test_too_close_means_within_the_critics_disagreement(model, closeout):
         )
 
     steady = worth(1.0, 1.0, 1.0, 1.0)
-    assert appraisal.too_close(steady, worth(1.15, 1.05, 1.15, 1.25))
+    assert appraisal.too_close(steady, worth(1.2, 1.05, 1.2, 1.35))
     assert appraisal.too_close(steady, worth(1.05, 1.04, 1.05, 1.06))
-    assert not appraisal.too_close(steady, worth(1.15, 1.14, 1.15, 1.16))
+    assert not appraisal.too_close(steady, worth(1.2, 1.19, 1.2, 1.21))
     shot = replace(worth(1.3, 1.3, 1.3, 1.3), allowance=0.1, refused_allowance=0.4)
     assert not appraisal.too_close(steady, shot)
     assert appraisal.too_close(steady, shot, first_taken=True)
