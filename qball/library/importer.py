@@ -109,7 +109,7 @@ def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome
             raise LibraryError(f"Game {game_id} is missing or damaged: import its tracking first.")
         new = with_own_log(old, log)
         table = joined_play_by_play(old, new)
-        shorter = table is old.play_by_play and len(log.table) < len(table)
+        shorter = table is old.play_by_play and table is not None and len(log.table) < len(table)
         return replace(new, play_by_play=table)
 
     before, after = library.update(game_id, change)

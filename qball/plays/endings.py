@@ -1,7 +1,7 @@
 """How the scorer says each possession ended: play-by-play rows folded into one ending each."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -91,7 +91,7 @@ def logged_endings(game: Game) -> list[Ending]:
             _add_free_throw(endings, row, foul, side, score)
             foul = None
         score = (row.home_score, row.away_score)
-    for trip, following in pairwise([*endings, None]):
+    for trip, following in zip_longest(endings, endings[1:]):
         _carry_on(trip, following)
     return endings
 

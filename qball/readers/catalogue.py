@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from qball.errors import InputError
+from qball.game import Team
 from qball.paths import ASSETS
-from qball.readers.league import game_id_of
+from qball.readers.league import TEAMS, game_id_of
 
 PUBLIC_SOURCE = (
     "https://raw.githubusercontent.com/sealneaward/nba-movement-data/5c9ee6e1387e052c19ab2d22e12120c2210cbe54"
@@ -40,6 +41,12 @@ def public_games(path: Path | None = None) -> dict[str, PublicGame]:
     """The catalogue by game id: a mirror's own, at `path` or `QBALL_CATALOGUE`, or the one that ships."""
     own = path or os.environ.get("QBALL_CATALOGUE")
     return _read(Path(own)) if own else shipped_games()
+
+
+def listed_date(game_id: str, teams: Iterable[Team]) -> str:
+    """A public game's date, or "". Another league may use the same id for a game of its own."""
+    listed = shipped_games().get(game_id)
+    return listed.date if listed and all(team.team_id in TEAMS for team in teams) else ""
 
 
 def select(

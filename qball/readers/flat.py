@@ -8,7 +8,7 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Game, Team
 from qball.readers import league
-from qball.readers.catalogue import shipped_games
+from qball.readers.catalogue import listed_date, shipped_games
 from qball.readers.flat_order import check_order, in_frames, time_order
 from qball.readers.sightings import BALL, Sightings
 from qball.readers.tables import Columns, Layout, each_game
@@ -35,7 +35,7 @@ def _read_game(game_id: str, rows: Columns) -> Game:
     teams = _teams(rows, listed.home if listed else "")
     seen, event = _sightings(rows)
     ordered = seen.take(time_order(seen, event))
-    game = build_game(game_id, listed.date if listed else "", teams, {}, ordered, len(seen.period))
+    game = build_game(game_id, listed_date(game_id, teams), teams, {}, ordered, len(seen.period))
     check_order(game.tracking)
     return game
 

@@ -33,6 +33,7 @@ _NAMES_ONLY = tables.Layout(
     aliases=(("period", "quarter"), ("description", "HomePlay", "play")),
 )
 _JSON_START = re.compile(rb"\s*(\{|\[\s*[{\]])")
+_BARE_NAN = re.compile(rb"NaN(?=\s*[,\]}])")
 _UNKNOWN = "it is not SportVU tracking, play-by-play or a players table, as JSON or CSV in Unicode or ANSI."
 _NO_PLAYER_IDS = (
     "it is play-by-play with no player ids, so it cannot be matched to the tracking; "
@@ -93,6 +94,8 @@ def _read(content: bytes) -> Iterable[Item | InputError]:
 
 
 def _read_json(content: bytes) -> Iterable[Item | InputError]:
+    if b"NaN" in content:  # not JSON, but it is how Python saves a blank from pandas
+        content = _BARE_NAN.sub(b"null", content)
     try:
         response = msgspec.json.decode(content, type=sportvu.Response | list[Any], strict=False)
         if isinstance(response, list):

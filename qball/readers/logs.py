@@ -38,7 +38,7 @@ def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: C
         raise InputError("its event numbers are too large to be a game's.")
     home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
     for row in rows:
-        row.description = one_line(row.description, MAX_DESCRIPTION_CHARACTERS)
+        row.description = one_line(row.description, MAX_DESCRIPTION_CHARACTERS).strip()
         if row.kind == "period_start" or _moment(row) == _TIP_OFF:  # some carry the game's final score
             row.home_score = row.away_score = -1
     _settle_free_throws(rows, home_team_id)

@@ -12,7 +12,7 @@ from pathlib import Path
 from qball.errors import InputError
 from qball.game import AWAY, Game
 from qball.readers import league
-from qball.readers.catalogue import shipped_games
+from qball.readers.catalogue import listed_date
 from qball.readers.folders import data_files, is_play_by_play, play_by_play_ids
 from qball.readers.layouts import read_file
 from qball.readers.log_joins import is_whole, joined_logs
@@ -46,8 +46,7 @@ def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
 def _with_id_of(game: Game, log: PlayByPlay) -> Game:
     if not log.game_id:
         raise InputError(NO_GAME_ID)
-    listed = shipped_games().get(log.game_id)
-    return replace(game, game_id=log.game_id, date=listed.date if listed else "")
+    return replace(game, game_id=log.game_id, date=listed_date(log.game_id, game.teams))
 
 
 def with_sides_swapped(game: Game) -> Game:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from qball.errors import InputError
 from qball.game import Game, Player, Team
 from qball.readers import league
-from qball.readers.catalogue import shipped_games
+from qball.readers.catalogue import listed_date
 from qball.readers.sightings import MAX_PERIOD, Sightings, check_frame_count
 from qball.readers.timeline import build_game
 
@@ -73,7 +73,8 @@ def read(response: Response) -> Game:
         if 0 < player.playerid <= league.MAX_ID
     }
     teams = (_team(sides[0]), _team(sides[1]))
-    return build_game(game_id, _date(response.gamedate, game_id), teams, roster, _sightings(distinct), count)
+    date = _date(response.gamedate) or listed_date(game_id, teams)
+    return build_game(game_id, date, teams, roster, _sightings(distinct), count)
 
 
 def _sightings(moments: list[msgspec.Raw]) -> Sightings:
@@ -142,8 +143,8 @@ def _player(player: _Player, team_id: int) -> Player:
     return Player(player.playerid, name, team_id, jersey, league.position_of(player.position or ""))
 
 
-def _date(text: str | None, game_id: str) -> str:
+def _date(text: str | None) -> str:
     try:
         return datetime.date.fromisoformat((text or "")[:10]).isoformat()
     except ValueError:
-        return listed.date if (listed := shipped_games().get(game_id)) else ""
+        return ""

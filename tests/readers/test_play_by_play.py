@@ -79,10 +79,11 @@ def v2_records(game):
         (files.v2_csv, lambda game: json.loads(files.v2_json(game))["resultSets"]),
         (files.v2_csv, lambda game: {"AvailableVideo": [{"FLAG": 1}], "PlayByPlay": v2_records(game)}),
         (files.v2_csv, v2_records),
+        (files.v2_csv, lambda game: pd.DataFrame(v2_records(game)).to_dict("records")),
         (files.v3_json, files.v3_actions),
         (files.v3_json, lambda game: json.loads(files.v3_json(game))["game"]),
     ],
-    ids=["result set", "result sets", "normalized", "records", "actions alone", "game alone"],
+    ids=["result set", "result sets", "normalized", "records", "with NaN", "actions alone", "game alone"],
 )
 def test_json_is_read_however_much_of_the_response_was_saved(read, usual, wrap):
     game = files.sample_game(plays=4)

@@ -19,7 +19,7 @@ from qball.readers import league
 from tests import files
 
 CURRY, JAMES, STRANGER = 201939, 2544, 2545999
-ABROAD_ID = "0029900002"
+ABROAD_ID = "0021500177"  # also the id of a public NBA game
 
 
 def import_abroad(tmp_path, player_id, library=None):
@@ -42,6 +42,7 @@ def import_abroad(tmp_path, player_id, library=None):
 
 def test_he_is_scored_and_exported_like_any_unknown_player(tmp_path):
     namesake, stranger = (import_abroad(tmp_path, each, tmp_path / str(each)) for each in (JAMES, STRANGER))
+    assert namesake.info(ABROAD_ID).date == ""
     assert namesake.load(ABROAD_ID)[0].players[JAMES] == Player(JAMES, "Player 2544", 2)
     for table in ("frames", "decisions", "possessions", "players", "ratings"):
         found, expected = (qball.export(table, library=each.folder) for each in (namesake, stranger))
