@@ -44,7 +44,7 @@ class Scores:
     motion_probability: np.ndarray  # (b, 6) by the whole model, which advice uses whatever is shown
     seconds_left: np.ndarray  # (b,) on whichever clock runs out first
     # (b,) points. A shot's value is learned from men who chose to shoot, and they knew what tracking does
-    # not show: balance, grip, a hand in the face. A man who is told to shoot gets this much less.
+    # not show: balance, grip, a hand in the face. The shot of a man who turns it down is worth this much less.
     shot_allowance: np.ndarray
     trusted: np.ndarray  # (b,) False for a model that showed no skill, which calls nothing best or costly
 
@@ -60,11 +60,6 @@ class Scores:
     def points_if_caught(self) -> np.ndarray:
         """(b, 4) each pass's worth if it arrives. One that is lost scores nothing."""
         return self.option_points[:, PASSES] / np.maximum(self.arrives, 1e-9)
-
-    @property
-    def refused_shot_allowance(self) -> np.ndarray:
-        """(b,) how much less than it reads the shot was worth, given that he turned it down."""
-        return self.shot_allowance / np.maximum(1 - self.motion_probability[:, SHOOT], 1e-3)
 
     @cached_property
     def plausible(self) -> np.ndarray:

@@ -11,7 +11,6 @@ from qball.analysis.wording import full_name
 from qball.game import Game
 
 TO_REVIEW = "review_requested"  # in the session state: the player whose row was clicked
-_REACH_POINTS = 5.0  # the longest bar
 
 
 @st.dialog("Decisions by player", width="large", on_dismiss=dialogs.close)
@@ -27,14 +26,12 @@ def dialog(game: Game) -> None:
             tables.text(team.name, (full_name(player_id, game.players) for player_id in totals.index)),
             tables.numbers("Decisions", totals["decisions"], hint="Passes, shots and turnovers"),
             tables.numbers("Advantages", totals["best"], hint="Passes and drives that made a good shot"),
-            tables.numbers("Gained", totals["made"], ".1f"),
+            tables.numbers("Gained", totals["made"], ".1f", bold=True),
             tables.numbers("Turnovers", totals["turnovers"]),
-            tables.numbers("Lost", totals["turnover_cost"], ".1f"),
+            tables.numbers("Lost", totals["turnover_cost"], ".1f", bold=True),
             tables.numbers("Costly choices", totals["costly"], hint="Another option was clearly better"),
             tables.numbers("Open men missed", totals["missed"], hint="Among those costly choices"),
-            tables.numbers("Given up", totals["choice_cost"], ".1f"),
-            tables.bars("", totals["net"], _REACH_POINTS),
-            tables.numbers("Net", totals["net"], "+z.1f", bold=True),
+            tables.numbers("Given up", totals["choice_cost"], ".1f", bold=True),
         ]
         picked = tables.show(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
         if picked is not None:

@@ -70,7 +70,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
     value_after = np.select([choices.turnover, option == SHOOT, caught], [0.0, shot, catching], np.nan)
     credit = np.fmax(value, value_after)
 
-    allowances = chosen.refused_shot_allowance[:, None] * (np.arange(HOLD + 1) == SHOOT)
+    allowances = chosen.shot_allowance[:, None] * (np.arange(HOLD + 1) == SHOOT)
     others = chosen.contenders & (np.arange(HOLD + 1) != option[:, None])
     rivals = np.maximum(chosen.option_points - allowances, 0)
     rival = np.where(others, rivals + chosen.plausible * rivals.max(initial=0), -np.inf).argmax(axis=1)

@@ -54,7 +54,6 @@ class Worth:
     resampled_points: np.ndarray  # (critics,)
     plausible: bool
     allowance: float  # points: see `Scores.shot_allowance`; 0 for all but a shot
-    refused_allowance: float
     arrives: float | None  # a pass's chance
 
     @property
@@ -101,13 +100,12 @@ class Appraisal:
     def too_close(self, first: Worth, second: Worth, first_taken: bool = False) -> bool:
         """Whether neither clearly leads, as in `Scores.best_is_clear`. They may be of different scenes.
 
-        A shot leads only by what is left after its allowance. With `first_taken`, he really chose `first`:
-        as a shot it needs no allowance, and a shot that he refused for it needs the larger one.
+        A shot leads only by what is left after its allowance, unless it is `first` and he really took it.
         """
         ahead, behind = (first, second) if first.points >= second.points else (second, first)
         lead = ahead.points - behind.points
         if not behind.allowance and not (first_taken and ahead is first):  # two shots are flattered alike
-            lead -= ahead.refused_allowance if first_taken else ahead.allowance
+            lead -= ahead.allowance
         return not (
             self.scores.trusted[0] and is_clear(lead, ahead.resampled_points - behind.resampled_points)
         )
@@ -131,7 +129,6 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
             resampled_points=resampled[:, column],
             plausible=name == SCENE or bool(scores.plausible[0, column]),
             allowance=float(scores.shot_allowance[0]) * (column == SHOOT),
-            refused_allowance=float(scores.refused_shot_allowance[0]) * (column == SHOOT),
             arrives=arrives.get(column),
         )
         for column, name in enumerate([*option_names(scene.handler), SCENE])

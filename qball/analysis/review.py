@@ -31,10 +31,11 @@ def clear_decisions(
 
 
 def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
-    """By `player_id`, the best `net` first: how many `decisions` he made, and of each kind, and their points.
+    """By `player_id`, whoever `made` most first: how many `decisions` he made, and of each kind, and their points.
 
     `made` is what his `best` gained, `turnover_cost` what his `turnovers` lost, and `choice_cost` what his
-    other `costly` choices gave up, the `missed` open men among them.
+    other `costly` choices gave up, the `missed` open men among them. They do not net out: every
+    turnover counts, but only the largest advantages, so a sum would put the best playmaker last.
     """
     rows = scores.decisions.to_pandas()
     rows = rows[rows["team_id"] == team_id]
@@ -50,8 +51,7 @@ def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
         "choice_cost": rows["cost"] * ~turnover,
     }
     totals = pd.DataFrame(parts).groupby(rows["player_id"]).sum()
-    totals["net"] = totals["made"] - totals["turnover_cost"] - totals["choice_cost"]
-    return totals.sort_values("net", ascending=False)
+    return totals.sort_values(["made", "decisions"], ascending=False)
 
 
 def _kinds(rows: pd.DataFrame) -> dict[str, pd.Series]:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from qball.game import NOBODY, SHOOT, SHOT_TYPES
+from qball.game import HORIZON_SECONDS, NOBODY, SHOOT, SHOT_TYPES
 from qball.models.actor import OPTION_OF_ACTION, Action
 from qball.models.card import Card
 from qball.models.critic import BuiltValues
@@ -83,6 +83,7 @@ class Model:
         points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
         types, probability = shots.handler_types, _probability(outlook.next_action)
         quality = released = points[:, SHOOT]
+        in_time = outlook.features.seconds_left > HORIZON_SECONDS  # with less, nobody picks his shots
         arrives = np.full((len(points), 4), np.nan)
         if isinstance(values, BuiltValues):
             quality, released = outlook.released_quality.numpy(), outlook.released_points.numpy()
@@ -100,7 +101,7 @@ class Model:
             arrives=arrives,
             motion_probability=probability,
             seconds_left=outlook.features.seconds_left,
-            shot_allowance=self._shot_allowance * mills_ratio(probability[:, SHOOT]),
+            shot_allowance=self._shot_allowance * _refusal(probability[:, SHOOT]) * in_time,
             trusted=np.full(len(points), not self.card.no_skill),
         )
 
@@ -127,6 +128,15 @@ def mills_ratio(probability: np.ndarray) -> np.ndarray:
     """Heckman's lambda(p) = phi(Phi^-1(p)) / p: the mean of a standard normal over its top share p."""
     share = torch.as_tensor(probability).clamp(1e-6, 1 - 1e-6)
     return (torch.exp(-(torch.special.ndtri(share) ** 2) / 2) / math.sqrt(math.tau) / share).numpy()
+
+
+def _refusal(probability: np.ndarray) -> np.ndarray:
+    """How far below the shots that are taken lie those refused, in the unseen normal of `mills_ratio`.
+
+    Past an even chance it would grow again, and no open layup could be called best, so it stops there.
+    """
+    share = np.minimum(probability, 0.5)
+    return mills_ratio(share) / (1 - share)
 
 
 def _probability(scores: Tensor) -> np.ndarray:

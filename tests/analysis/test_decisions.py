@@ -104,7 +104,7 @@ def test_a_pass_is_credited_with_what_it_led_to(pick_and_roll):
 
 
 def test_a_shot_that_he_refused_counts_for_less_than_it_reads(pick_and_roll):
-    refused = judged_pass(pick_and_roll, 0.8, allowance=0.225)
+    refused = judged_pass(pick_and_roll, 0.8, allowance=0.25)
     assert (refused.verdict, refused.best_other) == ("too_close", "shoot")
     assert (refused.allowance, refused.best_other_value) == pytest.approx((0.25, 1.05))
 

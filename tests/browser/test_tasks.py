@@ -75,14 +75,13 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     add_to_playlist(page, "Closeouts", NOTE, everything=True)
 
     switch(page, "Review")
-    costliest = listed(page, "Decisions").first
-    gap, when = costliest.locator("b").inner_text(), costliest.locator("small").first.inner_text()
-    costliest.click()
+    switch(page, "Best")
+    best = listed(page, "Decisions").first
+    gain, when = best.locator("b").inner_text(), best.locator("small").first.inner_text()
+    best.click()
     expect(settled(court)).to_have_attribute("data-playing", "false")
     expect(court.locator(".scoreboard")).to_contain_text(when.split()[-1])
-    shown = court.locator(".decision[aria-current][data-verdict=costly] b")
-    expect(shown).to_have_text(re.compile(r"−\d"))
-    assert float(shown.inner_text()[1:]) == pytest.approx(float(gap[1:]), abs=0.011)
+    expect(court.locator(".decision[aria-current][data-verdict=best] b")).to_have_text(gain)
 
     page.get_by_role("button", name="By player").click()
     page.get_by_role("dialog").get_by_text("Stephen Curry").click()

@@ -135,7 +135,8 @@ def test_review_lists_only_clear_gaps_of_the_right_sign_largest_first(scored):
     assert costliest["turnover"].iloc[0]
     teams = set(scores.decisions["team_id"].to_pylist())
     totals = pd.concat([decision_totals(scores, team_id) for team_id in teams])
-    assert totals["net"].sum() == pytest.approx(best["gain"].sum() + costliest["gain"].sum())
+    assert totals["made"].sum() == pytest.approx(best["gain"].sum())
+    assert (totals["turnover_cost"] + totals["choice_cost"]).sum() == pytest.approx(-costliest["gain"].sum())
     assert totals["decisions"].sum() == len(scores.decisions)
     assert (best["gain"].min() > 0, costliest["gain"].max() < 0) == (True, True)
     assert (best["gain"].is_monotonic_decreasing, costliest["gain"].is_monotonic_increasing) == (True, True)

@@ -63,7 +63,7 @@ def test_every_panel_works_on_the_demo_alone(panel, tmp_path):
     assert {
         "Find": "14 plays",
         "Similar": "Of the nearest",
-        "Review": "uncertainty",
+        "Review": "No turnover",
         "Saved": "No playlists",
     }[panel] in words(app)
     assert not (tmp_path / "library").exists()
