@@ -44,7 +44,7 @@ class Scores:
     motion_probability: np.ndarray  # (b, 6) by the whole model, which advice uses whatever is shown
     seconds_left: np.ndarray  # (b,) on whichever clock runs out first
     # (b,) points. A shot's value is learned from men who chose to shoot, and they knew what tracking does
-    # not show: balance, grip, a hand in the face. The shot of a man who turns it down is worth this much less.
+    # not show: balance, grip, a hand in the face. A shot that he turns down is worth this much less.
     shot_allowance: np.ndarray
     trusted: np.ndarray  # (b,) False for a model that showed no skill, which calls nothing best or costly
 

@@ -31,7 +31,7 @@ def clear_decisions(
 
 
 def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
-    """By `player_id`, whoever `made` most first: how many `decisions` he made, and of each kind, and their points.
+    """By `player_id`, in order of `made`: the count of his `decisions` and of each kind, and their points.
 
     `made` is what his `best` gained, `turnover_cost` what his `turnovers` lost, and `choice_cost` what his
     other `costly` choices gave up, the `missed` open men among them. They do not net out: every
