@@ -20,9 +20,11 @@ bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/python:
+	@$(PYTHON) .ci/check_platform.py
 	$(PYTHON) -m venv .venv
 
 .venv/app-installed: pyproject.toml constraints.txt | $(BIN)/python
+	@$(BIN)/python .ci/check_platform.py
 	$(BIN)/pip install -c constraints.txt -e .
 	touch $@
 

@@ -35,7 +35,8 @@ def log_path(game_id):
 
 
 @contextmanager
-def running_mirror(folder, game_ids):
+def running_mirror(folder, game_ids, tls=None):
+    """With `tls`, a server's SSL context, it speaks HTTPS."""
     mirror = Mirror(folder / "catalogue.csv")
     rows = [["game_id", "date", "away", "home", "archive_path", "archive_git_sha1", "play_by_play_git_sha1"]]
     for game_id in game_ids:
@@ -52,6 +53,8 @@ def running_mirror(folder, game_ids):
             mirror.requests.append(self.path)
             fault = mirror.faults[self.path].pop(0) if mirror.faults[self.path] else None
             body = mirror.content[self.path]
+            if isinstance(fault, threading.Event):  # the answer waits for it
+                fault.wait(120)
             status, retry_after = (
                 fault if isinstance(fault, tuple) else (fault if isinstance(fault, int) else 200, None)
             )
@@ -72,7 +75,9 @@ def running_mirror(folder, game_ids):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        mirror.url = f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        mirror.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield mirror

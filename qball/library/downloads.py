@@ -7,8 +7,11 @@ from email.utils import mktime_tz, parsedate_tz
 from pathlib import PurePosixPath
 
 import httpx
+import socksio
+import tenacity
 
 from qball.errors import DownloadError, InputError
+from qball.library.connections import certificate_fault, client_for, route
 
 ATTEMPTS = 3
 FIRST_PAUSE_SECONDS = 1.0  # doubled after each failure
@@ -16,6 +19,7 @@ SILENCE_SECONDS = 20.0
 MAX_SECONDS = 900.0  # for one file: a game on a 64 kbit/s line
 MAX_BYTES = 2**27  # a public archive is under 10 MB
 MAX_WAIT_SECONDS = 120.0  # a server that asks for a longer pause is left alone
+_SHUT_OUT = (401, 403, 407, 451)  # said of the client, not of one file
 _INSTEAD = "or import a file that you have with `qball import FILE` or on the Games page"
 
 
@@ -24,6 +28,8 @@ class SourceUnavailableError(DownloadError):
 
 
 class _RetryError(Exception):
+    """A fault that may pass. `error` is what the user is told if it does not."""
+
     def __init__(self, error: DownloadError, wait_seconds: float = 0.0) -> None:
         self.error, self.wait_seconds = error, wait_seconds
 
@@ -44,23 +50,34 @@ def check_source(source: str) -> None:
 
 def download(url: str, sha1: str, on_share: Callable[[float], None] = lambda share: None) -> bytes:
     """The file at `url`. `on_share` hears how much of it has arrived, from 0 to 1."""
-    for attempt in range(ATTEMPTS):
-        try:
-            return _attempt(httpx.URL(url), sha1, on_share)
-        except _RetryError as retry:
-            error = retry.error
-            if attempt == ATTEMPTS - 1 or retry.wait_seconds > MAX_WAIT_SECONDS:
-                break
-            time.sleep(max(retry.wait_seconds, FIRST_PAUSE_SECONDS * 2**attempt))
-    raise error
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(_RetryError),
+        wait=_pause_seconds,
+        stop=lambda state: state.attempt_number >= ATTEMPTS or state.upcoming_sleep > MAX_WAIT_SECONDS,
+        sleep=time.sleep,
+        reraise=True,
+    )
+    try:
+        with client_for(address := httpx.URL(url), SILENCE_SECONDS) as client:
+            return retrying(_attempt, client, address, sha1, on_share)
+    except InputError as error:
+        raise SourceUnavailableError(str(error)) from None
+    except _RetryError as retry:
+        raise retry.error from None
 
 
-def _attempt(url: httpx.URL, sha1: str, on_share: Callable[[float], None]) -> bytes:
+def _pause_seconds(state: tenacity.RetryCallState) -> float:
+    """As long as the server asked, if that is longer than our own pause."""
+    asked = getattr(state.outcome and state.outcome.exception(), "wait_seconds", 0.0)
+    return max(asked, tenacity.wait_exponential(FIRST_PAUSE_SECONDS)(state))
+
+
+def _attempt(client: httpx.Client, url: httpx.URL, sha1: str, on_share: Callable[[float], None]) -> bytes:
     name = PurePosixPath(url.path).name
     deadline = time.monotonic() + MAX_SECONDS
     content = bytearray()
     try:
-        with httpx.stream("GET", url, timeout=SILENCE_SECONDS, follow_redirects=True) as response:
+        with client.stream("GET", url) as response:
             _check_status(response, name)
             declared = response.headers.get("content-length", "")
             size = int(declared) if declared.isdecimal() else 0
@@ -71,11 +88,16 @@ def _attempt(url: httpx.URL, sha1: str, on_share: Callable[[float], None]) -> by
                 if time.monotonic() > deadline:
                     raise DownloadError(f"{name} was arriving too slowly, and was given up.")
                 on_share(min(response.num_bytes_downloaded / size, 1) if size else 0)
-    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-        sentence = f"Cannot reach {url.host}: check your connection, {_INSTEAD}."
+    except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, socksio.SOCKSError) as error:
+        if fault := certificate_fault(error):
+            raise SourceUnavailableError(
+                f"The certificate of {url.host} is not trusted ({fault}): if your network inspects traffic, "
+                f"install its certificate or name it in SSL_CERT_FILE, {_INSTEAD}."
+            ) from None
+        sentence = f"Cannot reach {route(url)}: check your connection, {_INSTEAD}."
         raise _RetryError(SourceUnavailableError(sentence)) from None
     except httpx.TimeoutException:
-        raise _RetryError(DownloadError(f"{name} timed out: {url.host} stopped answering.")) from None
+        raise _RetryError(DownloadError(f"{name} timed out: {route(url)} stopped answering.")) from None
     except httpx.HTTPError:
         raise _RetryError(DownloadError(f"{name} was cut short on its way from {url.host}.")) from None
     if git_sha1(bytes(content)) != sha1:
@@ -90,11 +112,18 @@ def _check_status(response: httpx.Response, name: str) -> None:
             f"{host} is limiting downloads (HTTP 429): try again later, {_INSTEAD}."
         )
         raise _RetryError(busy, _wait_seconds(response))
+    if status in _SHUT_OUT:
+        raise SourceUnavailableError(
+            f"{host} refuses downloads (HTTP {status}): try again later, {_INSTEAD}."
+        )
     if status == httpx.codes.NOT_FOUND:
         raise DownloadError(f"{name} is not on {host} (HTTP 404).")
     if status != httpx.codes.OK:
-        error = DownloadError(f"{name} was refused by {host} (HTTP {status}).")
-        raise _RetryError(error, _wait_seconds(response)) if response.is_server_error else error
+        refusal = f"{name} was refused by {host} (HTTP {status})."
+        wait_seconds = _wait_seconds(response)
+        # A server that names a time to come back is down as a whole.
+        error = SourceUnavailableError(refusal) if wait_seconds > 0 else DownloadError(refusal)
+        raise _RetryError(error, wait_seconds) if response.is_server_error else error
 
 
 def _wait_seconds(response: httpx.Response) -> float:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from qball.errors import InputError, LibraryError, QBallError
+from qball.errors import DownloadError, InputError, LibraryError, QBallError
 from qball.game import Game
 from qball.library.downloads import SourceUnavailableError, check_source, download, git_sha1
 from qball.library.files import locked, write_atomically
@@ -19,8 +19,13 @@ from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame, select
 from qball.readers.pairing import with_play_by_play
 
 MAX_CONNECTIONS = 4  # it is somebody else's server
+MAX_FAILURES_IN_A_ROW = 5  # by then it is the source that is failing, and not its files
 _DOWNLOAD_SHARE = 0.7  # of one game's progress; the rest is importing it
 _WHOLE_GAME_SECONDS, _FULL_RATE_SECONDS = 2000, 0.05  # a stored copy this good has nothing to gain
+
+
+class _BatchStoppedError(Exception):
+    """Carries the reason and the last game's outcomes. Raising it stops every worker at once."""
 
 
 def choose(
@@ -54,21 +59,27 @@ def fetch_games(
     check_source(source)
     jobs = min(jobs or os.cpu_count() or 1, MAX_CONNECTIONS, len(games))
     outcomes: list[Outcome] = []
-    done = 0
+    done = failures = 0
 
     def on_share(share: float) -> None:
         doing = "Downloading" if share < 1 else "Importing"
         progress(done + share * _DOWNLOAD_SHARE, len(games), f"{doing} {games[done].title}")
 
-    progress(0, len(games), "Connecting")
+    progress(0, len(games), "Downloading")
     work = partial(_fetch_game, library, source, on_share if jobs == 1 else lambda share: None)
+    batch = in_parallel(work, games, jobs)
     try:
-        for game, results in zip(games, in_parallel(work, games, jobs), strict=True):
+        for game, (results, undelivered) in zip(games, batch, strict=True):
             outcomes += results
             done += 1
+            failures = failures + 1 if undelivered else 0
             progress(done, len(games), game.title)
-    except SourceUnavailableError as error:
-        outcomes.append(Outcome("refused", str(error)))
+            if failures == MAX_FAILURES_IN_A_ROW and done < len(games):
+                batch.throw(_BatchStoppedError(f"{failures} downloads in a row failed.", []))
+    except _BatchStoppedError as stop:
+        reason, results = stop.args
+        rest = " The batch has stopped; a rerun skips what is done." if len(games) > 1 else ""
+        outcomes += [*results, Outcome("refused", reason + rest)]
     return outcomes
 
 
@@ -84,36 +95,48 @@ def is_fetched(library: Library, game_id: str) -> bool:
 
 def _fetch_game(
     library: Library, source: str, on_share: Callable[[float], None], game: PublicGame
-) -> list[Outcome]:
+) -> tuple[list[Outcome], bool]:
+    """Its outcomes, and whether the source failed to deliver its tracking."""
+    outcomes: list[Outcome] = []
+    try:
+        outcomes.extend(_fetched(library, source, on_share, game))
+    except SourceUnavailableError as error:
+        raise _BatchStoppedError(str(error), outcomes) from None
+    except QBallError as error:
+        what = f"{game.title}, play-by-play" if outcomes else game.title
+        outcomes.append(Outcome("refused", f"{what}: {error}", game.game_id))
+        return outcomes, isinstance(error, DownloadError) and not is_fetched(library, game.game_id)
+    return outcomes, False
+
+
+def _fetched(
+    library: Library, source: str, on_share: Callable[[float], None], game: PublicGame
+) -> Iterator[Outcome]:
+    """A game whose play-by-play fails is stored and told of first: it replays, and a rerun asks again."""
     game_id = game.game_id
     get = partial(_downloaded, library, source, game)
-    outcomes = []
-    try:
-        with locked(library.receipt(game_id)):  # two fetches share no download
-            have_tracking = is_fetched(library, game_id) and library.is_whole(game_id)
-            if have_tracking and library.info(game_id).has_play_by_play:
-                return [Outcome("unchanged", f"{game_id} {game.title}: already in the library.", game_id)]
-            log_file = partial(
-                get, f"data/events/{game_id}.csv", game.play_by_play_git_sha1, lambda share: None
-            )
-            if have_tracking:
-                with log_file() as path:
-                    return [add_play_by_play(library, game_id, log_for(path, game_id))]
+    log_file = partial(get, f"data/events/{game_id}.csv", game.play_by_play_git_sha1, lambda share: None)
+    log_error = None
+    with locked(library.receipt(game_id)):  # two fetches share no download
+        have_tracking = is_fetched(library, game_id) and library.is_whole(game_id)
+        if have_tracking and library.info(game_id).has_play_by_play:
+            yield Outcome("unchanged", f"{game_id} {game.title}: already in the library.", game_id)
+        elif have_tracking:
+            with log_file() as path:
+                yield add_play_by_play(library, game_id, log_for(path, game_id))
+        else:
             with get(game.archive_path, game.archive_git_sha1, on_share) as archive:
                 on_share(1)
                 tracked = _listed_game(archive, game_id)
                 try:
                     with log_file() as path:
                         tracked = with_play_by_play(tracked, log_for(path, game_id))
-                except QBallError as error:  # the game still replays, and the next fetch asks again
-                    outcomes.append(Outcome("refused", f"{game.title}, play-by-play: {error}", game_id))
-                outcomes.insert(0, store_game(library, tracked))
+                except QBallError as error:
+                    log_error = error
+                yield store_game(library, tracked)
                 write_atomically(library.receipt(game_id), game.archive_git_sha1.encode())
-    except SourceUnavailableError:
-        raise
-    except QBallError as error:
-        outcomes.append(Outcome("refused", f"{game.title}: {error}", game_id))
-    return outcomes
+    if log_error:
+        raise log_error
 
 
 def _listed_game(archive: Path, game_id: str) -> Game:

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, TypeVar
@@ -41,7 +41,9 @@ def no_progress(done: float, total: int, doing: str) -> None:
     """For callers who do not watch."""
 
 
-def in_parallel(work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int) -> Iterator[Result]:
+def in_parallel(
+    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+) -> Generator[Result, None, None]:
     """`work` on each task, in order. A worker holds one game at a time, so memory stays flat."""
     if min(jobs, len(tasks)) <= 1:
         yield from map(work, tasks)

@@ -101,6 +101,36 @@ def test_passing_faults_are_retried_as_late_as_the_server_asks(mirror, pauses):
     assert 30 < pauses[2] <= 100
 
 
+@pytest.mark.parametrize(
+    ("fault", "path", "requests", "stored"),
+    [
+        (403, archive_path, 1, []),
+        (429, archive_path, 3, []),
+        ((503, "5"), archive_path, 3, []),
+        (403, log_path, 2, ["imported"]),
+        (429, log_path, 4, ["imported"]),
+    ],
+)
+def test_a_source_that_shuts_us_out_stops_the_batch(mirror, pauses, fault, path, requests, stored):
+    mirror.faults[path(FIRST)] = [fault] * 9
+    outcomes = qball.fetch(all=True, **mirror.options)
+    assert statuses(outcomes) == [*stored, "refused"]
+    assert "The batch has stopped" in outcomes[-1].message
+    assert len(mirror.requests) == requests
+    assert len(pauses) == mirror.requests.count(path(FIRST)) - 1
+    assert all(pause >= 1 for pause in pauses)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("fault", "cause"), [(403, "HTTP 403"), (404, "5 downloads in a row")])
+def test_a_failing_source_is_not_asked_for_a_whole_season_by_workers(mirror, fault, cause):
+    for game in public_games().values():
+        mirror.content[f"/{game.archive_path}"] = b""
+        mirror.faults[f"/{game.archive_path}"] = [fault]
+    assert cause in qball.fetch(all=True, source=mirror.url, jobs=2)[-1].message
+    assert len(mirror.requests) < 50
+
+
 def test_a_server_that_asks_for_a_long_pause_is_left_alone(mirror, pauses):
     mirror.faults[archive_path(FIRST)] = [(429, "3600")]
     (outcome,) = qball.fetch(all=True, **mirror.options)
