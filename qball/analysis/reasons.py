@@ -145,7 +145,9 @@ def _ball(
             return f"{name} is {_shooter(grade)}", True
         if shot_sign < 0 and checks.shooters.poor_at_the_line[scene.handler]:
             return f"{name} is a poor free-throw shooter", True
-        return f"it is {name} who {'would shoot' if shot_sign else 'has the ball'}", True
+        # With no record behind it, this hints at a skill that he may not have: it is said only if it leads.
+        is_reason = not shot_sign or int(np.abs(explanation.parts).argmax()) == BALL
+        return f"it is {name} who {'would shoot' if shot_sign else 'has the ball'}", is_reason
     if held >= enough and scene.held_seconds < _FRESH_SECONDS:
         return f"{name} has just caught the ball", True
     if held >= enough:
@@ -248,7 +250,10 @@ class _Floor:
             return f"is in the passing lane to {self.names[threat]}"
         if own == threat:
             return ""
-        if (feet := abs(spot - self.spots[threat])) < _HELP_FEET:
+        gaps = np.abs(self.spots[5:] - self.spots[threat])
+        if (feet := gaps[slot - 5]) < _HELP_FEET:
+            if feet == gaps.min():  # whoever was paired with the man, the nearest defender is no helper
+                return self._on_his_man(slot, threat, helps=False)
             return f"is there to help, {feet:.0f} ft from {self.names[threat]}"
         if abs(spot - RIM) < _AT_THE_RIM_FEET:
             return "is guarding the rim"

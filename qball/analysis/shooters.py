@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qball import court
+from qball.game import SHOT_TYPES
 from qball.models.roster import TRAITS
 from qball.scene import Scenes
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 _LARGE_EDGE = 0.06  # points a shot over an average player's: three makes in 100 twos, or two in 100 threes
 _CLEAR_RECORD = 0.1  # log-odds of a make over the league's: a little more than two makes in 100
-_AT_THE_RIM_FEET = 9.0
+_AT_THE_RIM_FEET, _IN_RANGE_FEET = 9.0, 32.0
 _POOR_FREE_THROWS = 0.6
 
 
@@ -27,7 +28,7 @@ class Shooters:
     grades: (
         np.ndarray
     )  # (5,) 1 for a good shooter from his spot, -1 for a poor one, and 0 if neither is clear
-    poor_at_the_line: np.ndarray  # (5,) bool
+    poor_at_the_line: np.ndarray  # (5,) bool: near the rim, his weakness is free throws and not the shot
 
 
 def shooters_in(model: Model, scene: Scenes) -> Shooters:
@@ -37,17 +38,22 @@ def shooters_in(model: Model, scene: Scenes) -> Shooters:
     shots.handler[:] = np.tile(slots, 2)
     shots.ball[:] = np.nan
     shots.player_ids[5 + slots, slots] = 0
-    his, average = model.score(shots).shot_quality.reshape(2, 5)
+    scores = model.score(shots)
+    edges = scores.shot_quality[:5] - scores.shot_quality[5:]
+    jumpers = scores.shot_type_probability[:5, SHOT_TYPES.index("jump_shot")] > 0.5
 
     spots = scene.players[0, 0, :5]
+    feet = court.rim_distance(spots)
     kinds = np.select(
-        [court.beyond_arc(spots) > 0, court.rim_distance(spots) > _AT_THE_RIM_FEET],
+        [court.beyond_arc(spots) > 0, jumpers | (feet > _AT_THE_RIM_FEET)],
         [TRAITS.index("makes_threes"), TRAITS.index("makes_jumpers")],
         TRAITS.index("makes_at_rim"),
     )
     records = roster.traits[0, roster.player_rows(player_ids), kinds]
     seen = np.isin(player_ids, list(model.card.seen))  # anyone else's record is a guess from his build
-    good, poor = (
-        seen & (sign * (his - average) >= _LARGE_EDGE) & (sign * records >= _CLEAR_RECORD) for sign in (1, -1)
+    good, poor = ((sign * edges >= _LARGE_EDGE) & (sign * records >= _CLEAR_RECORD) for sign in (1, -1))
+    only_free_throws = (feet <= _AT_THE_RIM_FEET) & (edges > -_LARGE_EDGE)
+    return Shooters(
+        (good.astype(int) - poor) * (seen & (feet <= _IN_RANGE_FEET)),
+        seen & only_free_throws & (roster.free_throw_rate(player_ids) < _POOR_FREE_THROWS),
     )
-    return Shooters(good.astype(int) - poor, seen & (roster.free_throw_rate(player_ids) < _POOR_FREE_THROWS))
