@@ -52,6 +52,8 @@ class Indexer:
 
     def _work(self, job: runner.Job) -> list[Outcome]:
         """It leaves no outcome to dismiss: the pages that need scores say what is wrong."""
+        from qball.analysis.untracked import unreplayed
+
         season, self.problem = self.season, ""
 
         def pause() -> None:
@@ -67,6 +69,7 @@ class Indexer:
                 pause()
                 with suppress(QBallError):
                     season.scores(info.game_id)
+                    unreplayed(season.library, [info])
             season.players()
             while season.waiting() and (model := shell.model()).card.fingerprint == season.fingerprint:
                 report()

@@ -11,6 +11,9 @@ import pandas as pd
 from dashboard.court.mounting import kits, people
 from qball.analysis import decision_words
 from qball.analysis.replay import DECIMALS, Clip, shown_numbers
+from qball.analysis.scoreboard import score_at
+from qball.analysis.untracked import stops_early
+from qball.analysis.wording import clock_text
 from qball.demo import DEMO_GAME_ID, playbook
 from qball.game import SHOT_TYPES, Game, Plays
 from qball.plays.rewards import TURNOVER_REWARD
@@ -35,13 +38,8 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
     names = {
         i: person["short"] for five in shown for i, person in zip(five["ids"], five["people"], strict=True)
     }
-    offense, defense = (
-        possession[["home_score", "away_score"]]
-        .astype("Float64")
-        .to_numpy(float, na_value=np.nan)[[side, 1 - side]]
-        .tolist()
-    )
-    scored = float(np.nan_to_num(possession["field_goal_points"]))
+    early = bool(stops_early(plays.possessions).iat[clip.possession_id])
+    result_frame = clip.frames[-1] if early else max([possession["end_frame"], *actions["arrival_frame"]])
     scenes = clip.scenes
     history = np.concatenate([scenes.players.reshape(-1, len(LAGS), 20), scenes.ball], axis=2)
     title, note = _words(game, plays)[clip.possession_id]
@@ -55,9 +53,10 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
             "side": side,
             "team_ids": team_ids,
             "kits": kits(*team_ids),
-            "score": [[offense, defense], [offense + scored, defense]],
+            "score": score_at(game, plays, clip.frames)[:, [side, 1 - side]].tolist(),
             "result": _result(possession),
-            "result_row": clip.row(max([possession["end_frame"], *actions["arrival_frame"]])),
+            "untracked": _untracked(game, possession, clip) if early else "",
+            "result_row": clip.row(result_frame),
             "marks": [
                 _mark(action, clip, names)
                 for action in actions.sort_values("frame", kind="stable").itertuples()
@@ -151,6 +150,15 @@ def _result(possession: pd.Series) -> str:
         if ending == "and_one"
         else f"{'Made' if possession['field_goal_points'] else 'Missed'} {shot}"
     )
+
+
+def _untracked(game: Game, possession: pd.Series, clip: Clip) -> str:
+    """Where a replay without its ending stops, and what the scorer says came next."""
+    log, last = game.play_by_play, float(game.tracking.game_clock[clip.frames[-1]])
+    assert log is not None  # only the scorer can know of an ending that was not tracked
+    logged = log.loc[log["event_number"] == possession["event_number"], "game_clock"].iat[0]
+    lost = f"Tracking stops at {clock_text(last)}" if last > logged else "The tracking misses its ending"
+    return f"{lost}. Play-by-play, {clock_text(logged)}: {possession['description']}"
 
 
 def _mark(action: Any, clip: Clip, names: dict[int, str]) -> dict[str, Any]:

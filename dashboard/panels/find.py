@@ -12,8 +12,10 @@ import streamlit as st
 from dashboard import indexing, shell
 from dashboard.panels import listing, rated_plays
 from dashboard.replaying import Viewer
-from qball.analysis.find import OVERTIME, Filter, find
-from qball.analysis.wording import clock_text, counted, full_name, period_name, short_names
+from qball.analysis.find import OVERTIME, Filter, ending_value, find, left_out
+from qball.analysis.season import Snapshot
+from qball.analysis.untracked import stops_early, unreplayed
+from qball.analysis.wording import clock_text, counted, full_name, period_name, short_names, when
 from qball.demo import DEMO_GAME_ID, demo_game
 from qball.game import Player
 from qball.readers import league
@@ -28,6 +30,7 @@ ORDERS = {
     "costliest": "Costliest choices",
 }
 _FOLDED = ("game_id", "defense_team_id", "defender_id", "on_court", "clock")
+_NAMED = 10  # of the plays that have no replay
 _CLOCK_STEPS = (720, 660, 600, 540, 480, 420, 360, 300, 240, 180, 120, 60, 30, 10, 0)
 
 state = st.session_state
@@ -63,13 +66,16 @@ def show(viewer: Viewer) -> None:
         st.caption(_total(found), width="stretch")
         if wanted != Filter():
             st.button("Clear", type="tertiary", size="small", on_click=_set, args=(Filter(),))
+    untracked = st.container()  # filled last: the first count reads every game's play-by-play
     indexing.show_progress()
     if rows:
-        listing.show(viewer, "Found", rows, (wanted, order), hint="Expected points at its last moment")
+        listing.show(viewer, "Found", rows, (wanted, order), hint="Expected points as it ended")
     else:
         st.caption("Only the games in your library are searched. Take a filter off, or add games.")
         if st.button("Get more games", icon=":material/download:"):
             st.switch_page("views/games.py")
+    with untracked:
+        _show_untracked(found, snapshot, wanted)
 
 
 def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
@@ -192,6 +198,37 @@ def _clock_key() -> str:
 
 
 def _total(found: pd.DataFrame) -> str:
+    """With the mean of the rows' own figures. A turnover's is what it lost, and so is kept apart."""
     plays = f"**{counted(len(found), 'play')}**" if len(found) else "**No play matches**"
-    scored, expected = found[["points", "expected_points"]].dropna().mean()
-    return f"{plays} · {scored:.2f} scored, {expected:.2f} expected" if expected > 0 else plays
+    valued = found[["points", "ending"]].assign(value=ending_value(found)).dropna()
+    kept = valued[valued["ending"] != "turnover"]
+    if valued.empty:
+        return plays
+    if kept.empty:
+        return f"{plays} · {valued['value'].mean():.2f} lost a turnover"
+    scored, expected = kept[["points", "value"]].mean()
+    among = f" on {counted(len(kept), 'tracked shot')} or foul{'s' * (len(kept) > 1)}" * (
+        len(kept) < len(found)
+    )
+    return f"{plays} · {scored:.2f} scored, {expected:.2f} expected{among}"
+
+
+def _show_untracked(found: pd.DataFrame, snapshot: Snapshot, wanted: Filter) -> None:
+    games = {game_id: info for game_id, info in listing.games_by_id().items() if game_id in snapshot.tables}
+    with st.spinner("Counting untracked plays…"):
+        missed = left_out(snapshot.possessions, unreplayed(shell.library(), list(games.values())), wanted)
+    early, unsure = int(stops_early(found).sum()), bool(wanted.defender_id or wanted.on_court)
+    parts = [
+        len(missed)
+        and f"**{len(missed):,} more** {'may match' if unsure else 'in the play-by-play'}, not tracked",
+        early and f"Tracking stops early in {early:,} of those listed",
+    ]
+    places = [
+        f"- {league.team(play.team_id).abbreviation} {when(play.period, play.end_clock)} "
+        f"{shell.plain(listing.where(play.game_id, play.team_id, games))}"
+        for play in missed.head(_NAMED).itertuples()
+    ]
+    places += [f"- and {len(missed) - _NAMED:,} more"] * (len(missed) > _NAMED)
+    if any(parts):
+        hint = "\n".join(["The scorer logged these, but there is no tracking to replay:", *places])
+        st.caption(" · ".join(str(part) for part in parts if part), help=hint if places else None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from dashboard.court.mounting import component
 from qball.errors import QBallError
 
 _KEY = "panel_form"
+_answering = threading.Lock()
 
 
 class Field(msgspec.Struct):
@@ -43,10 +45,22 @@ class Submission(msgspec.Struct):
 
 
 @dataclass
-class _Exchange:
+class Exchange:
+    """One viewer's form, and the answer to what he last sent."""
+
     form: Form | None = None
     answered: str = ""  # the id of the last submission: the browser repeats one until it sees this
     problem: str = ""
+
+    def answer(self, submission: Submission, handle: Callable[[Submission], Form | None]) -> None:
+        with _answering:  # a repeat runs on another thread, while the first may still be storing
+            if submission.id == self.answered:
+                return
+            try:
+                self.form, self.problem = handle(submission) or self.form, ""
+            except QBallError as error:
+                self.problem = str(error)
+            self.answered = submission.id
 
 
 def ask(form: Form) -> None:
@@ -61,17 +75,10 @@ def show(handle: Callable[[Submission], Form | None]) -> None:
     exchange = _exchange()
 
     def on_submit() -> None:
-        submission = msgspec.convert(st.session_state[_KEY]["submit"], Submission)
-        if submission.id == exchange.answered:
-            return
-        try:
-            exchange.form, exchange.problem = handle(submission) or exchange.form, ""
-        except QBallError as error:
-            exchange.problem = str(error)
-        exchange.answered = submission.id
+        exchange.answer(msgspec.convert(st.session_state[_KEY]["submit"], Submission), handle)
 
     component("form", "form.css")(key=_KEY, data=msgspec.to_builtins(exchange), on_submit_change=on_submit)
 
 
-def _exchange() -> _Exchange:
-    return st.session_state.setdefault("panel_form_exchange", _Exchange())
+def _exchange() -> Exchange:
+    return st.session_state.setdefault("panel_form_exchange", Exchange())

@@ -16,6 +16,8 @@ from dashboard import shell
 from dashboard.court.mounting import component, kit
 from dashboard.moments import Moment
 from dashboard.replaying import Viewer
+from qball.analysis.find import ending_value
+from qball.analysis.untracked import stops_early
 from qball.analysis.wording import when
 from qball.demo import DEMO_GAME_ID
 from qball.library.saved import MAX_ITEMS
@@ -23,6 +25,7 @@ from qball.library.store import GameInfo
 
 LISTED = "panel_listed"  # in the session state: every row of the list beside the court, shown or not
 PAGE = 40
+STOPS_EARLY = "Its ending is not tracked"
 _NOTE_LETTERS = 200  # but for the row on the court: a thousand whole notes are too much for one message
 
 
@@ -74,14 +77,15 @@ def possession_rows(found: pd.DataFrame) -> Rows:
     """Rows of `Snapshot.possessions`, each playing from its start."""
     games = games_by_id()
     return Rows(
-        found,
+        found.assign(value=ending_value(found), stops_early=stops_early(found)),
         lambda row: Row(
             Moment(row.game_id, row.period, row.start_clock, playing=True),
             row.possession_id,
             row.team_id,
             f"{when(row.period, row.end_clock)} · {where(row.game_id, row.team_id, games)}",
             row.description,
-            figure="" if pd.isna(row.value) else f"{row.value:.2f}",
+            figure="" if pd.isna(row.value) else f"{row.value:.2f}{' lost' * (row.ending == 'turnover')}",
+            note=STOPS_EARLY * row.stops_early,
             curve=[level / 100 for level in row.curve] if isinstance(row.curve, bytes) else [],
         ),
     )

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from qball.analysis.game_scores import LINEUP
+from qball.analysis.untracked import ENDINGS, stops_early
 from qball.errors import InputError
 from qball.game import SHOT_TYPES
 from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
@@ -59,8 +60,26 @@ def find(possessions: pd.DataFrame, wanted: Filter, order: Order = "played") -> 
     rows = np.flatnonzero(keep)
     if order in _SORTS:
         column, sign = _SORTS[order]
-        rows = rows[np.argsort(sign * possessions[column].to_numpy(float)[rows], kind="stable")]
+        values = ending_value(possessions) if column == "value" else possessions[column]
+        rows = rows[np.argsort(sign * values.to_numpy(float)[rows], kind="stable")]
     return possessions.iloc[rows]
+
+
+def ending_value(possessions: pd.DataFrame) -> pd.Series:
+    """Expected points as the shot, foul or turnover came: what the court shows then. NaN if untracked."""
+    return possessions["value"].where(possessions["ending"].isin(ENDINGS) & ~stops_early(possessions))
+
+
+def left_out(possessions: pd.DataFrame, unreplayed: pd.DataFrame, wanted: Filter) -> pd.DataFrame:
+    """The logged plays that `find` misses for want of tracking. `unreplayed` is `untracked.unreplayed`.
+
+    Only tracking knows defenders and lineups, so these plays may or may not meet those two filters.
+    """
+    missed = find(unreplayed, replace(wanted, defender_id=None, on_court=()))
+    if wanted.defender_id is None:
+        return missed
+    unguarded = find(possessions[stops_early(possessions)], replace(wanted, defender_id=None))
+    return pd.concat([missed, unguarded[missed.columns]], ignore_index=True)
 
 
 def _has_result(possessions: pd.DataFrame, result: str) -> pd.Series:

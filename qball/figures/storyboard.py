@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from qball import court
 from qball.analysis.key_moments import KeyMoment, key_moments
 from qball.analysis.replay import Clip
+from qball.analysis.untracked import stops_early
 from qball.analysis.wording import clock_text, shirt, short_names, when
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
@@ -32,11 +33,13 @@ def storyboard(
     curve[clip.releases] = scores.option_points[
         np.searchsorted(scored, clip.releases), clip.taken[clip.releases]
     ]
-    moments = key_moments(clip, curve, possession["ending"])
+    early = stops_early(plays.possessions).iat[clip.possession_id]
+    moments = key_moments(clip, curve, "unknown" if early else possession["ending"])
     facts = [
         f"{game.teams[side].name} against {game.teams[1 - side].name}",
         "Scripted demo, not a real game" if game.scripted else game.date,
         when(possession["period"], possession["start_clock"]),
+        "Its ending is not tracked" if early else "",
     ]
     slide = Slide(title or possession["description"], "  ·  ".join(filter(None, facts)), theme)
     colours = action_colours(theme)

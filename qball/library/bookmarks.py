@@ -40,15 +40,17 @@ class Bookmark(msgspec.Struct, frozen=True):
 
     def find(self, possessions: pd.DataFrame) -> int | None:
         """Its `possession_id` in the game as now labelled, or None where that play is no longer tracked."""
-        rows = possessions[(possessions["period"] == self.period) & (possessions["team_id"] == self.team_id)]
-        during = self.end_clock <= rows["start_clock"] + _SLACK_SECONDS
-        same_ending = rows["event_number"].isin([self.event_number]) & rows["event_number"].notna()
+        # Arrays, not data frames: a playlist looks for a thousand of these at once.
+        period, team_id, start, end, event_number = (
+            possessions[name].to_numpy(float, na_value=float("nan"))
+            for name in ("period", "team_id", "start_clock", "end_clock", "event_number")
+        )
+        ours, apart = (period == self.period) & (team_id == self.team_id), abs(end - self.end_clock)
         # Layouts of play-by-play may number events differently, so a number counts only near its time.
-        nearby = (rows["end_clock"] - self.end_clock).abs() <= 24
-        candidates = rows[same_ending & nearby]
-        if candidates.empty:
-            candidates = rows[during & (self.end_clock >= rows["end_clock"] - _SLACK_SECONDS)]
-        if candidates.empty:
-            return None
-        nearest = (candidates["end_clock"] - self.end_clock).abs().to_numpy().argmin()
-        return int(candidates["possession_id"].iat[nearest])
+        candidates = ours & (event_number == self.event_number) & (apart <= 24)
+        if not candidates.any():
+            candidates = (
+                ours & (end - _SLACK_SECONDS <= self.end_clock) & (self.end_clock <= start + _SLACK_SECONDS)
+            )
+        (rows,) = candidates.nonzero()
+        return int(possessions["possession_id"].iat[rows[apart[rows].argmin()]]) if len(rows) else None

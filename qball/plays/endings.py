@@ -1,12 +1,14 @@
 """How the scorer says each possession ended: play-by-play rows folded into one ending each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from qball.game import NOBODY, Game
+from qball.game import NOBODY, Game, Team
 
 _SAME_WHISTLE_SECONDS = 3.0  # rows of one stoppage carry clocks this far apart
 
@@ -67,15 +69,18 @@ def logged_endings(game: Game) -> list[Ending]:
     """The endings of the tracked periods, in the scorer's order. Technical free throws belong to none."""
     if game.play_by_play is None:
         return []
-    sides = {team.team_id: side for side, team in enumerate(game.teams)}
     periods = set(np.unique(game.tracking.period).tolist())
+    return [ending for ending in endings_in(game.play_by_play, game.teams) if ending.period in periods]
+
+
+def endings_in(play_by_play: pd.DataFrame, teams: Sequence[Team]) -> list[Ending]:
+    """Those of every period, tracked or not."""
+    sides = {team.team_id: side for side, team in enumerate(teams)}
     endings: list[Ending] = []
     foul, score = None, (0, 0)
-    for row in game.play_by_play.itertuples(index=False):
+    for row in play_by_play.itertuples(index=False):
         side = sides.get(row.team_id, NOBODY)
-        if row.period not in periods:
-            pass
-        elif row.kind == "period_end":
+        if row.kind == "period_end":
             endings.append(_ending("period_end", row, NOBODY, score))
         elif side == NOBODY:
             pass

@@ -6,13 +6,15 @@ import numpy as np
 
 from qball.game import Player
 from qball.library.store import Library
-from tests.files import sample_game
+from qball.plays.label import label_game
+from tests.files import part, sample_game
 
 FINE, COARSE, SUBSTITUTED = "0029900001", "0029900002", "0029900003"
 GSW, LAC = 1610612744, 1610612746
 CURRY, THOMPSON, BARNES, GRIFFIN, PAUL = 201939, 202691, 203084, 201933, 101108
 SUBSTITUTE = Player(9_000_001, "=Zoë <b>O'Hare", GSW, "99")
 PLAYS = 14
+CUT_SHORT, LOST = 2, 4  # plays whose ending and whose whole possession `with_gaps` leaves untracked
 
 
 def substituted(game, leaving, player):
@@ -25,6 +27,16 @@ def substituted(game, leaving, player):
             {column: {leaving: player.player_id} for column in ("player_id", "other_player_id")}
         ),
     )
+
+
+def with_gaps(game_id):
+    game = sample_game(PLAYS, 0.2, game_id)
+    possessions, frames = label_game(game).possessions, np.arange(len(game.tracking))
+    starts, ends = possessions["start_frame"], possessions["end_frame"]
+    missing = (frames > ends[CUT_SHORT] - 10) & (frames < starts[CUT_SHORT + 1])
+    missing |= (frames >= starts[LOST]) & (frames < starts[LOST + 1])
+    tracking = replace(game.tracking, stretch=(game.tracking.stretch + np.cumsum(missing)).astype(np.int32))
+    return part(replace(game, tracking=tracking), ~missing)
 
 
 def store(library, game):

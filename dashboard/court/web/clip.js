@@ -14,8 +14,9 @@ import { clamp } from "./dom.js";
  * @property {number} side The offense's: 0 at home.
  * @property {number[]} team_ids offense, defense
  * @property {Kit[]} kits offense, defense
- * @property {(number | null)[][]} score offense and defense, before and after `result_row`
+ * @property {(number | null)[][]} score offense and defense
  * @property {string} result
+ * @property {string} untracked where its ending is not in the tracking: where that stops, and what happened
  * @property {number} result_row
  * @property {Mark[]} marks
  * @property {number[]} seconds

@@ -63,7 +63,7 @@ class Scoreboard {
 
   /** @param {Clip} clip @param {number} row @param {Palette} palette */
   draw({ data }, row, palette) {
-    const score = data.score[row < data.result_row ? 0 : 1];
+    const score = data.score[row];
     [1 - data.side, data.side].forEach((team, place) => {
       const kit = data.kits[team]; // the visitors first
       write(

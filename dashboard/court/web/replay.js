@@ -50,7 +50,7 @@ export class Replay extends Court {
   /** Edits that were left behind by moving on, which Undo returns to. @type {{row: number, editor: Editor} | null} */
   #left = null;
   #title = html("strong", { class: "title", "data-testid": "title" });
-  #badge = html("span", { class: "badge" }, "Scripted demo");
+  #badge = html("span", { class: "badge" });
   #result = html("div", { class: "result", "data-testid": "result" });
   #hint = html("div", { class: "hint" });
   #panel = new Panel();
@@ -113,9 +113,10 @@ export class Replay extends Court {
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
-    const { title, scripted } = this.clip.data;
+    const { title, scripted, untracked } = this.clip.data;
     write(set(this.#title, { title }), title);
-    set(this.#badge, { hidden: !scripted });
+    const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
+    write(set(this.#badge, { hidden: !badge }), badge);
   }
 
   /** @param {Cue} cue */
@@ -264,7 +265,9 @@ export class Replay extends Court {
     this.#panel.draw(this, picture);
     this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
     this.#transport.draw();
-    write(set(this.#result, { hidden: !ended || editor !== null }), clip.data.result);
+    const { result, untracked } = clip.data;
+    set(this.#result, { hidden: !ended || Boolean(editor?.isEdited), "data-untracked": Boolean(untracked) });
+    write(this.#result, untracked || result);
     write(this.#hint, this.#advice());
     const current = editor ? editor.isCurrent : this.scores && this.data.cue.motion === this.motion;
     set(this.root, {
