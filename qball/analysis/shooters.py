@@ -15,7 +15,7 @@ from qball.scene import Scenes
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-_LARGE_EDGE = 0.06  # points a shot over an average player's: three makes in 100 twos, or two in 100 threes
+_LARGE_EDGE = 0.04  # points a shot over an average player's: two makes in 100 twos
 _CLEAR_RECORD = 0.1  # log-odds of a make over the league's: a little more than two makes in 100
 _AT_THE_RIM_FEET, _IN_RANGE_FEET = 9.0, 32.0
 _POOR_FREE_THROWS = 0.6
