@@ -212,11 +212,24 @@ RULES: tuple[Rule, ...] = (
 )
 
 
+# These hold because training or the model's form makes them, so they check the fit and are not findings.
+IMPOSED: set[Rule] = {
+    closeout_lowers_a_three,
+    closeout_lowers_a_two,
+    help_in_the_lane_deters_the_pass,
+    open_man_at_the_rim_beats_a_double_team,
+    alone_at_the_rim_is_worth_much,
+    forty_footer_is_bad,
+    last_second_shot_beats_holding,
+}
+
+
 def report(model: Model, count: int) -> None:
     print(f"{'Share of scenes in which it holds, with motion':<48}" + "".join(f"{m:>10}" for m in MOTIONS))
     for rule in RULES:
         shares = (rule(model, Family(model, motion, count, seed=7)).mean() for motion in MOTIONS)
-        print(f"{rule.__name__.replace('_', ' '):<48}" + "".join(f"{share:10.1%}" for share in shares))
+        row = "".join(f"{share:10.1%}" for share in shares)
+        print(f"{rule.__name__.replace('_', ' '):<48}{row}{'  imposed' * (rule in IMPOSED)}")
 
 
 def main() -> None:
