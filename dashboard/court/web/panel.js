@@ -116,7 +116,8 @@ class Options {
     write(this.#worth, worth === "points" ? "Points" : "Q-Ball");
     if (!numbers) return write(this.#risk, "");
     const passes = numbers.probability.slice(1, 5);
-    write(this.#risk, riskAndReward(numbers, 1 + passes.indexOf(Math.max(...passes)), people));
+    const likeliest = riskAndReward(numbers, 1 + passes.indexOf(Math.max(...passes)), people);
+    write(this.#risk, (numbers.best > 0 && riskAndReward(numbers, numbers.best, people)) || likeliest);
     this.#rows.forEach((row, column) => {
       const [likely, colour] = [numbers.probability[column], worthColour(palette, numbers.points[column])];
       const unlikely = !numbers.plausible[column];
