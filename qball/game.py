@@ -25,7 +25,8 @@ HORIZON_SECONDS = 1.0
 def _clean(record: object, **limits: int) -> None:
     """Every name passes here, whether it comes from a file or from a stored game."""
     for name, limit in limits.items():
-        object.__setattr__(record, name, one_line(" ".join(getattr(record, name).split()), limit).strip())
+        words = one_line(getattr(record, name)).split()
+        object.__setattr__(record, name, one_line(" ".join(words), limit))
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from qball.game import Player
 from qball.readers import league
 from qball.readers.sightings import REGULAR_PERIODS
+from qball.text import one_line
 
 _FILE_NAME_LETTERS = 60
+_SHORT_NAME_LETTERS = 26  # any longer, and it covers other players on the court
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|II|III|IV)$")
 # A third word is nearly always part of the surname, as in Mbah a Moute. These have two given names instead.
 _SURNAMES = {"James Michael McAdoo": "McAdoo", "Luc Richard Mbah a Moute": "Mbah a Moute"}
@@ -85,7 +87,7 @@ def short_names(players: Mapping[int, Player | str]) -> dict[int, str]:
     }
     uses = Counter(form for own in forms.values() for form in {league.fold(form) for form in own})
     names = [next((form for form in own if uses[league.fold(form)] == 1), own[-1]) for own in forms.values()]
-    return dict(zip(forms, numbered(names), strict=True))
+    return dict(zip(forms, numbered([one_line(name, _SHORT_NAME_LETTERS) for name in names]), strict=True))
 
 
 def _name_forms(player_id: int, name: str) -> list[str]:

@@ -10,12 +10,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from qball.game import Game, Plays, Tracking
+from qball.game import HOME, Game, Plays, Tracking
 from qball.library import stored
 from qball.library.stored import GameInfo
+from qball.readers.logs import refinished
 from qball.readers.timeline import coverage
-from qball.text import MAX_DESCRIPTION_CHARACTERS, one_line
 
+_SETTLED_LOGS_VERSION = 4  # games with older labels hold their play-by-play's flaws as they came
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
 _LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
 _SLOTS = [f"{side}_{slot}" for side in ("home", "away") for slot in range(5)]
@@ -70,7 +71,7 @@ def read_game(info: GameInfo, parts: ZipFile) -> Game:
         teams=info.teams,
         players=stored.read_players(parts),
         tracking=Tracking(**arrays),
-        play_by_play=_read_play_by_play(parts) if info.has_play_by_play else None,
+        play_by_play=_read_play_by_play(info, parts) if info.has_play_by_play else None,
         scripted=info.scripted,
         report=_floats(info.reading_report),
     )
@@ -90,11 +91,9 @@ def read_table(parts: ZipFile, name: str) -> pd.DataFrame:
     return _table(parts, name).to_pandas(use_threads=False)
 
 
-def _read_play_by_play(parts: ZipFile) -> pd.DataFrame:
-    """Descriptions that were stored as their file had them are cleaned here, before they are labelled."""
+def _read_play_by_play(info: GameInfo, parts: ZipFile) -> pd.DataFrame:
     log = read_table(parts, "play_by_play")
-    cleaned = [one_line(text, MAX_DESCRIPTION_CHARACTERS) for text in log["description"].tolist()]
-    return log.assign(description=pd.Series(cleaned, dtype=log["description"].dtype))
+    return log if info.labels_version >= _SETTLED_LOGS_VERSION else refinished(log, info.teams[HOME].team_id)
 
 
 def _table(parts: ZipFile, name: str) -> pa.Table:

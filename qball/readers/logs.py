@@ -1,8 +1,11 @@
 """A game's play-by-play rows as a whole: in the order of play, none filtered out, each with the score."""
 
+from __future__ import annotations
+
 from collections import Counter
 from dataclasses import fields
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from qball.errors import InputError
 from qball.game import AWAY, HOME, Player
@@ -10,6 +13,9 @@ from qball.readers import league
 from qball.readers.scorer import PlayByPlay, Row
 from qball.readers.sightings import MAX_PERIOD, PERIOD_SECONDS
 from qball.text import MAX_DESCRIPTION_CHARACTERS, one_line
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _TIP_OFF = (1, -PERIOD_SECONDS)
 _SURELY_VARIED_SHOTS = 25  # among this many, both teams shoot, and some go in and some do not
@@ -28,8 +34,6 @@ def in_order_of_play(rows: list[Row]) -> list[Row]:
 
 def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
     """`rows` are `in_order_of_play`. `at_home` counts each team's rows on the home side."""
-    import pandas as pd
-
     if wrong := [row for row in rows if not 1 <= row.period <= MAX_PERIOD]:
         raise InputError(
             f"its event {wrong[0].event_number} is in period {wrong[0].period}, which no game has."
@@ -38,14 +42,37 @@ def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: C
         raise InputError("its event numbers are too large to be a game's.")
     home_team_id = next((team for team, count in at_home.most_common() if team and count > 0), 0)
     for row in rows:
-        row.description = one_line(row.description, MAX_DESCRIPTION_CHARACTERS).strip()
         if row.kind == "period_start" or _moment(row) == _TIP_OFF:  # some carry the game's final score
             row.home_score = row.away_score = -1
     _settle_free_throws(rows, home_team_id)
     _check_unfiltered(rows)
+    return PlayByPlay(game_id, _as_table(rows, home_team_id), players, home_team_id)
+
+
+def refinished(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
+    """A table that an earlier Q-Ball stored, by the rules of `finish`. It may have carried a wrong score."""
+    rows = [Row(**record) for record in table.to_dict("records")]
+    counts_points = any(map(_counts_points, rows))
+    for row in rows:
+        sure = row.kind == "period_end" or (row.points and (_counts_points(row) or not counts_points))
+        if not sure:
+            row.home_score = row.away_score = -1
+    _settle_free_throws(rows, home_team_id)
+    return _as_table(rows, home_team_id) if rows else table
+
+
+def _as_table(rows: list[Row], home_team_id: int) -> pd.DataFrame:
+    import pandas as pd
+
     _carry_score(rows, home_team_id)
-    table = pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
-    return PlayByPlay(game_id, table, players, home_team_id)
+    for row in rows:
+        row.description = one_line(row.description, MAX_DESCRIPTION_CHARACTERS).strip()
+    return pd.DataFrame({column.name: [getattr(row, column.name) for row in rows] for column in fields(Row)})
+
+
+def _counts_points(row: Row) -> bool:
+    """Whether its text gives the scorer's total, as in "(12 PTS)"."""
+    return "PTS" in row.description.upper()
 
 
 def _moment(row: Row) -> tuple[int, float]:
@@ -64,7 +91,7 @@ def _settle_free_throws(rows: list[Row], home_team_id: int) -> None:
     """A miss can lack its MISS. One with no sign of a point scored only if the next score shown needs it."""
 
     def marked(row: Row) -> bool:
-        return row.shows_score or "PTS" in row.description.upper()
+        return row.shows_score or _counts_points(row)
 
     if not any(map(marked, rows)):
         return

@@ -14,6 +14,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from unittest.mock import DEFAULT, Mock
 
+import pandas as pd
 import pytest
 
 import qball
@@ -42,11 +43,11 @@ def coarse(library, save):
     return snapshot(library)
 
 
-def rewrite_info(path, **changes):
+def rewrite_info(path, other_parts=(), **changes):
     with zipfile.ZipFile(path) as old:
         parts = {name: old.read(name) for name in old.namelist()}
     parts[stored.INFO] = json.dumps(json.loads(parts[stored.INFO]) | changes).encode()
-    path.write_bytes(files.zipped(parts))
+    path.write_bytes(files.zipped(parts | dict(other_parts)))
 
 
 def test_a_kill_in_the_middle_of_writing_leaves_the_old_game_and_no_lock(library, game, save, coarse):
@@ -252,6 +253,30 @@ def test_names_are_cleaned_both_in_files_and_in_games_stored_with_them(library, 
     for name, cleaned in ((stored.PLAYERS, f"Bad Name{'x' * 43}…"), (stored.INFO, "Bad Nam…")):
         assert cleaned.encode() in parts[name]
         parts[name] = parts[name].replace(cleaned.encode(), json.dumps(wild)[1:-1].encode())
-    path.write_bytes(files.zipped(parts | {"play_by_play.parquet": log.to_parquet()}))
-    rewrite_info(path, labels_version=3)
+    path.write_bytes(files.zipped(parts))
+    rewrite_info(path, {"play_by_play.parquet": log.to_parquet()}, labels_version=3)
     check()
+
+
+def test_a_wrong_score_stored_with_older_labels_is_put_right(library, game, save):
+    qball.import_games(save("a.json", files.raw_json(game)), save("b.csv", files.v2_csv(game)))
+    basket = game.play_by_play.query("points > 0").iloc[0].to_dict() | {"team_id": game.teams[0].team_id}
+    rows = [
+        {"kind": "period_start", "description": "", "points": 0, "home_score": 111, "away_score": 95},
+        {"kind": "shot", "description": "Layup (2 PTS)", "points": 2, "home_score": 2, "away_score": 0},
+        {"kind": "free_throw", "description": "Free Throw", "points": 1, "home_score": 3, "away_score": 0},
+        {"kind": "shot", "description": "Layup (4 PTS)", "points": 2, "home_score": 4, "away_score": 0},
+    ]
+    path = library.path(game.game_id)
+    rewrite_info(
+        path,
+        {"play_by_play.parquet": pd.DataFrame([basket | row for row in rows]).to_parquet()},
+        labels_version=3,
+    )
+    log = library.table(game.game_id, "play_by_play")
+    assert log[["points", "home_score", "away_score"]].to_numpy().tolist() == [
+        [0, 0, 0],
+        [2, 2, 0],
+        [0, 2, 0],
+        [2, 4, 0],
+    ]
