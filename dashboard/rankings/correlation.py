@@ -16,7 +16,9 @@ def show(comparisons: list[Comparison], source: str) -> None:
         slides.show(_scoring_slide(comparisons, source), "rankings_scoring")
         st.caption("  \n".join(map(_rests_on, comparisons)))
     else:
-        st.caption(f"Q-Ball is set against scoring once there are {FEWEST_TEAMS} teams or more.")
+        st.caption(
+            f"Q-Ball is set against scoring once {FEWEST_TEAMS} teams have a whole game's play-by-play."
+        )
 
 
 def verdict(comparisons: list[Comparison]) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from qball.errors import DownloadError, InputError, LibraryError, QBallError
+from qball.errors import DownloadError, InputError, LibraryError, QBallError, refusing_out_of_memory
 from qball.game import Game
 from qball.library.downloads import SourceUnavailableError, check_source, download, git_sha1
 from qball.library.files import locked, write_atomically
@@ -99,7 +99,8 @@ def _fetch_game(
     """Its outcomes, and whether the source failed to deliver its tracking."""
     outcomes: list[Outcome] = []
     try:
-        outcomes.extend(_fetched(library, source, on_share, game))
+        with refusing_out_of_memory():
+            outcomes.extend(_fetched(library, source, on_share, game))
     except SourceUnavailableError as error:
         raise _BatchStoppedError(str(error), outcomes) from None
     except QBallError as error:
