@@ -54,7 +54,8 @@ def rate_players(possessions: pd.DataFrame, credits: pd.DataFrame) -> pd.DataFra
     saved = expected - 100 * possessions["points"].to_numpy(float)
     values[TEAM_DEFENSE], variances[TEAM_DEFENSE] = _ridge(defenders, saved, len(ids))
     for name, parts in (SIDES | {"total": tuple(SIDES)}).items():
-        values[name], variances[name] = (sum(each[part] for part in parts) for each in (values, variances))
+        values[name] = np.sum([values[part] for part in parts], axis=0)
+        variances[name] = np.sum([variances[part] for part in parts], axis=0)
 
     team_ids = np.zeros(len(ids), np.int64)  # the last that he played for: later rows overwrite earlier ones
     team_ids[places] = np.repeat(possessions[["team_id", "defense_team_id"]].to_numpy(), 5)
