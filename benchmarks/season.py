@@ -145,7 +145,8 @@ def one_round(page: Page, number: int) -> dict[str, float]:
         "Review": click(switch(page, "Review"), "nav[aria-label=Decisions]"),
         "Rankings": click(page.get_by_role("link", name="Rankings"), "table"),
         "The other data's rankings": click(
-            switch(page, ("My library", "The model's games")[number % 2]), "table"
+            switch(page, ("My library", "The model's games")[number % 2]),
+            "[data-testid=stCaptionContainer] strong",
         ),
         "Back to Replay": click(page.get_by_role("link", name="Replay"), "[data-testid=title]"),
     }

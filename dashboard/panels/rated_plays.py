@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NoReturn
 
-import pandas as pd
 import streamlit as st
 
 from dashboard import indexing, shell
+from dashboard.moments import open_replay
 from dashboard.panels import listing
 from dashboard.replaying import Viewer
 from qball.analysis.ranking_source import rankable
 from qball.analysis.rated_plays import RatedFigure, plays_behind
 from qball.analysis.wording import counted, signed
+from qball.library.saved import MAX_ITEMS
 
 SHOWN = "rated_plays"  # in the session state: the list's title, and its figure
-_TO_PLAY = "rated_plays_unopened"
 BEST, WORST = "Best first", "Worst first"
 
 state = st.session_state
@@ -26,8 +26,10 @@ _plays_behind = lru_cache(maxsize=4)(plays_behind)
 
 def open_plays(title: str, figure: RatedFigure) -> NoReturn:
     """From any page: go to Replay, and play them."""
-    state[SHOWN], state[_TO_PLAY], state["panel"] = (title, figure), True, "Find"
-    state["rated_order"] = WORST if figure.measure in ("turnovers", "points_against") else BEST
+    order = WORST if figure.measure in ("turnovers", "points_against") else BEST
+    state[SHOWN], state["panel"], state["rated_order"] = (title, figure), "Find", order
+    if moments := [row.moment for row in _rows(figure, order)[:MAX_ITEMS]]:
+        open_replay(moments[0], moments[1:])
     st.switch_page("views/replay.py")
 
 
@@ -50,13 +52,12 @@ def show(viewer: Viewer) -> None:
         width="stretch",
         size="small",
     )
-    game_ids = frozenset(info.game_id for info in rankable(shell.library()))
-    found = _plays_behind(figure, indexing.season().snapshot(), game_ids)
-    rows = _rows(found.iloc[::-1] if order == WORST else found, figure)
-    if state.pop(_TO_PLAY, False) and rows:
-        listing.open_row(viewer, rows, 0)
-        st.rerun()
-    hint = "Points that he added on the play" if figure.is_credit else "Points scored, or allowed"
+    rows = _rows(figure, order)
+    hint = (
+        "Points that he added on the play"
+        if figure.is_credit
+        else "Points for or against in its whole possession"
+    )
     if rows:
         st.caption(f"**{counted(len(rows), 'tracked play')}** in your library. Each figure: {hint.lower()}.")
     indexing.show_progress()
@@ -68,6 +69,8 @@ def show(viewer: Viewer) -> None:
             st.switch_page("views/games.py")
 
 
-def _rows(found: pd.DataFrame, figure: RatedFigure) -> listing.Rows:
+def _rows(figure: RatedFigure, order: str | None) -> listing.Rows:
+    game_ids = frozenset(info.game_id for info in rankable(shell.library()))
+    found = _plays_behind(figure, indexing.season().snapshot(), game_ids).iloc[:: -1 if order == WORST else 1]
     plain, decimals = listing.possession_rows(found), 2 if figure.is_credit else 0
     return listing.Rows(found, lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))

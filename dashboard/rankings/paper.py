@@ -17,7 +17,7 @@ from dashboard.rankings.source import Shown
 from qball.analysis.find import Filter
 from qball.analysis.full_possessions import LINEUP
 from qball.analysis.impact import FOUR
-from qball.analysis.ordering import possible_ranks
+from qball.analysis.ordering import has_order, possible_ranks
 from qball.analysis.rankings import MINIMUM_SUBSTITUTION, Rankings
 
 _CLICK = "Here an offensive rebound starts a new possession. Click a row for its plays."
@@ -81,8 +81,9 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
     reading = "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."
     parts.captions(shown, f"{reading} {_CLICK}")
     rows = _with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
-    parts.say_if_unordered(rows[rows["rank"].notna()])
-    rows = parts.in_supported_order(rows)
+    if not has_order(rows):
+        st.info(parts.NO_ORDER)
+        rows = parts.by_possessions(rows)
     overall = rows["player_id"].map(rankings.players.set_index("player_id")["impact"])
     columns = [
         tables.text("Fifth man", rows["player"]),

@@ -15,7 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import shell, slides, tables
 from dashboard.rankings.source import Shown
 from qball.analysis.full_possessions import LINEUP
-from qball.analysis.ordering import any_separated, rank_ranges
+from qball.analysis.ordering import has_order, rank_ranges
 from qball.analysis.ratings import MINIMUM_POSSESSIONS
 from qball.library.tables import csv_bytes
 from qball.readers import league
@@ -23,6 +23,7 @@ from qball.readers import league
 LONGEST = 500  # rows on screen; the download has them all
 HEIGHT = "max(320px, 100dvh - 272px)"
 SHRUNK = "Pulled towards the average, the more so the fewer possessions it rests on."
+NO_ORDER = "The intervals are too wide to put these in order, so they are listed by possessions."
 _RANKS = "Where it could truly rank: a 95% interval."
 
 
@@ -62,34 +63,29 @@ def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFram
             width=150,
         )
         every = ranking.rows(minimum)
+        ordered = has_order(every)
         every = every if team_id is None else every[every["team_id"] == team_id]
         ranked = every[every["best_rank"].notna()]
-        rows = in_supported_order(ranked if len(ranked) else every).head(LONGEST)
+        rows = ranked if len(ranked) else every
+        rows = (rows if ordered and len(ranked) else by_possessions(rows)).head(LONGEST)
         longer = f" ({LONGEST} on screen)" if len(ranked) > LONGEST else ""
         st.caption(f"{len(ranked):,} listed{longer}, {len(every) - len(ranked):,} held back", width="stretch")
         if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
             _slide(shown, ranking, rows)
         download(lambda: ranking.export(minimum), ranking.file)
-    captions(shown, ranking.reading)
+    captions(shown, ranking.reading + " Where ranks overlap, the order is not sure." * ordered)
     if ranked.empty:
         st.info(
             f"None has {minimum} possessions yet, so these are not ranked. Lower the minimum, or add games."
         )
-    else:
-        say_if_unordered(ranked)
+    elif not ordered and len(ranked) > 1:
+        st.info(NO_ORDER)
     return rows
 
 
-def in_supported_order(rows: pd.DataFrame) -> pd.DataFrame:
-    """As they are where any two can be told apart; else with no ranks, by sample size."""
-    if any_separated(rows):
-        return rows
+def by_possessions(rows: pd.DataFrame) -> pd.DataFrame:
+    """With no ranks, and in an order that says nothing of merit."""
     return rows.assign(best_rank=pd.NA, worst_rank=pd.NA).sort_values("size", ascending=False, kind="stable")
-
-
-def say_if_unordered(ranked: pd.DataFrame) -> None:
-    if len(ranked) > 1 and not any_separated(ranked):
-        st.info("The intervals are too wide to put these in order, so they are listed by possessions.")
 
 
 @st.dialog("As a slide", width="large")

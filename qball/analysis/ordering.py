@@ -21,6 +21,13 @@ def possible_ranks(low: pd.Series, high: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(ends.T, low.index, ["best_rank", "worst_rank"]).astype("Int64")
 
 
+def has_order(rows: pd.DataFrame) -> bool:
+    """Whether the `possible_ranks` of a whole table put any row surely in its upper half, or its lower."""
+    ranked = rows[rows["best_rank"].notna()]
+    middle = (len(ranked) + 1) / 2
+    return bool(((ranked["worst_rank"] < middle) | (ranked["best_rank"] > middle)).any())
+
+
 def any_separated(rows: pd.DataFrame) -> bool:
     """Whether the `possible_ranks` of any of these rows lie clear of another's."""
     ranked = rows[rows["best_rank"].notna()]

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 import qball
 from qball.analysis.full_possessions import DEFENDERS, LINEUP
-from qball.analysis.ordering import any_separated, possible_ranks
+from qball.analysis.ordering import any_separated, has_order, possible_ranks
 from qball.analysis.player_ratings import PRIORS, SIDES, TEAM_DEFENSE_SPREAD, rate_players
 from qball.analysis.rankings import trained_tables
 from qball.analysis.rated_plays import RatedFigure, plays_behind
@@ -73,6 +73,12 @@ def test_only_rows_that_their_intervals_separate_have_an_order():
     narrow, wide = (possible_ranks(values - margin, values + margin) for margin in (1, 30))
     assert narrow.to_numpy().tolist() == [[1, 1], [2, 3], [2, 3]]
     assert (any_separated(narrow), any_separated(narrow[1:]), any_separated(wide)) == (True, False, False)
+    assert (has_order(narrow), has_order(wide), has_order(narrow[:0])) == (True, False, False)
+
+
+def test_one_clear_leader_gives_an_order_though_the_rest_are_alike():
+    values = pd.Series([2.5, *[0.0] * 29])
+    assert has_order(possible_ranks(values - 2, values + 2))
 
 
 def test_exported_ratings_have_names_and_parts_that_sum(scored, tmp_path):

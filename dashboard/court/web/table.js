@@ -17,6 +17,9 @@ import { paletteOf, teamColour } from "./palette.js";
  * @typedef {{columns: Column[], rows: Cell[][]}} Content
  */
 
+/** These fill a screen, and are painted before the hundreds beneath them are built. */
+const FIRST_ROWS = 40;
+
 /** @param {number} from @param {number} to */
 const span = (from, to) => `left:${Math.min(from, to) * 100}%;width:${Math.abs(to - from) * 100}%`;
 
@@ -103,7 +106,8 @@ class Table {
       head.addEventListener("click", () => this.#sortBy(column));
       return head;
     });
-    const lines = order.map((index) => {
+    /** @param {number} index */
+    const lineOf = (index) => {
       const cells = columns.map((column, at) =>
         html(
           "td",
@@ -122,8 +126,10 @@ class Table {
         event.key === "Enter" ? pick(event) : moveAlong(line, event),
       );
       return line;
-    });
-    const [head, body] = [html("thead", {}, html("tr", {}, ...heads)), html("tbody", {}, ...lines)];
+    };
+    const head = html("thead", {}, html("tr", {}, ...heads));
+    const body = html("tbody", {}, ...order.slice(0, FIRST_ROWS).map(lineOf));
+    requestAnimationFrame(() => setTimeout(() => body.append(...order.slice(FIRST_ROWS).map(lineOf))));
     this.root.replaceChildren(html("table", { "aria-label": this.host.data.name }, head, body));
   }
 }
