@@ -69,7 +69,9 @@ def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFram
         rows = ranked if len(ranked) else every
         rows = (rows if ordered and len(ranked) else by_possessions(rows)).head(LONGEST)
         longer = f" ({LONGEST} on screen)" if len(ranked) > LONGEST else ""
-        st.caption(f"{len(ranked):,} listed{longer}, {len(every) - len(ranked):,} held back", width="stretch")
+        st.caption(
+            f"{len(ranked):,} qualify{longer}, {len(every) - len(ranked):,} held back", width="stretch"
+        )
         if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
             _slide(shown, ranking, rows)
         download(lambda: ranking.export(minimum), ranking.file)

@@ -7,6 +7,7 @@ from qball.analysis.full_possessions import DEFENDERS, LINEUP, POINTS_DEVIATION
 from qball.analysis.shrinkage import shrunk
 
 MEASURES = ("net", "points_for", "points_against")
+_WIDEST_SPREAD = 15.0  # points: one hot game must not suggest that fives truly differ by more than this
 _NO_POSSESSIONS = 1e-6  # a five that played at one end only: its estimate at the other is the average
 
 
@@ -41,7 +42,9 @@ def _efficiency(possessions: pd.DataFrame, attacking: list[str], defending: list
         "points_against": (allowed, defense, average),
     }
     for name, (rate, variance, centre) in counted.items():
-        estimate = shrunk(rate.fillna(centre).to_numpy(float), variance.to_numpy(float), centre)
+        estimate = shrunk(
+            rate.fillna(centre).to_numpy(float), variance.to_numpy(float), centre, _WIDEST_SPREAD
+        )
         table[name], table[f"{name}_estimate"] = rate, estimate["value"]
         table[f"{name}_low"], table[f"{name}_high"] = estimate["low"], estimate["high"]
     return table.reset_index().astype(dict.fromkeys(attacking, np.int64))

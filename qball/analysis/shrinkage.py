@@ -6,17 +6,19 @@ Z_95 = 1.96
 _SPREADS = 60  # points on the grid of how far true values lie apart
 
 
-def shrunk(means: np.ndarray, variances: np.ndarray, centre: float) -> dict[str, np.ndarray]:
+def shrunk(
+    means: np.ndarray, variances: np.ndarray, centre: float, widest: float = np.inf
+) -> dict[str, np.ndarray]:
     """`value`, `low` and `high`: each one's posterior mean and 95% interval, from a normal model.
 
-        mean ~ N(true, variance)        true ~ N(centre, spread^2)        spread ~ uniform
+        mean ~ N(true, variance)        true ~ N(centre, spread^2)        spread ~ uniform, up to `widest`
 
     Averaging over the spread, where the usual estimate picks one, keeps the intervals honest with few rows.
     """
     if not len(means):
         return dict.fromkeys(("value", "low", "high"), means)
     gaps, variances = means - centre, np.maximum(variances, 1e-12)
-    widest = 2 * np.sqrt(np.average(gaps**2, weights=1 / variances) + variances.min())
+    widest = min(widest, 2 * np.sqrt(np.average(gaps**2, weights=1 / variances) + variances.min()))
     spreads = np.linspace(0, widest, _SPREADS)[:, None] ** 2
     likelihood = -0.5 * (np.log(spreads + variances) + gaps**2 / (spreads + variances)).sum(axis=1)
     weights = np.exp(likelihood - likelihood.max())

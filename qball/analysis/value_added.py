@@ -38,7 +38,7 @@ PARTS = (*OFFENSE_PARTS, *DEFENSE_PARTS)
 REPLACEMENT_POINTS = 0.2
 SET_UP_SECONDS = 2.5  # a shot this soon after the catch was set up, and the passer has half of those points
 RIM_FEET = 8.0  # further out, whether a shot drops says little of its nearest defender
-BLOCK_POINTS = 0.6  # a shot near the rim, times the chance that the defense then gets the ball
+DEFENDERS_SHARE = 0.5  # of a result at the rim: a miss may be rebounded, and others helped or were beaten
 
 # Means over the tracked plays of the shipped model's training games.
 FREE_THROW_RATE = 0.755
@@ -171,9 +171,10 @@ def _defending(ends: pd.DataFrame) -> list[pd.DataFrame]:
     blocked = (ends["kind"] == "shot") & (ends["points"] == 0) & (ends["other_player_id"] > 0)
     contested = ends[ends["attempt"] & ~blocked & (ends["defender_id"] > 0)]
     allowed = contested["possession_id"].map(ends.groupby("possession_id")["points"].sum())
+    at_stake = RIM_POINTS + REPLACEMENT_POINTS
     return [
-        _credit("rim_protection", ends[blocked], BLOCK_POINTS, "other_player_id"),
-        _credit("rim_protection", contested, RIM_POINTS + REPLACEMENT_POINTS - allowed, "defender_id"),
+        _credit("rim_protection", ends[blocked], DEFENDERS_SHARE * at_stake, "other_player_id"),
+        _credit("rim_protection", contested, DEFENDERS_SHARE * (at_stake - allowed), "defender_id"),
         _credit("steals", ends[ends["kind"] == "turnover"], POSSESSION_POINTS, "other_player_id"),
     ]
 

@@ -125,4 +125,4 @@ def test_points_a_hundred_are_as_counted_and_their_estimates_are_never_certain()
         own = table.set_index("team_id").loc[HOME_ID]
         assert own[["points_for", "points_against", "net"]].tolist() == pytest.approx([200, 100, 100])
         assert own[["possessions", "defensive_possessions"]].tolist() == [4, 5]
-        assert own["net_low"] < 0 < own["net_estimate"] < 100 < own["net_high"]
+        assert own["net_low"] < 0 < own["net_estimate"] < own["net_high"] < 30

@@ -71,7 +71,7 @@ def test_free_throws_won_are_shot_selection_and_those_missed_are_shot_making(mod
 
 def test_a_foul_at_the_rim_costs_its_defender_the_free_throws(model):
     both, neither = (fouled(CENTRE, model, made, made)[15, "rim_protection"] for made in (1, 0))
-    assert neither - both == pytest.approx(2)
+    assert neither - both == pytest.approx(2 * credit.DEFENDERS_SHARE)
 
 
 def test_the_rim_is_the_nearest_defenders_unless_another_blocks_the_shot(model):
@@ -80,7 +80,7 @@ def test_the_rim_is_the_nearest_defenders_unless_another_blocks_the_shot(model):
         return {player: value for (player, part), value in found.items() if part == "rim_protection"}
 
     assert defense(2)[15] < 0 < defense(0)[15]
-    assert defense(0, other_player_id=13) == pytest.approx({13: credit.BLOCK_POINTS})
+    assert defense(0, other_player_id=13) == pytest.approx({13: defense(0)[15]})
 
 
 def test_a_play_that_is_not_tracked_is_credited_from_the_log(model):
