@@ -24,7 +24,7 @@ PRIORS = {
     "shot_selection": (0.9, 200),
     "passing": (1.6, 40),
     "turnovers": (0.85, 300),
-    "rim_protection": (0.75, 300),
+    "rim_protection": (0.75, 150),
     "steals": (0.5, 450),
 }
 TEAM_DEFENSE_SPREAD = 1.5  # of the 2 or so by which defenders differ, what their own plays leave over
