@@ -24,6 +24,15 @@ class CourtEdit(msgspec.Struct, frozen=True):
     scene: Scene
     selected: Annotated[int, msgspec.Meta(ge=0, le=9)] | None  # of the ten, the offense first
     serial: int = 0
+    clocks_changed: bool = True  # by the court itself, as by an undo, since it last heard from the page
+
+    def onto(self, scene: Scene) -> Scene:
+        """The edit, with the clocks of `scene`: one typed just before a drag has not reached the court."""
+        if self.clocks_changed:
+            return self.scene
+        return msgspec.structs.replace(
+            self.scene, shot_clock=scene.shot_clock, held_seconds=scene.held_seconds
+        )
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,7 @@ class Desk:
         self.player = self.slot if slot is None else slot
 
     def take(self, edit: CourtEdit) -> None:
-        self.edit(edit.scene)
+        self.edit(edit.onto(self.scene))
         self.player, self.touched = edit.selected, True
 
     def action(self, change: Callable[[], object], where: str = "page") -> Callable[[], None]:

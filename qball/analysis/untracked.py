@@ -48,6 +48,6 @@ def _rows(folder: Path, game_id: str, teams: tuple[Team, Team], _revision: str) 
             *(teams[ending.side].team_id, teams[1 - ending.side].team_id, ending.kind, ending.player_id),
             *(ending.detail * ending.is_shot, ending.shot_value, ending.field_goal_points, ending.points),
         )
-        for ending in endings_in(library.table(game_id, "play_by_play"), teams)
+        for ending in endings_in(library.table(game_id, "play_by_play", keyed=True), teams)
         if ending.kind in ENDINGS and not ending.keeps_ball and ending.event_number not in replayed
     ]

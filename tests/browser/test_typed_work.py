@@ -33,6 +33,21 @@ def drag_with_no_server(page):
     expect(court.locator("[data-option]:visible")).to_have_count(0)
 
 
+def deletions_ask_first_and_can_be_undone(page, work):
+    (playlist,) = work.playlists()
+    items, undo = work.items(playlist.playlist_id), page.get_by_role("button", name="Undo delete")
+    switch(page, "Saved")
+    for steps in (["Remove from the playlist", "Remove"], ["Edit", "Delete playlist", "Delete"]):
+        for label in steps:
+            assert work.items(playlist.playlist_id) == items
+            page.get_by_role("button", name=label, exact=True).first.click()
+        expect(undo).to_be_visible()
+        assert items[0] not in work.items(playlist.playlist_id)
+        undo.click()
+        expect(undo).to_be_hidden()
+        assert work.items(playlist.playlist_id) == items
+
+
 def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path, tabs):
     typist, dragger, what_if = tabs
     library, port = small_league(tmp_path / "library").folder, unused_port()
@@ -78,6 +93,7 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         expect(form).to_be_hidden()
         (playlist,) = work.playlists()
         assert [item.note for item in work.items(playlist.playlist_id)] == [NOTE] * 3 * PLAYS
+        deletions_ask_first_and_can_be_undone(typist, work)
         typist.close()
 
         expect(settled(court)).to_have_attribute("data-edited", "true")

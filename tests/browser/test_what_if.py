@@ -1,6 +1,7 @@
 """The What-if page, used as an analyst would."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -218,3 +219,15 @@ def test_one_click_brings_a_paused_frame_from_replay_with_its_edits(server, page
     expect(page.get_by_test_id("court")).to_contain_text("Scripted")
     page.reload()
     assert probabilities(until_edited(page)) == pytest.approx(replayed, abs=1e-5)
+
+
+def test_a_clock_typed_just_before_a_drag_is_kept_and_can_be_undone(server, page):
+    court, clock = opened(page, server.url + CORNER), page.get_by_label("Shot clock")
+    clock.fill("5")  # with no Enter
+    drag(page, court.locator('[data-player="defense:0"]'), 40, 30)
+    expect(page.get_by_role("combobox", name="Player")).to_have_value(re.compile("defense"))
+    quiet(page)
+    scene = downloaded(page)
+    assert (scene["shot_clock"], scene["defense"][0]["x"] != CLOSEOUT.defense[0].x) == (5, True)
+    court.get_by_role("button", name="Reset").click()
+    expect(clock).to_have_value(f"{CLOSEOUT.shot_clock:.1f}")

@@ -22,6 +22,8 @@ let status = "up";
 /** @type {Host | null} */
 let host = null;
 let reconnection = 0;
+/** Streamlit disables its fields meanwhile, which takes their focus. @type {Element | null} */
+let focused = null;
 /** The latest report of each kind. @type {Map<string, () => void>} */
 const held = new Map();
 
@@ -50,7 +52,9 @@ function check() {
   if (app.dataset.testConnectionState !== "CONNECTED") {
     const wasUp = isConnected();
     enter("down");
-    if (wasUp) losses.dispatchEvent(new Event("lost"));
+    if (!wasUp) return;
+    focused = document.activeElement;
+    losses.dispatchEvent(new Event("lost"));
   } else if (status === "down") {
     enter("resuming");
     host.setStateValue("reconnection", (reconnection = Date.now()));
@@ -62,6 +66,7 @@ function check() {
     enter("up");
     for (const send of held.values()) send();
     held.clear();
+    if (document.activeElement === document.body && focused instanceof HTMLElement) focused.focus();
   }
 }
 

@@ -48,6 +48,8 @@ class Still extends Court {
   #depth = 0;
   /** @type {number | null} */
   #reported = null;
+  /** The last scene taken from Python, until the court changes its clocks. @type {Scene | null} */
+  #clocksFrom = null;
 
   /** @param {Host} host */
   constructor(host) {
@@ -83,6 +85,7 @@ class Still extends Court {
       editor.scene = data.scene;
       editor.offer(data);
       editor.record(data.scene);
+      this.#clocksFrom = data.scene;
       this.selected = data.selected;
       const deepest = Math.max(...[data.scene, data.original].flatMap(spotsOf).map(([x]) => x));
       this.#depth = isNew ? deepest : Math.max(deepest, this.#depth);
@@ -144,9 +147,13 @@ class Still extends Court {
   report() {
     super.report();
     this.#reported = Math.max(Date.now(), (this.#reported ?? 0) + 1);
+    const [scene, given] = [this.editor?.scene, this.#clocksFrom];
+    if (scene?.shot_clock !== given?.shot_clock || scene?.held_seconds !== given?.held_seconds)
+      this.#clocksFrom = null;
     this.host.setStateValue("view", {
+      clocks_changed: this.#clocksFrom === null,
       serial: this.#reported,
-      scene: this.editor?.scene,
+      scene,
       selected: this.selected,
     });
   }
