@@ -61,6 +61,11 @@ class Scores:
         """(b, 4) each pass's worth if it arrives. One that is lost scores nothing."""
         return self.option_points[:, PASSES] / np.maximum(self.arrives, 1e-9)
 
+    @property
+    def allowance_before_choice(self) -> np.ndarray:
+        """(b,) `shot_allowance` before he has chosen. It fades where nearly everyone takes the shot."""
+        return self.shot_allowance * np.minimum(2 * (1 - self.motion_probability[:, SHOOT]), 1)
+
     @cached_property
     def plausible(self) -> np.ndarray:
         """(b, 6) what he might do. With no second left to hold the ball in, he might always shoot."""
@@ -85,7 +90,7 @@ class Scores:
     def best_is_clear(self) -> np.ndarray:
         """(b,) whether `best_option` is plausible, and clearly leads every other contender."""
         best = np.arange(HOLD + 1) == self.best_option[:, None]
-        points = self.option_points[best] - self.shot_allowance * best[:, SHOOT]
+        points = self.option_points[best] - self.allowance_before_choice * best[:, SHOOT]
         leads = self.clearly_ahead(self.best_option, points[:, None] - self.option_points)
         return (leads | best | ~self.contenders).all(axis=1) & self.plausible[best]
 

@@ -53,7 +53,7 @@ class Worth:
     percentiles: dict[Measure, float]  # 0 to 100, among those of its kind that were taken in the league
     resampled_points: np.ndarray  # (critics,)
     plausible: bool
-    allowance: float  # points: see `Scores.shot_allowance`; 0 for all but a shot
+    allowance: float  # points: see `Scores.allowance_before_choice`; 0 for all but a shot
     arrives: float | None  # a pass's chance
 
     @property
@@ -100,12 +100,14 @@ class Appraisal:
     def too_close(self, first: Worth, second: Worth, first_taken: bool = False) -> bool:
         """Whether neither clearly leads, as in `Scores.best_is_clear`. They may be of different scenes.
 
-        A shot leads only by what is left after its allowance, unless it is `first` and he really took it.
+        A shot leads only by what is left after its allowance. With `first_taken` he really chose `first`,
+        so as a shot it needs none, and a shot that he refused for it needs the whole.
         """
         ahead, behind = (first, second) if first.points >= second.points else (second, first)
         lead = ahead.points - behind.points
-        if not behind.allowance and not (first_taken and ahead is first):  # two shots are flattered alike
-            lead -= ahead.allowance
+        if ahead.option == "shoot" != behind.option:  # two shots are flattered alike
+            refused = float(self.scores.shot_allowance[0]) * (ahead is second)
+            lead -= refused if first_taken else ahead.allowance
         return not (
             self.scores.trusted[0] and is_clear(lead, ahead.resampled_points - behind.resampled_points)
         )
@@ -128,7 +130,7 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
             },
             resampled_points=resampled[:, column],
             plausible=name == SCENE or bool(scores.plausible[0, column]),
-            allowance=float(scores.shot_allowance[0]) * (column == SHOOT),
+            allowance=float(scores.allowance_before_choice[0]) * (column == SHOOT),
             arrives=arrives.get(column),
         )
         for column, name in enumerate([*option_names(scene.handler), SCENE])

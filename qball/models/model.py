@@ -133,7 +133,7 @@ def mills_ratio(probability: np.ndarray) -> np.ndarray:
 def _refusal(probability: np.ndarray) -> np.ndarray:
     """How far below the shots that are taken lie those refused, in the unseen normal of `mills_ratio`.
 
-    Past an even chance it would grow again, and no open layup could be called best, so it stops there.
+    Past an even chance it would grow again without bound, on very few refusals, so it stops there.
     """
     share = np.minimum(probability, 0.5)
     return mills_ratio(share) / (1 - share)

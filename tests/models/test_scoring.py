@@ -92,6 +92,17 @@ def test_a_pass_is_worth_its_chance_of_arriving_times_its_reward(model, plain_sc
     )
 
 
+@pytest.mark.parametrize("motion", sense.MOTIONS)
+def test_the_obvious_is_called_best(model, motion):
+    family = sense.Family(model, motion)
+    at_rim, spots = family.around(1.5, 4), family.spots(family.around(18, 28))
+    spots[:, 4] = at_rim
+    layup = model.score(family.scenes(sense.cleared(family.spots(at_rim), at_rim, 9)))
+    lob = model.score(family.scenes(sense.cleared(spots, at_rim, 10)))
+    assert (layup.best_is_clear & (layup.best_option == SHOOT)).mean() > 0.95
+    assert (lob.best_is_clear & (lob.best_option == 4)).mean() > 0.75
+
+
 def test_a_batch_scores_as_its_scenes_do_alone(model, scenes):
     many = scenes[np.arange(2500) % len(scenes)]
     np.testing.assert_allclose(

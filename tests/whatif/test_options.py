@@ -64,7 +64,7 @@ def test_too_close_means_within_the_critics_disagreement(model, closeout):
     assert appraisal.too_close(steady, worth(1.2, 1.05, 1.2, 1.35))
     assert appraisal.too_close(steady, worth(1.05, 1.04, 1.05, 1.06))
     assert not appraisal.too_close(steady, worth(1.2, 1.19, 1.2, 1.21))
-    shot = replace(worth(1.3, 1.3, 1.3, 1.3), allowance=0.3)
+    shot = replace(worth(1.3, 1.3, 1.3, 1.3), option="shoot", allowance=0.3)
     assert appraisal.too_close(shot, steady)
     assert appraisal.too_close(steady, shot, first_taken=True)
     assert not appraisal.too_close(shot, steady, first_taken=True)

@@ -162,7 +162,8 @@ def test_the_map_stays_in_bounds_and_greys_what_nobody_does(model, closeout):
     assert spots.x.min() >= 0
     assert 0 <= spots.y.min() < spots.y.max() <= court.WIDTH
     drawn = np.isfinite(spots.values["expected_points"])
-    assert spots.unfamiliar[drawn & (spots.x > 60)].mean() > 0.8  # a defender alone in the far half
+    assert (deep := drawn & (spots.x > 67)).sum() > 10  # nearer, real defenders do trail a fast break
+    assert spots.unfamiliar[deep].all()
     assert not spots.unfamiliar[np.abs(spots.y - 39).argmin(), np.abs(spots.x - 6.5).argmin()]
 
 
