@@ -33,7 +33,9 @@ class Shown:
             games = f"The {games} that the model was trained and tested on"
         else:
             games = f"The {games} that the model was trained on"
-        which = "" if source.first_quarters == source.games else f"in {source.first_quarters:,} games, "
+        which = (
+            "" if source.first_quarters == source.games else f"in {counted(source.first_quarters, 'game')}, "
+        )
         quarters = f"{which}first quarters only" if source.first_quarters else ""
         if source.tracked is None:
             amount = f"{source.possessions:,} tracked possessions"
