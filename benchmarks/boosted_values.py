@@ -31,10 +31,9 @@ class Tuned:
     """The best of `tries` settings by validation error, each stopped early."""
 
     def __init__(self, training: Examples, validation: Examples, tries: int, **searched: list[Any]) -> None:
-        sets = (
-            lightgbm.Dataset(*training, params={"feature_pre_filter": False}),
-            lightgbm.Dataset(*validation),
-        )
+        sets = [
+            lightgbm.Dataset(*each, params={"feature_pre_filter": False}) for each in (training, validation)
+        ]
 
         def fit(settings: dict[str, Any], seed: int = 0) -> lightgbm.Booster:
             stop = lightgbm.early_stopping(40, verbose=False)

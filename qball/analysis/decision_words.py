@@ -17,7 +17,6 @@ _SPOTS = {
     "mid_range": "at mid-range",
     "corner": "in the corner",
     "three": "for three",
-    "far": "up the floor",
     CUTTING: "cutting to the rim",
 }
 _SHOTS = {
@@ -42,15 +41,16 @@ def what_he_did(decision: Any, name: Name) -> str:
     """As in "Curry drives, draws two and finds Bogut open at the rim"."""
     who = name(decision.player_id)
     if decision.turnover and decision.action == "pass":
-        return f"{who}’s pass to {name(decision.receiver_id)} is lost"
+        return f"{who}’s pass is lost"  # whom it was meant for is only a guess
     if decision.turnover:
         return f"{who} turns it over{'' if decision.tracked else ', after the tracking stops'}"
     drives = drove(decision.drive_feet)
     if decision.action == "shoot":
-        return f"{who} {'drives and ' * drives}shoots {_SHOTS[decision.spot]}"
+        shot = "draws a foul" if decision.free_throws else f"shoots {_SHOTS[decision.spot]}"
+        return f"{who} {'drives and ' * drives}{shot}"
     steps = ["drives"] * drives + ["draws two"] * (decision.defenders_drawn >= 2)
     last = f"passes to {name(decision.receiver_id)}"
-    if decision.advantage > 0 and decision.spot != "far" and is_open(decision.open_feet, decision.spot):
+    if decision.advantage > 0 and is_open(decision.open_feet, decision.spot):
         last = f"finds {name(decision.receiver_id)} open {_SPOTS[decision.spot]}"
     elif decision.spot == "rim":
         last += " at the rim"
@@ -71,7 +71,7 @@ def what_it_was_worth(decision: Any) -> str:
     if decision.action == "shoot":
         foul = ", with the foul" * (decision.free_throws > 0)
         return f"Worth {credit(decision):.2f}{foul}"
-    if decision.action == "hold":
+    if decision.turnover:
         return f"The possession was worth {decision.cost or decision.value:.2f}"
     words = f"Worth {decision.value:.2f}"
     if decision.arrives > 0:
@@ -89,7 +89,7 @@ def the_rival(decision: Any, name: Name) -> str:
     receiver, spot = name(decision.best_other_receiver_id), decision.best_other_spot
     if is_open(decision.best_other_open_feet, spot):
         return f"{receiver} was open {_SPOTS[spot]}: {worth}"
-    return f"A pass to {receiver}{f', {_SPOTS[spot]}' * (spot == CUTTING)}: {worth}"
+    return f"A pass to {receiver}{f', {_SPOTS[CUTTING]}' * (spot == CUTTING)}: {worth}"
 
 
 def the_verdict(decision: Any, name: Name) -> str:

@@ -130,8 +130,8 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
 
 
 def is_open(open_feet: Any, spot: Any) -> Any:
-    """For one decision's values, or for columns of them."""
-    return (open_feet >= _OPEN_FEET) | (
+    """For one decision's values, or for columns of them. A man far from the rim is always left alone."""
+    return ((open_feet >= _OPEN_FEET) & (spot != "far")) | (
         (open_feet >= _OPEN_AT_RIM_FEET) & ((spot == "rim") | (spot == CUTTING))
     )
 

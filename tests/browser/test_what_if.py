@@ -72,7 +72,7 @@ def test_it_fits_a_laptop_and_a_drag_reaches_the_table_the_explanation_and_the_l
     expect(page.get_by_text("Defenders do not react to a drag")).to_be_in_viewport()
     expect(court.locator("[data-halo]")).to_have_count(10)
     waterfall = page.locator(".js-plotly-plot")
-    expect(waterfall).to_contain_text("Thompson has the ball")
+    expect(waterfall).to_contain_text("Thompson with the ball")
     for part in (court, waterfall):
         box = part.bounding_box()
         assert box["y"] + box["height"] <= LAPTOP["height"]
