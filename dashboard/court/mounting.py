@@ -1,7 +1,7 @@
 """What the replay and the still court both need: a component around a module of `web/`, and who is who."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,16 @@ def component(module: str, *styles: str) -> ComponentRenderer:
     """The component that `web/<module>.js` draws, with the shared style sheet and these others."""
     css = "".join((WEB / name).read_text("utf-8") for name in ("court.css", *styles))
     return st.components.v2.component(f"qball_{module}", js=LOADER.replace("MODULE", module), css=css)
+
+
+def on_report(key: str, name: str, hear: Callable[[Any], object]) -> Callable[[], None]:
+    """A component's callback. A report that is sent as the viewer leaves the page finds its state gone."""
+
+    def callback() -> None:
+        if key in st.session_state:
+            hear(st.session_state[key][name])
+
+    return callback
 
 
 def kit(team_id: int | None) -> dict[str, str]:

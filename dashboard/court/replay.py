@@ -5,7 +5,7 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.court import payloads
-from dashboard.court.mounting import GEOMETRY, component
+from dashboard.court.mounting import GEOMETRY, component, on_report
 from dashboard.replaying import Viewer
 from qball.analysis.replay import scene_numbers
 from qball.errors import ModelError
@@ -50,8 +50,8 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
     _replay(
         key=key,
         data=data,
-        on_view_change=lambda: viewer.hear(st.session_state[key]["view"]),
-        on_command_change=lambda: viewer.hear(st.session_state[key]["command"]),
+        on_view_change=on_report(key, "view", viewer.hear),
+        on_command_change=on_report(key, "command", viewer.hear),
     )
 
 
@@ -62,7 +62,7 @@ def possession_list(viewer: Viewer, key: str = "replay_possessions") -> None:
     _possessions(
         key=key,
         data={"rows": playhead.sent["possessions"], "current": playhead.possession_id},
-        on_pick_change=lambda: viewer.open_possession(st.session_state[key]["pick"]),
+        on_pick_change=on_report(key, "pick", viewer.open_possession),
     )
 
 

@@ -8,8 +8,9 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO
 
@@ -26,18 +27,13 @@ def run(job: Job, work: Callable[..., list[Outcome]]) -> list[Outcome] | None:
     """The outcomes of `work(progress=...)`, or None if the job was stopped first."""
     command = [sys.executable, "-P", "-m", "dashboard.jobs.worker", str(os.getpid())]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    with (
-        psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process,
-        ThreadPoolExecutor(1) as listener,
-    ):
+    with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process:
         process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + _NICENESS))
         with process.stdin:
             pickle.dump(work, process.stdin)
-        heard = listener.submit(_listen, job, process.stdout)
-        while wait([heard], POLL_SECONDS).not_done:
-            if job.should_stop:
-                _kill(process)
-    if (outcomes := heard.result()) is not None or job.should_stop:
+        threading.Thread(target=_kill_when_stopped, args=(job, process), daemon=True).start()
+        outcomes = _listen(job, process.stdout)
+    if outcomes is not None or job.should_stop:
         return outcomes
     cause = UNEXPECTED if process.returncode == 1 else "It was killed, perhaps for lack of memory."
     raise LibraryError(f"The {job.kind} stopped early, and the games that were done are safe. {cause}")
@@ -52,8 +48,12 @@ def _listen(job: Job, reports: IO[bytes]) -> list[Outcome] | None:
     return report
 
 
-def _kill(process: psutil.Process) -> None:
+def _kill_when_stopped(job: Job, process: psutil.Popen) -> None:
     """With the workers that it started."""
+    while not job.should_stop:
+        if job.finished:
+            return
+        time.sleep(POLL_SECONDS)
     with suppress(psutil.NoSuchProcess):
         for member in (process, *process.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):

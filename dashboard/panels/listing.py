@@ -147,12 +147,12 @@ def show(
         return pick.get("index") in range(len(rows)) and pick.get("key") == _key(rows[pick["index"]])
 
     def on_pick() -> None:
-        if is_meant(pick := state[key].get("pick") or {}) and pick.get("action") in handlers:
+        if is_meant(pick := state.get(key, {}).get("pick") or {}) and pick.get("action") in handlers:
             handlers[pick["action"]](pick["index"])
 
     def on_resume() -> None:
         """After a restart, next and previous follow the list as they did."""
-        if not viewer.queue and is_meant(pick := state[key].get("resume") or {}):
+        if not viewer.queue and is_meant(pick := state.get(key, {}).get("resume") or {}):
             viewer.queue, viewer.place = _queue_from(viewer, rows, pick["index"])
 
     shown = [

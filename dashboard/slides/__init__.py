@@ -37,7 +37,7 @@ def show(deck: list[str], key: str, on_click: Callable[[Click], None] | None = N
     from qball.figures.theme import LIGHT_TO_DARK
 
     def clicked() -> None:
-        if on_click is not None and (click := st.session_state[key].get("click")):
+        if on_click is not None and (click := st.session_state.get(key, {}).get("click")):
             on_click(Click(str(click["name"]), float(click["across"]), float(click["down"])))
 
     # Plotly keeps its styles in the document's head, which a shadow root would hide from it.

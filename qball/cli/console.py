@@ -58,7 +58,7 @@ def report(outcomes: list[Outcome]) -> None:
         if outcome.refused:
             say(outcome.message)
         elif len(outcomes) <= _LISTED:
-            say(f"{outcome.status.capitalize()} {outcome.message}")
+            say(outcome.line)
     if len(outcomes) > 1:
         counts = Counter(outcome.status for outcome in outcomes)
         say(", ".join(f"{count} {status}" for status, count in counts.items()) + ".")

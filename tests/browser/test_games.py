@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import threading
 from dataclasses import replace
 
@@ -101,7 +102,7 @@ def test_one_click_gets_a_real_game_whatever_the_viewer_does_meanwhile(serve, pa
     expect(page).to_have_url(re.compile(f"game={FIRST_GAME_ID}"))  # he waited, so it opens by itself
 
 
-def test_a_download_can_be_cancelled_by_the_owner_alone_and_its_end_spares_a_dialog(serve, page, mirror):
+def test_a_download_obeys_the_owner_alone_spares_a_dialog_and_ends_with_the_app(serve, page, mirror):
     qball.fetch(FIRST_GAME_ID, **mirror.options)
     app = serve(QBALL_SOURCE=mirror.url, QBALL_CATALOGUE=str(mirror.catalogue))
     released, tray = threading.Event(), page.get_by_test_id("jobs")
@@ -145,3 +146,14 @@ def test_a_download_can_be_cancelled_by_the_owner_alone_and_its_end_spares_a_dia
     expect(page.get_by_text(f"Imported {SECOND}")).to_be_visible()
     tray.get_by_role("button", name="Dismiss").click()
     expect(tray).to_be_hidden()
+
+    Library().remove(SECOND)
+    mirror.faults[archive_path(SECOND)] = ["stalled"]
+    page.get_by_role("tab", name="Public games").click()
+    page.get_by_role("button", name="Download all 2").click()
+    assert mirror.stalled.wait(120)
+    page.close()
+    server = psutil.Process(app.pid)
+    workers = server.children(recursive=True)
+    server.send_signal(signal.SIGINT)
+    assert psutil.wait_procs([server, *workers], timeout=30)[1] == []

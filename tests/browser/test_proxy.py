@@ -2,8 +2,11 @@
 
 import re
 
+import httpx
 import pytest
 from playwright.sync_api import expect
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from tests.browser.driving import PUBLIC_NAME, drag, running_app, settled, unused_port
 from tests.proxy import running_nginx
@@ -63,3 +66,13 @@ def test_a_proxy_may_keep_the_host_and_the_sub_path(page, proxied):
 def test_the_owner_keeps_localhost_and_his_rights(page, proxied):
     page.goto(f"{proxied[0].url.replace('127.0.0.1', 'localhost')}/games")
     assert offers_changes(page)
+
+
+def test_a_name_in_streamlits_own_settings_is_served_and_an_unknown_one_is_told_what_to_do(proxied):
+    app = proxied[0]
+    for name in ("older.test", "unknown.test"):
+        answer = httpx.get(app.url, headers={"host": name}, trust_env=False)
+        assert ("--public-url" in answer.text) == (answer.status_code == 403) == (name == "unknown.test")
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"{app.url.replace('http', 'ws')}/_stcore/stream", origin="http://unknown.test", proxy=None)
+    assert "Refused a page at 'http://unknown.test'" in app.log.read_text("utf-8")

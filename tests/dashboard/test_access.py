@@ -81,3 +81,12 @@ def test_a_public_url_is_read_as_a_browser_would_write_it(monkeypatch):
         "https://film.test/Club",
         "http://film.test:8080",
     ]
+
+
+def test_saved_work_refuses_a_viewer_without_the_right(monkeypatch):
+    shell.saved_work().add("Film", [])
+    monkeypatch.setattr(shell, "can_change_library", lambda: False)
+    (playlist,) = shell.saved_work().playlists()
+    with pytest.raises(LibraryError, match="can change the library"):
+        shell.saved_work().delete_playlist(playlist.playlist_id)
+    assert shell.saved_work().playlists() == [playlist]

@@ -84,10 +84,11 @@ function connect() {
   };
   socket.onclose = () => {
     socket = null;
-    // Otherwise there is nothing to follow until the page runs again.
-    if (state.jobs.some((job) => job.state === "running" && job.kind !== "scoring")) {
-      setTimeout(connect, RETRY_MS);
-    }
+    const running = state.jobs.filter((job) => job.state === "running");
+    for (const job of running) job.title = "Waiting for Q-Ball's server";
+    draw();
+    // With no download or import to follow, the next run of the page connects soon enough.
+    if (running.some((job) => job.kind !== "scoring")) setTimeout(connect, RETRY_MS);
   };
 }
 
