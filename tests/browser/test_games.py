@@ -34,14 +34,14 @@ def mirror(tmp_path):
 
 def test_upload_report_add_play_by_play_and_remove(serve, page):
     game = files.sample_game()
-    game = replace(game, teams=(replace(game.teams[0], abbreviation="<b>*L*</b>"), game.teams[1]))
+    game = replace(game, teams=(replace(game.teams[0], abbreviation="<b>*L*"), game.teams[1]))
     page.goto(f"{serve().url}/games")
     page.get_by_role("tab", name="Upload").click()
     page.locator("input[type=file]").set_input_files(
         [upload("game.json", files.raw_json(game)), upload("__bad__.json", b"{")]
     )
     expect(page.get_by_text("__bad__.json: its JSON is damaged")).to_be_visible()
-    expect(page.get_by_text("Imported 0029900001 GSW at <b>*L*</b>")).to_be_visible()
+    expect(page.get_by_text("Imported 0029900001 GSW at <b>*L*")).to_be_visible()
 
     page.get_by_role("tab", name="Your library").click()
     expect(page.get_by_text("its results are unknown")).to_be_visible()
