@@ -73,4 +73,4 @@ def _rows(figure: RatedFigure, order: str | None) -> listing.Rows:
     game_ids = frozenset(info.game_id for info in rankable(shell.library()))
     found = _plays_behind(figure, indexing.season().snapshot(), game_ids).iloc[:: -1 if order == WORST else 1]
     plain, decimals = listing.possession_rows(found), 2 if figure.is_credit else 0
-    return listing.Rows(found, lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))
+    return listing.Rows(plain.table, lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))

@@ -128,11 +128,12 @@ def _ends(log: pd.DataFrame, possessions: pd.DataFrame, touches: pd.DataFrame) -
     logged = logged[logged["player_id"] == ends["player_id"][logged.index]]
     logged = logged.loc[~logged.index.duplicated(), ["possession_id", "player_id", "defender_id"]]
     last_touches = touches[touches["ending"]].set_index(["possession_id", "player_id"])
-    seen = logged.join(last_touches, on=["possession_id", "player_id"]).reindex(ends.index)
+    to_the_end = logged[logged["defender_id"] > 0]  # with no nearest defender, the tracking stopped before it
+    seen = to_the_end.join(last_touches, on=["possession_id", "player_id"]).reindex(ends.index)
 
     opens = ~free_throw | trip
     follows = ~opens & (ends["player_id"] == ends["player_id"].shift())
-    possession = seen["possession_id"].fillna(NOBODY).mask(follows).ffill()
+    possession = logged["possession_id"].reindex(ends.index).fillna(NOBODY).mask(follows).ffill()
     return ends[["kind", "player_id", "other_player_id", "points"]].assign(
         possession_id=possession,
         attempt=shot | trip,

@@ -91,6 +91,16 @@ def test_a_play_that_is_not_tracked_is_credited_from_the_log(model):
     assert found[WING, "shot_making"] + found[WING, "shot_selection"] == pytest.approx(2.2, abs=0.1)
 
 
+def test_a_shot_that_the_tracking_stops_short_of_is_not_valued_where_it_stopped(model):
+    def selection(x):
+        script = Script().stand(GUARD, x, 25).hold(GUARD, 4).cut(8)
+        script.log("shot", GUARD, "jump_shot", value=3, points=3).cut(8).change_ends(1).hold(11)
+        return credits(script, model)[GUARD, "shot_selection"]
+
+    assert selection(45) == pytest.approx(selection(30))
+    assert selection(45) > 0
+
+
 def test_a_play_whose_ten_are_unknown_is_credited_to_nobody(model):
     script = Script().hold(GUARD, 0.2).log("period_start", 0)
     script.period = 2
