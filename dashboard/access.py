@@ -17,8 +17,18 @@ from starlette.websockets import WebSocketClose
 from qball.errors import InputError
 
 ALLOW_CHANGES, READ_ONLY, PUBLIC_URL = "QBALL_ALLOW_CHANGES", "QBALL_READ_ONLY", "QBALL_PUBLIC_URL"
-_FORWARDING = ("forwarded", "x-forwarded-", "x-original-", "via", "x-real-ip", "x-client-ip")
-_FORWARDING += ("cf-connecting-ip", "true-client-ip", "tailscale-")
+# How the names of the headers begin that proxies and tunnels add.
+_FORWARDING = (
+    "forwarded",
+    "x-forwarded-",
+    "x-original-",
+    "via",
+    "x-real-ip",
+    "x-client-ip",
+    "cf-connecting-ip",
+    "true-client-ip",
+    "tailscale-",
+)
 _COMPONENT_FOLDERS = ("court", "slides", "plotly")
 # A sub-path with one of these names could not be told from the app's own files.
 _OWN_FOLDERS = ("_stcore", "static", "media", *_COMPONENT_FOLDERS)

@@ -24,9 +24,8 @@ def show(games: list[GameInfo]) -> None:
                 _confirm_removal(game_id, f"Game {game_id}")
     if not games:
         st.subheader("No games yet")
-        st.write(
-            "Until there is one, Replay shows scripted plays. Pick **Public games**, or **Upload** a file."
-        )
+        advice = "Pick **Public games**, or **Upload** a file." if shell.can_change_library() else ""
+        st.write(f"Until there is one, Replay shows scripted plays. {advice}")
         getting.real_game_button(with_outcome=False)  # outcomes are on top of this page
         return
     by_id = {info.game_id: info for info in games}

@@ -45,7 +45,7 @@ def certificate_fault(error: BaseException | None) -> str | None:
     """Why a certificate was not trusted, if that is what caused `error`."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
-    return error.verify_message.rstrip(".") if error else None
+    return error.verify_message.rstrip(".") if isinstance(error, ssl.SSLCertVerificationError) else None
 
 
 def _proxy_for(url: httpx.URL) -> str | None:
