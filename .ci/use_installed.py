@@ -72,7 +72,7 @@ def check_pages() -> None:
     """Each page draws with the dependencies that the wheel declares, and no others."""
     sys.path.insert(0, str(APP_ROOT))
     dashboard = APP_ROOT / "dashboard"
-    pages = re.findall(r'"(views/\w+\.py)"', (dashboard / "main.py").read_text("utf-8"))
+    pages = re.findall(r'"(\w+/page\.py)"', (dashboard / "main.py").read_text("utf-8"))
     assert pages, "no page was found"
     for page in pages:
         app = AppTest.from_file(str(dashboard / "main.py"), default_timeout=300).run()

@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from qball.analysis.choices import find_choices
 from qball.analysis.decisions import judge
+from qball.analysis.decisions.choices import find_choices
 from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
 from qball.library.store import Library
 from qball.models.bundle import load_model

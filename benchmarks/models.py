@@ -10,11 +10,11 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
 from benchmarks import boosted_values, boosting
+from qball.league import known_players
 from qball.library.outcomes import no_progress
 from qball.library.store import Library
 from qball.models.bundle import load_model
 from qball.models.model import Model
-from qball.readers.league import known_players
 from qball.training.decisions import Decisions
 from qball.training.evaluation import TASKS, earned_points, log_losses
 from qball.training.metrics import by_games, skill_over, value_scores

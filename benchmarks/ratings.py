@@ -13,13 +13,13 @@ import pandas as pd
 
 import qball
 from benchmarks.common import real_data
-from qball.analysis.full_possessions import DEFENDERS, LINEUP, full_possessions
-from qball.analysis.player_ratings import PRIORS, SIDES, rate_players
-from qball.analysis.ranking_source import rankable
-from qball.analysis.ratings import Ratings, library_ratings, rate
+from qball.analysis.rankings.player_ratings import PRIORS, SIDES, rate_players
+from qball.analysis.rankings.ratings import Ratings, library_ratings, rate
+from qball.analysis.rankings.shrinkage import Z_95
+from qball.analysis.rankings.source import rankable
 from qball.analysis.season import Season
-from qball.analysis.shrinkage import Z_95
-from qball.analysis.value_added import OFFENSE_PARTS, PARTS, value_added
+from qball.analysis.season.full_possessions import DEFENDERS, LINEUP, full_possessions
+from qball.analysis.season.value_added import OFFENSE_PARTS, PARTS, value_added
 from qball.game import NOBODY
 from qball.library.store import Library
 from qball.models.bundle import Model, load_model

@@ -23,17 +23,17 @@ import qball
 from benchmarks.common import real_data
 from benchmarks.court import PATIENCE_MS, open_page
 from qball.analysis.find import Filter, find
-from qball.analysis.frames import frames_table
-from qball.analysis.game_scores import score_game
-from qball.analysis.rankings import Rankings
-from qball.analysis.score_cache import ScoreCache
+from qball.analysis.rankings.paper import Rankings
 from qball.analysis.season import Season
+from qball.analysis.season.cache import ScoreCache
+from qball.analysis.season.frames import frames_table
+from qball.analysis.season.game_scores import score_game
+from qball.league import elapsed
 from qball.library import stored
 from qball.library.store import GameInfo, Library
 from qball.models.bundle import load_model
 from qball.models.card import read_card
 from qball.paths import model_folder
-from qball.readers.clocks import elapsed
 from tests.browser.driving import chromium_path, running_app, settled
 
 SEASON_GAMES = 631

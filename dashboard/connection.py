@@ -1,8 +1,8 @@
-"""Lets an open page carry on after the server restarts. `court/web/connection.js` says how."""
+"""Lets an open page carry on after the server restarts. `web/shared/connection.js` says how."""
 
 import streamlit as st
 
-from dashboard.court.mounting import component
+from dashboard.components.mounting import component
 
 _KEY = "connection"
 
@@ -10,7 +10,9 @@ _KEY = "connection"
 def watch() -> None:
     """The first thing on every page."""
     heard = st.session_state.get(_KEY, {}).get("reconnection")
-    mounted = component("connection")(key=_KEY, data={"heard": heard}, on_reconnection_change=lambda: None)
+    mounted = component("shared/connection")(
+        key=_KEY, data={"heard": heard}, on_reconnection_change=lambda: None
+    )
     if mounted.get("reconnection") != heard:  # a new session reads a component's state only by mounting it
         st.rerun()
 

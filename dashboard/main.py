@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from dashboard import address, connection, getting, indexing, server, shell
-from dashboard.jobs import tray
+from dashboard import address, connection, server, shell
+from dashboard.games import imports
+from dashboard.jobs import scoring, tray
 from qball.errors import QBallError
 from qball.paths import ASSETS
 
@@ -13,13 +14,13 @@ def main() -> None:
     st.set_page_config(page_icon=(ASSETS / "icon.svg").read_text("utf-8"), layout="wide")
     st.logo((ASSETS / "logo.svg").read_text("utf-8"), size="large")
     pages = [
-        st.Page("views/replay.py", title="Replay", default=True),
-        st.Page("views/what_if.py", title="What-if", url_path="what-if"),
-        st.Page("views/factors.py", title="Factors", url_path="factors"),
-        st.Page("views/players.py", title="Players", url_path="players"),
-        st.Page("views/rankings.py", title="Rankings", url_path="rankings"),
-        st.Page("views/games.py", title="Games", url_path="games"),
-        st.Page("views/model.py", title="Model", url_path="model"),
+        st.Page("replay/page.py", title="Replay", url_path="replay", default=True),
+        st.Page("what_if/page.py", title="What-if", url_path="what-if"),
+        st.Page("factors/page.py", title="Factors", url_path="factors"),
+        st.Page("players/page.py", title="Players", url_path="players"),
+        st.Page("rankings/page.py", title="Rankings", url_path="rankings"),
+        st.Page("games/page.py", title="Games", url_path="games"),
+        st.Page("model/page.py", title="Model", url_path="model"),
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
@@ -27,9 +28,9 @@ def main() -> None:
     shell.apply_style()
     connection.watch()
     tray.show()
-    getting.open_awaited_game()
+    imports.open_awaited_game()
     try:
-        with indexing.page_run():
+        with scoring.page_run():
             page.run()
     except QBallError as error:
         shell.show_error(error)

@@ -96,7 +96,7 @@ def _move(player_id: str, x: str, y: str) -> tuple[int, float, float]:
 def open_replay(moment: Moment, then: Sequence[Moment] = ()) -> NoReturn:
     """Go to Replay at `moment`, from any page or from Replay itself. `then` play after it, in order."""
     st.session_state[REQUESTED] = [moment, *then]
-    st.switch_page("views/replay.py")
+    st.switch_page("replay/page.py")
 
 
 def default_game_id() -> str:

@@ -49,8 +49,7 @@ OPTIONS: dict[str, Any] = {
     "routes": [
         WebSocketRoute("/court/live", live.serve),
         WebSocketRoute("/court/jobs", feed.serve),
-        Mount("/court", FreshFiles(directory=Path(__file__).parent / "court" / "web")),
-        Mount("/slides", FreshFiles(directory=Path(__file__).parent / "slides" / "web")),
+        Mount("/web", FreshFiles(directory=Path(__file__).parent / "components" / "web")),
         Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
     ],
     "middleware": [Middleware(access.Gate)],

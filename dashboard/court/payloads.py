@@ -8,14 +8,14 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from dashboard.court.mounting import kits, people
-from qball.analysis import decision_words
+from dashboard.components.mounting import kits, people
+from qball.analysis.decisions import words
 from qball.analysis.replay import DECIMALS, Clip, shown_numbers
-from qball.analysis.scoreboard import score_at
-from qball.analysis.untracked import stops_early
-from qball.analysis.wording import clock_text
+from qball.analysis.replay.scoreboard import score_at
+from qball.analysis.replay.untracked import stops_early
 from qball.demo import DEMO_GAME_ID, playbook
 from qball.game import SHOT_TYPES, Game, Plays
+from qball.league import clock_text
 from qball.plays.rewards import TURNOVER_REWARD
 from qball.scene import FORMAT, LAGS
 
@@ -26,7 +26,7 @@ UNKNOWN = np.iinfo(np.int16).min
 
 
 def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None) -> str:
-    """The `ClipData` of `web/clip.js`."""
+    """The `ClipData` of `web/court/clip.js`."""
     possession, tracking = plays.possessions.iloc[clip.possession_id], game.tracking
     actions = plays.actions[plays.actions["possession_id"] == clip.possession_id]
     side = int(possession["side"])
@@ -79,7 +79,7 @@ def clip_json(game: Game, plays: Plays, clip: Clip, seen: frozenset[int] | None)
 
 
 def scores_json(game: Game, clip: Clip, scores: Scores | None, no_verdicts: str) -> str:
-    """The `ClipScores` of `web/clip.js`. A clip in which nobody holds the ball has no scores."""
+    """The `ClipScores` of `web/court/clip.js`. A clip in which nobody holds the ball has no scores."""
     numbers: dict[int, Any] = {}
     curves: dict[str, list[float]] = {"points": [], "q_ball": []}
     if scores is not None:
@@ -101,23 +101,23 @@ def scores_json(game: Game, clip: Clip, scores: Scores | None, no_verdicts: str)
 
 
 def _decisions(game: Game, clip: Clip, scores: Scores) -> list[dict[str, Any]]:
-    name = decision_words.namer(game.players)
+    name = words.namer(game.players)
     return [
         {
             "row": decision.row,
             "release_row": decision.release_row,
             "verdict": decision.verdict,
-            "text": decision_words.what_he_did(decision.judged, name),
-            "worth": decision_words.what_it_was_worth(decision.judged),
-            "judgement": decision_words.the_verdict(decision.judged, name),
-            "figure": decision_words.gain(decision.judged),
+            "text": words.what_he_did(decision.judged, name),
+            "worth": words.what_it_was_worth(decision.judged),
+            "judgement": words.the_verdict(decision.judged, name),
+            "figure": words.gain(decision.judged),
         }
         for decision in clip.decisions(scores)
     ]
 
 
 def possessions_json(game: Game, plays: Plays) -> str:
-    """The rows of `web/possessions.js`."""
+    """The rows of `web/lists/possessions.js`."""
     columns = (plays.possessions[name].tolist() for name in ("period", "start_clock", "side", "points"))
     worn = kits(*(team.team_id for team in game.teams))
     return _json(

@@ -9,13 +9,13 @@ import numpy as np
 import streamlit as st
 
 from dashboard import shell
-from dashboard.court.mounting import GEOMETRY, component, kits, people
+from dashboard.components.mounting import GEOMETRY, component, kits, people
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
 from qball.game import Player
 from qball.scene import Scene
 
-_still = component("still")
+_still = component("court/still")
 
 
 class CourtEdit(msgspec.Struct, frozen=True):

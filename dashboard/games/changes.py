@@ -4,7 +4,8 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard import getting, shell
+from dashboard import shell
+from dashboard.games import imports
 from dashboard.jobs import runner
 from dashboard.jobs.runner import Job
 
@@ -25,7 +26,7 @@ def show_outcomes() -> None:
     if finished:
         with st.container(horizontal=True):
             with st.container():
-                getting.show([outcome for job in finished for outcome in job.outcomes])
+                imports.show([outcome for job in finished for outcome in job.outcomes])
             st.button("Dismiss", on_click=_dismiss_shown)
 
 

@@ -4,7 +4,8 @@ import html
 
 import streamlit as st
 
-from dashboard import getting, shell
+from dashboard import shell
+from dashboard.games import imports
 from dashboard.games.changes import NEWEST, fresh, move_on, table_height
 from dashboard.jobs import changes
 from qball.errors import QBallError
@@ -26,7 +27,7 @@ def show(games: list[GameInfo]) -> None:
         st.subheader("No games yet")
         advice = "Pick **Public games**, or **Upload** a file." if shell.can_change_library() else ""
         st.write(f"Until there is one, Replay shows scripted plays. {advice}")
-        getting.real_game_button(with_outcome=False)  # outcomes are on top of this page
+        imports.real_game_button(with_outcome=False)  # outcomes are on top of this page
         return
     by_id = {info.game_id: info for info in games}
     if (wanted := state.pop(NEWEST, None)) in by_id:
@@ -46,7 +47,7 @@ def show(games: list[GameInfo]) -> None:
                 label_visibility="collapsed",
             )
             if st.button("Replay", type="primary", icon=":material/play_arrow:"):
-                st.switch_page("views/replay.py", query_params={"game": chosen})
+                st.switch_page("replay/page.py", query_params={"game": chosen})
             if shell.can_change_library():
                 _play_by_play_upload(by_id[chosen])
                 if st.button("Remove", icon=":material/delete:"):

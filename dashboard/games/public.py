@@ -7,10 +7,10 @@ import streamlit as st
 from dashboard import shell
 from dashboard.games.changes import fresh, move_on, table_height
 from dashboard.jobs import changes
+from qball.league import TEAMS
 from qball.library.quality import minutes, rate
 from qball.library.store import GameInfo
 from qball.readers.catalogue import CREDIT, PublicGame, public_games, select
-from qball.readers.league import TEAMS
 
 _MEGABYTES_A_GAME = 6
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard.court.mounting import LOADER, WEB
+from dashboard.components.mounting import LOADER, WEB
 from dashboard.moments import Moment, open_replay
 
-_SCRIPT, _STYLE = LOADER.replace("MODULE", "tray"), (WEB / "tray.css").read_text("utf-8")
+_SCRIPT, _STYLE = LOADER.replace("MODULE", "tray/tray"), (WEB / "tray" / "tray.css").read_text("utf-8")
 
 
 def show() -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import streamlit as st
 
-from dashboard import slides
-from qball.analysis.team_scoring import FEWEST_TEAMS, Comparison
+from dashboard.components import slides
+from qball.analysis.rankings.team_scoring import FEWEST_TEAMS, Comparison
 from qball.analysis.wording import number
 
 PAPER_CORRELATION = 0.622

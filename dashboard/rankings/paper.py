@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dashboard import tables
-from dashboard.panels.find import open_find
+from dashboard.components import tables
 from dashboard.rankings import correlation, parts
 from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
+from dashboard.replay.panels.find import open_find
 from qball.analysis.find import Filter
-from qball.analysis.full_possessions import LINEUP
-from qball.analysis.impact import FOUR
-from qball.analysis.ordering import has_order, possible_ranks
-from qball.analysis.rankings import MINIMUM_SUBSTITUTION, Rankings
+from qball.analysis.rankings.impact import FOUR
+from qball.analysis.rankings.ordering import has_order, possible_ranks
+from qball.analysis.rankings.paper import MINIMUM_SUBSTITUTION, Rankings
+from qball.analysis.season.full_possessions import LINEUP
 
 _CLICK = "Here an offensive rebound starts a new possession. Click a row for its plays."
 _MEAN_STYLE, _IMPACT_STYLE = ".3f", "+z.3f"

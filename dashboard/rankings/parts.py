@@ -12,13 +12,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import shell, slides, tables
+from dashboard import shell
+from dashboard.components import slides, tables
 from dashboard.rankings.source import Shown
-from qball.analysis.full_possessions import LINEUP
-from qball.analysis.ordering import has_order, rank_ranges
-from qball.analysis.ratings import MINIMUM_POSSESSIONS
+from qball import league
+from qball.analysis.rankings.ordering import has_order, rank_ranges
+from qball.analysis.rankings.ratings import MINIMUM_POSSESSIONS
+from qball.analysis.season.full_possessions import LINEUP
 from qball.library.tables import csv_bytes
-from qball.readers import league
 
 LONGEST = 500  # rows on screen; the download has them all
 HEIGHT = "max(320px, 100dvh - 272px)"

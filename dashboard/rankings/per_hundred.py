@@ -9,16 +9,17 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import shell, tables
-from dashboard.panels.rated_plays import open_plays
+from dashboard import shell
+from dashboard.components import tables
 from dashboard.rankings import parts
 from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
-from qball.analysis.full_possessions import LINEUP
-from qball.analysis.player_ratings import SIDES
-from qball.analysis.ranking_source import rankable
-from qball.analysis.rated_plays import RatedFigure
-from qball.analysis.ratings import RAREST_CARRIED, Ratings
+from dashboard.replay.panels.rated_plays import open_plays
+from qball.analysis.rankings.player_ratings import SIDES
+from qball.analysis.rankings.rated_plays import RatedFigure
+from qball.analysis.rankings.ratings import RAREST_CARRIED, Ratings
+from qball.analysis.rankings.source import rankable
+from qball.analysis.season.full_possessions import LINEUP
 
 OVERALL, OFFENSE, DEFENSE = "Overall", "Offense", "Defense"
 # Each figure's heading, and what it means.
@@ -169,4 +170,4 @@ def _no_games(title: str) -> None:
         "Add games with play-by-play to your library to watch those."
     )
     if st.button("Get games", type="primary", icon=":material/download:"):
-        st.switch_page("views/games.py")
+        st.switch_page("games/page.py")

@@ -8,11 +8,12 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
-from dashboard import indexing, shell
-from qball.analysis.full_possessions import LINEUP
-from qball.analysis.ranking_source import damaged_games
-from qball.analysis.rankings import Rankings
-from qball.analysis.ratings import Ratings
+from dashboard import shell
+from dashboard.jobs import scoring
+from qball.analysis.rankings.paper import Rankings
+from qball.analysis.rankings.ratings import Ratings
+from qball.analysis.rankings.source import damaged_games
+from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.wording import counted, short_names
 
 _REASONS_SHOWN = 3
@@ -52,7 +53,7 @@ class Shown:
 
 def say_what_is_left_out() -> None:
     """The library's games that no ranking can count."""
-    if reasons := list(damaged_games(indexing.season()).values()):
+    if reasons := list(damaged_games(scoring.season()).values()):
         more = len(reasons) - _REASONS_SHOWN
         told = " ".join(reasons[:_REASONS_SHOWN]) + (f" And {more:,} more: see Games." if more > 0 else "")
         st.warning(shell.plain(f"{counted(len(reasons), 'game')} left out. {told}"))

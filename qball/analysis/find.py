@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from qball.analysis.game_scores import LINEUP
-from qball.analysis.untracked import ENDINGS, stops_early
+from qball.analysis.replay.untracked import ENDINGS, stops_early
+from qball.analysis.season.game_scores import LINEUP
 from qball.errors import InputError
 from qball.game import SHOT_TYPES
-from qball.readers.sightings import PERIOD_SECONDS, REGULAR_PERIODS
+from qball.league import PERIOD_SECONDS, REGULAR_PERIODS
 
 OVERTIME = REGULAR_PERIODS + 1  # as a period to search for, it means any overtime
 RESULTS = ("made", "missed", "turnover", "fouled")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
-from qball.analysis.decision_words import risk_and_reward
+from qball.analysis.decisions.words import risk_and_reward
 from qball.errors import InputError
 from qball.game import NOBODY, SHOOT, SHOT_TYPES
 from qball.scene import Scene, Scenes

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import pandas as pd
 from msgspec.structs import replace
 
-from qball.analysis.wording import clock_text
+from qball import league
 from qball.errors import LibraryError
+from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import Item
 from qball.library.store import DEMO_GAME_ID, Library
-from qball.readers import league
 
 _COLUMNS = ["position", "kind", "game_id", "date", "game", "team", "period", "clock", "end_clock"]
 _COLUMNS += ["game_clock", "end_game_clock", "possession_id", "description", "note"]

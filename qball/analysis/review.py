@@ -7,7 +7,7 @@ from typing import Literal
 import pandas as pd
 
 from qball.analysis.decisions import is_open
-from qball.analysis.game_scores import GameScores
+from qball.analysis.season.game_scores import GameScores
 
 Kind = Literal["costliest", "best", "missed"]
 

@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from qball import league
 from qball.game import Player
-from qball.readers import league
-from qball.readers.sightings import REGULAR_PERIODS
 from qball.text import one_line
 
 _FILE_NAME_LETTERS = 60
@@ -14,20 +13,6 @@ _SHORT_NAME_LETTERS = 26  # any longer, and it covers other players on the court
 _SUFFIX = re.compile(r",? (?:[JS]r\.?|II|III|IV)$")
 # A third word is nearly always part of the surname, as in Mbah a Moute. These have two given names instead.
 _SURNAMES = {"James Michael McAdoo": "McAdoo", "Luc Richard Mbah a Moute": "Mbah a Moute"}
-
-
-def period_name(period: int) -> str:
-    overtime = period - REGULAR_PERIODS
-    return f"Q{period}" if overtime < 1 else "OT" if overtime == 1 else f"{overtime}OT"
-
-
-def clock_text(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02d}"
-
-
-def when(period: int, clock: float) -> str:
-    return f"{period_name(period)} {clock_text(clock)}"
 
 
 def styled(value: float, style: str) -> str:

@@ -40,7 +40,7 @@ def train(
     roles = split_games(usable, [test] if isinstance(test, str) else test)
     _check_destination(folder)
 
-    from qball.analysis.rankings import trained_tables
+    from qball.analysis.rankings.paper import trained_tables
     from qball.models.bundle import save_model
     from qball.training.train import train_model
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from qball.analysis.decision_export import decisions_table
-from qball.analysis.frames import frames_table
-from qball.analysis.rankings import library_rankings
-from qball.analysis.ratings import library_ratings
+from qball.analysis.decisions.export import decisions_table
+from qball.analysis.rankings.paper import library_rankings
+from qball.analysis.rankings.ratings import library_ratings
 from qball.analysis.season import Season
+from qball.analysis.season.frames import frames_table
 from qball.errors import ModelError
 from qball.library.outcomes import Progress
 from qball.library.store import Library

@@ -9,10 +9,10 @@ import typer
 
 from qball.cli.console import say
 from qball.errors import LibraryError
+from qball.league import game_id_of
 from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo, Library
 from qball.readers.catalogue import public_games
-from qball.readers.league import game_id_of
 from qball.text import one_line
 
 

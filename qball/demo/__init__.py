@@ -6,7 +6,7 @@ from qball.demo.game import scripted_game, scripted_truth
 from qball.demo.playbook_files import read_playbook
 from qball.demo.plays import Play
 from qball.game import Game
-from qball.readers.league import DEMO_GAME_ID
+from qball.league import DEMO_GAME_ID
 
 __all__ = [
     "DEMO_GAME_ID",

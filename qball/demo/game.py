@@ -15,8 +15,8 @@ from qball.demo.records import play_by_play, truth
 from qball.demo.run import Run, run_plays
 from qball.errors import InputError
 from qball.game import Game, Player, Tracking
+from qball.league import DEMO_GAME_ID, TEAMS, known_players
 from qball.readers.clocks import SHOT_CLOCK_SECONDS, SPORTVU_FRAME_SECONDS
-from qball.readers.league import DEMO_GAME_ID, TEAMS, known_players
 
 FRAME_SECONDS_RANGE = (0.001, 1.0)
 

@@ -14,7 +14,7 @@ from qball.demo.playbook_files import rosters
 from qball.demo.plays import Pass, Touch
 from qball.demo.run import Run
 from qball.game import AWAY, HOME
-from qball.readers.sightings import PERIOD_SECONDS
+from qball.league import PERIOD_SECONDS
 
 SCORER_LAG_SECONDS = 0.8  # a real scorer is always a little late
 REBOUND_SECONDS = 1.0

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from qball import court
-from qball.analysis.surfaces import DEPTH
+from qball.analysis.factors.surfaces import DEPTH
 from qball.figures.slide import Box, Slide
 from qball.models.zones import zone_centres
 
@@ -45,7 +45,7 @@ def spot_at(across: float, down: float) -> tuple[float, float]:
 
 
 def draw_court(slide: Slide, box: Box, shares: np.ndarray, diverging: bool = False) -> None:
-    """A map of `qball.analysis.surfaces` under the court's lines."""
+    """A map of `qball.analysis.factors.surfaces` under the court's lines."""
     slide.heat(box, shares[:, ::-1], diverging)
     _draw_lines(slide, box)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from qball.analysis import surfaces
+from qball.analysis.factors import surfaces
 from qball.analysis.wording import counted, styled
 from qball.figures.courts import court_box, draw_court
 from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns

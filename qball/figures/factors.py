@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 import plotly.graph_objects as go
 
-from qball.analysis import factors, surfaces
+from qball.analysis import factors
+from qball.analysis.factors import surfaces
 from qball.analysis.players import LEAGUE, Habit, PlayerFactor, Tendencies
 from qball.errors import InputError
 from qball.figures.courts import court_box, draw_bubbles, draw_counts, draw_court, pixels

@@ -8,14 +8,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball.analysis.factors import times
+from qball.analysis.factors.surfaces import highlights
 from qball.analysis.players import ENOUGH_IN_AREA, LEAGUE, Tendencies, evidence, most_like
-from qball.analysis.surfaces import highlights
 from qball.figures.courts import court_box, draw_counts, draw_court
 from qball.figures.panels import Picture
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme
+from qball.league import TEAMS
 from qball.models.card import PlayerRecord
-from qball.readers.league import TEAMS
 
 _WIDEST_MAP, _ROW_HEIGHT = 254, 262
 _MIX_NAMES_WIDTH = 270

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from qball.analysis.ordering import any_separated, rank_ranges
-from qball.analysis.team_scoring import Comparison, Correlation
+from qball import league
+from qball.analysis.rankings.ordering import any_separated, rank_ranges
+from qball.analysis.rankings.team_scoring import Comparison, Correlation
 from qball.analysis.wording import number, opening, styled
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
 from qball.figures.theme import LIGHT, Theme, label
-from qball.readers import league
 
 TOP = 10
 _BOTTOM = 630

@@ -6,14 +6,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball import court
-from qball.analysis.key_moments import KeyMoment, key_moments
 from qball.analysis.replay import Clip
-from qball.analysis.untracked import stops_early
-from qball.analysis.wording import clock_text, shirt, short_names, when
+from qball.analysis.replay.key_moments import KeyMoment, key_moments
+from qball.analysis.replay.untracked import stops_early
+from qball.analysis.wording import shirt, short_names
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
 from qball.figures.theme import LIGHT, Theme, action_colours
 from qball.game import HOLD, NOBODY, Game, Plays
+from qball.league import clock_text, when
 from qball.scores import Scores
 
 _WIDEST_COURT, _GAP = 310, 14

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from qball import league
 from qball.errors import InputError
 from qball.game import HOME, Game, Tracking
-from qball.readers import clocks, league
+from qball.readers import clocks
 from qball.readers.log_joins import joined_tables
 from qball.readers.pairing import with_sides_swapped
 from qball.readers.timeline import coverage
@@ -64,7 +65,7 @@ def joined_play_by_play(old: Game, new: Game) -> pd.DataFrame | None:
 
 def _joined(base: Tracking, other: Tracking) -> Tracking:
     """`base`, with the pieces of `other` from seconds of the game that it lacks."""
-    played, other_played = (clocks.elapsed(t.period.astype(int), t.game_clock) for t in (base, other))
+    played, other_played = (league.elapsed(t.period.astype(int), t.game_clock) for t in (base, other))
     lacking = ~np.isin(np.floor(other_played), np.floor(played))
     first, last = clocks.runs((np.diff(other.stretch) != 0) | (lacking[1:] != lacking[:-1]))
     wanted = lacking[first] & (other_played[last] - other_played[first] >= _LEAST_NEW_SECONDS)

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+from qball import league
 from qball.errors import DownloadError, InputError, LibraryError, QBallError, refusing_out_of_memory
 from qball.game import Game
 from qball.library.downloads import SourceUnavailableError, check_source, download, git_sha1
@@ -14,7 +15,7 @@ from qball.library.files import locked, write_atomically
 from qball.library.importer import add_play_by_play, log_for, store_game
 from qball.library.outcomes import Outcome, Progress, in_parallel, no_progress
 from qball.library.store import Library
-from qball.readers import league, read_game
+from qball.readers import read_game
 from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame, select
 from qball.readers.pairing import with_play_by_play
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
+from qball import league
 from qball.errors import LibraryError
 from qball.game import Player
 from qball.library import stored
 from qball.library.files import locked, write_atomically
-from qball.readers import league
 
 _FILE = "players.json"
 _ANOTHER_LEAGUE = -1  # in place of a team id

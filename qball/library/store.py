@@ -15,12 +15,12 @@ import msgspec
 
 from qball.errors import LibraryError
 from qball.game import Game, Player, Plays
+from qball.league import DEMO_GAME_ID, by_key, completed, is_nba
 from qball.library import roster, stored
 from qball.library.files import locked, user_path, when_released
 from qball.library.stored import GameInfo, MissingGameError, UnreadableError
 from qball.paths import library_folder
 from qball.plays import LABELS_VERSION
-from qball.readers.league import DEMO_GAME_ID, by_key, completed, is_nba
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -20,9 +20,9 @@ import msgspec
 
 from qball.errors import LibraryError, QBallError, is_out_of_memory
 from qball.game import AWAY, HOME, Player, Team
+from qball.league import without_nba_namesake
 from qball.library.files import replacing
 from qball.plays import LABELS_VERSION
-from qball.readers.league import without_nba_namesake
 
 FORMAT = 1
 SUFFIX = ".zip"

@@ -16,10 +16,10 @@ from qball.models.actor import OPTION_OF_ACTION, Action
 from qball.models.card import Card
 from qball.models.critic import BuiltValues
 from qball.models.factors import STAGES, FactorMaps, FactorModel
-from qball.models.familiarity import Unfamiliar
 from qball.models.features import SPEED_SCALE, Features, blank_features
 from qball.models.layers import one_thread
 from qball.models.networks import Networks
+from qball.models.out_of_distribution import Unfamiliar
 from qball.models.outlook import Outlook
 from qball.scene import Scenes
 from qball.scores import Scores, Suggestion

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from qball.models.actor import Actor
 from qball.models.critic import Critic
 from qball.models.factors import STAGES, FactorModel
-from qball.models.familiarity import Familiarity
 from qball.models.features import Features, blank_features
 from qball.models.motion import MotionNetwork
+from qball.models.out_of_distribution import Familiarity
 from qball.models.outlook import Outlook
 from qball.models.recipe import Recipe
 from qball.models.roster import Roster

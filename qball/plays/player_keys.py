@@ -10,8 +10,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from qball import league
 from qball.game import Game, Plays
-from qball.readers import league
 
 _NOT_PLAYERS = ("game_id", "possession_id", "team_id", "defense_team_id")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from qball.errors import InputError
 from qball.game import Team
+from qball.league import TEAMS, game_id_of
 from qball.paths import ASSETS
-from qball.readers.league import TEAMS, game_id_of
 
 PUBLIC_SOURCE = (
     "https://raw.githubusercontent.com/sealneaward/nba-movement-data/5c9ee6e1387e052c19ab2d22e12120c2210cbe54"

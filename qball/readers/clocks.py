@@ -3,7 +3,7 @@
 import numpy as np
 
 from qball.errors import InputError
-from qball.readers.sightings import OVERTIME_SECONDS, PERIOD_SECONDS, REGULAR_PERIODS
+from qball.league import elapsed
 
 SPORTVU_FRAME_SECONDS = 0.04
 MAX_FRAME_SECONDS = 1.1  # any coarser, and whole passes fall between frames
@@ -52,12 +52,6 @@ def time_from_clock(period: np.ndarray, clock: np.ndarray, usual: float) -> np.n
     """Seconds since the first frame, where there is no wall clock: a frame a step, or more across a gap."""
     fall = np.diff(elapsed(period, clock))
     return np.r_[0.0, np.cumsum(np.where(fall > 1.6 * usual, fall, usual))]
-
-
-def elapsed(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
-    """Seconds of game clock since the opening tip."""
-    overtimes = np.maximum(period - REGULAR_PERIODS, 0)
-    return (period - overtimes) * PERIOD_SECONDS + overtimes * OVERTIME_SECONDS - clock
 
 
 def running(clock: np.ndarray, time: np.ndarray, stretch: np.ndarray) -> np.ndarray:

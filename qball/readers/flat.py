@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Game, Team
-from qball.readers import league
 from qball.readers.catalogue import listed_date, shipped_games
 from qball.readers.flat_order import check_order, in_frames, time_order
-from qball.readers.sightings import BALL, Sightings
+from qball.readers.raw_tracking import BALL, Sightings
 from qball.readers.tables import Columns, Layout, each_game
 from qball.readers.timeline import build_game
 

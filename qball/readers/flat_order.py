@@ -5,7 +5,7 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Tracking
 from qball.readers import clocks
-from qball.readers.sightings import BALL, Sightings, check_frame_count
+from qball.readers.raw_tracking import BALL, Sightings, check_frame_count
 from qball.readers.tables import Columns
 
 _NEXT_FRAME_SECONDS = 1.5  # rows further apart on the clock are not one frame after another

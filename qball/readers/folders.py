@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from qball.readers import league, play_by_play_v2, play_by_play_v3, tables
+from qball import league
+from qball.readers import play_by_play_v2, play_by_play_v3, tables
 from qball.readers.archives import SUFFIXES, is_clutter, is_packed, unpack
 from qball.readers.layouts import TABLES, is_json
 

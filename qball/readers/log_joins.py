@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from qball.errors import InputError
+from qball.league import REGULAR_PERIODS
 from qball.readers.scorer import PlayByPlay, check_size
-from qball.readers.sightings import REGULAR_PERIODS
 
 if TYPE_CHECKING:
     import pandas as pd

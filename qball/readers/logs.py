@@ -7,11 +7,12 @@ from dataclasses import fields
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from qball import league
 from qball.errors import InputError
 from qball.game import AWAY, HOME, Player
-from qball.readers import league
+from qball.league import PERIOD_SECONDS
+from qball.readers.raw_tracking import MAX_PERIOD
 from qball.readers.scorer import PlayByPlay, Row
-from qball.readers.sightings import MAX_PERIOD, PERIOD_SECONDS
 from qball.text import MAX_DESCRIPTION_CHARACTERS, one_line
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+from qball import league
 from qball.errors import InputError
 from qball.game import AWAY, Game
-from qball.readers import league
 from qball.readers.catalogue import listed_date
 from qball.readers.folders import data_files, is_play_by_play, play_by_play_ids
 from qball.readers.layouts import read_file

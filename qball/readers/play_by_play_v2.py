@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Player
-from qball.readers import league, logs, scorer
+from qball.readers import logs, scorer
 from qball.readers.scorer import PlayByPlay, Row
 from qball.readers.tables import Columns, Layout, distinct_records, each_game, require_filled
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Player
-from qball.readers import league
 from qball.readers.tables import Columns, Layout, distinct_records, require_filled
 
 # The other names are those of the NBA's CommonPlayerInfo, CommonTeamRoster and PlayerIndex.

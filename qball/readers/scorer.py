@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Player
-from qball.readers import league
-from qball.readers.sightings import PERIOD_SECONDS
+from qball.league import PERIOD_SECONDS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Game, Player, Team
-from qball.readers import league
 from qball.readers.catalogue import listed_date
-from qball.readers.sightings import MAX_PERIOD, Sightings, check_frame_count
+from qball.readers.raw_tracking import MAX_PERIOD, Sightings, check_frame_count
 from qball.readers.timeline import build_game
 
 _BATCH = 5_000  # moments parsed at once: some 2 MB of text

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from qball.errors import InputError
+from qball.league import game_id_of
 from qball.readers.cells import as_numbers, as_text
-from qball.readers.league import game_id_of
 
 Columns = dict[str, np.ndarray]
 _Read = TypeVar("_Read")

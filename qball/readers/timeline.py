@@ -4,19 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from qball import league
 from qball.errors import InputError
 from qball.game import Game, Player, Team, Tracking
-from qball.readers import clocks, league
-from qball.readers.sightings import (
-    BALL,
-    MAX_PERIOD,
-    OVERTIME_SECONDS,
-    PERIOD_SECONDS,
-    REGULAR_PERIODS,
-    Sightings,
-    check_feet,
-    in_arena,
-)
+from qball.league import OVERTIME_SECONDS, PERIOD_SECONDS, REGULAR_PERIODS
+from qball.readers import clocks
+from qball.readers.raw_tracking import BALL, MAX_PERIOD, Sightings, check_feet, in_arena
 
 # A straight line is a fair guess for this long, or for one lost frame of coarse tracking.
 BRIDGE_SECONDS = 0.5
@@ -104,7 +97,7 @@ def coverage(tracking: Tracking) -> dict[str, float]:
     steps = np.diff(tracking.time)
     periods = np.unique(tracking.period)
     whole = np.where(periods > REGULAR_PERIODS, OVERTIME_SECONDS, PERIOD_SECONDS).sum()
-    played = clocks.elapsed(tracking.period.astype(int), tracking.game_clock.astype(float))
+    played = league.elapsed(tracking.period.astype(int), tracking.game_clock.astype(float))
     live = joined & tracking.live[1:] & tracking.live[:-1]
     tracked = min(max(float(np.diff(played)[live].sum()), 0.0), float(whole))
     return {

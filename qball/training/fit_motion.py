@@ -10,9 +10,9 @@ from torch.nn.functional import cross_entropy, relu
 
 from qball.models.factors import STAGES
 from qball.scene import Scenes
-from qball.training.disguise import disguised, mirrored
+from qball.training.augmentation import disguised, mirrored
+from qball.training.constraints import closeout, into_lane
 from qball.training.loop import Fitting, chunks, descend, mean_over
-from qball.training.nudges import closeout, into_lane
 
 _EPOCHS = 20
 _BATCH = 512

@@ -10,10 +10,10 @@ from torch.nn.functional import binary_cross_entropy, relu
 from qball.game import NOBODY, SHOT_TYPES
 from qball.models.features import Features
 from qball.scene import Scenes
+from qball.training.augmentation import disguised
+from qball.training.constraints import alone_at_rim, hard_closeout
 from qball.training.decisions import Decisions
-from qball.training.disguise import disguised
 from qball.training.loop import Fitting, descend, mean_over
-from qball.training.nudges import alone_at_rim, hard_closeout
 
 _EPOCHS = 12
 _WEIGHT_DECAY = 1.2  # near this, real points have a slope of 1 on predicted ones in held-out folds

@@ -15,10 +15,10 @@ from qball.models.critic import BuiltValues, ball_terms
 from qball.models.outlook import Outlook
 from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
+from qball.training.augmentation import disguised
+from qball.training.constraints import double_team, into_lane
 from qball.training.decisions import Decisions
-from qball.training.disguise import disguised
 from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, decay_groups, mean_over
-from qball.training.nudges import double_team, into_lane
 from qball.training.replay import Episodes, ReplayBuffer
 
 _NUDGED = 24

@@ -8,6 +8,7 @@ import torch
 
 from qball.errors import ModelError
 from qball.game import HOLD, PASSES, Game, Plays
+from qball.league import known_players
 from qball.library.outcomes import Progress
 from qball.library.store import Library
 from qball.models.bundle import encode_weights
@@ -16,13 +17,12 @@ from qball.models.layers import one_thread
 from qball.models.model import Model
 from qball.models.networks import Networks
 from qball.models.recipe import RECIPES
-from qball.readers.league import known_players
 from qball.training.allowance import estimate_allowance
 from qball.training.decisions import Decisions, collect
 from qball.training.evaluation import can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
-from qball.training.fit_familiarity import fit_familiarity
 from qball.training.fit_motion import fit_motion
+from qball.training.fit_out_of_distribution import fit_familiarity
 from qball.training.fit_shots import fit_shots
 from qball.training.fit_values import fit_values
 from qball.training.loop import Fitting

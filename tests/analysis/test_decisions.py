@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qball
-from qball.analysis import decision_words
-from qball.analysis.choices import DECISION_SECONDS, find_choices
+from qball.analysis.decisions import words
+from qball.analysis.decisions.choices import DECISION_SECONDS, find_choices
 from qball.analysis.replay import clip_of
 from qball.demo import playbook, scripted_game
 from qball.game import HOLD, NOBODY, SHOOT
@@ -117,7 +117,7 @@ def test_a_turnover_costs_what_the_possession_was_worth_and_the_curve_falls(demo
     lost = clip.decisions(scores)[-1].judged
     assert (lost.verdict, lost.turnover, lost.value_after) == ("costly", True, 0)
     assert (lost.cost, lost.player_id) == (pytest.approx(1.1), plays.possessions["player_id"][possession_id])
-    assert "is lost" in decision_words.what_he_did(lost, decision_words.namer(game.players))
+    assert "is lost" in words.what_he_did(lost, words.namer(game.players))
     assert clip.curve(scores.probability, scores.option_points)[-1] == 0
 
 

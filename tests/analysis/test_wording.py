@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.court.mounting import people
+from dashboard.components.mounting import people
 from qball.analysis.wording import short_names
-from qball.readers.league import known_players
+from qball.league import known_players
 
 KLAY, JASON = 202691, 201574
 

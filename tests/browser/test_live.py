@@ -85,7 +85,7 @@ def test_other_sites_cannot_connect(server, path, claim):
 
 def test_a_loopback_app_answers_only_to_its_own_names(server):
     statuses = [
-        httpx.get(f"{server.url}/court/replay.js", headers={"host": host}, trust_env=False).status_code
+        httpx.get(f"{server.url}/web/court/replay.js", headers={"host": host}, trust_env=False).status_code
         for host in ("localhost:1", "[::1]:1", "other.test")
     ]
     assert statuses == [200, 200, 403]

@@ -58,7 +58,7 @@ def test_a_viewer_whose_connection_is_gone_is_not_taken_for_the_owner(monkeypatc
 
 def test_a_read_only_app_says_so(monkeypatch):
     monkeypatch.setenv(access.READ_ONLY, "1")
-    page = AppTest.from_file(str(APP_ROOT / "dashboard" / "views" / "games.py"), default_timeout=60).run()
+    page = AppTest.from_file(str(APP_ROOT / "dashboard" / "games" / "page.py"), default_timeout=60).run()
     assert "--read-only" in page.caption[0].value.replace("\\", "")
     assert not page.button
 

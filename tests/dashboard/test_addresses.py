@@ -18,7 +18,7 @@ ABSURD = ["", ["1", ""], "inf", "-1e999", "nan", "9" * 400, "\x00\n<b>" * 200]
 
 def visit(page):
     app = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120).run()
-    return app.switch_page(f"views/{page}.py")
+    return app.switch_page(f"{page}/page.py")
 
 
 @pytest.mark.parametrize("page", NAMES)

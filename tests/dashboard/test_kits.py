@@ -3,8 +3,8 @@
 import math
 from itertools import combinations
 
-from dashboard.court.mounting import kit, kits
-from qball.readers.league import TEAMS
+from dashboard.components.mounting import kit, kits
+from qball.league import TEAMS
 
 
 def test_any_two_teams_wear_distinct_colours_whoever_has_the_ball():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from streamlit.testing.v1 import AppTest
 
 from dashboard.moments import REQUESTED, Edits, Moment
-from dashboard.playhead import Playhead
+from dashboard.replay.playhead import Playhead
 from qball.errors import QBallError
 from qball.library.store import Library
 from tests import files
@@ -66,7 +66,7 @@ def test_every_paused_frame_and_every_start_has_a_link_that_leads_back_to_it():
 @pytest.fixture
 def page():
     return AppTest.from_string(
-        "from dashboard.replaying import current_viewer\ncurrent_viewer()", default_timeout=60
+        "from dashboard.replay.state import current_viewer\ncurrent_viewer()", default_timeout=60
     ).run()
 
 
@@ -103,7 +103,7 @@ def test_an_address_still_on_its_way_is_no_link_but_the_back_button_is(page, mon
     earlier = dict(page.query_params)
     say(page, "next")
     for lag_seconds, possession_id in ((3600, 2), (0, 1)):
-        monkeypatch.setattr("dashboard.replaying.ADDRESS_LAG_SECONDS", lag_seconds)
+        monkeypatch.setattr("dashboard.replay.state.ADDRESS_LAG_SECONDS", lag_seconds)
         page.query_params = dict(earlier)
         assert page.run().session_state["replay"].playhead.possession_id == possession_id
 

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from dashboard.court.mounting import on_report
+from dashboard.components.mounting import on_report
 
 
 def test_a_report_sent_as_the_viewer_leaves_the_page_is_dropped(monkeypatch):

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from qball.analysis.players import HABITS, Tendencies
-from qball.analysis.provenance import games_table
 from qball.errors import InputError
 from qball.figures import evaluation
 from qball.figures.courts import court_box, pixels, spot_at
@@ -23,6 +22,7 @@ from qball.models.card import PlayerRecord
 from qball.models.factors import PAIRS
 from qball.models.model import Model
 from qball.models.networks import Networks
+from qball.models.provenance import games_table
 
 
 def words(figure):

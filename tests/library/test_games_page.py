@@ -9,7 +9,7 @@ import qball
 from dashboard import shell
 from tests import files
 
-PAGE = Path(__file__).parents[2] / "dashboard" / "views" / "games.py"
+PAGE = Path(__file__).parents[2] / "dashboard" / "games" / "page.py"
 
 
 @pytest.mark.parametrize("owner", [True, False])

@@ -11,8 +11,8 @@ from qball.game import Player
 from qball.models.grid import Grid
 from qball.models.recipe import DISCOUNTS, RECIPES
 from qball.models.roster import TRAITS
+from qball.training.augmentation import disguised
 from qball.training.decisions import collect
-from qball.training.disguise import disguised
 from qball.training.metrics import calibration, skill_over, value_scores
 from qball.training.replay import Episodes, ReplayBuffer
 from qball.training.split import split_games

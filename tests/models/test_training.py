@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 import qball
-from qball.analysis.rankings import trained_tables
+from qball.analysis.rankings.paper import trained_tables
 from qball.cli import cli
 from qball.errors import LibraryError, ModelError
 from qball.library.store import Library

@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 
 from qball.errors import InputError
-from qball.readers import archives, read_game, sightings
+from qball.league import find_team, fold, known_players, position_of
+from qball.readers import archives, raw_tracking, read_game
 from qball.readers.layouts import read_file
-from qball.readers.league import find_team, fold, known_players, position_of
 from qball.readers.pairing import with_sides_swapped
 from tests import files
 
@@ -217,7 +217,7 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch, packing):
 
 @pytest.mark.parametrize("write", [files.raw_json, files.flat_csv])
 def test_a_game_past_the_frame_limit_is_refused(tmp_path, monkeypatch, write):
-    monkeypatch.setattr(sightings, "MAX_FRAMES", 20)
+    monkeypatch.setattr(raw_tracking, "MAX_FRAMES", 20)
     with pytest.raises(InputError, match="limit of 20 frames"):
         read_game(files.saved(tmp_path, "long", write(files.sample_game(frame_seconds=0.52))))
 

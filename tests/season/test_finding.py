@@ -12,7 +12,7 @@ from qball.analysis.find import Filter, find
 from qball.analysis.review import clear_decisions, decision_totals, points_against_expected
 from qball.analysis.season import Season
 from qball.analysis.similar import plays_like
-from qball.analysis.situations import HANDLER_WEIGHT, nearest, situation_columns
+from qball.analysis.similar.situations import HANDLER_WEIGHT, nearest, situation_columns
 from qball.errors import InputError
 from qball.library.store import Library
 from qball.plays.scenes import scenes_at

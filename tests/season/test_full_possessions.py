@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qball.analysis.efficiency import lineup_efficiency, team_efficiency
-from qball.analysis.full_possessions import DEFENDERS, LINEUP, full_possessions
+from qball.analysis.rankings.efficiency import lineup_efficiency, team_efficiency
+from qball.analysis.season.full_possessions import DEFENDERS, LINEUP, full_possessions
 from qball.game import NOBODY
 from qball.plays.label import label_game
 from tests.plays.scripting import CENTRE, GUARD, WING, Script

@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 
 import qball
-from qball.analysis.game_scores import score_game
+from qball import league
+from qball.analysis.season.game_scores import score_game
 from qball.game import Player
 from qball.library import stored
 from qball.library.store import Library
 from qball.models.bundle import load_model
 from qball.plays.scenes import scenes_at
-from qball.readers import league
 from tests import files
 
 CURRY, JAMES, STRANGER = 201939, 2544, 2545999

@@ -6,8 +6,9 @@ import threading
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard import indexing, shell
-from dashboard.panels import forms
+from dashboard import shell
+from dashboard.components import forms
+from dashboard.jobs import scoring
 from qball.analysis.find import Filter
 from qball.analysis.season import Season
 from qball.library.bookmarks import Bookmark
@@ -19,7 +20,7 @@ from tests.season.league import COARSE, FINE, store, with_gaps
 @pytest.fixture(autouse=True)
 def no_scoring_left_running():
     yield
-    if thread := indexing._current()._thread:
+    if thread := scoring._current()._thread:
         thread.join()
 
 
@@ -40,21 +41,21 @@ def words(app):
 def test_any_page_starts_the_scoring_once_the_model_is_loaded(library):
     shell.model()
     replay("Game")
-    indexing._current()._thread.join()
-    assert indexing.season().waiting() == []
+    scoring._current()._thread.join()
+    assert scoring.season().waiting() == []
     assert len(list((library.folder / "scores").rglob("*.zip"))) == 3
 
 
 def test_scoring_waits_while_someone_drags_and_shows_its_progress(library, monkeypatch):
     released = threading.Event()
-    monkeypatch.setattr(indexing.live, "wait_for_drags", released.wait)
+    monkeypatch.setattr(scoring.live, "wait_for_drags", released.wait)
     try:
         app = replay("Find")
         assert "42 plays" in words(app)
         assert "0 of 3 games" in app.get("progress")[0].proto.text
     finally:
         released.set()
-    indexing._current()._thread.join()
+    scoring._current()._thread.join()
     assert not app.run().get("progress")
     assert "expected" in words(app)
 

@@ -9,16 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qball
-from qball.analysis import impact
-from qball.analysis.game_scores import LINEUP, final_score
-from qball.analysis.rankings import Rankings, library_rankings, trained_tables
-from qball.analysis.shrinkage import possession_variance, shrunk
-from qball.analysis.team_scoring import comparisons
+from qball import league
+from qball.analysis.rankings import impact
+from qball.analysis.rankings.paper import Rankings, library_rankings, trained_tables
+from qball.analysis.rankings.shrinkage import possession_variance, shrunk
+from qball.analysis.rankings.team_scoring import comparisons
+from qball.analysis.season.game_scores import LINEUP, final_score
 from qball.errors import ModelError
 from qball.game import NEXT_ACTIONS
 from qball.models.model import Model
 from qball.plays.scenes import scenes_at
-from qball.readers import league
 from tests.season.league import COARSE, CURRY, FINE, GSW, LAC, PLAYS, SUBSTITUTE, SUBSTITUTED
 
 

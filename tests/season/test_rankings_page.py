@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard import tables
-from qball.analysis.ordering import possible_ranks
-from qball.analysis.ratings import library_ratings
+from dashboard.components import tables
+from qball.analysis.rankings.ordering import possible_ranks
+from qball.analysis.rankings.ratings import library_ratings
 from qball.figures.rankings import top_ten
 from qball.paths import APP_ROOT
 from tests.season.league import COARSE
@@ -27,7 +27,7 @@ def page(monkeypatch):
         monkeypatch.setattr(
             tables, "pick", lambda _, columns, *__: drawn.update({c.title: c.cells for c in columns})
         )
-        app = AppTest.from_file(str(APP_ROOT / "dashboard" / "views" / "rankings.py"), default_timeout=120)
+        app = AppTest.from_file(str(APP_ROOT / "dashboard" / "rankings" / "page.py"), default_timeout=120)
         for key, value in choices.items():
             app.session_state[key] = value
         assert not app.run().exception

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 import qball
-from qball.analysis.full_possessions import DEFENDERS, LINEUP
-from qball.analysis.ordering import any_separated, has_order, possible_ranks
-from qball.analysis.player_ratings import PRIORS, SIDES, TEAM_DEFENSE_SPREAD, rate_players
-from qball.analysis.rankings import trained_tables
-from qball.analysis.rated_plays import RatedFigure, plays_behind
-from qball.analysis.ratings import Ratings, library_ratings
-from qball.analysis.value_added import PARTS, no_credits
+from qball.analysis.rankings.ordering import any_separated, has_order, possible_ranks
+from qball.analysis.rankings.paper import trained_tables
+from qball.analysis.rankings.player_ratings import PRIORS, SIDES, TEAM_DEFENSE_SPREAD, rate_players
+from qball.analysis.rankings.rated_plays import RatedFigure, plays_behind
+from qball.analysis.rankings.ratings import Ratings, library_ratings
+from qball.analysis.season.full_possessions import DEFENDERS, LINEUP
+from qball.analysis.season.value_added import PARTS, no_credits
 from qball.cli import cli
 from qball.errors import ModelError
 from qball.models.model import Model

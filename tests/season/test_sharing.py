@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from qball.analysis.key_moments import MOST_MOMENTS, key_moments
 from qball.analysis.playlists import located, playlist_table
 from qball.analysis.replay import clip_of
+from qball.analysis.replay.key_moments import MOST_MOMENTS, key_moments
 from qball.figures.storyboard import storyboard
 from qball.figures.theme import LIGHT
 from qball.library.bookmarks import Bookmark

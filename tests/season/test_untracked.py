@@ -9,9 +9,9 @@ import pytest
 from dashboard.court.payloads import clip_json
 from qball.analysis.find import Filter, ending_value, find, left_out
 from qball.analysis.replay import clip_of
-from qball.analysis.scoreboard import score_at
+from qball.analysis.replay.scoreboard import score_at
+from qball.analysis.replay.untracked import ENDINGS, stops_early, unreplayed
 from qball.analysis.season import Season
-from qball.analysis.untracked import ENDINGS, stops_early, unreplayed
 from qball.figures.storyboard import storyboard
 from qball.library.store import Library
 from qball.plays.label import label_game

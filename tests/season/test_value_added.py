@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from qball.analysis import value_added as credit
-from qball.analysis.value_added import OFFENSE_PARTS, PARTS, REPLACEMENT_POINTS, value_added
+from qball.analysis.season import value_added as credit
+from qball.analysis.season.value_added import OFFENSE_PARTS, PARTS, REPLACEMENT_POINTS, value_added
 from qball.game import NOBODY
 from qball.plays.label import label_game
 from qball.plays.scenes import scenes_at

@@ -11,9 +11,9 @@ import qball
 from qball.analysis.cases import presets
 from qball.analysis.edits import ball_given, moved, steered, swapped, with_clocks
 from qball.analysis.explanations import BALL, SHOT_CLOCK, Checks, Explanation, explain_scene
+from qball.analysis.explanations.reasons import move, part_facts, part_labels, sentences, whereabouts
+from qball.analysis.explanations.shooters import Shooters
 from qball.analysis.options import advise, appraise
-from qball.analysis.reasons import move, part_facts, part_labels, sentences, whereabouts
-from qball.analysis.shooters import Shooters
 from qball.analysis.wording import ordinal
 from qball.errors import InputError
 from qball.figures.waterfall import LOWERS, RAISES, waterfall

@@ -17,7 +17,7 @@ def visit(monkeypatch):
     monkeypatch.setattr(shell, "can_change_library", lambda: True)
 
     def run(**query):
-        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "views" / "what_if.py"), default_timeout=120)
+        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "what_if" / "page.py"), default_timeout=120)
         page.query_params.update({"view": "suggestion", **query})
         assert not page.run().exception
         return page

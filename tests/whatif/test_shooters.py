@@ -4,8 +4,8 @@ import pytest
 
 from qball.analysis.edits import moved, swapped
 from qball.analysis.explanations import explain_scene
-from qball.analysis.reasons import part_facts
-from qball.analysis.shooters import shooters_in
+from qball.analysis.explanations.reasons import part_facts
+from qball.analysis.explanations.shooters import shooters_in
 from qball.scene import Scenes
 
 DRUMMOND, CURRY = 203083, 201939

@@ -1,0 +1,148 @@
+/** What the replay and the still court share: a board, an editor, and the tools that work them. */
+
+import { Board } from "./board.js";
+import { onConnectionLost } from "../shared/connection.js";
+import { ICONS, button } from "../shared/controls.js";
+import { html, set } from "../shared/dom.js";
+import { download } from "./download.js";
+import { Hands } from "./input.js";
+import { LiveScores } from "./socket.js";
+
+/** @import {Host, Picture} from "../shared/types.js" */
+/** @import {Editor} from "./editor.js" */
+
+const SETTLE_MS = 180; // after the last key press or scrub, before Python is told
+
+/** @abstract */
+export class Court {
+  root = html("div", { class: "court", "data-testid": "court" });
+  live = new LiveScores();
+  motion = true;
+  /** @type {Editor | null} */
+  editor = null;
+  /** @type {number | null} */
+  selected = null;
+  /** Aborted when the court leaves the page. */
+  life = new AbortController();
+  #frameRequest = 0;
+  #reportTimer = 0;
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.board = new Board(host.data.geometry, () => this.draw(performance.now()));
+    this.hands = new Hands(this);
+    // The last report may never have arrived, and a restarted server knows only the address.
+    onConnectionLost(() => this.board.editable && this.report(), this.life.signal);
+    this.tools = {
+      give: button("Give him the ball", () => this.hands.giveBall(), { hint: "Or double-click him (B)" }),
+      undo: button("Undo", () => this.travel(-1), { icon: ICONS.undo, hint: "Undo (Ctrl+Z)" }),
+      redo: button("Redo", () => this.travel(1), { icon: ICONS.redo, hint: "Redo (Ctrl+Shift+Z)" }),
+      reset: button("Reset", () => this.reset(), { hint: "Put everyone back (Backspace)" }),
+    };
+    this.downloads = /** @type {const} */ (["png", "svg"]).map((kind) => {
+      const text = kind.toUpperCase();
+      const save = () => download(this.board, this.caption(), this.fileName(), kind);
+      return button(`Download ${text}`, save, {
+        icon: ICONS.download,
+        text,
+        hint: `The court as it stands, as ${text}`,
+      });
+    });
+  }
+
+  /** @returns {Picture} */
+  picture() {
+    throw new TypeError("abstract");
+  }
+
+  /** @returns {string[]} a title and a line of detail, for a download */
+  caption() {
+    throw new TypeError("abstract");
+  }
+
+  fileName() {
+    return "q-ball-court";
+  }
+
+  /** Python's data, on the first call and on every change. @param {Host} host */
+  update(host) {
+    this.host = host;
+    this.board.paint();
+    this.root.style.cssText = this.board.palette.worth
+      .map((colour, index) => `--worth-${index}:${colour}`)
+      .join(";");
+    this.redraw();
+  }
+
+  /** @param {number} _now */
+  draw(_now) {
+    const { editor, tools } = this;
+    set(tools.give, { hidden: !this.hands.canGiveBall });
+    set(tools.undo, { disabled: !this.canUndo });
+    set(tools.redo, { disabled: !editor?.canRedo });
+    set(tools.reset, { disabled: !editor?.isEdited });
+    set(this.root, {
+      "data-edited": String(editor?.isEdited ?? false),
+      "data-editable": this.board.editable,
+    });
+  }
+
+  get canUndo() {
+    return this.editor?.canUndo ?? false;
+  }
+
+  /** The editor's part of the picture, with the ball wherever it is being carried. @param {Editor} editor */
+  edited(editor) {
+    const { carried } = this.hands;
+    return { ...editor.picture(), ...(carried && { ball: [...carried, 6] }), selected: this.selected };
+  }
+
+  /** Draw once, before the screen's next frame. */
+  redraw() {
+    this.#frameRequest ||= requestAnimationFrame((now) => {
+      this.#frameRequest = 0;
+      if (!this.life.signal.aborted) this.draw(now);
+    });
+  }
+
+  /** Tell Python how things stand, so that the rest of the page catches up. */
+  report() {
+    clearTimeout(this.#reportTimer);
+  }
+
+  reportSoon() {
+    clearTimeout(this.#reportTimer);
+    this.#reportTimer = setTimeout(
+      () => (this.editor?.isBusy ? this.editor.commit() : this.report()),
+      SETTLE_MS,
+    );
+  }
+
+  /** @returns {Editor | null} the editor for a drag that is about to begin */
+  startEditing() {
+    clearTimeout(this.#reportTimer);
+    return this.editor;
+  }
+
+  /** @param {number | null} slot */
+  select(slot) {
+    this.selected = slot;
+    this.redraw();
+  }
+
+  /** @param {-1 | 1} steps undo or redo */
+  travel(steps) {
+    this.editor?.travel(steps);
+  }
+
+  reset() {
+    if (this.editor?.isEdited) this.editor.commit(this.editor.original);
+  }
+
+  dispose() {
+    clearTimeout(this.#reportTimer);
+    this.life.abort();
+    this.live.close();
+  }
+}

@@ -1,0 +1,317 @@
+/** A court that plays a possession. It has every frame and number, so playing never waits for the server. */
+
+import { Clip } from "./clip.js";
+import { isConnected } from "../shared/connection.js";
+import { Court } from "./court.js";
+import { clamp, html, set, write } from "../shared/dom.js";
+import { Editor } from "./editor.js";
+import { listenForKeys, takeKeys } from "./keys.js";
+import { mounter } from "../shared/mount.js";
+import { Panel } from "./panel.js";
+import { ballGiven, moved } from "./scene.js";
+import { Timeline } from "./timeline.js";
+import { Transport, settings } from "./transport.js";
+import { amount, clockText, periodName, worthOf } from "../shared/words.js";
+
+/** @import {Host, Numbers, Picture, Scene} from "../shared/types.js" */
+/** @import {ClipScores} from "./clip.js" */
+/**
+ * @typedef {object} Cue Where Python wants the replay. It is followed once, when its `id` is new.
+ * @property {number} id
+ * @property {number} row
+ * @property {boolean} playing
+ * @property {boolean} motion
+ * @property {[number, number, number][]} moves player id, x, y
+ * @property {number | null} ball the id of the player who was given it
+ *
+ * @typedef {object} Data
+ * @property {Cue} cue
+ * @property {string} viewer another one means that the server has forgotten this page
+ * @property {string} clip JSON, parsed only when it changes
+ * @property {string | null} scores JSON; null until the model is there
+ * @property {string} no_scores why
+ * @property {{scene: Scene, motion: boolean, numbers: Numbers} | null} answer for the last edit reported
+ * @property {boolean} has_previous
+ * @property {boolean} has_next
+ */
+
+const LONGEST_TICK_MS = 250; // a hidden tab gets no frames: on return, go on from where it was
+
+export class Replay extends Court {
+  playing = false;
+  /** The playhead, in seconds of the clip. */
+  #second = 0;
+  /** @type {number | null} */
+  #tickedAt = null;
+  /** @type {ClipScores | null} */
+  scores = null;
+  /** @type {Partial<Data>} */
+  #seen = {};
+  /** Edits that were left behind by moving on, which Undo returns to. @type {{row: number, editor: Editor} | null} */
+  #left = null;
+  #title = html("strong", { class: "title", "data-testid": "title" });
+  #badge = html("span", { class: "badge" });
+  #result = html("div", { class: "result", "data-testid": "result" });
+  #hint = html("div", { class: "hint" });
+  #panel = new Panel();
+  #timeline = new Timeline(
+    (row) => this.seek(row),
+    () => this.redraw(),
+  );
+  #transport = new Transport(this);
+
+  /** @param {Host} host */
+  constructor(host) {
+    super(host);
+    this.clip = new Clip(JSON.parse(host.data.clip));
+    this.#seen.clip = host.data.clip;
+    this.board.element.append(this.#result, this.#hint);
+    set(this.root, { class: "court replay" }).append(
+      html(
+        "header",
+        {},
+        this.#badge,
+        this.#title,
+        html("div", { class: "group" }, ...Object.values(this.tools)),
+      ),
+      this.board.element,
+      this.#panel.element,
+      this.#timeline.element,
+      this.#transport.element,
+    );
+    listenForKeys(this, (event) => this.hands.key(event) || this.#transport.key(event));
+    this.live.connect();
+    // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
+    if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.command("painted")));
+  }
+
+  /** @returns {Data} */
+  get data() {
+    return this.host.data;
+  }
+
+  get row() {
+    return this.clip.rowAt(this.#second);
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    super.update(host);
+    const [{ data }, seen] = [this, this.#seen];
+    if (data.clip !== seen.clip) {
+      this.clip = new Clip(JSON.parse(data.clip));
+      if (document.activeElement?.closest(".st-key-replay_game")) takeKeys();
+    }
+    if (data.scores !== seen.scores || data.clip !== seen.clip) {
+      this.scores = data.scores ? JSON.parse(data.scores) : null;
+      this.#panel.decisions.fill(this.scores, (row) => this.seek(row));
+    }
+    // A new session only has the address to go by, and the court knows better where it is.
+    const resumed = seen.viewer && data.viewer !== seen.viewer && data.clip === seen.clip;
+    if (resumed) this.report();
+    else if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
+    this.#seen = data;
+    if (this.editor) this.editor.before = this.#numbers(this.row);
+    this.editor?.offer(data.answer);
+    const { title, scripted, untracked } = this.clip.data;
+    write(set(this.#title, { title }), title);
+    const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
+    write(set(this.#badge, { hidden: !badge }), badge);
+  }
+
+  /** @param {Cue} cue */
+  #follow({ row, playing, motion, moves, ball }) {
+    this.motion = motion;
+    this.editor = this.#left = this.selected = null;
+    this.#goTo(row, playing);
+    const editor = /** @type {Editor | null} */ (this.editor);
+    if (!editor) return;
+    const { ids } = this.clip.lineup(row);
+    let { scene } = editor;
+    for (const [id, x, y] of moves) if (ids.includes(id)) scene = moved(scene, ids.indexOf(id), [x, y]);
+    const catcher = ids.slice(0, 5).indexOf(ball ?? -1);
+    if (catcher >= 0) scene = ballGiven({ ...scene, handler: -1 }, catcher);
+    if (scene !== editor.scene) editor.commit(scene);
+  }
+
+  /** @param {number} row @param {boolean} playing */
+  #goTo(row, playing) {
+    if (this.editor?.isEdited) this.#left = { row: this.row, editor: this.editor };
+    this.#second = this.clip.data.seconds[row];
+    this.#tickedAt = null;
+    this.playing = playing;
+    if (playing) this.selected = null;
+    const scene = playing ? null : this.clip.scene(row);
+    this.editor = scene && new Editor(this, scene);
+    if (this.editor) this.editor.before = this.#numbers(row);
+    this.redraw();
+  }
+
+  /** Pause on a frame. @param {number} row */
+  seek(row) {
+    const wanted = clamp(row, 0, this.clip.last);
+    if (!this.playing && wanted === this.row) return;
+    this.selected = null;
+    this.#goTo(wanted, false);
+    this.reportSoon();
+  }
+
+  /** @param {number} frames */
+  step(frames) {
+    this.seek(this.row + frames);
+  }
+
+  /** @param {number} seconds */
+  skip(seconds) {
+    this.seek(Math.round(this.clip.placeAt(this.#second + seconds)));
+  }
+
+  togglePlay() {
+    this.#goTo(!this.playing && this.row === this.clip.last ? 0 : this.row, !this.playing);
+    this.report();
+  }
+
+  toggleMotion() {
+    this.motion = !this.motion;
+    this.editor?.preview(this.editor.scene);
+    this.report();
+    this.redraw();
+  }
+
+  whatIf() {
+    if (this.startEditing()) this.command("what_if");
+  }
+
+  /** Pause. With the ball in the air there is nothing to edit, so go back to the release. */
+  startEditing() {
+    const { scoredRows } = this.clip;
+    if (!this.editor && scoredRows.length) {
+      this.#goTo(scoredRows.findLast((row) => row <= this.row) ?? scoredRows[0], false);
+      this.report();
+    }
+    return super.startEditing();
+  }
+
+  get canUndo() {
+    return super.canUndo || this.#left !== null;
+  }
+
+  /** @param {-1 | 1} steps */
+  travel(steps) {
+    const left = this.#left;
+    if (steps > 0 || super.canUndo || !left) return super.travel(steps);
+    this.#goTo(left.row, false);
+    [this.editor, this.#left] = [left.editor, null];
+    left.editor.before = this.#numbers(left.row);
+    left.editor.commit();
+  }
+
+  #view() {
+    const { row, playing, motion, editor } = this;
+    const scene = editor?.isEdited ? editor.scene : null;
+    return { cue: this.data.cue.id, at: performance.now(), row, playing, motion, scene };
+  }
+
+  report() {
+    super.report();
+    this.host.setStateValue("view", () => this.#view());
+  }
+
+  /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} name */
+  command(name) {
+    super.report();
+    this.host.setTriggerValue("command", () => ({ ...this.#view(), command: name }));
+  }
+
+  /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
+  #numbers(row) {
+    return this.data.cue.motion === this.motion ? (this.scores?.numbers[row] ?? null) : null;
+  }
+
+  /** @returns {Picture} */
+  picture() {
+    const { clip, row, editor } = this;
+    const still = {
+      handler: clip.data.handler[row],
+      numbers: this.#numbers(row),
+      before: null,
+      ghosts: null,
+      selected: null,
+    };
+    const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
+    const trails = settings.trails ? clip.trails(row, [...frame.players, frame.ball], editor !== null) : [];
+    if (editor && !editor.scene.ball) trails.pop(); // a ball that changed hands has no past
+    return {
+      ...frame,
+      trails,
+      people: clip.lineup(row).people,
+      kits: clip.data.kits,
+      measure: settings.measure,
+    };
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    if (this.playing) this.#tick(now);
+    super.draw(now);
+    const { clip, row, board, editor, playing } = this;
+    const [picture, place] = [this.picture(), clip.placeAt(this.#second)];
+    const [lastPlayer, ball] = clip.between(place).focus;
+    if (settings.full) board.camera.showAll();
+    else board.camera.showHalf(lastPlayer, ball);
+    board.draw(picture);
+
+    const ended = row >= clip.data.result_row;
+    this.#panel.draw(this, picture);
+    this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
+    this.#transport.draw();
+    const { result, untracked } = clip.data;
+    set(this.#result, { hidden: !ended || Boolean(editor?.isEdited), "data-untracked": Boolean(untracked) });
+    write(this.#result, untracked || result);
+    write(this.#hint, this.#advice());
+    const current = editor ? editor.isCurrent : this.scores && this.data.cue.motion === this.motion;
+    set(this.root, {
+      "data-frame": row,
+      "data-playing": `${playing}`,
+      "data-numbers": current ? "current" : "waiting",
+    });
+  }
+
+  #advice() {
+    if (this.playing) return "";
+    if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
+    if (this.selected !== null) return "Arrow keys move him, until Esc. Nobody else reacts";
+    return this.editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball";
+  }
+
+  /** @param {number} now */
+  #tick(now) {
+    this.#second += (clamp(now - (this.#tickedAt ?? now), 0, LONGEST_TICK_MS) / 1000) * settings.speed;
+    this.#tickedAt = now;
+    this.redraw();
+    if (this.#second < this.clip.duration) return;
+    this.#goTo(this.clip.last, false);
+    if (isConnected()) this.command("ended"); // or the list would move on from whatever he does meanwhile
+  }
+
+  caption() {
+    const { kits, period, game_clock, title, scripted } = this.clip.data;
+    const points = this.picture().numbers?.scene_points;
+    const parts = [
+      `${kits[0].abbreviation} against ${kits[1].abbreviation}`,
+      `${periodName(period)} ${clockText(game_clock[this.row])}`,
+      points !== undefined && `${amount(points, "points")} expected points`,
+      this.editor?.isEdited && "edited",
+      scripted && "scripted demo",
+      "Q-Ball",
+    ];
+    return [title, parts.filter(Boolean).join(" · ")];
+  }
+
+  fileName() {
+    const { name, period, game_clock } = this.clip.data;
+    return `q-ball-${name}-${periodName(period)}-${clockText(game_clock[this.row])}`;
+  }
+}
+
+export default mounter(Replay);

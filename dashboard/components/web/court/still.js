@@ -1,0 +1,168 @@
+/** A court that shows one scene. Python owns the scene: edits go to it, and it sends back what to show. */
+
+import { MARGIN_FEET } from "./camera.js";
+import { Court } from "./court.js";
+import { html, set, svg, write } from "../shared/dom.js";
+import { Editor } from "./editor.js";
+import { mounter } from "../shared/mount.js";
+import { Velocities, crossOf, halosOf, heatOf, suggestionsOf } from "./overlays.js";
+import { Headline, legend } from "./panel.js";
+import { same, spotsOf } from "./scene.js";
+import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
+
+/** @import {Host, Kit, Measure, Numbers, Person, Picture, Point, Scene} from "../shared/types.js" */
+/**
+ * @typedef {object} Data
+ * @property {Scene} scene
+ * @property {Scene} original
+ * @property {Numbers} numbers
+ * @property {Numbers} before
+ * @property {boolean} motion
+ * @property {number | null} heard The last report that Python had seen when it sent this.
+ * @property {Person[]} people
+ * @property {Kit[]} kits
+ * @property {string} title
+ * @property {string} note
+ * @property {Measure} measure
+ * @property {string | null} option
+ * @property {boolean} headline_option
+ * @property {boolean} editable
+ * @property {boolean} velocities
+ * @property {number | null} selected
+ * @property {number[] | null} halos
+ * @property {Point[] | null} suggestions
+ * @property {import("./overlays.js").Heat | null} heat
+ * @property {number | null} max_height
+ */
+
+class Still extends Court {
+  #title = html("strong", { class: "title" });
+  #note = html("span", { class: "badge" });
+  #headline = new Headline();
+  #legend = html("div");
+  #marks = svg("g");
+  #cross = svg("g");
+  #velocities = new Velocities(this);
+  #editing = html("div", { class: "group" }, ...Object.values(this.tools));
+  /** How far from the baseline anyone has stood. It never falls, so that a drop seldom moves the camera. */
+  #depth = 0;
+  /** @type {number | null} */
+  #reported = null;
+  /** The last scene taken from Python, until the court changes its clocks. @type {Scene | null} */
+  #clocksFrom = null;
+
+  /** @param {Host} host */
+  constructor(host) {
+    super(host);
+    this.board.layers.under.append(this.#marks, this.#velocities.shafts);
+    this.board.layers.over.append(this.#cross);
+    set(this.root, { class: "court still", tabindex: -1 }).append(
+      html("header", {}, this.#title, this.#note, this.#headline.element),
+      this.board.element,
+      html("footer", {}, this.#legend, this.#editing, html("div", { class: "group" }, ...this.downloads)),
+    );
+    this.root.addEventListener("keydown", (event) => this.hands.key(event) && event.preventDefault());
+  }
+
+  /** @returns {Data} */
+  get data() {
+    return this.host.data;
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    super.update(host);
+    const { data, board } = this;
+    board.editable = data.editable;
+    this.motion = data.motion;
+    if (data.editable) this.live.connect();
+    const isNew = !this.editor || !same(this.editor.original, data.original);
+    if (!this.editor || isNew) this.editor = new Editor(this, data.original);
+    const { editor } = this;
+    editor.before = data.before;
+    // Data from before the latest edit would undo it.
+    if (isNew || (!editor.isBusy && (data.heard === this.#reported || this.#reported === null))) {
+      editor.scene = data.scene;
+      editor.offer(data);
+      editor.record(data.scene);
+      this.#clocksFrom = data.scene;
+      this.selected = data.selected;
+      const deepest = Math.max(...[data.scene, data.original].flatMap(spotsOf).map(([x]) => x));
+      this.#depth = isNew ? deepest : Math.max(deepest, this.#depth);
+    }
+    editor.offer(data);
+    board.element.style.maxHeight = data.max_height ? `${data.max_height}px` : "";
+    board.layers.floor.replaceChildren(...heatOf(board, data.heat));
+    this.#legend.replaceChildren(legend(data.heat?.legend));
+    write(this.#title, data.title);
+    write(set(this.#note, { hidden: !data.note }), data.note);
+    set(this.#editing, { hidden: !data.editable });
+  }
+
+  /** @returns {Picture} */
+  picture() {
+    const { people, kits, measure, option } = this.data;
+    return { ...this.edited(/** @type {Editor} */ (this.editor)), people, kits, measure, option, trails: [] };
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    const { data, board, editor } = this;
+    if (!editor) return;
+    super.draw(now);
+    const picture = this.picture();
+    const half = board.camera.geometry.length / 2;
+    if (this.#depth > half + MARGIN_FEET) board.camera.showAll();
+    else board.camera.showHalf(this.#depth + MARGIN_FEET, 0);
+    board.draw(picture, this.#velocities.draw(editor.scene, data.velocities));
+    this.#marks.replaceChildren(
+      ...halosOf(board, picture.players, data.halos),
+      ...suggestionsOf(board, picture.players, data.suggestions),
+    );
+    this.#cross.replaceChildren(...crossOf(board, data.heat?.best));
+    // They were worked out for Python's scene, so they fade while another is being dragged.
+    set(this.#marks, { opacity: same(editor.scene, data.scene) ? null : 0.35 });
+    this.#headline.draw(...this.#value(picture));
+    set(this.root, { "data-numbers": editor.isCurrent ? "current" : "waiting" });
+  }
+
+  /** @param {Picture} picture @returns {Parameters<Headline["draw"]>} the scene's value, or the featured option's */
+  #value({ numbers, before, measure, option, people }) {
+    const worth = worthOf(measure);
+    if (!option || !this.data.headline_option || !numbers?.options.includes(option)) {
+      return [VALUE_NAMES[worth], numbers?.[`scene_${worth}`], before?.[`scene_${worth}`]];
+    }
+    // No change is shown: beside another court it would read as the gap between the two.
+    const value = numbers[worth][numbers.options.indexOf(option)];
+    return [`${optionName(option, people)}: ${worth === "points" ? "points" : "Q-Ball"}`, value, undefined];
+  }
+
+  /** @param {number | null} slot */
+  select(slot) {
+    if (slot === this.selected) return;
+    super.select(slot);
+    this.report();
+  }
+
+  report() {
+    super.report();
+    this.#reported = Math.max(Date.now(), (this.#reported ?? 0) + 1);
+    const [scene, given] = [this.editor?.scene, this.#clocksFrom];
+    if (scene?.shot_clock !== given?.shot_clock || scene?.held_seconds !== given?.held_seconds)
+      this.#clocksFrom = null;
+    this.host.setStateValue("view", {
+      clocks_changed: this.#clocksFrom === null,
+      serial: this.#reported,
+      scene,
+      selected: this.selected,
+    });
+  }
+
+  caption() {
+    const [name, worth] = this.#value(this.picture());
+    const value = worth === undefined ? "" : `${name} ${amount(worth, "points")}`;
+    return [this.data.title, [value, this.data.note, "Q-Ball"].filter(Boolean).join(" · ")];
+  }
+}
+
+export default mounter(Still);

@@ -1,0 +1,121 @@
+/** Plays from anywhere in the library, as a list that reads like play-by-play, each with its value curve. */
+
+import { onConnectionLost } from "../shared/connection.js";
+import { button } from "../shared/controls.js";
+import { clamp, html, set, svg, through } from "../shared/dom.js";
+import { mounter } from "../shared/mount.js";
+import { paletteOf, teamColour, worthColour } from "../shared/palette.js";
+import { SideList } from "./sidelist.js";
+
+/** @import {Host, Kit} from "../shared/types.js" */
+/** @import {Palette} from "../shared/palette.js" */
+/**
+ * @typedef {object} Row
+ * @property {number} key tells Python that a click was meant for this row
+ * @property {Kit} kit
+ * @property {string} when
+ * @property {string} text
+ * @property {string} figure
+ * @property {string} note
+ * @property {number[]} curve expected points
+ * @property {boolean} missing it cannot be opened
+ */
+
+const [WIDTH, HEIGHT] = [52, 18];
+const [LOWEST, HIGHEST] = [0.6, 1.5]; // one scale for every curve, so that they compare
+const TOOLS = /** @type {const} */ ([
+  ["Edit the note", "note", "M4 16h3l9-9-3-3-9 9zM11.5 5.5l3 3"],
+  ["Move up", "up", "M5.5 12 10 7.5l4.5 4.5"],
+  ["Move down", "down", "M5.5 8 10 12.5 14.5 8"],
+  ["Remove from the playlist", "remove", "M5.5 5.5l9 9M14.5 5.5l-9 9"],
+]);
+
+/** @param {number[]} curve @param {Palette} palette */
+function sparkline(curve, palette) {
+  const y = (/** @type {number} */ points) =>
+    (1 - clamp((points - LOWEST) / (HIGHEST - LOWEST), 0, 1)) * HEIGHT;
+  const points = curve.map((value, index) => [(index / (curve.length - 1)) * WIDTH, y(value)]);
+  const drawing = svg("svg", { class: "spark", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" });
+  if (!curve.length) return drawing;
+  const [cx, cy] = points[points.length - 1];
+  drawing.append(
+    svg("path", { class: "par", d: `M0 ${y(1)}H${WIDTH}` }),
+    svg("path", { d: through(points) }),
+    svg("circle", { cx, cy, r: 2.6, fill: worthColour(palette, curve[curve.length - 1]) }),
+  );
+  return drawing;
+}
+
+class Plays {
+  #list;
+  /** @type {Row[]} */
+  #rows = [];
+  #life = new AbortController();
+  /** @type {unknown[]} */
+  #builtFor = [];
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.#list = new SideList(host);
+    this.root = html("nav", { class: "court plays" }, this.#list.element);
+    onConnectionLost(() => {
+      const { followed, current } = this.host.data;
+      if (followed) this.host.setTriggerValue("resume", { index: current, key: this.#rows[current].key });
+    }, this.#life.signal);
+  }
+
+  dispose() {
+    this.#life.abort();
+    this.#list.dispose();
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    this.host = host;
+    const { name, rows, unshown, editable, topic, current } = host.data;
+    const inputs = [topic, rows, unshown, editable, paletteOf(this.root)];
+    if (inputs.some((input, index) => input !== this.#builtFor[index]))
+      this.#build(JSON.parse(rows), unshown, editable);
+    if (topic !== this.#builtFor[0]) this.#list.element.scrollTop = 0;
+    this.#builtFor = inputs;
+    set(this.root, { "aria-label": name });
+    this.#list.mark(current);
+  }
+
+  /** @param {Row[]} rows @param {number} unshown @param {boolean} editable */
+  #build(rows, unshown, editable) {
+    const palette = paletteOf(this.root);
+    this.#rows = rows;
+    /** @param {string} action @param {number} index */
+    const send = (action, index) =>
+      this.host.setTriggerValue("pick", { action, index, key: rows[index].key });
+    const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
+      const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
+      return html(
+        "button",
+        { type: "button", class: "found", title: text, "data-play": index, disabled: missing },
+        html("small", { class: "name" }, html("span", team, kit.abbreviation), ` ${when}`),
+        html("b", { title: this.host.data.hint }, figure),
+        html("span", { class: "text" }, text),
+        sparkline(curve, palette),
+        html("small", { class: "remark" }, note),
+      );
+    });
+    const tools = (/** @type {number} */ index) =>
+      TOOLS.map(([name, action, icon]) => button(name, () => send(action, index), { icon }));
+    const entries = items.map((item, index) =>
+      html(
+        "div",
+        { class: "entry" },
+        item,
+        html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
+      ),
+    );
+    const more = `Show more (${unshown.toLocaleString("en")} left)`;
+    const last = unshown ? [button(more, () => send("more", 0), { kind: "more" })] : [];
+    this.#list.fill(items, (index) => send("open", index), [...entries, ...last]);
+  }
+}
+
+export default mounter(Plays);

@@ -1,0 +1,79 @@
+/** A game's possessions as a list that reads like play-by-play. */
+
+import { segments } from "../shared/controls.js";
+import { html, set } from "../shared/dom.js";
+import { mounter } from "../shared/mount.js";
+import { paletteOf, teamColour } from "../shared/palette.js";
+import { SideList } from "./sidelist.js";
+import { clockText, periodName } from "../shared/words.js";
+
+/** @import {Host, Kit} from "../shared/types.js" */
+/** @typedef {{period: number, clock: number, kit: Kit, text: string, points: number | null}} Row */
+
+class Possessions {
+  #periods = html("div");
+  #list;
+  /** @type {unknown[]} */
+  #builtFor = [];
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.#list = new SideList(host);
+    this.root = html(
+      "nav",
+      { class: "court possessions", "aria-label": "Possessions" },
+      this.#periods,
+      this.#list.element,
+    );
+    this.dispose = () => this.#list.dispose();
+  }
+
+  /** @param {Host} host */
+  update(host) {
+    this.host = host;
+    const inputs = [host.data.rows, paletteOf(this.root)];
+    if (inputs.some((input, index) => input !== this.#builtFor[index]))
+      this.#build(JSON.parse(host.data.rows));
+    this.#builtFor = inputs;
+    this.#list.mark(host.data.current);
+  }
+
+  /** @param {Row[]} rows */
+  #build(rows) {
+    const palette = paletteOf(this.root);
+    const items = rows.map(({ period, clock, kit, text, points }, index) => {
+      return html(
+        "button",
+        { type: "button", class: "possession", title: text, tabindex: -1, "data-possession": index },
+        html(
+          "small",
+          { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` },
+          kit.abbreviation,
+        ),
+        html("small", {}, `${periodName(period)} ${clockText(clock)}`),
+        html("b", { "data-scored": Boolean(points) }, points === null ? "?" : points ? `+${points}` : "0"),
+        html("span", { class: "name" }, text),
+      );
+    });
+    this.#list.fill(items, (index) => this.host.setTriggerValue("pick", index));
+
+    const periods = [...new Set(rows.map((row) => row.period))];
+    /** @param {number} period */
+    const first = (period) => items[rows.findIndex((row) => row.period === period)];
+    const jumps = segments(
+      "Period",
+      periods.map((period) => [`${period}`, periodName(period), `Go to ${periodName(period)}`]),
+      (period) => (this.#list.element.scrollTop = first(Number(period)).offsetTop),
+    );
+    this.#list.element.onscroll = () => {
+      jumps.show(
+        `${periods.findLast((period) => first(period).offsetTop <= this.#list.element.scrollTop + 1)}`,
+      );
+    };
+    jumps.show(`${periods[0]}`);
+    set(this.#periods, { hidden: periods.length < 2 }).replaceChildren(jumps.element);
+  }
+}
+
+export default mounter(Possessions);

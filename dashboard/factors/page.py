@@ -1,0 +1,117 @@
+"""Factors: what the next-action model learned of the court, as slides."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.components import slides
+from qball import court
+from qball.analysis.factors.surfaces import DEPTH
+from qball.figures.courts import spot_at
+from qball.figures.panels import EVERY_PANEL, PanelSet
+from qball.models.card import read_card
+
+PASS_MAP = "Pass map"
+TOPICS = {
+    "Shooting": "shooting",
+    "Receiving": "receiving",
+    "Pass pairs": "passing",
+    PASS_MAP: "",
+    "Shot defense": "shot_defenders",
+    "Lane defense": "lane_defenders",
+    "Rim-side defense": "rim_defenders",
+    "Time": "time",
+}
+LEFT_WING = (22.0, 43.0)
+
+state = st.session_state
+
+
+@st.cache_resource(max_entries=2 * len(TOPICS), show_spinner=shell.LOADING)
+def panels(fingerprint: str, name: str) -> PanelSet:
+    model = shell.model()  # imports torch, so only once the controls are on screen
+    from qball.figures.factors import panel_set
+
+    return panel_set(model, name)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def deck(fingerprint: str, name: str, panel: str) -> list[str]:
+    found = panels(fingerprint, name)
+    return slides.pack(found.grids() if panel == EVERY_PANEL else [found.single(panel)])
+
+
+def show_panel(name: str) -> None:
+    state["factor"] = name
+
+
+def move_spot(click: slides.Click) -> None:
+    state["pass_spot"] = spot_at(click.across, click.down)
+
+
+def pass_spot() -> tuple[float, float]:
+    """The spot last clicked, else the link's. It goes into the address, for a link to this map."""
+    if "pass_spot" not in state:
+        state["pass_spot"] = LEFT_WING
+        with suppress(ValueError):
+            x, y = map(float, st.query_params.get("spot", "").split("_"))
+            if 0 <= x <= DEPTH and 0 <= y <= court.WIDTH:
+                state["pass_spot"] = (x, y)
+    x, y = (round(feet, 1) for feet in state["pass_spot"])
+    st.query_params["spot"] = f"{x:g}_{y:g}"
+    return x, y
+
+
+controls = st.container(horizontal=True, vertical_alignment="center")
+topic = controls.segmented_control(
+    "Topic",
+    list(TOPICS),
+    default="Shooting",
+    required=True,
+    key="topic",
+    on_change=show_panel,
+    args=(EVERY_PANEL,),
+    label_visibility="collapsed",
+    bind="query-params",
+)
+
+if topic == PASS_MAP:
+    controls.caption("Click either court to move the ✕.")
+    with st.spinner(shell.LOADING):
+        model = shell.model()
+    from qball.figures.factors import pass_map
+
+    slides.show(slides.pack([pass_map(model, *pass_spot())]), "factor_slides", move_spot)
+else:
+    st.query_params.pop("spot", None)
+    fingerprint, name = read_card().fingerprint, TOPICS[topic]
+    names = [panel.name for panel in panels(fingerprint, name).panels]
+    panel = controls.selectbox(
+        "Panel",
+        [EVERY_PANEL, *names],
+        key="factor",
+        width=320,
+        label_visibility="collapsed",
+        bind="query-params",
+    )
+    slides.show(deck(fingerprint, name, panel), "factor_slides", lambda click: show_panel(click.name))
+
+with st.expander("How these maps are made"):
+    st.markdown(
+        "The model scores each option, and turns the scores into chances. A score is a sum of products of "
+        "two small tables, neither of them negative: a player's liking for a factor times that factor's map, "
+        "or a defender's spot times the part of the court. Nobody draws the maps. They are learned from "
+        "half-court play, and named for where they are strongest. The rim is at the top, so left is the "
+        "shooter's left. The method is that of Yue et al. (2014).\n\n"
+        "A map is one term of a score, so it is no count of what players do. Dots, rings, names and shares "
+        "are: they are counted in the training games, inside the area that the map's name covers."
+    )
+    st.latex(
+        r"F(\text{shoot}) = w_s(\text{range}) + B \cdot L"
+        r" - \sum_{\text{defenders}} (v + D \cdot \tilde L) + T_s \cdot V"
+    )
+    st.latex(
+        r"F(\text{pass}) = w_p(\text{length}) + P \cdot M + Q_1 \cdot Q_2"
+        r" - \sum_{\text{defenders, views}} (v + C \cdot \tilde M) + T_p \cdot V"
+    )

@@ -1,0 +1,101 @@
+"""Rankings: players, teams and lineups, from the model's own games or the user's."""
+
+from __future__ import annotations
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.jobs import scoring
+from dashboard.rankings import paper, per_hundred
+from dashboard.rankings.source import Shown, say_what_is_left_out
+from qball.analysis.rankings.paper import Rankings, library_rankings
+from qball.analysis.rankings.ratings import Ratings, library_ratings
+from qball.analysis.rankings.source import rankable
+from qball.models.card import read_card
+
+RATINGS = {"Players": per_hundred.players, "Teams": per_hundred.teams, "Lineups": per_hundred.lineups}
+PAPERS = {
+    "Players": paper.players,
+    "Teams": paper.teams,
+    "Lineups": paper.lineups,
+    "Substitutions": paper.substitutions,
+}
+PER_HUNDRED, PAPER = "Per 100 possessions", "Q-Ball (Yanai et al.)"
+CARRIED, LIBRARY = "The model's games", "My library"
+
+card = read_card()
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def of_bundle(measure: str, fingerprint: str, tables: list[str], no_skill: str) -> Ratings | Rankings | None:
+    return Rankings.of_card(card) if measure == PAPER else Ratings.of_card(card)
+
+
+@st.cache_resource(max_entries=2, show_spinner="Ranking…")
+def of_library(
+    measure: str, folder: str, fingerprint: str, no_skill: str, revisions: str
+) -> Ratings | Rankings:
+    return (library_rankings if measure == PAPER else library_ratings)(scoring.season(), card)
+
+
+def own_tables(measure: str) -> Ratings | Rankings | None:
+    games, snapshot = rankable(shell.library()), scoring.season().snapshot()
+    say_what_is_left_out()
+    if not games:
+        st.info("Your library has no game with play-by-play yet, so there is nothing of yours to rank.")
+        if st.button("Get games", type="primary", icon=":material/download:"):
+            st.switch_page("games/page.py")
+        return None
+    scoring.show_progress()
+    scored = " ".join(info.revision for info in games if info.game_id in snapshot.scores)
+    folder = str(shell.library().folder)
+    return of_library(measure, folder, card.fingerprint, card.no_skill, scored) if scored else None
+
+
+def switch(label: str, options: list[str], key: str) -> str:
+    return st.segmented_control(
+        label,
+        options,
+        default=options[0],
+        required=True,
+        key=key,
+        bind="query-params",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+
+
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    view = switch("Ranking", list(PAPERS), "ranking")
+    measures = st.container(width="content")
+    data = switch("Data", [CARRIED, LIBRARY] if card.tables else [LIBRARY], "data")
+lacks_ratings = data == CARRIED and "ratings" not in card.tables
+with measures:
+    if view in RATINGS and not lacks_ratings:
+        measure = switch("Measure", [PER_HUNDRED, PAPER], "measure")
+    else:
+        measure = PAPER
+        st.segmented_control(
+            "Measure", [PER_HUNDRED, PAPER], default=PAPER, disabled=True, label_visibility="collapsed"
+        )
+if lacks_ratings and view in RATINGS:
+    st.caption(
+        f"This model carries only the paper's measures. For the others, choose **{LIBRARY}**, or retrain it."
+    )
+
+if card.no_skill and (measure == PAPER or view == "Players"):
+    st.warning(
+        f"{shell.plain(card.no_skill)} So it rates and orders nobody: train it on more games. Points for and "
+        f"against need no model, and are under **Teams** and **Lineups**, in **{PER_HUNDRED}**."
+    )
+else:
+    carried = data == CARRIED
+    tables = (
+        of_bundle(measure, card.fingerprint, list(card.tables), card.no_skill)
+        if carried
+        else own_tables(measure)
+    )
+    if isinstance(tables, Ratings):
+        RATINGS[view](Shown(tables, carried), tables)
+    elif tables:
+        PAPERS[view](Shown(tables, carried), tables)

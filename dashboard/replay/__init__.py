@@ -1,0 +1,1 @@
+"""The Replay page: its state, its court, and the panels beside it."""

@@ -1,0 +1,65 @@
+"""The column beside the court: a switch between its panels, and the buttons that share a play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import connection, shell
+from dashboard.replay.panels import dialogs, listing, playlists, saving, storyboard
+from dashboard.replay.playhead import Playhead
+from dashboard.replay.state import Viewer
+from qball.errors import QBallError
+from qball.library.bookmarks import Bookmark
+
+# Each is a module with `show(viewer)`, imported when first opened, so the first paint pays for none.
+PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", "Saved": "playlists"}
+
+
+def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
+    state = st.session_state
+    st.html(Path(__file__).with_name("style.css"))
+    if "find_requested" in state:
+        state["panel"] = "Find"
+    if not connection.has_reconnected():  # or the browser says which one was open
+        state.setdefault("panel", "Game")
+    panel = st.segmented_control(
+        "Panel",
+        PANELS,
+        required=True,
+        key="panel",
+        persist_state="session",
+        label_visibility="collapsed",
+        width="stretch",
+        wrap=False,
+    )
+    state[listing.LISTED], changes = [], saving.changes()
+    if changes.problem:
+        st.error(shell.plain(changes.problem))
+        changes.problem = ""
+    with st.container(key="panel_body", gap="xsmall"):
+        try:
+            module = PANELS[panel or "Game"]
+            (import_module(f"dashboard.replay.panels.{module}").show if module else game_panel)(viewer)
+        except QBallError as error:
+            shell.show_error(error)
+    if not playlists.scene_on_stage(viewer):
+        _share(viewer.playhead, [] if panel == "Saved" else state[listing.LISTED])
+    dialogs.show()
+
+
+def _share(playhead: Playhead, listed: Sequence[listing.Row]) -> None:
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
+        if shell.can_change_library():
+            play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)
+            _button(
+                "Add to playlist", "playlist_add", lambda: saving.attempt(lambda: saving.add(play, listed))
+            )
+        _button("Storyboard", "view_week", lambda: dialogs.ask(storyboard.dialog, playhead))
+
+
+def _button(label: str, icon: str, on_click: Callable[[], None]) -> None:
+    st.button(label, icon=f":material/{icon}:", size="small", width="stretch", on_click=on_click)

@@ -1,0 +1,205 @@
+"""A list of plays beside the court. A click opens one; next and previous then follow the list."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import msgspec
+import pandas as pd
+import streamlit as st
+
+from dashboard import shell
+from dashboard.components.mounting import component, kit
+from dashboard.moments import Moment
+from dashboard.replay.state import Viewer
+from qball.analysis.find import ending_value
+from qball.analysis.replay.untracked import stops_early
+from qball.demo import DEMO_GAME_ID
+from qball.league import when
+from qball.library.saved import MAX_ITEMS
+from qball.library.store import GameInfo
+
+LISTED = "panel_listed"  # in the session state: every row of the list beside the court, shown or not
+PAGE = 40
+STOPS_EARLY = "Its ending is not tracked"
+_NOTE_LETTERS = 200  # but for the row on the court: a thousand whole notes are too much for one message
+
+
+@dataclass(frozen=True)
+class Row:
+    moment: Moment | None  # None where it cannot be opened
+    possession_id: int | None
+    team_id: int
+    when: str
+    text: str
+    figure: str = ""
+    note: str = ""
+    curve: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rows(Sequence[Row]):
+    """A table as a list whose rows are made only when they are read: a season has 120,000."""
+
+    table: pd.DataFrame
+    row: Callable[[Any], Row]  # from one of `table.itertuples()`
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self.row, self.table.itertuples())
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return Rows(self.table.iloc[index], self.row)
+        return self.row(next(self.table.iloc[[index]].itertuples()))
+
+
+def games_by_id() -> dict[str, GameInfo]:
+    return {info.game_id: info for info in shell.library().games()}
+
+
+def where(game_id: str, team_id: int, games: Mapping[str, GameInfo]) -> str:
+    """A game from one team's side, as in "at LAC, 11/19"."""
+    if game_id == DEMO_GAME_ID or game_id not in games:
+        return "scripted demo" if game_id == DEMO_GAME_ID else f"game {game_id}"
+    home, away = games[game_id].teams
+    opponent = f"v {away.abbreviation}" if home.team_id == team_id else f"at {home.abbreviation}"
+    return ", ".join(filter(None, (opponent, games[game_id].date[5:].replace("-", "/"))))
+
+
+def possession_rows(found: pd.DataFrame) -> Rows:
+    """Rows of `Snapshot.possessions`, each playing from its start."""
+    games = games_by_id()
+    return Rows(
+        found.assign(value=ending_value(found), stops_early=stops_early(found)),
+        lambda row: Row(
+            Moment(row.game_id, row.period, row.start_clock, playing=True),
+            row.possession_id,
+            row.team_id,
+            f"{when(row.period, row.end_clock)} · {where(row.game_id, row.team_id, games)}",
+            row.description,
+            figure="" if pd.isna(row.value) else f"{row.value:.2f}{' lost' * (row.ending == 'turnover')}",
+            note=STOPS_EARLY * row.stops_early,
+            curve=[level / 100 for level in row.curve] if isinstance(row.curve, bytes) else [],
+        ),
+    )
+
+
+def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
+    """Each play once, by game and possession, up to one more than a playlist holds."""
+    plays: dict[tuple[str, int], None] = {}
+    for row in rows:
+        if row.moment and row.possession_id is not None:
+            plays[row.moment.game_id, row.possession_id] = None
+        if len(plays) > MAX_ITEMS:
+            break
+    return list(plays)
+
+
+def open_row(viewer: Viewer, rows: Sequence[Row], index: int) -> None:
+    moments, place = _queue_from(viewer, rows, index)
+    viewer.open(moments, place)
+    viewer.queue = moments  # even one play is a list, which ends with it
+
+
+def _queue_from(viewer: Viewer, rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
+    """The moments for previous and next to follow, and the place of row `index` among them."""
+    rows = list(rows[: index + MAX_ITEMS])  # hours of film, and quick to gather
+    moments = [replace(row.moment, motion=viewer.playhead.motion) for row in rows if row.moment]
+    return moments, sum(row.moment is not None for row in rows[:index])
+
+
+def show(
+    viewer: Viewer,
+    name: str,
+    rows: Sequence[Row],
+    topic: object,
+    actions: Mapping[str, Callable[[int], object]] | None = None,
+    hint: str = "",
+) -> None:
+    """Give it every row: it shows a page at a time, while Next and Add to playlist reach them all.
+
+    `topic` changes when the list is another one, and `hint` says what the rows' figures are.
+    `actions` may replace "open", and add all of "note", "up", "down" and "remove".
+    """
+    state, key = st.session_state, f"plays_{name}"
+    paged_topic, count = state.get(f"{key}_pages", (None, PAGE))
+    count = count if paged_topic == topic else PAGE
+    queued = _queued(viewer, rows)
+    count = max(count, (queued // PAGE + 1) * PAGE)
+    state[f"{key}_pages"], state[LISTED] = (topic, count), rows
+    page = list(rows[:count])
+    current = queued if queued >= 0 else _playing(viewer, page)
+    handlers = {
+        "open": lambda index: open_row(viewer, rows, index),
+        "more": lambda _: state.update({f"{key}_pages": (topic, count + PAGE)}),
+        **(actions or {}),
+    }
+
+    def is_meant(pick: dict[str, Any]) -> bool:
+        """A second quick click may have been aimed at the list as it was before the first."""
+        return pick.get("index") in range(len(rows)) and pick.get("key") == _key(rows[pick["index"]])
+
+    def on_pick() -> None:
+        if is_meant(pick := state.get(key, {}).get("pick") or {}) and pick.get("action") in handlers:
+            handlers[pick["action"]](pick["index"])
+
+    def on_resume() -> None:
+        """After a restart, next and previous follow the list as they did."""
+        if not viewer.queue and is_meant(pick := state.get(key, {}).get("resume") or {}):
+            viewer.queue, viewer.place = _queue_from(viewer, rows, pick["index"])
+
+    shown = [
+        {"kit": kit(row.team_id), "missing": row.moment is None}
+        | {name: getattr(row, name) for name in ("when", "text", "figure", "curve")}
+        | {"key": _key(row)}
+        | {"note": row.note if index == current else _shortened(row.note)}
+        for index, row in enumerate(page)
+    ]
+    data = {
+        "name": name,
+        "rows": msgspec.json.encode(shown).decode(),
+        "topic": str(topic),
+        "followed": queued >= 0,
+    }
+    data |= {
+        "current": current,
+        "unshown": len(rows) - len(page),
+        "editable": "remove" in handlers,
+        "hint": hint,
+    }
+    component("lists/plays", styled=True)(
+        key=key, data=data, on_pick_change=on_pick, on_resume_change=on_resume
+    )
+
+
+def _key(row: Row) -> int:
+    return zlib.crc32(ascii((row.moment, row.when, row.text)).encode())
+
+
+def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:
+    """The row that the court has reached by following a list, or -1."""
+    if not viewer.queue:
+        return -1
+    queued = replace(viewer.queue[viewer.place], motion=True)
+    reach = islice(rows, viewer.place + MAX_ITEMS)
+    return next((index for index, row in enumerate(reach) if row.moment == queued), -1)
+
+
+def _playing(viewer: Viewer, rows: Sequence[Row]) -> int:
+    """The first row of the possession on the court, or -1."""
+    here = (viewer.playhead.game.game_id, viewer.playhead.possession_id)
+    return next(
+        (i for i, row in enumerate(rows) if row.moment and (row.moment.game_id, row.possession_id) == here),
+        -1,
+    )
+
+
+def _shortened(note: str) -> str:
+    return note if len(note) <= _NOTE_LETTERS else f"{note[:_NOTE_LETTERS]}…"

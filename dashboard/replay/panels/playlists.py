@@ -1,0 +1,148 @@
+"""Playlists: plays and saved scenes with notes, which play in order and export as CSV."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import shell
+from dashboard.court.still import still_court
+from dashboard.moments import Moment
+from dashboard.replay.panels import listing, saving
+from dashboard.replay.state import Viewer
+from qball.analysis.playlists import as_now, located, playlist_table
+from qball.analysis.wording import file_stem
+from qball.demo import DEMO_GAME_ID
+from qball.league import when
+from qball.library.saved import Item, SavedScene
+from qball.library.store import GameInfo
+from qball.library.tables import csv_bytes
+
+
+@dataclass(frozen=True)
+class Stop(Moment):
+    """An item in the court's queue. For a saved scene, the replay rests on the demo, out of sight."""
+
+    item_id: int = 0
+    scene: SavedScene | None = None
+
+
+def show(viewer: Viewer) -> None:
+    work = shell.saved_work()
+    playlists = {playlist.playlist_id: playlist for playlist in work.playlists()}
+    _offer_undo()
+    if not playlists:
+        st.markdown("**No playlists yet**")
+        st.caption("Open a play and press **Add to playlist**, below. Scenes join a playlist from What-if.")
+        return
+    chosen = st.selectbox(
+        "Playlist",
+        playlists,
+        format_func=lambda playlist_id: playlists[playlist_id].name,
+        key=saving.CHOSEN,
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    items, library = work.items(chosen), shell.library()
+    games = listing.games_by_id()
+    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, SavedScene)]
+    places = _places(repr((library.folder, [info.revision for info in games.values()], marks)), items)
+    rows = [_row(item, places.get(item.item_id), games) for item in items]
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.button(
+            "Play all",
+            type="primary",
+            icon=":material/play_arrow:",
+            width="stretch",
+            size="small",
+            disabled=not any(row.moment for row in rows),
+            on_click=listing.open_row,
+            args=(viewer, rows, 0),
+        )
+        st.download_button(
+            "CSV",
+            lambda: csv_bytes(playlist_table(library, items)),
+            f"{file_stem(playlists[chosen].name, 'playlist')}.csv",
+            "text/csv",
+            on_click="ignore",
+            size="small",
+        )
+        if shell.can_change_library():
+            st.button("Edit", size="small", on_click=saving.edit_playlist, args=(playlists[chosen],))
+    actions: dict[str, Callable[[int], object]] = {
+        "note": lambda index: saving.edit_note(items[index], rows[index].text),
+        "up": lambda index: saving.attempt(lambda: work.move(items[index].item_id, -1)),
+        "down": lambda index: saving.attempt(lambda: work.move(items[index].item_id, 1)),
+        "remove": lambda index: saving.remove_item(items[index], rows[index].text),
+    }
+    if rows:
+        listing.show(viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {})
+    else:
+        st.caption("This playlist is empty. Open a play and press **Add to playlist**, below.")
+
+
+def _offer_undo() -> None:
+    if deleted := saving.changes().deleted:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            st.caption(shell.plain(f"Deleted “{deleted[0]}”"), width="stretch")
+            st.button("Undo delete", size="small", on_click=saving.attempt, args=(saving.undo_delete,))
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _places(state: str, _items: list[Item]) -> dict[int, pd.Series]:
+    """Replay runs again at every pause, and a long playlist reads a table of each of its games."""
+    return located(shell.library(), _items)
+
+
+def scene_on_stage(viewer: Viewer) -> SavedScene | None:
+    """The saved scene that a playlist has reached, which then takes the replay's place."""
+    stop = viewer.queue[viewer.place] if viewer.queue else None
+    return stop.scene if isinstance(stop, Stop) else None
+
+
+def show_scene(viewer: Viewer, saved: SavedScene) -> None:
+    still_court(
+        saved.scene,
+        key="playlist_scene",
+        original=saved.original,
+        editable=False,
+        title=saved.name,
+        note="Scripted scene" if saved.scripted else "Saved scene",
+    )
+    with st.container(horizontal=True, horizontal_alignment="center"):
+        for label, steps, possible in (("Previous", -1, viewer.has_previous), ("Next", 1, viewer.has_next)):
+            st.button(
+                label,
+                type="primary" if steps > 0 else "secondary",
+                disabled=not possible,
+                on_click=viewer.open,
+                args=(viewer.queue, viewer.place + steps),
+            )
+        if st.button("Open in What-if"):
+            st.switch_page("what_if/page.py", query_params={"saved": str(saved.scene_id)})
+
+
+def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:
+    content = item.content
+    if isinstance(content, SavedScene):
+        note = "\n".join(filter(None, (content.note, item.note)))
+        stop = Stop(DEMO_GAME_ID, item_id=item.item_id, scene=content)
+        return listing.Row(
+            stop, None, content.scene.offense_team_id or 0, "Saved scene", content.name, note=note
+        )
+    content = as_now(content, place)
+    game = listing.where(content.game_id, content.team_id, games)
+    heading = f"{when(content.period, content.end_clock)} · {game}"
+    row = listing.Row(None, None, content.team_id, heading, content.description, note=item.note)
+    if place is None:
+        why = (
+            "No longer tracked in this game."
+            if content.game_id in games
+            else "Its game is not in the library."
+        )
+        return replace(row, note=f"{why}\n{item.note}".strip())
+    stop = Stop(content.game_id, content.period, content.start_clock, playing=True, item_id=item.item_id)
+    return replace(row, moment=stop, possession_id=int(place["possession_id"]))

@@ -1,0 +1,114 @@
+"""Review: this game's best and costliest decisions and its missed open men, for a team or a player."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.jobs import scoring
+from dashboard.moments import Moment
+from dashboard.replay.panels import decision_totals, dialogs, listing, report
+from dashboard.replay.playhead import Playhead
+from dashboard.replay.state import Viewer
+from qball.analysis.decisions import words
+from qball.analysis.replay import frames_at_clock
+from qball.analysis.review import clear_decisions
+from qball.analysis.wording import counted, full_name
+from qball.league import when
+from qball.models.card import read_card
+
+KINDS = {"costliest": "Costliest", "best": "Best", "missed": "Missed men"}
+_MEANINGS = {
+    "costliest": "A turnover costs all that the possession was worth. A pass or shot is costly where another "
+    "likely option was clearly better, even after crediting the pass with what it led to. A shot that he "
+    "turned down counts for less than it reads, because he knew what tracking does not show.",
+    "best": "Passes and drives that made an advantage: what the possession was worth at the catch or the "
+    "shot, less what it was worth as he began. Whether the shot fell makes no difference.",
+    "missed": "Costly passes and shots where a teammate was open, and a pass to him was clearly better.",
+}
+_NONE = {
+    "costliest": "No turnover, and no choice that was clearly worse than another.",
+    "best": "No pass or drive made a clear advantage.",
+    "missed": "No open man was clearly missed.",
+}
+
+
+def show(viewer: Viewer) -> None:
+    playhead, state = viewer.playhead, st.session_state
+    game = playhead.game
+    if no_skill := read_card().no_skill:
+        st.info(
+            shell.plain(f"{no_skill} So it gives no verdicts. Train on more games, or use the shipped model.")
+        )
+        return
+    scores = scoring.game_scores(game.game_id)
+    deciders = set(scores.decisions["player_id"].to_pylist())
+    subjects = {("team_id", team.team_id): team.name for team in reversed(game.teams)}
+    for player_id in sorted(deciders, key=lambda player_id: full_name(player_id, game.players)):
+        subjects["player_id", player_id] = full_name(player_id, game.players)
+    if (requested := ("player_id", state.pop(decision_totals.TO_REVIEW, None))) in subjects:
+        state["review_subject"] = requested
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        for label, dialog in (
+            ("By player", decision_totals.dialog),
+            ("Points against expected", report.dialog),
+        ):
+            st.button(label, size="small", width="stretch", on_click=dialogs.ask, args=(dialog, game))
+    field, value = st.selectbox(
+        "Whose decisions",
+        subjects,
+        format_func=subjects.__getitem__,
+        key="review_subject",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    kind: Any = st.segmented_control(
+        "Decisions",
+        KINDS,
+        default="costliest",
+        required=True,
+        format_func=KINDS.__getitem__,
+        key="review_kind",
+        persist_state="session",
+        label_visibility="collapsed",
+        width="stretch",
+        size="small",
+        wrap=False,
+    )
+    found = clear_decisions(scores, kind, **{field: value})
+    if found.empty:
+        st.caption(_NONE[kind], help=_MEANINGS[kind])
+        return
+    total = f"{abs(found['gain'].sum()):.1f} points {'gained' if kind == 'best' else 'given up'}"
+    st.caption(
+        f"**{counted(len(found), 'decision')}** · {total}",
+        help=f"{_MEANINGS[kind]} The model does not know the play that was called, or the score.",
+    )
+    name = words.namer(game.players)
+    rows = listing.Rows(found, lambda decision: _row(playhead, decision, name))
+    listing.show(
+        viewer, "Decisions", rows, (game.game_id, value, kind), hint="Expected points gained or lost"
+    )
+
+
+def _row(playhead: Playhead, decision: Any, name: words.Name) -> listing.Row:
+    game, clock = playhead.game, playhead.game.tracking.game_clock
+    nth = 0
+    if decision.frame and clock[decision.frame - 1] == clock[decision.frame]:
+        places = frames_at_clock(game, playhead.plays, decision.period, decision.game_clock)
+        place = (decision.possession_id, decision.frame)
+        nth = places.index(place) if place in places else 0
+    note = words.what_it_was_worth(decision)
+    if decision.verdict == "costly" and not decision.turnover:
+        note = f"{words.the_rival(decision, name)}, against {words.credit(decision):.2f}"
+    return listing.Row(
+        Moment(game.game_id, decision.period, decision.game_clock, nth=nth),
+        decision.possession_id,
+        decision.team_id,
+        when(decision.period, decision.game_clock),
+        words.what_he_did(decision, name),
+        figure=words.gain(decision),
+        note=note,
+    )

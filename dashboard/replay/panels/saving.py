@@ -1,0 +1,141 @@
+"""The forms that change playlists. What was typed stays on screen until it is safely stored."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+import streamlit as st
+
+from dashboard import shell
+from dashboard.components import forms
+from dashboard.components.forms import Field, Form, Submission
+from dashboard.replay.panels import listing
+from qball.analysis.wording import counted
+from qball.errors import InputError, QBallError
+from qball.library.bookmarks import Bookmark
+from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Deleted, Item, Playlist
+
+CHOSEN = "playlist_chosen"
+
+
+@dataclass
+class Changes:
+    """What this viewer's changes leave for the page to show."""
+
+    last_added_to: str = ""
+    to_choose: int | None = None  # a playlist, for the picker
+    toast: str = ""
+    problem: str = ""
+    deleted: tuple[str, Deleted] | None = None  # the latest, and what to call it
+
+
+def changes() -> Changes:
+    return st.session_state.setdefault("playlist_changes", Changes())
+
+
+def show() -> None:
+    """The first thing on the page, so that nothing else can move an open form."""
+    done = changes()
+    forms.show(lambda submission: _store(submission, done))
+    if done.to_choose is not None:
+        st.session_state[CHOSEN], done.to_choose = done.to_choose, None
+    if done.toast:
+        st.toast(shell.plain(done.toast), icon=":material/playlist_add_check:")
+        done.toast = ""
+
+
+def attempt(change: Callable[[], object]) -> None:
+    """In a callback: make a change, or keep why not."""
+    try:
+        change()
+    except QBallError as error:
+        changes().problem = str(error)
+
+
+def add(play: Bookmark, rows: Sequence[listing.Row]) -> None:
+    """`rows` are the list beside the court."""
+    names = [playlist.name for playlist in shell.saved_work().playlists()]
+    last, listed = changes().last_added_to, listing.plays_of(rows)
+    name = last if last in names else next(iter(names), "")
+    fields = [
+        Field("playlist", "Playlist", "line", name, "Tuesday’s film", MAX_NAME, names),
+        Field("note", "Note", "text", placeholder="What to watch for", limit=MAX_NOTE),
+    ]
+    text = play.description
+    if len(listed) > 1:
+        choice = Field("what", "What", "choice", options=[text, _whole_list(len(listed), len(rows))])
+        text, fields = "", [choice, *fields]
+    revisions = {game_id: shell.revision(game_id) for game_id in dict(listed)}
+    forms.ask(Form("Add to playlist", text, fields, {"add": "Add"}, (play, listed[:MAX_ITEMS], revisions)))
+
+
+def edit_note(item: Item, title: str) -> None:
+    field = Field("note", "Note", "text", item.note, "What to watch for", max(MAX_NOTE, len(item.note)))
+    forms.ask(Form("Edit the note", title, [field], {"note": "Save"}, (item.item_id, item.note)))
+
+
+def remove_item(item: Item, title: str) -> None:
+    text = f"{title}{', and its note' * bool(item.note)}"
+    forms.ask(Form("Remove from the playlist?", text, [], {"remove": "Remove"}, (item.item_id, title)))
+
+
+def edit_playlist(playlist: Playlist) -> None:
+    field = Field("name", "Name", "line", playlist.name, limit=MAX_NAME)
+    forms.ask(Form("Playlist", "", [field], {"rename": "Rename", "ask_delete": "Delete playlist"}, playlist))
+
+
+def undo_delete() -> None:
+    done = changes()
+    if done.deleted:
+        shell.saved_work().restore(done.deleted[1])
+        done.to_choose = next((row[0] for table, row in done.deleted[1].rows if table == "playlists"), None)
+        done.deleted = None
+
+
+def _store(submission: Submission, done: Changes) -> Form | None:
+    work, subject, values = shell.saved_work(), submission.subject, submission.values
+    match submission.action:
+        case "add":
+            play, listed, revisions = msgspec.convert(
+                subject, tuple[Bookmark, list[tuple[str, int]], dict[str, str]]
+            )
+            marks = _bookmarks(listed, revisions) if values.get("what") == "1" else [play]
+            playlist = work.add(values["playlist"], marks, values["note"])
+            done.last_added_to, done.to_choose = playlist.name, playlist.playlist_id
+            done.toast = f"“{playlist.name}” now has {playlist.items:,}."
+        case "note":
+            item_id, was = msgspec.convert(subject, tuple[int, str])
+            work.set_note(item_id, values["note"], was)
+        case "remove":
+            item_id, title = msgspec.convert(subject, tuple[int, str])
+            done.deleted = (title, work.remove(item_id))
+        case "rename":
+            playlist = msgspec.convert(subject, Playlist)
+            work.rename(playlist.playlist_id, values["name"])
+            done.to_choose = playlist.playlist_id  # or its picker goes on showing the old name
+        case "ask_delete":
+            playlist = msgspec.convert(subject, Playlist)
+            text = (
+                f"Its {counted(playlist.items, 'play')} and their notes go with it. Saved scenes stay saved."
+            )
+            return Form(f"Delete “{playlist.name}”?", text, [], {"delete": "Delete"}, playlist)
+        case "delete":
+            playlist = msgspec.convert(subject, Playlist)
+            done.deleted = (playlist.name, work.delete_playlist(playlist.playlist_id))
+    return None
+
+
+def _whole_list(plays: int, rows: int) -> str:
+    if plays > MAX_ITEMS:
+        return f"The first {MAX_ITEMS:,} of the {rows:,} plays in the list, which fill a playlist"
+    return f"All {plays:,} plays in the list" + f" (its {rows:,} rows share them)" * (rows > plays)
+
+
+def _bookmarks(plays: list[tuple[str, int]], revisions: dict[str, str]) -> list[Bookmark]:
+    """A possession's id holds only for the revision of its game in which it was listed."""
+    tables = {game_id: shell.library().table(game_id, "possessions") for game_id in dict(plays)}
+    if any(shell.revision(game_id) != revision for game_id, revision in revisions.items()):
+        raise InputError("A game in the list has been imported again meanwhile: open this form anew.")
+    return [Bookmark.of(game_id, tables[game_id], possession_id) for game_id, possession_id in plays]

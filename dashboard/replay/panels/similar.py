@@ -1,0 +1,131 @@
+"""Plays like this: the library's nearest situations to the frame on the court, and how they ended."""
+
+from __future__ import annotations
+
+import weakref
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import shell
+from dashboard.jobs import scoring
+from dashboard.moments import Moment
+from dashboard.replay.panels import listing, playlists
+from dashboard.replay.state import Viewer
+from qball.analysis.similar import plays_like
+from qball.analysis.wording import full_name, short_names
+from qball.game import NOBODY
+from qball.league import when
+from qball.scene import Scene
+
+
+@dataclass(frozen=True)
+class Question:
+    """It stays while its answers are being watched."""
+
+    scene: Scene
+    moment: Moment
+    possession_id: int
+    title: str
+
+
+def show(viewer: Viewer) -> None:
+    asked: Question | None = st.session_state.get("similar_question")
+    watching = asked and viewer.queue and viewer.queue is st.session_state.get("similar_queue")
+    question = asked if watching else _question(viewer)
+    st.session_state["similar_question"] = question
+    if question is None:
+        st.caption("Nobody holds the ball in this possession. Open another, and pause on any frame.")
+        return
+    found = _answers(question)
+
+    st.markdown(f"**Plays like this** · {question.title}")
+    if watching:
+        with st.container(horizontal=True, gap="xsmall"):
+            st.button(
+                "Back to it", size="small", width="stretch", on_click=_return_to, args=(viewer, question)
+            )
+            st.button(
+                "Search from here",
+                size="small",
+                width="stretch",
+                on_click=st.session_state.pop,
+                args=("similar_queue", None),
+            )
+    else:
+        st.caption("Pause on any frame, or drag a player, to search from there.")
+    scoring.show_progress()
+    if found.empty:
+        return
+    st.caption(
+        _endings(found),
+        help="The distance is the mean over the ten players, with the handler counted three times.",
+    )
+    rows = [
+        replace(row, moment=Moment(like.game_id, like.period, like.game_clock), figure=f"{like.feet:.1f} ft")
+        for row, like in zip(listing.possession_rows(found), found.itertuples(), strict=True)
+    ]
+
+    def watch(index: int) -> None:
+        listing.open_row(viewer, rows, index)
+        st.session_state["similar_queue"] = viewer.queue
+
+    listing.show(
+        viewer,
+        "Plays like this",
+        rows,
+        question.moment,
+        {"open": watch},
+        "How far the players stand from these",
+    )
+
+
+def _return_to(viewer: Viewer, question: Question) -> None:
+    viewer.open([question.moment])
+    if question.possession_id == NOBODY:  # a saved scene is on the court only while it is in the queue
+        viewer.queue = [question.moment]
+
+
+def _answers(question: Question) -> pd.DataFrame:
+    """Searched again only when the question or the library has changed."""
+    snapshot = scoring.season().snapshot()
+    if len(snapshot.tables) == 1 and not snapshot.scores:  # too quick to be worth a wait in the background
+        scoring.game_scores(next(iter(snapshot.tables)))
+        snapshot = scoring.season().snapshot()
+    asked = (question, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
+    if st.session_state.get("similar_answers", (None,))[0] != asked:
+        found = plays_like(
+            question.scene, snapshot, exclude=(question.moment.game_id, question.possession_id)
+        )
+        st.session_state["similar_answers"] = (asked, found)
+    return st.session_state["similar_answers"][1]
+
+
+def _question(viewer: Viewer) -> Question | None:
+    """The paused frame, edits and all; else the last frame with the ball in someone's hands."""
+    if saved := playlists.scene_on_stage(viewer):
+        return Question(saved.scene, viewer.queue[viewer.place], NOBODY, shell.plain(saved.name))
+    playhead = viewer.playhead
+    held = playhead.clip.scored_rows
+    if playhead.scene is None and len(held):
+        earlier = held if playhead.playing else held[held <= max(playhead.row, held[0])]
+        playhead = replace(playhead, row=int(earlier[-1]), playing=False)
+    scene, moment = playhead.scene, playhead.moment
+    if scene is None:
+        return None
+    handler_id, players = scene.offense[scene.handler].player_id or 0, playhead.game.players
+    handler = short_names(players).get(handler_id) or full_name(handler_id, players)
+    title = f"{handler}, {when(moment.period or 1, moment.clock)}{', edited' * bool(playhead.edited)}"
+    return Question(scene, moment, playhead.possession_id, shell.plain(title))
+
+
+def _endings(found: pd.DataFrame) -> str:
+    known = found[found["points"].notna()]
+    if known.empty:
+        return f"The nearest {len(found)}. Their results are unknown."
+    scored, lost = int((known["points"] > 0).sum()), int((known["ending"] == "turnover").sum())
+    return (
+        f"Of the nearest {len(known)}, {scored} scored and {lost} lost the ball: "
+        f"**{known['points'].mean():.2f} points** each."
+    )

@@ -1,0 +1,66 @@
+"""Where should he stand? The map on the court, and its best spot in words."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import shell
+from dashboard.court.still import HeatMap
+from dashboard.what_if import text
+from dashboard.what_if.cache import Board, editable_court, placement_map
+from dashboard.what_if.state import REACHES, Desk
+from qball.analysis.edits import spots_in
+from qball.analysis.explanations.reasons import amount, whereabouts
+from qball.analysis.placement import LEAST_GAIN, relocated
+from qball.analysis.wording import numbered, signed
+
+_LEAST_SPREAD = 2 * LEAST_GAIN  # points that the colours span, so that noise stays pale
+
+
+def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
+    slot, scene, measure = desk.slot, desk.scene, desk.measure
+    name, now = board.names[slot], board.appraisal.whole.values[measure]
+    labels = [shell.plain(each) for each in numbered(board.names)]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.say(f"Where should {name} stand?", kind="heading")
+        reach = desk.bound("reach", desk.reach, {seconds: f"{seconds:g} s away" for seconds in REACHES})
+        st.segmented_control("Time to get there", required=True, label_visibility="collapsed", **reach)
+    with st.container(gap="xxsmall"):
+        for side, five in (("Offense", range(5)), ("Defense", range(5, 10))):
+            titles = {each: labels[each] for each in five}
+            pick = desk.bound(side, slot if slot in five else None, titles, desk.select)
+            st.pills(side, label_visibility="collapsed", **pick)
+    spots = placement_map(scene, slot, desk.reach)
+    best = spots.better.get(measure)
+    heat = HeatMap(
+        spots.x, spots.y, spots.values[measure], now, spots.unfamiliar, best and best[:2], _LEAST_SPREAD
+    )
+    with court:
+        editable_court(desk, heat=heat if spots.x.size and spots.y.size else None)
+
+    if no_skill := shell.model().card.no_skill:
+        text.say(no_skill, "So no spot is recommended.")
+    elif not spots.has_choices:
+        text.say(f"No spot that {name} can reach is like real play. Bring the scene closer to a real one.")
+    elif best is None:
+        text.say(
+            f"No spot within {name}’s reach is clearly better than where he is.",
+            "The map’s differences are within the model’s noise, or at spots where he may not stand.",
+            kind="reasons",
+        )
+    else:
+        x, y, value = best
+        feet = abs(complex(x, y) - spots_in(scene)[slot])
+        text.say(
+            f"The best spot, marked ×, is {whereabouts(complex(x, y))}, {feet:.0f} ft from where he is.",
+            f"With him there the scene is worth {amount(value, measure)} ({signed(value - now)}).",
+            kind="reasons",
+        )
+        move = desk.action(lambda: desk.edit(relocated(scene, slot, x, y)))
+        st.button("Move him there", type="primary", on_click=move)
+    text.say(
+        "Red is better for the offense. On this map his man follows him, and nobody else moves."
+        if slot < 5
+        else "He defends, so lower is better: look for blue. Nobody else moves.",
+        "Grey, hatched spots are unlike anything in the training games.",
+        kind="quiet",
+    )

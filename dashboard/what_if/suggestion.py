@@ -1,0 +1,54 @@
+"""The best option where one is clear, the actor's move for each attacker, and the critic's value of both."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import shell
+from dashboard.what_if import text
+from dashboard.what_if.cache import Board, editable_court
+from dashboard.what_if.state import Desk
+from dashboard.what_if.text import tag
+from qball.analysis.edits import spots_in
+from qball.analysis.explanations.reasons import move, option_title
+from qball.analysis.matchups import spots_of
+from qball.analysis.options import advise
+from qball.analysis.wording import signed
+
+
+def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
+    if no_skill := shell.model().card.no_skill:
+        with court:
+            editable_court(desk)
+        text.say(no_skill, "So it suggests nothing.", kind="caution")
+        return
+    advice, appraisal = advise(shell.model(), desk.scene), board.appraisal
+    with court:
+        editable_court(desk, option=advice.option, suggestions=advice.velocities, velocities=False)
+
+    action = option_title(advice.option, board.names) if advice.option else "No option is clearly best"
+    if advice.option == "shoot":
+        action += f": a {advice.shot_type.replace('_', ' ')}"
+    gain = advice.values["expected_points"] - appraisal.whole.points
+    worth, moves = st.columns(2)
+    with worth:
+        text.card(
+            "The model suggests",
+            action,
+            advice.values,
+            f"{signed(gain)} points against playing on as teams usually do",
+        )
+    attackers = zip(board.names, spots_in(desk.scene), spots_of(advice.velocities), strict=False)
+    rows = (
+        tag("tr", tag("th", name), tag("td", move(spot, velocity)), tag("td", f"{abs(velocity):.0f} ft/s"))
+        for name, spot, velocity in attackers
+    )
+    moves.html(tag("table.moves", tag("tbody", *rows), data_testid="moves"))
+    text.say(
+        "Orange arrows are each attacker’s next half second, kept close to what players really do. "
+        + (
+            "The values are of that option and those moves together."
+            if advice.option
+            else "The values are of those moves, with the handler choosing as players usually do."
+        ),
+        kind="quiet",
+    )

@@ -1,0 +1,55 @@
+"""Words and figures on the page. Names and notes are users' text, so everything is escaped."""
+
+from html import escape
+
+import streamlit as st
+
+from dashboard import shell
+from dashboard.what_if.cache import Board
+from qball.analysis.options import MEASURES, Measure
+from qball.analysis.wording import number
+
+TITLES: dict[Measure, str] = {"expected_points": "Expected points", "q_ball": "Q-Ball"}
+
+
+class Html(str):
+    """Markup that `tag` made, and so does not escape again."""
+
+
+def tag(name: str, *children: str, **attributes: object) -> Html:
+    """`tag("td.value", "1.10", data_q_ball=1.1)` is `<td class="value" data-q-ball="1.1">1.10</td>`."""
+    name, *classes = name.split(".")
+    named = {
+        "class": " ".join(classes),
+        **{key.replace("_", "-"): value for key, value in attributes.items()},
+    }
+    listed = "".join(f' {key}="{escape(str(value))}"' for key, value in named.items() if value != "")
+    inside = "".join(child if isinstance(child, Html) else escape(child) for child in children)
+    return Html(f"<{name}{listed}>{inside}</{name}>")
+
+
+def say(*lines: str, kind: str = "") -> None:
+    """A paragraph to a line. `kind` is a class of the style sheet."""
+    st.html(tag(f"div.said.{kind}", *(tag("p", line) for line in lines)))
+
+
+def card(title: str, heading: str, values: dict[Measure, float], detail: str) -> None:
+    """An action and both of its values, large."""
+    figures = (tag("div", tag("b", number(values[each])), tag("small", TITLES[each])) for each in MEASURES)
+    parts = tag("small", title), tag("strong", heading), tag("div", *figures), tag("small", detail)
+    st.html(tag("div.worth", *parts, data_testid="worth"))
+
+
+def cautions(board: Board) -> None:
+    """How far the numbers of this scene can be trusted."""
+    odd = " or ".join(board.names[slot] for slot in board.appraisal.strange_players)
+    if no_skill := shell.model().card.no_skill:
+        say(f"{no_skill} So it calls no option best.", kind="caution")
+    elif board.appraisal.strange:
+        say("This scene is far from real play, so treat its numbers as guesses.", kind="caution")
+    elif odd:
+        say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
+    lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
+    if board.unseen:
+        lines.append(f"* New to the model, so guessed from build, or average: {', '.join(board.unseen)}.")
+    say(*lines, kind="quiet")

@@ -1,0 +1,206 @@
+"""Lineups, players and teams by Q-Ball: the evaluation of Yanai et al. (2022), with intervals and shrinkage.
+
+A mean Q-Ball is over the actions taken, one every 0.52 s with the ball in hand. Teams and lineups use the
+discount 0.8, and players 0.95. A possession counts for the five who finished it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from qball import league
+from qball.analysis.rankings import impact
+from qball.analysis.rankings.ratings import MINIMUM_POSSESSIONS, rate
+from qball.analysis.rankings.shrinkage import possession_variance, shrunk
+from qball.analysis.rankings.source import Source, names_of, rankable
+from qball.analysis.rankings.team_scoring import Comparison, comparisons
+from qball.analysis.season import Season, Snapshot
+from qball.analysis.season.full_possessions import LINEUP
+from qball.analysis.season.game_scores import score_game
+from qball.errors import LibraryError, ModelError
+from qball.game import Player
+from qball.library.outcomes import Progress, no_progress
+from qball.library.store import GameInfo, Library
+from qball.models.card import Card
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+FORMAT = 1
+MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
+_RAREST_CARRIED = 5  # possessions: rarer substitutions would be most of a bundle, and say nothing
+_DECIMALS = 4
+_TABLES = ("lineups", "players", "teams", "substitutions")
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    """Each table is best first. `q_ball` and `impact` are shrunk, with the interval `low` to `high`."""
+
+    source: Source
+    lineups: pd.DataFrame
+    players: pd.DataFrame
+    teams: pd.DataFrame
+    substitutions: pd.DataFrame
+    comparisons: list[Comparison]
+    names: dict[int, str]
+    no_skill: str = ""  # why nothing is ranked
+
+    def table(self, name: str, minimum: int | None = None) -> pd.DataFrame:
+        """With names, and a `rank` for those with `minimum` possessions. The rest follow, unranked.
+
+        A model with no skill gives its plain figures alone, by possessions: no rank, estimate or interval.
+        """
+        rows = getattr(self, name).copy()
+        if minimum is None:
+            minimum = MINIMUM_SUBSTITUTION if name == "substitutions" else MINIMUM_POSSESSIONS
+        enough = (rows.filter(regex="^possessions(_without)?$") >= minimum).all(axis=1)
+        if self.no_skill:
+            rows[rows.columns.intersection(["q_ball", "impact", "low", "high"])] = np.nan
+            rows, enough = rows.sort_values("possessions", ascending=False, kind="stable"), enough & False
+        rows.insert(0, "team", pd.array([league.team(id_).abbreviation for id_ in rows["team_id"]], str))
+        for label, columns in (("lineup", LINEUP), ("teammates", impact.FOUR), ("player", ["player_id"])):
+            if columns[0] in rows:
+                names = [", ".join(map(self.name, ids)) for ids in rows[columns].to_numpy().tolist()]
+                rows.insert(0, label, pd.array(names, str))
+        rows.insert(0, "rank", enough.cumsum().astype("Int64").where(enough))
+        return rows.sort_values("rank", kind="stable", ignore_index=True)
+
+    def name(self, player_id: int) -> str:
+        return self.names.get(player_id) or league.unnamed(player_id)
+
+    def to_plain(self) -> dict[str, Any]:
+        """As a bundle keeps them."""
+        tables = {name: getattr(self, name).to_dict("list") for name in _TABLES}
+        rest = {"format": FORMAT, "source": self.source, "comparisons": self.comparisons, "names": self.names}
+        return msgspec.json.decode(msgspec.json.encode(rest | tables))
+
+    @classmethod
+    def of_card(cls, card: Card) -> Rankings | None:
+        """The rankings that a bundle carries, if it has any."""
+        plain = card.tables
+        if not plain:
+            return None
+        if plain.get("format") != FORMAT:
+            raise ModelError(
+                "This model's rankings were made by another version of Q-Ball: upgrade, or retrain."
+            )
+        return cls(
+            source=msgspec.convert(plain["source"], Source),
+            comparisons=msgspec.convert(plain["comparisons"], list[Comparison]),
+            names=msgspec.convert(plain["names"], dict[int, str], str_keys=True),
+            no_skill=card.no_skill,
+            **{name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in _TABLES},
+        )
+
+
+def library_rankings(season: Season, card: Card) -> Rankings:
+    """Of the library's games that are scored so far."""
+    snapshot = season.snapshot()
+    games = [info for info in rankable(season.library) if info.game_id in snapshot.scores]
+    results = {info.game_id: snapshot.scores[info.game_id].result for info in games}
+    rankings = rank(snapshot.possessions, games, results, _fitted(card), season.players())
+    return replace(rankings, no_skill=card.no_skill)
+
+
+def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
+    """For `Card.tables`: the paper's rankings of the training games, and under "ratings" those of every game.
+
+    Ratings are scored with ids hidden and describe what happened, so no game need be held back from them.
+    """
+    fitted, every, scores = _fitted(model.card), rankable(library), {}
+    for done, info in enumerate(every, 1):
+        with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
+            scores[info.game_id] = score_game(*library.load(info.game_id, keyed=True), model)
+        progress(done, len(every), "Ranking players, lineups and teams")
+    games = [info for info in every if info.game_id in fitted and info.game_id in scores]
+    snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
+    results = {game_id: scored.result for game_id, scored in scores.items()}
+    rankings = rank(snapshot.possessions, games, results, fitted, library.players())
+    common = rankings.substitutions["possessions"] >= _RAREST_CARRIED
+    ratings = rate(every, scores, library.players(), model.card.no_skill)
+    carried = replace(rankings, substitutions=rankings.substitutions[common])
+    return carried.to_plain() | {"ratings": ratings.to_plain()}
+
+
+def rank(
+    possessions: pd.DataFrame,
+    games: Sequence[GameInfo],
+    final_scores: Mapping[str, pa.Table],
+    fitted: Collection[str],
+    players: Mapping[int, Player],
+) -> Rankings:
+    """Of those `Snapshot.possessions` that are in `games`, are scored and have a known result."""
+    rows = possessions[
+        possessions["game_id"].isin([info.game_id for info in games])
+        & (possessions["beats"] > 0)
+        & possessions["points"].notna()
+    ]
+    rows = rows.astype(dict.fromkeys(LINEUP, np.int64)).assign(shots=rows["ending"].isin(["shot", "and_one"]))
+    beats = rows["beats"].to_numpy()
+    team_variance, variance = (
+        possession_variance(rows[f"{name}_sum"].to_numpy(), beats) for name in ("team_q_ball", "q_ball")
+    )
+    lineups, teams = _sums(rows, ["team_id", *LINEUP]), _sums(rows, ["team_id"])
+    scored = [
+        (game_id, *row.values()) for game_id, table in final_scores.items() for row in table.to_pylist()
+    ]
+    results = pd.DataFrame(scored, columns=["game_id", "team_id", "points"])
+    results = results.astype({"game_id": str, "team_id": np.int64, "points": float}).dropna()
+    played = results[results["game_id"].isin([info.game_id for info in games])]
+    per_game = teams["team_id"].map(played.groupby("team_id")["points"].mean())
+    pairs = impact.fifths(lineups, variance)
+    sides = ["possessions", "possessions_without"]
+    return Rankings(
+        source=Source.of(games, len(rows)),
+        lineups=_means(lineups, team_variance, LINEUP),
+        teams=_means(teams.assign(points_per_game=per_game), team_variance, ["points_per_game"]),
+        players=_impacts(impact.pooled(pairs, variance), [*sides, "fours"]),
+        substitutions=_impacts(pairs, [*sides, "q_ball_with", "q_ball_without", *impact.FOUR]),
+        comparisons=comparisons(rows, results, fitted),
+        names=names_of(np.unique(rows[LINEUP]), players),
+    )
+
+
+def _fitted(card: Card) -> set[str]:
+    return {game_id for game_id, role in card.games.items() if role == "train"}
+
+
+def _sums(possessions: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    groups = possessions.groupby(keys)
+    sums = groups[["beats", "q_ball_sum", "team_q_ball_sum", "shots", "field_goal_points", "points"]].sum()
+    return sums.assign(possessions=groups.size(), games=groups["game_id"].nunique()).reset_index()
+
+
+def _means(sums: pd.DataFrame, variance: float, kept: list[str]) -> pd.DataFrame:
+    raw = sums["team_q_ball_sum"] / sums["beats"]
+    league_mean = sums["team_q_ball_sum"].sum() / max(sums["beats"].sum(), 1)
+    estimate = shrunk(raw.to_numpy(float), variance / sums["possessions"].to_numpy(float), league_mean)
+    table = pd.DataFrame(estimate).rename(columns={"value": "q_ball"})
+    table = table.assign(
+        raw_q_ball=raw,
+        possessions=sums["possessions"],
+        games=sums["games"],
+        shots=sums["shots"],
+        points_per_shot=sums["field_goal_points"] / sums["shots"].where(sums["shots"] > 0),
+        points_per_possession=sums["points"] / sums["possessions"],
+    )
+    return _best_first(table.join(sums[[*kept, "team_id"]]), "q_ball")
+
+
+def _impacts(rows: pd.DataFrame, kept: list[str]) -> pd.DataFrame:
+    estimate = shrunk(rows["raw_impact"].to_numpy(float), rows["variance"].to_numpy(float), 0.0)
+    table = pd.DataFrame(estimate, index=rows.index).rename(columns={"value": "impact"})
+    return _best_first(table.join(rows[["raw_impact", *kept, "player_id", "team_id"]]), "impact")
+
+
+def _best_first(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    return table.sort_values(column, ascending=False, kind="stable", ignore_index=True).round(_DECIMALS)

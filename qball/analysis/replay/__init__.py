@@ -1,0 +1,190 @@
+"""One possession as a replay: its frames, its scores, and each choice against the best one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from qball import court
+from qball.analysis.decisions import judge
+from qball.analysis.decisions.choices import Choices, find_choices, release_frames
+from qball.errors import InputError
+from qball.game import NOBODY, Game, Plays
+from qball.plays.scenes import scenes_at
+from qball.scene import Scene, Scenes
+from qball.scores import Scores, option_names
+
+if TYPE_CHECKING:  # a replay's frames do not need torch
+    from qball.models.bundle import Model
+
+CUT_SECONDS = 0.3  # how long a replay holds where it skips dead time or a gap in the tracking
+_LOSS_SECONDS = 0.5  # over which the curve falls at a turnover
+DECIMALS = 6  # of the numbers sent to a screen: all that float32 holds
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A row of `decisions.judge`, placed in a clip and with its options named."""
+
+    row: int  # of the clip, in which it is judged
+    release_row: int
+    taken: str
+    best: str  # the rival that made it costly, else the option taken
+    verdict: str | None  # best, too_close or costly
+    judged: Any  # the whole row
+
+
+@dataclass(frozen=True)
+class Clip:
+    """The n frames that replay a possession, turned so that the attacked rim is `court.RIM`.
+
+    It runs on past the release, and leaves out dead time.
+    """
+
+    possession_id: int
+    frames: np.ndarray  # (n,) of the game's tracking
+    seconds: np.ndarray  # (n,) of playback, from 0
+    cut: np.ndarray  # (n,) bool: does not follow on from the row before
+    xy: np.ndarray  # (n, 10, 2): the offense, then the defense
+    ball: np.ndarray  # (n, 3)
+    player_ids: np.ndarray  # (n, 10)
+    handler: np.ndarray  # (n,) NOBODY where there are no options
+    taken: np.ndarray  # (n,) column of the option that he takes within a second, or NOBODY
+    releases: np.ndarray  # the rows in which a pass or shot leaves his hands
+    choices: Choices
+    scenes: Scenes  # one for each of `scored_rows`
+
+    @property
+    def scored_rows(self) -> np.ndarray:
+        return np.flatnonzero(self.handler != NOBODY)
+
+    def row(self, frame: int) -> int:
+        """The row that shows `frame`, or the nearest one."""
+        return int(np.abs(self.frames - frame).argmin())
+
+    def scene(self, row: int) -> Scene | None:
+        """What the model reads in `row`; None while nobody holds the ball."""
+        if self.handler[row] == NOBODY:
+            return None
+        return self.scenes.scene(int(np.searchsorted(self.scored_rows, row)))
+
+    def option_taken(self, row: int) -> str | None:
+        """The name of the option that the handler in `row` went on to take, where that is known."""
+        if NOBODY in (self.handler[row], self.taken[row]):
+            return None
+        return option_names(self.handler[row])[self.taken[row]]
+
+    def curve(self, probability: np.ndarray, values: np.ndarray, lost: float = 0.0) -> np.ndarray:
+        """(scenes, 6) twice -> (n,) the scene's value. `lost` is what a turnover is worth.
+
+        While a pass flies, the curve goes from the pass's value to that of the catch, so the rise of a lob
+        comes between its passer's marks. A shot keeps its value.
+        """
+        scored = self.scored_rows
+        if not len(scored):
+            return np.full(len(self.frames), np.nan)
+        held = (probability * values).sum(axis=1)
+        released = np.isin(scored, self.releases)
+        leaving = np.where(released, values[np.arange(len(scored)), self.taken[scored]], held)
+        turnover = (self.choices.turnover & self.choices.tracked).any()
+        ends = np.r_[self.seconds[scored[1:]], self.seconds[scored[-1]] + _LOSS_SECONDS]
+        arriving = np.r_[held[1:], lost if turnover else leaving[-1]]
+
+        last = np.maximum(np.searchsorted(scored, np.arange(len(self.frames)), "right") - 1, 0)
+        began = self.seconds[scored[last]]
+        flown = np.clip((self.seconds - began) / (ends[last] - began), 0, 1)
+        curve = leaving[last] + (arriving[last] - leaving[last]) * flown
+        curve[scored], curve[: scored[0]] = held, np.nan
+        return curve
+
+    def decisions(self, scores: Scores) -> list[Decision]:
+        """Its judged passes, shot and turnover, given the scores of `scenes`."""
+        decisions = []
+        for judged in judge(self.choices, self.frames[self.scored_rows], self.scenes, scores).itertuples():
+            row, verdict = self.row(judged.frame), judged.verdict if isinstance(judged.verdict, str) else None
+            names, beaten = option_names(self.handler[row]), verdict == "costly" and not judged.turnover
+            taken, best = names[judged.option], names[judged.best_other_option if beaten else judged.option]
+            decisions.append(Decision(row, self.row(judged.release_frame), taken, best, verdict, judged))
+        return decisions
+
+
+def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
+    """The replay of one possession. `model.score(clip.scenes)` gives its scores."""
+    if not 0 <= possession_id < len(plays.possessions):
+        raise InputError(f"Game {game.game_id} has no possession {possession_id}.")
+    tracking, possession = game.tracking, plays.possessions.iloc[possession_id]
+    frames = _replayed_frames(plays, possession_id)
+    sides, turn = [int(possession["side"]), 1 - int(possession["side"])], bool(possession["turn"])
+    cut = np.r_[True, (np.diff(frames) > 1) | (np.diff(tracking.stretch[frames]) > 0)]
+    steps = np.where(cut[1:], CUT_SECONDS, np.diff(tracking.time[frames]))
+    handler = np.where(plays.possession[frames] == possession_id, plays.handler[frames], NOBODY)
+    taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
+    choices = find_choices(game, plays)
+    return Clip(
+        possession_id=possession_id,
+        frames=frames,
+        seconds=np.r_[0.0, np.cumsum(steps)],
+        cut=cut,
+        xy=court.turned(tracking.xy[frames][:, sides].reshape(-1, 10, 2), turn),
+        ball=court.turned(tracking.ball[frames], turn),
+        player_ids=tracking.player_ids[frames][:, sides].reshape(-1, 10),
+        handler=handler,
+        taken=taken,
+        releases=np.flatnonzero(np.isin(frames, release_frames(plays)) & (handler != NOBODY)),
+        choices=choices[choices.possession_id == possession_id],
+        scenes=scenes_at(game, plays, frames[handler != NOBODY]),
+    )
+
+
+def _replayed_frames(plays: Plays, possession_id: int) -> np.ndarray:
+    start, end, last = (
+        plays.possessions[column].iat[possession_id]
+        for column in ("start_frame", "end_frame", "replay_end_frame")
+    )
+    frames = np.arange(start, last + 1)
+    return frames[(plays.possession[frames] == possession_id) | (frames >= end)]
+
+
+def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list[tuple[int, int]]:
+    """The replayed (possession_id, frame) nearest to a time on the game clock; none in an untracked period.
+
+    A stopped clock, or a replay that runs on into the next possession, gives several. Those with a handler
+    come first, then those inside their own possession.
+    """
+    possession_ids = np.flatnonzero(plays.possessions["period"].to_numpy() == period)
+    if not len(possession_ids):
+        return []
+    replayed = [_replayed_frames(plays, possession_id) for possession_id in possession_ids.tolist()]
+    frames, owner = np.concatenate(replayed), np.repeat(possession_ids, [len(part) for part in replayed])
+    gap = np.abs(game.tracking.game_clock[frames].astype(np.float64).round(2) - round(clock, 2))
+    nearest = np.flatnonzero(gap == np.nanmin(gap))
+    frames, owner = frames[nearest], owner[nearest]
+    order = np.lexsort((plays.handler[frames] == NOBODY, plays.possession[frames] != owner))
+    return list(zip(owner[order].tolist(), frames[order].tolist(), strict=True))
+
+
+def shown_numbers(scores: Scores, handlers: np.ndarray) -> list[dict[str, Any]]:
+    """What a court shows of each scored scene, as plain lists in the order of `options`."""
+    values = {
+        "probability": scores.probability,
+        "points": scores.option_points,
+        "q_ball": scores.q_ball,
+        "scene_points": scores.expected_points,
+        "scene_q_ball": (scores.probability * scores.q_ball).sum(axis=1),
+        "shot_quality": scores.shot_quality,
+        "arrives": np.nan_to_num(scores.arrives),
+    }
+    columns = {name: value.astype(np.float64).round(DECIMALS).tolist() for name, value in values.items()}
+    columns["options"] = [option_names(handler) for handler in handlers]
+    columns["best"] = np.where(scores.best_is_clear, scores.best_option, NOBODY).tolist()
+    columns["plausible"] = scores.plausible.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def scene_numbers(model: Model, scenes: Sequence[Scene], motion: bool = True) -> list[dict[str, Any]]:
+    """`shown_numbers` of these scenes, scored in one batch."""
+    batch = Scenes.of(scenes)
+    return shown_numbers(model.score(batch, motion=motion), batch.handler)

@@ -1,0 +1,155 @@
+"""A library's games with one model's scores, held in memory and kept in step with the library."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from qball.analysis.season.cache import ScoreCache
+from qball.analysis.season.full_possessions import LINEUP
+from qball.analysis.season.game_scores import GameScores, labelled, score_game
+from qball.errors import LibraryError
+from qball.game import Player
+from qball.library import roster
+from qball.library.outcomes import Progress, no_progress
+from qball.library.store import DEMO_GAME_ID, GameInfo, Library
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+_SCORED_COLUMNS = ["value", "expected_points", "points_left", "q_ball_sum", "team_q_ball_sum"]
+_CATEGORIES = ["ending", "shot_type"]
+
+
+@dataclass
+class _Entry:
+    revision: str
+    possessions: pa.Table | None  # None where the game turned out to be damaged
+    scores: GameScores | None
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Some games at one moment. A game that is not scored yet has its possessions, with no values."""
+
+    tables: dict[str, pa.Table]
+    scores: dict[str, GameScores] = field(default_factory=dict)
+
+    @cached_property
+    def possessions(self) -> pd.DataFrame:
+        """`game_id`, then the columns of `GameScores.possessions`, in order of game and of play."""
+        whole = pa.concat_tables(self.tables.values(), promote_options="permissive").combine_chunks()
+        rows = whole.to_pandas(
+            categories=_CATEGORIES, types_mapper={pa.binary(): pd.ArrowDtype(pa.binary())}.get
+        )
+        if not self.scores:
+            rows = rows.assign(**dict.fromkeys([*_SCORED_COLUMNS, *LINEUP, "beats"], np.nan), curve=None)
+        games = np.repeat(np.arange(len(self.tables)), [len(table) for table in self.tables.values()])
+        rows.insert(0, "game_id", pd.Categorical.from_codes(games, list(self.tables)))
+        return rows
+
+
+class Season:
+    """Safe to share between threads. Nothing but `score` and `fill` needs the model itself."""
+
+    def __init__(self, library: Library, fingerprint: str) -> None:
+        self.library, self.fingerprint = library, fingerprint
+        self.damaged: dict[str, str] = {}
+        self._cache = ScoreCache(library.folder, fingerprint)
+        self._entries: dict[str, _Entry] = {}
+        self._snapshot = Snapshot({})
+        self._players: tuple[list[str], dict[int, Player]] = ([], {})
+        self._lock = threading.Lock()
+
+    def scores(self, game_id: str) -> GameScores | None:
+        """None until the game is scored."""
+        return self._entry(self._info(game_id)).scores
+
+    def score(self, game_id: str, model: Model, pause: Callable[[], None] = lambda: None) -> GameScores:
+        """A game's scores, made now if need be. Where they cannot be written, they are kept in memory."""
+        self.scores(game_id)  # reading a game with old labels makes them anew, which changes its revision
+        info = self._info(game_id)
+        entry = self._entry(info)
+        if entry.scores is None:
+            scores = score_game(*self.library.load(game_id, keyed=True), model, pause)
+            if info is not None and self.library.info(game_id) == info:  # not imported again meanwhile
+                with suppress(LibraryError):
+                    self._cache.write(info, scores)
+            entry.possessions, entry.scores = scores.possessions, scores
+        return entry.scores
+
+    def waiting(self) -> list[GameInfo]:
+        """The games that are not scored yet. It looks at names of files, and opens none."""
+        return [info for info in self.library.games() if not self._is_done(info)]
+
+    def fill(
+        self, model: Model, progress: Progress = no_progress, pause: Callable[[], None] = lambda: None
+    ) -> None:
+        """Score every game that is waiting, the fullest first. A damaged one is noted in `damaged`."""
+        games = sorted(self.library.games(), key=lambda info: -len(info.periods))
+        for done, info in enumerate(games, 1):
+            pause()
+            try:
+                self.score(info.game_id, model, pause)
+            except LibraryError as error:
+                self._give_up(info, error)
+            progress(done, len(games), f"Scoring {info.title}")
+        self._cache.prune(self.library.games())
+
+    def snapshot(self, with_demo: bool = False) -> Snapshot:
+        """The library's games, and the demo if asked for or if there is no other."""
+        games = self.library.games()
+        entries = {info.game_id: self._entry(info) for info in games}
+        if with_demo or not any(entry.possessions for entry in entries.values()):
+            entries[DEMO_GAME_ID] = self._entry(None)
+        with self._lock:
+            for gone in self._entries.keys() - entries.keys() - {DEMO_GAME_ID}:
+                del self._entries[gone]
+            tables = {game_id: entry.possessions for game_id, entry in entries.items() if entry.possessions}
+            if list(map(id, tables.values())) != list(map(id, self._snapshot.tables.values())):
+                scores = {game_id: scored for game_id in tables if (scored := entries[game_id].scores)}
+                self._snapshot = Snapshot(tables, scores)
+            return self._snapshot
+
+    def players(self) -> dict[int, Player]:
+        """Everyone in the library, read again only when its games change."""
+        revisions = [info.revision for info in self.library.games()]
+        if self._players[0] != revisions:
+            self._players = (revisions, self.library.players())
+        return roster.applied(self.library.folder, self._players[1])
+
+    def _info(self, game_id: str) -> GameInfo | None:
+        return None if game_id == DEMO_GAME_ID else self.library.info(game_id)
+
+    def _entry(self, info: GameInfo | None) -> _Entry:
+        game_id, revision = (info.game_id, info.revision) if info else (DEMO_GAME_ID, "")
+        with self._lock:
+            entry = self._entries.get(game_id)
+            if entry is None or entry.revision != revision:
+                self.damaged.pop(game_id, None)
+                scores = self._cache.read(info) if info else None
+                entry = self._entries[game_id] = _Entry(revision, scores and scores.possessions, scores)
+                try:
+                    if scores is None:
+                        entry.possessions = labelled(self.library.table(game_id, "possessions", keyed=True))
+                except LibraryError as error:
+                    self.damaged[game_id] = str(error)
+            return entry
+
+    def _give_up(self, info: GameInfo, error: LibraryError) -> None:
+        self._entry(info).possessions = None
+        self.damaged[info.game_id] = str(error)
+
+    def _is_done(self, info: GameInfo) -> bool:
+        entry = self._entries.get(info.game_id)
+        if entry is None or entry.revision != info.revision:
+            return self._cache.path(info).exists()
+        return entry.scores is not None or entry.possessions is None
