@@ -19,7 +19,7 @@ from qball.plays.clock import Clock
 from qball.plays.label import label_game
 from qball.plays.report import covered
 from qball.readers import read_game
-from qball.scene import STEP_SECONDS
+from qball.scene import BEAT_SECONDS
 
 CHART_FEET = 8.0
 SAME_PASS_SECONDS = 0.6
@@ -52,9 +52,9 @@ SHARES = (
 
 def thinned(game: Game, offset: int = 0) -> Game:
     """A 25 Hz game as the first quarters come: a frame every 0.52 s, and none while the clock is stopped."""
-    frames = np.flatnonzero(game.tracking.live)[offset :: round(STEP_SECONDS * 25)]
+    frames = np.flatnonzero(game.tracking.live)[offset :: round(BEAT_SECONDS * 25)]
     tracking = Tracking(*(getattr(game.tracking, column.name)[frames] for column in fields(Tracking)))
-    cut = (np.diff(tracking.stretch) != 0) | (np.diff(tracking.time) > 2 * STEP_SECONDS)
+    cut = (np.diff(tracking.stretch) != 0) | (np.diff(tracking.time) > 2 * BEAT_SECONDS)
     return replace(game, tracking=replace(tracking, stretch=np.append(0, np.cumsum(cut)).astype(np.int32)))
 
 
@@ -179,7 +179,7 @@ def after_thinning(game: Game, plays: Plays) -> Counts:
         "same_handler": same.sum(),
         "both_labelled": both.sum(),
         "same_next_action": (plays.next_action[frames] == coarse.next_action)[both].sum(),
-        "same_held_seconds": (np.abs(plays.held_seconds[frames] - coarse.held_seconds) < STEP_SECONDS / 2)[
+        "same_held_seconds": (np.abs(plays.held_seconds[frames] - coarse.held_seconds) < BEAT_SECONDS / 2)[
             same
         ].sum(),
     }

@@ -29,7 +29,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     motion: bool = True
 
 
-class Scorer:
+class ScoringThread:
     """Scores whatever has gathered while the previous batch was on the worker thread."""
 
     def __init__(self) -> None:
@@ -80,11 +80,11 @@ class Client:
                 self.request = msgspec.json.decode(text, type=Request)
             except (msgspec.DecodeError, UnicodeError):
                 return status.WS_1007_INVALID_FRAME_PAYLOAD_DATA, "The message is not a request to score."
-            _scorer.wake(self)
+            _scoring_thread.wake(self)
         return None
 
 
-_scorer = Scorer()
+_scoring_thread = ScoringThread()
 
 
 async def serve(socket: WebSocket) -> None:
@@ -102,7 +102,7 @@ async def serve(socket: WebSocket) -> None:
 
 def wait_for_drags() -> None:
     """Block while anyone is dragging. Slow work calls this between its steps, so that it never gets ahead."""
-    while (wait := _scorer.last_request + QUIET_SECONDS - time.monotonic()) > 0:
+    while (wait := _scoring_thread.last_request + QUIET_SECONDS - time.monotonic()) > 0:
         time.sleep(wait)
 
 

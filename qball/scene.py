@@ -18,8 +18,8 @@ FORMAT = 1
 MAX_FILE_BYTES = 64 * 2**20  # some 20,000 scenes with full paths
 MAX_SPEED = 60.0  # ft/s along one axis: twice a sprint
 # The coarsest tracking has a frame every 0.52 s. Reading every source at its lags makes them all look alike.
-STEP_SECONDS = 0.52
-LAGS = np.round(np.arange(9) * STEP_SECONDS, 2)
+BEAT_SECONDS = 0.52
+LAGS = np.round(np.arange(9) * BEAT_SECONDS, 2)
 TEAMMATES = np.array([[slot for slot in range(5) if slot != handler] for handler in range(5)])
 
 _X = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.LENGTH + court.OUT_OF_BOUNDS_MARGIN)]
@@ -195,9 +195,9 @@ def _history(mover: ScenePlayer | SceneBall, now: tuple[float, ...]) -> np.ndarr
         velocity = (mover.vx, mover.vy, 0.0)[: len(now)]
         return np.asarray(now) - LAGS[:, None] * velocity
     points = np.array([(0.0, *now), *past])
-    if past and points[-1, 0] < STEP_SECONDS:  # a short path still gives a velocity
-        oldest = points[0] + (points[-1] - points[0]) * STEP_SECONDS / max(points[-1, 0], 0.01)
-        points = np.vstack([points, [STEP_SECONDS, *oldest[1:]]])
+    if past and points[-1, 0] < BEAT_SECONDS:  # a short path still gives a velocity
+        oldest = points[0] + (points[-1] - points[0]) * BEAT_SECONDS / max(points[-1, 0], 0.01)
+        points = np.vstack([points, [BEAT_SECONDS, *oldest[1:]]])
     return np.column_stack([np.interp(LAGS, points[:, 0], axis, right=np.nan) for axis in points[:, 1:].T])
 
 

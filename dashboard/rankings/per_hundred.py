@@ -16,7 +16,7 @@ from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
 from dashboard.replay.panels.rated_plays import open_plays
 from qball.analysis.rankings.player_ratings import SIDES
-from qball.analysis.rankings.rated_plays import RatedFigure
+from qball.analysis.rankings.rated_possessions import RatedFigure
 from qball.analysis.rankings.ratings import RAREST_CARRIED, Ratings
 from qball.analysis.rankings.source import rankable
 from qball.analysis.season.full_possessions import LINEUP

@@ -32,7 +32,13 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     spots = placement_map(scene, slot, desk.reach)
     best = spots.better.get(measure)
     heat = HeatMap(
-        spots.x, spots.y, spots.values[measure], now, spots.unfamiliar, best and best[:2], _LEAST_SPREAD
+        spots.x,
+        spots.y,
+        spots.values[measure],
+        now,
+        spots.out_of_distribution,
+        best and best[:2],
+        _LEAST_SPREAD,
     )
     with court:
         editable_court(desk, heat=heat if spots.x.size and spots.y.size else None)

@@ -42,10 +42,10 @@ def card(title: str, heading: str, values: dict[Measure, float], detail: str) ->
 
 def cautions(board: Board) -> None:
     """How far the numbers of this scene can be trusted."""
-    odd = " or ".join(board.names[slot] for slot in board.appraisal.strange_players)
+    odd = " or ".join(board.names[slot] for slot in board.appraisal.out_of_distribution_players)
     if no_skill := shell.model().card.no_skill:
         say(f"{no_skill} So it calls no option best.", kind="caution")
-    elif board.appraisal.strange:
+    elif board.appraisal.out_of_distribution:
         say("This scene is far from real play, so treat its numbers as guesses.", kind="caution")
     elif odd:
         say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")

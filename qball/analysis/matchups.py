@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 
 from qball import court
-from qball.scene import STEP_SECONDS, Scenes
+from qball.scene import BEAT_SECONDS, Scenes
 
 RIM = complex(*court.RIM)
 HANDLER_WEIGHT = 3  # in the distance between two scenes: where the ball is says most about one
@@ -26,7 +26,7 @@ def xy_of(spots: np.ndarray) -> np.ndarray:
 
 def velocities_in(scenes: Scenes) -> np.ndarray:
     """(b, 10) complex ft/s over the last step; 0 where his motion is unknown."""
-    return np.nan_to_num(spots_of(scenes.players[:, 0] - scenes.players[:, 1]) / STEP_SECONDS)
+    return np.nan_to_num(spots_of(scenes.players[:, 0] - scenes.players[:, 1]) / BEAT_SECONDS)
 
 
 def mirrored(spots: np.ndarray) -> np.ndarray:

@@ -83,8 +83,8 @@ class Appraisal:
     best: Worth  # the most points among the contenders: call it best only where `best_is_clear`
     best_is_clear: bool
     shot_types: list[ShotType]  # the likeliest first
-    strange_players: list[int]  # slots: hardly anyone stands there in such a scene
-    strange: bool  # the scene as a whole is far from real play
+    out_of_distribution_players: list[int]  # slots: hardly anyone stands there in such a scene
+    out_of_distribution: bool  # the scene as a whole is far from real play
     scores: Scores
 
     @property
@@ -115,7 +115,7 @@ class Appraisal:
 
 def appraise(model: Model, scene: Scene) -> Appraisal:
     batch = Scenes.of([scene])
-    scores, unfamiliar = model.score(batch), model.unfamiliar(batch)
+    scores, unusual = model.score(batch), model.out_of_distribution(batch)
     values = {measure: values_of(scores, measure)[0].tolist() for measure in MEASURES}
     probability = scores.probability[0]
     resampled = np.column_stack([scores.resampled_points[0], scores.resampled_points[0] @ probability])
@@ -148,8 +148,8 @@ def appraise(model: Model, scene: Scene) -> Appraisal:
         best=six[scores.best_option[0]],
         best_is_clear=bool(scores.best_is_clear[0]),
         shot_types=sorted(shots, key=lambda shot: -shot.probability),
-        strange_players=np.flatnonzero(unfamiliar.players[0]).tolist(),
-        strange=bool(unfamiliar.scene[0]),
+        out_of_distribution_players=np.flatnonzero(unusual.players[0]).tolist(),
+        out_of_distribution=bool(unusual.scene[0]),
         scores=scores,
     )
 

@@ -47,7 +47,7 @@ class Placements:
     x: np.ndarray  # (columns,)
     y: np.ndarray  # (rows,)
     values: dict[Measure, np.ndarray]  # NaN out of his reach, or out of bounds
-    unfamiliar: np.ndarray  # unlike anything in training
+    out_of_distribution: np.ndarray  # unlike anything in training
     own: dict[Measure, tuple[float, float, float]]  # (x, y, value) as he stands
     better: dict[Measure, tuple[float, float, float]]  # the best spot, for each measure that clearly has one
     has_choices: bool  # some spot within his reach is allowed and familiar
@@ -102,12 +102,12 @@ def placements(
     spots = np.vstack([ten, _with_room(ten[None], slot, ten), tried])
     scenes, on_grid = placed(Scenes.of([scene]), spots), slice(2, 2 + reachable.sum())
     steps_scored = [model.score(step) for step in in_steps(scenes, pause)]
-    strange = model.unfamiliar(scenes)
+    strange = model.out_of_distribution(scenes)
     strange_rows = strange.players[:, slot] | strange.scene
     choices = _allowed(spots, slot) & ~strange_rows & (spots[:, slot] != own)
 
-    unfamiliar = np.zeros(grid.shape, bool)
-    unfamiliar[reachable] = strange_rows[on_grid]
+    out_of_distribution = np.zeros(grid.shape, bool)
+    out_of_distribution[reachable] = strange_rows[on_grid]
     values, own_spot, better = {}, {}, {}
     for measure in MEASURES:
         worth = np.concatenate([values_of(step, measure)[:, -1] for step in steps_scored])
@@ -120,7 +120,7 @@ def placements(
         if clear.any():
             row = np.where(clear, gains, -np.inf).argmax()
             better[measure] = float(spots[row, slot].real), float(spots[row, slot].imag), float(worth[row])
-    return Placements(slot, x, y, values, unfamiliar, own_spot, better, bool(choices.any()))
+    return Placements(slot, x, y, values, out_of_distribution, own_spot, better, bool(choices.any()))
 
 
 def _noise(steps: list[Scores], grid_values: np.ndarray) -> np.ndarray:

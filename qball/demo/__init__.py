@@ -4,7 +4,7 @@ from functools import cache
 
 from qball.demo.game import scripted_game, scripted_truth
 from qball.demo.playbook_files import read_playbook
-from qball.demo.plays import Play
+from qball.demo.playbook_format import Play
 from qball.game import Game
 from qball.league import DEMO_GAME_ID
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from qball import court
 from qball.demo.movement import TICK_SECONDS, direction, smoothed, ticks
-from qball.demo.plays import RIM, Pass, Play, Touch
+from qball.demo.playbook_format import RIM, Pass, Play, Touch
 
 GRAVITY = 32.17  # ft/s²
 RADIUS = 0.4  # ft: the ball's height when it touches the floor

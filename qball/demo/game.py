@@ -10,7 +10,7 @@ import pandas as pd
 
 from qball import court
 from qball.demo.playbook_files import rosters
-from qball.demo.plays import Play
+from qball.demo.playbook_format import Play
 from qball.demo.records import play_by_play, truth
 from qball.demo.run import Run, run_plays
 from qball.errors import InputError

@@ -8,11 +8,11 @@ from __future__ import annotations
 import numpy as np
 
 from qball import court
-from qball.demo.plays import RIM, STEAL_SHARE, Deny, Duty, Guard, Pass, Play, Screened, Shot, Trail
+from qball.demo.playbook_format import RIM, STEAL_SHARE, Deny, Duty, Guard, Pass, Play, Screened, Shot, Trail
 
 TICK_SECONDS = 0.02
-_TICKS_A_STEP = 5  # defenders decide ten times a second
-_STEP_SECONDS = _TICKS_A_STEP * TICK_SECONDS
+_TICKS_PER_UPDATE = 5  # defenders decide ten times a second
+_UPDATE_SECONDS = _TICKS_PER_UPDATE * TICK_SECONDS
 
 CORNERING_SECONDS = 0.24  # rounds a route's corners enough to keep accelerations human
 SHUFFLE_FEET = 1.3 + 0.4j  # nobody stands still: how far he strays sideways, and towards the rim
@@ -33,7 +33,7 @@ STEAL_READ_SECONDS = 0.5  # a thief moves before the pass does
 
 def ticks(play: Play) -> np.ndarray:
     """Seconds, a little past the play's end so that smoothing has room."""
-    return np.arange(0, play.seconds + 4 * _STEP_SECONDS, TICK_SECONDS)
+    return np.arange(0, play.seconds + 4 * _UPDATE_SECONDS, TICK_SECONDS)
 
 
 def direction(offsets: np.ndarray, fade_feet: float = 0.5) -> np.ndarray:
@@ -65,11 +65,11 @@ def player_paths(play: Play, start: tuple[np.ndarray, np.ndarray] | None = None)
     offense += shuffles[:, :5] * sideways * smoothed(_free(play, time), CORNERING_SECONDS)
     if start is not None:
         offense = eased_from(offense, start[0][:5], start[1][:5], seconds=1.2)
-    coarse = slice(None, None, _TICKS_A_STEP)
+    coarse = slice(None, None, _TICKS_PER_UPDATE)
     targets = _defensive_targets(play, time[coarse], offense[coarse]) + shuffles[coarse, 5:] / 2
     steps = _chase(targets, offense[coarse], None if start is None else (start[0][5:], start[1][5:]))
     defense = np.column_stack([np.interp(time, time[coarse], path) for path in steps.T])
-    defense = smoothed(defense, _STEP_SECONDS)
+    defense = smoothed(defense, _UPDATE_SECONDS)
     if start is not None:
         defense = eased_from(defense, start[0][5:], start[1][5:], seconds=0.4)
     return np.hstack([offense, defense])
@@ -159,19 +159,19 @@ def _chase(
     targets: np.ndarray, offense: np.ndarray, start: tuple[np.ndarray, np.ndarray] | None
 ) -> np.ndarray:
     """(steps, 5) defenders who run after their targets as fast as people can, round whoever is in the way."""
-    drift = np.gradient(targets, _STEP_SECONDS, axis=0)
+    drift = np.gradient(targets, _UPDATE_SECONDS, axis=0)
     drift[np.abs(drift) > 1.3 * TOP_SPEED] = 0  # a new duty, not a movement to keep up with
     spots, velocities = start or (targets[0], drift[0])
     paths = np.empty_like(targets)
-    soon = np.hstack([offense + REACTION_SECONDS * np.gradient(offense, _STEP_SECONDS, axis=0), paths])
+    soon = np.hstack([offense + REACTION_SECONDS * np.gradient(offense, _UPDATE_SECONDS, axis=0), paths])
     for step, ten in enumerate(soon):  # he gives way to where everyone is about to be
         paths[step], ten[5:] = spots, spots + REACTION_SECONDS * velocities
         apart = ten[5:, None] - ten
         feet = np.abs(apart) + 1e-9
         push = (apart * (np.maximum(PERSONAL_SPACE - feet, 0) / feet)).sum(axis=1)
         wanted = _capped(0.85 * drift[step] + URGENCY * (targets[step] - spots) + PUSH * push, TOP_SPEED)
-        velocities = velocities + _capped(0.45 * (wanted - velocities), TOP_ACCELERATION * _STEP_SECONDS)
-        spots = spots + velocities * _STEP_SECONDS
+        velocities = velocities + _capped(0.45 * (wanted - velocities), TOP_ACCELERATION * _UPDATE_SECONDS)
+        spots = spots + velocities * _UPDATE_SECONDS
     return paths
 
 

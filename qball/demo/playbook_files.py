@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import msgspec
 
-from qball.demo.plays import FORMAT, Entry, Guard, Pass, Play, Screened, Shot
+from qball.demo.playbook_format import FORMAT, Entry, Guard, Pass, Play, Screened, Shot
 from qball.errors import InputError
 from qball.game import AWAY, HOME
 from qball.paths import ASSETS
@@ -31,21 +31,21 @@ class Member(Entry, frozen=True, kw_only=True):
     jersey: str
 
 
-class Roster(Entry, frozen=True, kw_only=True):
+class PlaybookTeam(Entry, frozen=True, kw_only=True):
     team_id: int
     players: dict[str, Member]
 
 
-class _Rosters(Entry, frozen=True, kw_only=True):
+class _PlaybookTeams(Entry, frozen=True, kw_only=True):
     format: int
-    home: Roster
-    away: Roster
+    home: PlaybookTeam
+    away: PlaybookTeam
 
 
 @cache
-def rosters() -> tuple[Roster, Roster]:
+def rosters() -> tuple[PlaybookTeam, PlaybookTeam]:
     """HOME, AWAY."""
-    both = _read(PLAYBOOK / "rosters.toml", _Rosters)
+    both = _read(PLAYBOOK / "rosters.toml", _PlaybookTeams)
     return both.home, both.away
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from qball import court
 from qball.demo.ball import rebounder
 from qball.demo.playbook_files import rosters
-from qball.demo.plays import Pass, Touch
+from qball.demo.playbook_format import Pass, Touch
 from qball.demo.run import Run
 from qball.game import AWAY, HOME
 from qball.league import PERIOD_SECONDS

@@ -11,7 +11,7 @@ from qball import court
 from qball.demo.ball import ball_path
 from qball.demo.movement import TICK_SECONDS, eased_from, player_paths
 from qball.demo.playbook_files import attacking_side, rosters
-from qball.demo.plays import Play
+from qball.demo.playbook_format import Play
 from qball.game import HOME
 from qball.league import PERIOD_SECONDS
 from qball.readers.clocks import SHOT_CLOCK_SECONDS

@@ -7,7 +7,7 @@ from qball.errors import InputError
 from qball.game import Game
 from qball.library.store import Library
 from qball.readers.pairing import NO_GAME_ID, PlayByPlayFinder, with_play_by_play
-from qball.readers.scorer import PlayByPlay
+from qball.readers.play_by_play import PlayByPlay
 
 _ENOUGH_SHOTS, _MOST_UNMATCHED_SHARE = 8, 0.5  # of a game's own log, a few in a hundred go unmatched
 

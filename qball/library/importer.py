@@ -10,7 +10,7 @@ from pathlib import Path
 
 from qball.errors import OUT_OF_MEMORY, InputError, LibraryError, QBallError, refusing_out_of_memory
 from qball.game import Game
-from qball.library import roster
+from qball.library import players_table
 from qball.library.copies import combined, joined_play_by_play
 from qball.library.identifying import game_of_log, identified, with_own_log
 from qball.library.outcomes import Outcome, Progress, Status, in_parallel, no_progress
@@ -18,8 +18,8 @@ from qball.library.store import GameInfo, Library
 from qball.readers.folders import data_files, is_play_by_play
 from qball.readers.layouts import read_file
 from qball.readers.pairing import PlayByPlayFinder, logs_in
-from qball.readers.players import Roster
-from qball.readers.scorer import PlayByPlay
+from qball.readers.play_by_play import PlayByPlay
+from qball.readers.players import PlayersTable
 
 _STORED = {"imported", "updated", "unchanged"}
 _WORTH_WORKERS_BYTES = 2**21  # a smaller batch is done before they have started
@@ -155,8 +155,8 @@ def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) 
             with refusing_out_of_memory():
                 if isinstance(item, Game):
                     done.outcomes.append(store_game(library, _paired(item, finder, done)))
-                elif isinstance(item, Roster):
-                    done.outcomes.append(_store_roster(library, item, path))
+                elif isinstance(item, PlayersTable):
+                    done.outcomes.append(_store_players(library, item, path))
                 else:
                     done.has_logs = True
         except QBallError as error:
@@ -233,16 +233,18 @@ def _with_later(outcomes: list[Outcome], later: Outcome) -> list[Outcome]:
 
 def _import_players(library: Library, path: Path) -> list[Outcome]:
     try:
-        tables = [item for file in data_files(path) for item in read_file(file) if isinstance(item, Roster)]
+        tables = [
+            item for file in data_files(path) for item in read_file(file) if isinstance(item, PlayersTable)
+        ]
         if not tables:
             raise InputError(f"{path.name}: it is not a players table.")
-        return [_store_roster(library, table, path) for table in tables]
+        return [_store_players(library, table, path) for table in tables]
     except QBallError as error:
         return [Outcome("refused", str(error))]
 
 
-def _store_roster(library: Library, table: Roster, path: Path) -> Outcome:
-    changed = roster.add(library.folder, table.players)
+def _store_players(library: Library, table: PlayersTable, path: Path) -> Outcome:
+    changed = players_table.add(library.folder, table.players)
     return Outcome("imported" if changed else "unchanged", f"{path.name}: {len(table.players):,} players.")
 
 

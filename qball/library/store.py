@@ -16,7 +16,7 @@ import msgspec
 from qball.errors import LibraryError
 from qball.game import Game, Player, Plays
 from qball.league import DEMO_GAME_ID, by_key, completed, is_nba
-from qball.library import roster, stored
+from qball.library import players_table, stored
 from qball.library.files import locked, user_path, when_released
 from qball.library.stored import GameInfo, MissingGameError, UnreadableError
 from qball.paths import library_folder
@@ -82,7 +82,7 @@ class Library:
             plays = columns.read_plays(info, parts) if info.labels_version == LABELS_VERSION else None
         if plays is None:
             plays = self._relabel(game, info)
-        game = replace(game, players=roster.applied(self.folder, game.players))
+        game = replace(game, players=players_table.applied(self.folder, game.players))
         return with_player_keys(game, plays) if keyed else (game, plays)
 
     def table(self, game_id: str, name: str, keyed: bool = False) -> pd.DataFrame:
@@ -109,7 +109,7 @@ class Library:
                 for player in _players(self.path(info.game_id), info.revision):
                     earlier = players.get(player.player_id)
                     players[player.player_id] = player if player == earlier else completed(player, earlier)
-        return roster.applied(self.folder, players)
+        return players_table.applied(self.folder, players)
 
     def update(self, game_id: str, change: Callable[[Game | None], Game]) -> tuple[GameInfo | None, GameInfo]:
         """Store, labelled, what `change` makes of the stored game (None if it is absent or damaged).

@@ -14,7 +14,7 @@ from qball.game import HORIZON_SECONDS, SHOT_TYPES
 from qball.models.actor import ACTIONS, MOVEMENTS, Action, onto_court
 from qball.models.features import CLOCKS_FRESH_CLOCK, Features
 from qball.models.history import HistoryEncoder
-from qball.models.layers import CRITICS, Separate, mlp, per_attacker
+from qball.models.layers import CRITICS, EnsembleLinear, mlp, per_attacker
 from qball.models.motion import STATE_WIDTH
 from qball.models.outlook import Outlook
 from qball.models.recipe import DISCOUNTS, Recipe
@@ -138,10 +138,10 @@ class _ShotHead(nn.Module):
         super().__init__()
         inputs = sizes.attacker.shape[-1] + sizes.clocks.shape[-1] + context + 3
         self.fresh_clock = inputs - sizes.clocks.shape[-1] + CLOCKS_FRESH_CLOCK
-        self.hidden = Separate(inputs + sizes.rebound.shape[-1] + 1 + STATE_WIDTH, recipe.dense, 0.5)
-        self.receiver = Separate(recipe.dense, 6, 0.1)
-        self.handler = Separate(recipe.dense, 6, 0.1)
-        self.pass_risk = Separate(sizes.pass_risk.shape[-1] + 1, 1, 0.0)
+        self.hidden = EnsembleLinear(inputs + sizes.rebound.shape[-1] + 1 + STATE_WIDTH, recipe.dense, 0.5)
+        self.receiver = EnsembleLinear(recipe.dense, 6, 0.1)
+        self.handler = EnsembleLinear(recipe.dense, 6, 0.1)
+        self.pass_risk = EnsembleLinear(sizes.pass_risk.shape[-1] + 1, 1, 0.0)
         self.interception = nn.Parameter(torch.full((CRITICS, 1, sizes.pass_cover.shape[-1]), -0.5))
         self.hurry = nn.Parameter(torch.zeros(CRITICS, 2, 1))
         self.movement = mlp(inputs, 2 * recipe.dense, 4)

@@ -11,7 +11,7 @@ import numpy as np
 
 from qball import court
 from qball.models.roster import TRAITS, Roster
-from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
+from qball.scene import BEAT_SECONDS, TEAMMATES, Scenes
 
 TOP_SPEED = 30.0  # ft/s; faster is a tracking fault
 FULL_SHOT_CLOCK = 24.0
@@ -33,7 +33,7 @@ def _points(xy: np.ndarray) -> np.ndarray:
 
 def _velocities(history: np.ndarray) -> np.ndarray:
     """(b, lags, ...) -> (b, lags - 1, ...) ft/s over each step, NaN where unknown."""
-    steps = (history[:, :-1] - history[:, 1:]) * (1 / STEP_SECONDS)
+    steps = (history[:, :-1] - history[:, 1:]) * (1 / BEAT_SECONDS)
     return steps * (TOP_SPEED / np.maximum(np.abs(steps), TOP_SPEED))
 
 

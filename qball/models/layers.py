@@ -35,7 +35,7 @@ def per_attacker(*parts: Tensor) -> Tensor:
     return torch.cat([p if p.ndim == 3 else p[:, None].expand(-1, 5, -1) for p in parts], dim=-1)
 
 
-class Separate(nn.Module):
+class EnsembleLinear(nn.Module):
     """A dense layer for each of the `CRITICS`: ([critics,] n, rows) -> (critics, m, rows).
 
     Rows come last, because these layers are narrow, and torch is several times faster along a long axis.

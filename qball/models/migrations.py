@@ -26,7 +26,8 @@ def format_1_recipe(name: str) -> Recipe:
 
 
 def format_1_weights(stored: dict[str, Tensor], fresh: dict[str, Tensor]) -> dict[str, Tensor]:
-    """`stored`, with a weight of zero for each new input. `fresh` is the state of networks just built."""
+    """`stored` under today's names, with a zero weight for each new input. `fresh` is a new state dict."""
+    stored = {name.replace("familiarity.", "density_model."): tensor for name, tensor in stored.items()}
     widened = {
         name: nn.functional.pad(stored[name], (0, fresh[name].shape[-1] - stored[name].shape[-1]))
         for name in _WIDENED

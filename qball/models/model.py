@@ -19,13 +19,13 @@ from qball.models.factors import STAGES, FactorMaps, FactorModel
 from qball.models.features import SPEED_SCALE, Features, blank_features
 from qball.models.layers import one_thread
 from qball.models.networks import Networks
-from qball.models.out_of_distribution import Unfamiliar
+from qball.models.out_of_distribution import OutOfDistribution
 from qball.models.outlook import Outlook
 from qball.scene import Scenes
 from qball.scores import Scores, Suggestion
 
 _CHUNK = 1024  # scenes at a time: memory stays flat, and the arrays stay in the processor's cache
-_Result = TypeVar("_Result", bound=Scores | Suggestion | Unfamiliar)
+_Result = TypeVar("_Result", bound=Scores | Suggestion | OutOfDistribution)
 
 
 class Model:
@@ -49,9 +49,9 @@ class Model:
         """The best option, where one is clear, with the actor's movement and the critic's value of both."""
         return self._in_chunks(scenes, self._suggest)
 
-    def unfamiliar(self, scenes: Scenes) -> Unfamiliar:
+    def out_of_distribution(self, scenes: Scenes) -> OutOfDistribution:
         """Which players, and which whole scenes, are far from anything in the training games."""
-        return self._in_chunks(scenes, self.networks.familiarity)
+        return self._in_chunks(scenes, self.networks.density_model)
 
     def percentile(self, option: str, measure: str, value: float) -> float:
         """Where a value stands, 0 to 100, among the options of its kind taken in the training games.

@@ -11,7 +11,7 @@ from qball.models.critic import Critic
 from qball.models.factors import STAGES, FactorModel
 from qball.models.features import Features, blank_features
 from qball.models.motion import MotionNetwork
-from qball.models.out_of_distribution import Familiarity
+from qball.models.out_of_distribution import DensityModel
 from qball.models.outlook import Outlook
 from qball.models.recipe import Recipe
 from qball.models.roster import Roster
@@ -29,11 +29,11 @@ class Networks(nn.Module):
         self.shot_model = ShotModel(sizes)
         self.critic = Critic(recipe, roster, sizes)
         self.actor = Actor(recipe, roster, sizes)
-        self.familiarity = Familiarity()
+        self.density_model = DensityModel()
 
     @property
     def device(self) -> torch.device:
-        return self.familiarity.means.device
+        return self.density_model.means.device
 
     def features(self, scenes: Scenes, fold: np.ndarray | int = 0) -> Features:
         return Features(scenes, self.roster, fold, self.device)

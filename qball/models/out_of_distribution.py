@@ -15,12 +15,12 @@ _MEASURES = 5
 
 
 @dataclass(frozen=True)
-class Unfamiliar:
+class OutOfDistribution:
     players: np.ndarray  # (b, 10) bool, in the scene's order: hardly anyone stands there in such a scene
     scene: np.ndarray  # (b,) bool
 
 
-def placings(features: Features) -> Tensor:
+def position_features(features: Features) -> Tensor:
     """(b, 10, measures) in feet: his spot, the ball's way to the rim, his nearest opponent and teammate."""
     opponent = np.concatenate([features.gaps.min(axis=2), features.gaps.min(axis=1)], axis=1)
     sides = features.spots.reshape(-1, 2, 5)
@@ -29,7 +29,7 @@ def placings(features: Features) -> Tensor:
     return features.columns(spots.real, np.abs(spots.imag), features.rim_distance[:, :1], opponent, teammate)
 
 
-class Familiarity(nn.Module):
+class DensityModel(nn.Module):
     """A Gaussian mixture for each role, and the log densities below which real play is rare."""
 
     log_weights: Tensor
@@ -48,11 +48,11 @@ class Familiarity(nn.Module):
 
     def log_density(self, features: Features) -> Tensor:
         """(b, 10) up to a constant, handler first."""
-        offsets = placings(features)[:, :, None] - self.means[_ROLE_OF_SLOT]
+        offsets = position_features(features)[:, :, None] - self.means[_ROLE_OF_SLOT]
         whitened = torch.einsum("bpcm,pcmn->bpcn", offsets, self.whitening[_ROLE_OF_SLOT])
         return (self.log_weights[_ROLE_OF_SLOT] - whitened.square().sum(dim=3) / 2).logsumexp(dim=2)
 
-    def forward(self, features: Features) -> Unfamiliar:
+    def forward(self, features: Features) -> OutOfDistribution:
         density = self.log_density(features)
         players = np.take_along_axis((density < self.player_floor).numpy(), features.order.argsort(), axis=1)
-        return Unfamiliar(players, (density.mean(dim=1) < self.scene_floor).numpy())
+        return OutOfDistribution(players, (density.mean(dim=1) < self.scene_floor).numpy())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-STEP_SECONDS = 0.24  # the paper's time step, to which its discounts apply
+DISCOUNT_STEP_SECONDS = 0.24  # the paper's time step, to which its discounts apply
 DISCOUNTS = (1.0, 0.95, 0.8)  # the critic's outputs: expected points, Q-Ball, and Q-Ball for teams
 
 

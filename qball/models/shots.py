@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from qball.models.features import SHOOTER_FRESH_CLOCK, Features
-from qball.models.layers import CRITICS, Separate
+from qball.models.layers import CRITICS, EnsembleLinear
 
 OUTCOMES = ("missed", "made", "and_one", "fouled")
 _WIDTH = 16
@@ -83,11 +83,11 @@ class ShotModel(nn.Module):
         super().__init__()
         inputs = sizes.shooter.shape[-1] + 1 + sizes.rebound.shape[-1]
         outputs = len(_PRESSURE_SIGN) + len(_MIDPOINT_FEET)
-        self.hidden = Separate(inputs, _WIDTH, 0.7)
-        self.output = Separate(_WIDTH, outputs, 0.05)
-        self.linear = Separate(inputs, outputs, 0.0)
-        self.contest = Separate(sizes.contest.shape[-1], len(_MIDPOINT_FEET), 0.05)
-        self.three = Separate(4, 1, 0.0)
+        self.hidden = EnsembleLinear(inputs, _WIDTH, 0.7)
+        self.output = EnsembleLinear(_WIDTH, outputs, 0.05)
+        self.linear = EnsembleLinear(inputs, outputs, 0.0)
+        self.contest = EnsembleLinear(sizes.contest.shape[-1], len(_MIDPOINT_FEET), 0.05)
+        self.three = EnsembleLinear(4, 1, 0.0)
         self.pressure = nn.Parameter(torch.zeros(CRITICS, len(_PRESSURE_SIGN), 1))
         self.trust = nn.Parameter(torch.zeros(CRITICS, 3, 1))
         self.and_one = nn.Parameter(torch.full((CRITICS, 4, 1, 1), -1.0))

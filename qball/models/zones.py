@@ -79,7 +79,7 @@ class CountTable(msgspec.Struct, frozen=True, dict=True):
 class ZoneCounts(msgspec.Struct, frozen=True):
     """The first five are (players, zones) by `Card.players` row. Row 0 is everyone together.
 
-    Frames are those of half-court play, one every `STEP_SECONDS`, to which the factor model is fitted.
+    Frames are those of half-court play, one every `BEAT_SECONDS`, to which the factor model is fitted.
     """
 
     shots: CountTable  # every field-goal attempt, lobs and tips included

@@ -25,7 +25,7 @@ class Clock:
         return np.searchsorted(self._ranked, moment, side="right") - 1
 
     def tracked_seconds(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        """How much game clock is tracked between pairs of `elapsed` moments."""
+        """How much game clock is tracked between pairs of `elapsed` candidates."""
         tracking = self._tracking
         ticks = np.clip(np.diff(self.elapsed), 0, np.diff(tracking.time) * 1.5) * (
             np.diff(tracking.stretch) == 0

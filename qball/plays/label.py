@@ -14,8 +14,8 @@ from qball.plays.endings import logged_endings
 from qball.plays.frames import label_frames
 from qball.plays.handlers import find_holders
 from qball.plays.matching import match_endings
-from qball.plays.moments import Moments
 from qball.plays.possessions import find_possessions
+from qball.plays.release_candidates import ReleaseCandidates
 from qball.plays.report import quality_report
 from qball.plays.tables import action_table, possession_table
 from qball.plays.throw_ins import ThrowIns
@@ -38,8 +38,8 @@ def label_game(game: Game) -> Plays:
     logged = logged_endings(game)
     lag = {}
     if logged:
-        moments = Moments.of(ball, clock, holders, touches, turns)
-        lag["play_by_play_lag_seconds"] = round(match_endings(ball, clock, moments, holders, logged), 2)
+        candidates = ReleaseCandidates.of(ball, clock, holders, touches, turns)
+        lag["play_by_play_lag_seconds"] = round(match_endings(ball, clock, candidates, holders, logged), 2)
         touches = find_touches(ball, holders, breaks=np.array([ending.frame for ending in logged]))
     unlogged = unlogged_frames(game.tracking, clock, logged)
     endings = sorted(logged + seen_shots(ball, touches, turns, unlogged), key=attrgetter("frame"))

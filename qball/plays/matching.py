@@ -10,7 +10,7 @@ from qball.game import NOBODY
 from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_FEET, Ball
 from qball.plays.clock import Clock, elapsed
 from qball.plays.endings import Ending
-from qball.plays.moments import Moments
+from qball.plays.release_candidates import ReleaseCandidates
 
 _USUAL_LAG_SECONDS = 1.5  # from the ball's reaching the rim to the scorer's entry
 _LAG_SEARCH_SECONDS = 8.0
@@ -35,26 +35,26 @@ _SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0  # a spot contradicts the scorer only 
 
 
 def match_endings(
-    ball: Ball, clock: Clock, moments: Moments, holders: np.ndarray, endings: list[Ending]
+    ball: Ball, clock: Clock, candidates: ReleaseCandidates, holders: np.ndarray, endings: list[Ending]
 ) -> float:
     """Set each ending's `frame`, and make its player the holder there. Returns the scorer's lag."""
     logged = elapsed(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
-    lag = _scorer_lag(moments, endings, logged)
+    lag = _scorer_lag(candidates, endings, logged)
 
     options = []
     for index, ending in enumerate(endings):
-        near = np.flatnonzero(np.abs(moments.elapsed - logged[index]) < _WINDOW_SECONDS)
-        near = near[moments.holder[near] // 5 == ending.side]
-        cost = _time_costs(moments, near, ending, logged[index], lag)
-        cost += (_attempt_costs if ending.is_attempt else _loss_costs)(moments, near, ending)
+        near = np.flatnonzero(np.abs(candidates.elapsed - logged[index]) < _WINDOW_SECONDS)
+        near = near[candidates.holder[near] // 5 == ending.side]
+        cost = _time_costs(candidates, near, ending, logged[index], lag)
+        cost += (_attempt_costs if ending.is_attempt else _loss_costs)(candidates, near, ending)
         options += [(index, near[i], cost[i]) for i in np.flatnonzero(cost < _NO_MATCH_COST)]
 
     previous = NOBODY
-    for index, moment in _cheapest_in_order(options, ball.tracking.time[moments.frame]):
+    for index, moment in _cheapest_in_order(options, ball.tracking.time[candidates.frame]):
         ending = endings[index]
-        ending.frame, ending.found = int(moments.frame[moment]), True
-        if moments.brush[moment]:
-            ending.frame = _give_ball(ball, holders, moments.holder[moment], ending.frame, previous)
+        ending.frame, ending.found = int(candidates.frame[moment]), True
+        if candidates.brush[moment]:
+            ending.frame = _give_ball(ball, holders, candidates.holder[moment], ending.frame, previous)
         previous = ending.frame
     _place_the_rest(clock, endings, logged, lag)
     return lag
@@ -80,59 +80,65 @@ def _ends_with_whistle(ending: Ending) -> bool:
     return ending.kind in ("and_one", "foul") or (ending.kind == "turnover" and not ending.other_player_id)
 
 
-def _scorer_lag(moments: Moments, endings: list[Ending], logged: np.ndarray) -> float:
+def _scorer_lag(candidates: ReleaseCandidates, endings: list[Ending], logged: np.ndarray) -> float:
     """The median delay over the shots that are plain to see. Negative where the scorer's clock is early."""
-    plain = ~moments.brush & (moments.rim_miss < AT_RIM_FEET)
+    plain = ~candidates.brush & (candidates.rim_miss < AT_RIM_FEET)
     shooter = np.array([e.player_id if e.kind == "shot" else NOBODY for e in endings])
-    delay = logged[:, None] - moments.at_rim[plain]
+    delay = logged[:, None] - candidates.at_rim[plain]
     close = np.abs(delay - _USUAL_LAG_SECONDS) < _LAG_SEARCH_SECONDS
-    delays = delay[close & (shooter[:, None] == moments.player_id[plain])]
+    delays = delay[close & (shooter[:, None] == candidates.player_id[plain])]
     return float(np.median(delays)) if len(delays) else _USUAL_LAG_SECONDS
 
 
-def _time_costs(moments: Moments, near: np.ndarray, ending: Ending, logged: float, lag: float) -> np.ndarray:
-    result = moments.at_rim[near] if ending.is_attempt else moments.elapsed[near] + _STEAL_SECONDS
+def _time_costs(
+    candidates: ReleaseCandidates, near: np.ndarray, ending: Ending, logged: float, lag: float
+) -> np.ndarray:
+    result = candidates.at_rim[near] if ending.is_attempt else candidates.elapsed[near] + _STEAL_SECONDS
     seconds_off = np.abs(logged - lag - result)
     cost = _COST_PER_SECOND * seconds_off
     if _ends_with_whistle(ending):
-        lateness = logged - _WHISTLE_LAG_SECONDS - moments.elapsed[near]
+        lateness = logged - _WHISTLE_LAG_SECONDS - candidates.elapsed[near]
         cost = np.minimum(2 * _COST_PER_SECOND * np.abs(lateness), cost + _SLOW_CLOCK_COST)
     if ending.is_shot:
-        plain = ~moments.brush[near] & (moments.rim_miss[near] < AT_RIM_FEET)
+        plain = ~candidates.brush[near] & (candidates.rim_miss[near] < AT_RIM_FEET)
         cost = np.minimum(cost, np.where(plain, _WRONG_CLOCK_COST + seconds_off / _WINDOW_SECONDS, np.inf))
     return cost
 
 
-def _attempt_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.ndarray:
+def _attempt_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Ending) -> np.ndarray:
     """How unlike this shot each moment is. Makes and misses need the same flight, unless it was blocked."""
-    brush, cut_short = moments.brush[near], moments.cut_short[near]
+    brush, cut_short = candidates.brush[near], candidates.cut_short[near]
     blocked = bool(ending.other_player_id) and not ending.field_goal_points
-    excused = moments.lost_going_up[near] | (cut_short & _ends_with_whistle(ending))
+    excused = candidates.lost_going_up[near] | (cut_short & _ends_with_whistle(ending))
     excused |= blocked or ending.kind == "foul"
     worst = np.where(excused, _NO_FLIGHT_COST, np.where(brush | cut_short, np.inf, _LOST_FLIGHT_COST))
-    flight = np.minimum(_COST_PER_FOOT * np.maximum(moments.rim_miss[near] - 2, 0), worst)
+    flight = np.minimum(_COST_PER_FOOT * np.maximum(candidates.rim_miss[near] - 2, 0), worst)
 
-    wrong_feet = moments.beyond_arc[near] * (-1 if ending.shot_value == 3 or ending.free_throws == 3 else 1)
+    wrong_feet = candidates.beyond_arc[near] * (
+        -1 if ending.shot_value == 3 or ending.free_throws == 3 else 1
+    )
     if ending.detail in ("layup", "dunk"):
-        wrong_feet = moments.rim_feet[near] - _LAYUP_FEET
+        wrong_feet = candidates.rim_feet[near] - _LAYUP_FEET
     spot = _COST_PER_FOOT * np.maximum(wrong_feet - _SPOT_SLACK_FEET, 0)
-    cost = _brush_costs(moments, near) + flight + spot
-    return np.where(moments.player_id[near] == ending.player_id, cost, np.inf)
+    cost = _brush_costs(candidates, near) + flight + spot
+    return np.where(candidates.player_id[near] == ending.player_id, cost, np.inf)
 
 
-def _loss_costs(moments: Moments, near: np.ndarray, ending: Ending) -> np.ndarray:
+def _loss_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Ending) -> np.ndarray:
     """How unlike this turnover, or foul away from a shot, each moment is."""
-    someone_else = (moments.player_id[near] != ending.player_id) & bool(ending.player_id)
+    someone_else = (candidates.player_id[near] != ending.player_id) & bool(ending.player_id)
     surprise = 2.0 if ending.detail in ("bad_pass", "lost_ball") else 0.5 if ending.kind == "foul" else 1.0
     cost = surprise * _OTHER_PLAYER_COST * someone_else
-    cost += np.minimum(moments.played_on[near], _PLAYED_ON_COST)
-    cost += _PLAYED_ON_COST * (moments.rim_miss[near] < AT_RIM_FEET / 2)
-    cost += np.where(moments.brush[near], np.where(someone_else, np.inf, _BRUSH_COST), 0)
-    return cost + _brush_costs(moments, near)
+    cost += np.minimum(candidates.played_on[near], _PLAYED_ON_COST)
+    cost += _PLAYED_ON_COST * (candidates.rim_miss[near] < AT_RIM_FEET / 2)
+    cost += np.where(candidates.brush[near], np.where(someone_else, np.inf, _BRUSH_COST), 0)
+    return cost + _brush_costs(candidates, near)
 
 
-def _brush_costs(moments: Moments, near: np.ndarray) -> np.ndarray:
-    return _BRUSH_COST * moments.brush[near] + _COST_PER_FOOT * np.maximum(moments.gap[near] - REACH_FEET, 0)
+def _brush_costs(candidates: ReleaseCandidates, near: np.ndarray) -> np.ndarray:
+    return _BRUSH_COST * candidates.brush[near] + _COST_PER_FOOT * np.maximum(
+        candidates.gap[near] - REACH_FEET, 0
+    )
 
 
 def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) -> list[tuple[int, int]]:

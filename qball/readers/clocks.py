@@ -21,7 +21,7 @@ def runs(starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.r_[0, cuts + 1], np.r_[cuts, len(starts)]
 
 
-def tamed(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
+def repair_clock(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
     """The game clock, with brief readings that fit neither neighbour filled in from those."""
     first, last = runs((np.abs(np.diff(clock)) > JUMP_SECONDS) | (np.diff(period) != 0))
     clock = clock.copy()

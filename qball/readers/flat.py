@@ -10,7 +10,7 @@ from qball.errors import InputError
 from qball.game import Game, Team
 from qball.readers.catalogue import listed_date, shipped_games
 from qball.readers.flat_order import check_order, in_frames, time_order
-from qball.readers.raw_tracking import BALL, Sightings
+from qball.readers.raw_tracking import BALL, RawTracking
 from qball.readers.tables import Columns, Layout, each_game
 from qball.readers.timeline import build_game
 
@@ -33,7 +33,7 @@ def read(columns: Columns) -> Iterator[Game | InputError]:
 def _read_game(game_id: str, rows: Columns) -> Game:
     listed = shipped_games().get(game_id)
     teams = _teams(rows, listed.home if listed else "")
-    seen, event = _sightings(rows)
+    seen, event = _raw_tracking(rows)
     ordered = seen.take(time_order(seen, event))
     game = build_game(game_id, listed_date(game_id, teams), teams, {}, ordered, len(seen.period))
     check_order(game.tracking)
@@ -56,11 +56,11 @@ def _teams(rows: Columns, home: str) -> tuple[Team, Team]:
     return (other, one) if other.abbreviation == home else (one, other)
 
 
-def _sightings(rows: Columns) -> tuple[Sightings, np.ndarray]:
+def _raw_tracking(rows: Columns) -> tuple[RawTracking, np.ndarray]:
     """Frames in the order of the file, repeats and all, and the event of each."""
     rows, starts = in_frames(rows)
     x, y = (rows.get(f"{axis}_loc_original", rows.get(f"{axis}_loc")) for axis in "xy")
-    seen = Sightings(
+    seen = RawTracking(
         period=rows["quarter"][starts],
         wall_seconds=None,
         game_clock=rows["game_clock"][starts],

@@ -5,7 +5,7 @@ import numpy as np
 from qball.errors import InputError
 from qball.game import Tracking
 from qball.readers import clocks
-from qball.readers.raw_tracking import BALL, Sightings, check_frame_count
+from qball.readers.raw_tracking import BALL, RawTracking, check_frame_count
 from qball.readers.tables import Columns
 
 _NEXT_FRAME_SECONDS = 1.5  # rows further apart on the clock are not one frame after another
@@ -73,7 +73,7 @@ def _frame_starts(rows: Columns) -> np.ndarray:
     return np.array(starts)
 
 
-def time_order(seen: Sightings, event: np.ndarray) -> np.ndarray:
+def time_order(seen: RawTracking, event: np.ndarray) -> np.ndarray:
     """Each distinct frame once, in the order it happened.
 
     Sorting by the clock would scramble dead time and every step back. Within an event the file's order is

@@ -14,10 +14,10 @@ from qball.errors import InputError, refusing_out_of_memory
 from qball.game import Game
 from qball.readers import flat, json_tables, play_by_play_v2, play_by_play_v3, players, sportvu, tables
 from qball.readers.archives import unpack
-from qball.readers.players import Roster
-from qball.readers.scorer import PlayByPlay
+from qball.readers.play_by_play import PlayByPlay
+from qball.readers.players import PlayersTable
 
-Item = Game | PlayByPlay | Roster
+Item = Game | PlayByPlay | PlayersTable
 
 TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item | InputError]]] = {
     flat.CONVERTED_LAYOUT: flat.read,  # first, so that its columns in feet win

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from qball.errors import InputError
 from qball.league import REGULAR_PERIODS
-from qball.readers.scorer import PlayByPlay, check_size
+from qball.readers.play_by_play import PlayByPlay, check_size
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,8 +11,8 @@ from qball import league
 from qball.errors import InputError
 from qball.game import AWAY, HOME, Player
 from qball.league import PERIOD_SECONDS
+from qball.readers.play_by_play import PlayByPlay, Row
 from qball.readers.raw_tracking import MAX_PERIOD
-from qball.readers.scorer import PlayByPlay, Row
 from qball.text import MAX_DESCRIPTION_CHARACTERS, one_line
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from qball.readers.catalogue import listed_date
 from qball.readers.folders import data_files, is_play_by_play, play_by_play_ids
 from qball.readers.layouts import read_file
 from qball.readers.log_joins import is_whole, joined_logs
-from qball.readers.scorer import PlayByPlay
+from qball.readers.play_by_play import PlayByPlay
 
 NO_GAME_ID = "it has no column game_id: add one, or import it together with play-by-play that has the id."
 

@@ -8,8 +8,8 @@ from typing import Any
 from qball import league
 from qball.errors import InputError
 from qball.game import Player
-from qball.readers import logs, scorer
-from qball.readers.scorer import PlayByPlay, Row
+from qball.readers import logs, play_by_play
+from qball.readers.play_by_play import PlayByPlay, Row
 from qball.readers.tables import Columns, Layout, distinct_records, each_game, require_filled
 
 _PEOPLE = ("PLAYER1", "PLAYER2", "PLAYER3")
@@ -63,15 +63,17 @@ def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
 
 
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:
-    scorer.check_size(len(game["PERIOD"]))
+    play_by_play.check_size(len(game["PERIOD"]))
     records = distinct_records(game)
-    rows = list(map(_row, records, scorer.clock_seconds([record["PCTIMESTRING"] for record in records])))
+    rows = list(
+        map(_row, records, play_by_play.clock_seconds([record["PCTIMESTRING"] for record in records]))
+    )
     at_home: Counter[int] = Counter()
     players = {}
     for record, row in zip(records, rows, strict=True):
         at_home[row.team_id] += bool(record["HOMEDESCRIPTION"]) - bool(record["VISITORDESCRIPTION"])
         for person in _PEOPLE:
-            team_id, player_id = scorer.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
+            team_id, player_id = play_by_play.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
             if player_id and record[f"{person}_NAME"]:
                 players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
     return logs.finish(game_id, logs.in_order_of_play(rows), players, at_home)
@@ -86,7 +88,7 @@ def _row(record: dict[str, Any], clock: float) -> Row:
         sorted(filter(None, texts), key=lambda text: " BLOCK (" in text or " STEAL (" in text)
     )
     words = _ACTIONS.get(kind, {}).get(record["EVENTMSGACTIONTYPE"], "" if kind == "foul" else description)
-    team_id, player_id = scorer.who(record["PLAYER1_ID"], record["PLAYER1_TEAM_ID"])
+    team_id, player_id = play_by_play.who(record["PLAYER1_ID"], record["PLAYER1_TEAM_ID"])
     other = record["PLAYER3_ID" if code == _MISSED else "PLAYER2_ID"]
     row = Row(
         event_number=int(record["EVENTNUM"]),
@@ -94,7 +96,7 @@ def _row(record: dict[str, Any], clock: float) -> Row:
         game_clock=clock,
         description=description,
         kind=kind,
-        detail=scorer.detail_of(kind, words),
+        detail=play_by_play.detail_of(kind, words),
         team_id=team_id,
         player_id=player_id,
         other_player_id=int(other) if 0 < other < league.FIRST_TEAM_ID else 0,
@@ -103,7 +105,7 @@ def _row(record: dict[str, Any], clock: float) -> Row:
     if score := _SCORE.fullmatch(record["SCORE"]):
         row.away_score, row.home_score = int(score[1]), int(score[2])
     if kind == "shot":
-        scorer.score_shot(row, made=code == _MADE)
+        play_by_play.score_shot(row, made=code == _MADE)
     elif kind == "free_throw":
-        scorer.score_free_throw(row, words)
+        play_by_play.score_free_throw(row, words)
     return row

@@ -8,8 +8,8 @@ from typing import Any
 from qball import league
 from qball.errors import InputError
 from qball.game import Player
-from qball.readers import logs, scorer
-from qball.readers.scorer import PlayByPlay, Row
+from qball.readers import logs, play_by_play
+from qball.readers.play_by_play import PlayByPlay, Row
 from qball.readers.tables import Columns, Layout, distinct_records, each_game, require_filled
 
 LAYOUT = Layout(
@@ -42,9 +42,9 @@ def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
 
 
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:
-    scorer.check_size(len(game["period"]))
+    play_by_play.check_size(len(game["period"]))
     records = distinct_records(game)
-    rows = list(map(_row, records, scorer.clock_seconds([record["clock"] for record in records])))
+    rows = list(map(_row, records, play_by_play.clock_seconds([record["clock"] for record in records])))
     at_home: Counter[int] = Counter()
     players: dict[int, Player] = {}
     called: dict[tuple[int, str], set[int]] = defaultdict(set)
@@ -81,23 +81,23 @@ def _row(record: dict[str, Any], clock: float) -> Row:
     action, sub_type = record["actionType"].lower(), record["subType"].lower()
     kind = _PERIOD_KINDS.get(sub_type, "other") if action == "period" else _KINDS.get(action, "other")
     words = sub_type if kind == "foul" else f"{sub_type} {record['description']}"
-    team_id, player_id = scorer.who(record["personId"], record["teamId"])
+    team_id, player_id = play_by_play.who(record["personId"], record["teamId"])
     row = Row(
         event_number=int(record["actionNumber"]),
         period=int(record["period"]),
         game_clock=clock,
         description=record["description"],
         kind=kind,
-        detail=scorer.detail_of(kind, words),
+        detail=play_by_play.detail_of(kind, words),
         team_id=team_id,
         player_id=player_id,
     )
     if 0 < record["scoreHome"] + record["scoreAway"] <= _MAX_SCORE:  # rows that score nothing may show 0 - 0
         row.home_score, row.away_score = int(record["scoreHome"]), int(record["scoreAway"])
     if kind == "shot":
-        scorer.score_shot(row, made=action == "made shot", three=record["shotValue"] == 3)
+        play_by_play.score_shot(row, made=action == "made shot", three=record["shotValue"] == 3)
     elif kind == "free_throw":
-        scorer.score_free_throw(row, words)
+        play_by_play.score_free_throw(row, words)
     return row
 
 

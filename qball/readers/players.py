@@ -31,11 +31,11 @@ _POUNDS = (120, 450)  # a weight in kilograms is nearly always below this
 
 
 @dataclass(frozen=True)
-class Roster:
+class PlayersTable:
     players: dict[int, Player]
 
 
-def read(columns: Columns) -> Roster:
+def read(columns: Columns) -> PlayersTable:
     require_filled(columns, "PLAYER_ID")
     players = {}
     for row in distinct_records(columns):
@@ -56,7 +56,7 @@ def read(columns: Columns) -> Roster:
             height_inches=_inches(row["PLAYER_HEIGHT"], player_id),
             weight_pounds=float(pounds) if pounds > 0 else None,
         )
-    return Roster(players)
+    return PlayersTable(players)
 
 
 def _inches(height: str, player_id: int) -> float | None:

@@ -18,7 +18,7 @@ _LEAST_WIDTH_FEET = 18.0  # a court in metres or yards is narrower than this, an
 
 
 @dataclass(frozen=True)
-class Sightings:
+class RawTracking:
     """n frames in time order, and r rows that each place one player, or the ball, in one of them."""
 
     period: np.ndarray  # (n,) float64; NaN for a blank, as in the other columns
@@ -30,13 +30,13 @@ class Sightings:
     player_id: np.ndarray  # (r,) BALL for the ball
     xyz: np.ndarray  # (r, 3)
 
-    def take(self, frames: np.ndarray) -> Sightings:
+    def take(self, frames: np.ndarray) -> RawTracking:
         """Only these frames, in this order."""
         renumbered = np.full(len(self.period), -1)
         renumbered[frames] = np.arange(len(frames))
         frame = renumbered[self.frame]
         rows = frame >= 0
-        return Sightings(
+        return RawTracking(
             self.period[frames],
             None if self.wall_seconds is None else self.wall_seconds[frames],
             self.game_clock[frames],

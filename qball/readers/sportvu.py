@@ -11,7 +11,7 @@ from qball import league
 from qball.errors import InputError
 from qball.game import Game, Player, Team
 from qball.readers.catalogue import listed_date
-from qball.readers.raw_tracking import MAX_PERIOD, Sightings, check_frame_count
+from qball.readers.raw_tracking import MAX_PERIOD, RawTracking, check_frame_count
 from qball.readers.timeline import build_game
 
 _BATCH = 5_000  # moments parsed at once: some 2 MB of text
@@ -74,10 +74,10 @@ def read(response: Response) -> Game:
     }
     teams = (_team(sides[0]), _team(sides[1]))
     date = _date(response.gamedate) or listed_date(game_id, teams)
-    return build_game(game_id, date, teams, roster, _sightings(distinct), count)
+    return build_game(game_id, date, teams, roster, _raw_tracking(distinct), count)
 
 
-def _sightings(moments: list[msgspec.Raw]) -> Sightings:
+def _raw_tracking(moments: list[msgspec.Raw]) -> RawTracking:
     """One frame for each timestamp, which joins a ball-only moment to its players-only twin."""
     batches = [_numbers(moments[start : start + _BATCH]) for start in range(0, len(moments), _BATCH)]
     heads, sizes, table = (np.concatenate(parts) for parts in zip(*batches, strict=True))
@@ -91,7 +91,7 @@ def _sightings(moments: list[msgspec.Raw]) -> Sightings:
     fullest = np.empty(len(stamps), np.intp)  # of two moments at one time, the one with the players is right
     by_size = np.argsort(sizes, kind="stable")
     fullest[frame[by_size]] = by_size
-    return Sightings(
+    return RawTracking(
         period=np.where(dated, period, np.nan)[fullest],
         wall_seconds=np.r_[0, np.cumsum(np.where(steps_ms > 0, steps_ms, _BREAK_MS))] / 1000,
         game_clock=game_clock[fullest],

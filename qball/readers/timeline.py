@@ -1,4 +1,4 @@
-"""From loose sightings to a game: ten players in fixed slots, short gaps bridged, long ones cut."""
+"""From loose raw to a game: ten players in fixed slots, short gaps bridged, long ones cut."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from qball.errors import InputError
 from qball.game import Game, Player, Team, Tracking
 from qball.league import OVERTIME_SECONDS, PERIOD_SECONDS, REGULAR_PERIODS
 from qball.readers import clocks
-from qball.readers.raw_tracking import BALL, MAX_PERIOD, Sightings, check_feet, in_arena
+from qball.readers.raw_tracking import BALL, MAX_PERIOD, RawTracking, check_feet, in_arena
 
 # A straight line is a fair guess for this long, or for one lost frame of coarse tracking.
 BRIDGE_SECONDS = 0.5
@@ -34,7 +34,7 @@ class _Placed:
 
 
 def build_game(
-    game_id: str, date: str, teams: tuple[Team, Team], roster: dict[int, Player], seen: Sightings, read: int
+    game_id: str, date: str, teams: tuple[Team, Team], roster: dict[int, Player], seen: RawTracking, read: int
 ) -> Game:
     """`read` is how many frames the file held, counting repeats."""
     distinct = len(seen.period)
@@ -47,7 +47,7 @@ def build_game(
     check_feet(seen.xyz[seen.player_id != BALL, :2][:: 1 + len(seen.frame) // 50_000])
 
     period = seen.period.astype(np.int8)
-    clock = clocks.tamed(period, np.minimum(seen.game_clock, PERIOD_SECONDS))
+    clock = clocks.repair_clock(period, np.minimum(seen.game_clock, PERIOD_SECONDS))
     usual = clocks.frame_seconds(clock, seen.wall_seconds)
     if seen.wall_seconds is None:
         time = clocks.time_from_clock(period, clock, usual)
@@ -110,7 +110,7 @@ def coverage(tracking: Tracking) -> dict[str, float]:
     }
 
 
-def _place(seen: Sightings, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
+def _place(seen: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
     """Players take slots in the order of their ids, so the same five always stand in the same slots."""
     count = len(time)
     usable = in_arena(seen.xyz)
@@ -159,7 +159,7 @@ def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.n
     missing, before, after = missing[inside], known[after[inside] - 1], known[after[inside]]
     span = time[after] - time[before]
     guess = path[before] + (path[after] - path[before]) * ((time[missing] - time[before]) / span)[:, None]
-    # A line between two sightings that no one could join would hide the jump from `_jumps`.
+    # A line between two raw that no one could join would hide the jump from `_jumps`.
     jitter, speed = (
         (_BALL_JITTER_FEET, _BALL_SPEED) if path.shape[1] == 3 else (_PLAYER_JITTER_FEET, _PLAYER_SPEED)
     )

@@ -17,7 +17,7 @@ _NO_NAMES = 0.05
 _NO_CONTEXT = 0.3
 
 
-def disguised(scenes: Scenes, random: np.random.Generator) -> Scenes:
+def masked(scenes: Scenes, random: np.random.Generator) -> Scenes:
     """The scenes with motion, the ball, names, teams and clocks each hidden now and then."""
 
     def some(share: float, *shape: int) -> np.ndarray:

@@ -22,7 +22,7 @@ _TIME_TO_PASS_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
-class Nudge:
+class Constraint:
     """The defender hinders option `column` more in `after` than in `before`, in each row that `applies`."""
 
     before: Scenes
@@ -30,8 +30,8 @@ class Nudge:
     column: np.ndarray
     applies: np.ndarray
 
-    def __add__(self, other: "Nudge") -> "Nudge":
-        return Nudge(
+    def __add__(self, other: "Constraint") -> "Constraint":
+        return Constraint(
             Scenes.join([self.before, other.before]),
             Scenes.join([self.after, other.after]),
             np.concatenate([self.column, other.column]),
@@ -51,7 +51,7 @@ def _placed(scenes: Scenes, slots: np.ndarray | int, spots: np.ndarray) -> Scene
     return replace(scenes, players=players)
 
 
-def closeout(scenes: Scenes, random: np.random.Generator) -> Nudge:
+def closeout(scenes: Scenes, random: np.random.Generator) -> Constraint:
     """The nearest defender comes some way at a jump shooter, from about the side of the rim."""
     angle, near = random.normal(0, 0.35, len(scenes)), random.uniform(1.5, 8, len(scenes))
     return _closeout(scenes, near + random.uniform(1.5, 6, len(scenes)), near, angle)
@@ -59,13 +59,13 @@ def closeout(scenes: Scenes, random: np.random.Generator) -> Nudge:
 
 def _closeout(
     scenes: Scenes, far: np.ndarray | float, near: np.ndarray | float, angle: np.ndarray | float
-) -> Nudge:
+) -> Constraint:
     spots, count = _spots(scenes), len(scenes)
     handler = spots[np.arange(count), scenes.handler]
     defender = 5 + np.abs(spots[:, 5:] - handler[:, None]).argmin(axis=1)
     to_rim = complex(*court.RIM) - handler
     direction = np.exp(1j * (np.angle(to_rim) + angle))
-    return Nudge(
+    return Constraint(
         _placed(scenes, defender, handler + far * direction),
         _placed(scenes, defender, handler + near * direction),
         np.zeros(count, np.int64),
@@ -73,7 +73,7 @@ def _closeout(
     )
 
 
-def into_lane(scenes: Scenes, random: np.random.Generator) -> Nudge:
+def into_lane(scenes: Scenes, random: np.random.Generator) -> Constraint:
     """A defender who is nearest to neither end of a pass steps into its lane."""
     spots, count = _spots(scenes), len(scenes)
     rows, column = np.arange(count), random.integers(1, 5, count)
@@ -86,14 +86,14 @@ def into_lane(scenes: Scenes, random: np.random.Generator) -> Nudge:
         free[rows, np.abs(spots[:, 5:] - end[:, None]).argmin(axis=1)] = False
     helper = 5 + (random.random((count, 5)) * free).argmax(axis=1)
     after = _placed(scenes, helper, handler + lane * random.uniform(0.3, 0.7, count))
-    return Nudge(scenes, after, column, free.any(axis=1) & (np.abs(lane) > 8))
+    return Constraint(scenes, after, column, free.any(axis=1) & (np.abs(lane) > 8))
 
 
-def hard_closeout(scenes: Scenes) -> Nudge:
+def hard_closeout(scenes: Scenes) -> Constraint:
     """The nearest defender comes all the way at a man behind the arc."""
     handler = scenes.players[np.arange(len(scenes)), 0, scenes.handler]
-    nudge = _closeout(scenes, *_HARD_CLOSEOUT_FEET, 0.0)
-    return replace(nudge, applies=nudge.applies & (court.beyond_arc(handler) > 0))
+    constraint = _closeout(scenes, *_HARD_CLOSEOUT_FEET, 0.0)
+    return replace(constraint, applies=constraint.applies & (court.beyond_arc(handler) > 0))
 
 
 def _around(
@@ -117,7 +117,7 @@ def alone_at_rim(scenes: Scenes, slots: np.ndarray, random: np.random.Generator)
     return alone
 
 
-def double_team(scenes: Scenes, random: np.random.Generator) -> Nudge:
+def double_team(scenes: Scenes, random: np.random.Generator) -> Constraint:
     """The two nearest defenders get to a teammate who was alone at the rim."""
     rows, column = np.arange(len(scenes)), random.integers(1, 5, len(scenes))
     receiver = TEAMMATES[scenes.handler, column - 1]
@@ -127,4 +127,4 @@ def double_team(scenes: Scenes, random: np.random.Generator) -> Nudge:
         doubled = _placed(doubled, defender, _around(spots[rows, receiver], (1.5, 3.2), np.pi, random))
     feet_out = np.abs(spots[rows, scenes.handler] - complex(*court.RIM))
     in_range = (feet_out > _ENTRY_PASS_FEET[0]) & (feet_out < _ENTRY_PASS_FEET[1])
-    return Nudge(alone, doubled, column, in_range & ~(scenes.shot_clock < _TIME_TO_PASS_SECONDS))
+    return Constraint(alone, doubled, column, in_range & ~(scenes.shot_clock < _TIME_TO_PASS_SECONDS))

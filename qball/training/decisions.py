@@ -14,7 +14,7 @@ from qball.models.features import SPEED_SCALE
 from qball.models.geometry import TOP_SPEED
 from qball.models.shots import OUTCOMES
 from qball.plays.scenes import scenes_at
-from qball.scene import STEP_SECONDS, TEAMMATES, Scenes
+from qball.scene import BEAT_SECONDS, TEAMMATES, Scenes
 
 _STOPPAGE_SECONDS = 0.04  # what a stoppage or a gap adds to the time played
 
@@ -81,7 +81,7 @@ def _decisions(game: Game, plays: Plays) -> Decisions:
     steps = np.diff(tracking.time, prepend=tracking.time[0])
     playing = (np.diff(tracking.stretch, prepend=NOBODY) == 0) & tracking.live
     seconds = np.where(playing, steps, _STOPPAGE_SECONDS).cumsum()
-    stride = max(round(STEP_SECONDS / np.median(steps[playing])), 1) if playing.any() else 1
+    stride = max(round(BEAT_SECONDS / np.median(steps[playing])), 1) if playing.any() else 1
 
     releases = actions[(actions["action"] != "turnover") & actions["on_ball"]].sort_values(
         "frame", kind="stable"

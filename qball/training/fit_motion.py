@@ -10,15 +10,15 @@ from torch.nn.functional import cross_entropy, relu
 
 from qball.models.factors import STAGES
 from qball.scene import Scenes
-from qball.training.augmentation import disguised, mirrored
+from qball.training.augmentation import masked, mirrored
 from qball.training.constraints import closeout, into_lane
 from qball.training.loop import Fitting, chunks, descend, mean_over
 
 _EPOCHS = 20
 _BATCH = 512
-_NUDGED = 24  # scenes of each kind in a batch
-_NUDGE_WEIGHT = 0.15
-_NUDGE_MARGIN = 0.1  # in log probability
+_CONSTRAINED_ROWS = 24  # scenes of each kind in a batch
+_CONSTRAINT_WEIGHT = 0.15
+_CONSTRAINT_MARGIN = 0.1  # in log probability
 
 
 def fit_motion(fitting: Fitting) -> dict[str, Any]:
@@ -30,29 +30,29 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
     )
 
     def loss(rows: np.ndarray) -> Tensor:
-        scenes = disguised(training.scenes[rows], random)
-        few = min(_NUDGED, len(rows))
-        nudge = closeout(scenes[:few], random) + into_lane(scenes[-few:], random)
-        nudged = np.concatenate([rows[:few], rows[-few:]])
+        scenes = masked(training.scenes[rows], random)
+        few = min(_CONSTRAINED_ROWS, len(rows))
+        constraint = closeout(scenes[:few], random) + into_lane(scenes[-few:], random)
+        constrained = np.concatenate([rows[:few], rows[-few:]])
         every, origin = (
-            Scenes.join([scenes, nudge.before, nudge.after]),
-            np.concatenate([rows, nudged, nudged]),
+            Scenes.join([scenes, constraint.before, constraint.after]),
+            np.concatenate([rows, constrained, constrained]),
         )
         with torch.no_grad():
             factor_scores = networks.next_action(fitting.features(every, origin), STAGES[-1])
         # Left and right are the factors' business, so the network may learn from both hands of each scene.
-        flipped = random.random(len(rows) + len(nudged)) < 0.5
+        flipped = random.random(len(rows) + len(constrained)) < 0.5
         features = fitting.features(mirrored(every, np.concatenate([flipped, flipped[len(rows) :]])), origin)
         scores, before, after = networks.motion(features, factor_scores).split(
-            [len(rows), *[len(nudged)] * 2]
+            [len(rows), *[len(constrained)] * 2]
         )
         rise = (after.log_softmax(dim=1) - before.log_softmax(dim=1)).gather(
-            1, fitting.tensor(nudge.column)[:, None]
+            1, fitting.tensor(constraint.column)[:, None]
         )
-        wrong_way = (relu(rise[:, 0] + _NUDGE_MARGIN) * fitting.tensor(nudge.applies)).mean()
+        wrong_way = (relu(rise[:, 0] + _CONSTRAINT_MARGIN) * fitting.tensor(constraint.applies)).mean()
         return (
             cross_entropy(scores, fitting.tensor(training.column("next_action")[rows]))
-            + _NUDGE_WEIGHT * wrong_way
+            + _CONSTRAINT_WEIGHT * wrong_way
         )
 
     def held_out(rows: np.ndarray) -> Tensor:

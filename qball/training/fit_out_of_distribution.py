@@ -4,29 +4,29 @@ import numpy as np
 import torch
 from sklearn.mixture import GaussianMixture
 
-from qball.models.out_of_distribution import COMPONENTS, ROLES, placings
+from qball.models.out_of_distribution import COMPONENTS, ROLES, position_features
 from qball.training.loop import Fitting
 
 _SAMPLE = 12_000
-_RARE_PLAYER = 0.001  # the share of real placings that count as unfamiliar
+_RARE_PLAYER = 0.001  # the share of real positions that count as out of distribution
 _RARE_SCENE = 0.002
 
 
 @torch.no_grad()
-def fit_familiarity(fitting: Fitting, seed: int) -> None:
-    familiarity = fitting.networks.familiarity
+def fit_out_of_distribution(fitting: Fitting, seed: int) -> None:
+    density_model = fitting.networks.density_model
     rows = fitting.random.choice(fitting.training.where("regular"), _SAMPLE)
     features = fitting.networks.features(fitting.training.scenes[rows])
-    placed = placings(features).double().cpu().numpy()
+    placed = position_features(features).double().cpu().numpy()
     for role, slots in enumerate(ROLES):
         points = fitting.random.permutation(placed[:, slots].reshape(-1, placed.shape[2]))[:_SAMPLE]
         points += fitting.random.normal(0, 0.5, points.shape)  # a blur, so that no recorded frame stands out
         mixture = GaussianMixture(COMPONENTS, reg_covar=1.0, tol=0.02, random_state=seed).fit(points)
         log_scale = np.log(np.diagonal(mixture.precisions_cholesky_, axis1=1, axis2=2)).sum(axis=1)
-        familiarity.log_weights[role] = torch.tensor(np.log(mixture.weights_) + log_scale)
-        familiarity.means[role] = torch.tensor(mixture.means_)
-        familiarity.whitening[role] = torch.tensor(mixture.precisions_cholesky_)
-    density = familiarity.log_density(features)
+        density_model.log_weights[role] = torch.tensor(np.log(mixture.weights_) + log_scale)
+        density_model.means[role] = torch.tensor(mixture.means_)
+        density_model.whitening[role] = torch.tensor(mixture.precisions_cholesky_)
+    density = density_model.log_density(features)
     for slots in ROLES:
-        familiarity.player_floor[slots] = density[:, slots].quantile(_RARE_PLAYER)
-    familiarity.scene_floor.copy_(density.mean(dim=1).quantile(_RARE_SCENE))
+        density_model.player_floor[slots] = density[:, slots].quantile(_RARE_PLAYER)
+    density_model.scene_floor.copy_(density.mean(dim=1).quantile(_RARE_SCENE))

@@ -10,15 +10,15 @@ from torch.nn.functional import binary_cross_entropy, relu
 from qball.game import NOBODY, SHOT_TYPES
 from qball.models.features import Features
 from qball.scene import Scenes
-from qball.training.augmentation import disguised
+from qball.training.augmentation import masked
 from qball.training.constraints import alone_at_rim, hard_closeout
 from qball.training.decisions import Decisions
 from qball.training.loop import Fitting, descend, mean_over
 
 _EPOCHS = 12
 _WEIGHT_DECAY = 1.2  # near this, real points have a slope of 1 on predicted ones in held-out folds
-_NUDGED = 48
-_NUDGE_WEIGHT = 0.5
+_CONSTRAINED_ROWS = 48
+_CONSTRAINT_WEIGHT = 0.5
 _CLOSEOUT_COST = 0.26
 _OPEN_AT_RIM_POINTS = 1.55
 _TYPE_WEIGHT = 0.2  # the type is the scorer's word, and must not bend what is learned of the result
@@ -47,10 +47,12 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
 
     def loss(examples: np.ndarray) -> Tensor:
         chosen = rows[examples]
-        scenes = disguised(training.scenes[chosen], fitting.random)
+        scenes = masked(training.scenes[chosen], fitting.random)
         weights = drawn[:, fitting.tensor(training.column("game")[chosen])]
         fit = (weights * surprise(fitting.features(scenes, chosen), training, chosen, now[examples])).mean()
-        return fit + _NUDGE_WEIGHT * _nudge_loss(fitting, scenes[:_NUDGED], chosen[:_NUDGED])
+        return fit + _CONSTRAINT_WEIGHT * _constraint_loss(
+            fitting, scenes[:_CONSTRAINED_ROWS], chosen[:_CONSTRAINED_ROWS]
+        )
 
     def held_out(examples: np.ndarray) -> Tensor:
         chosen = held_rows[examples]
@@ -79,13 +81,15 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
     return {"shot_validation_loss": validation_loss}
 
 
-def _nudge_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tensor:
+def _constraint_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tensor:
     """Points by which a hard closeout on a three costs too little, and an open layup pays too little."""
-    nudge = hard_closeout(scenes)
-    every = Scenes.join([nudge.before, nudge.after, alone_at_rim(scenes, scenes.handler, fitting.random)])
+    constraint = hard_closeout(scenes)
+    every = Scenes.join(
+        [constraint.before, constraint.after, alone_at_rim(scenes, scenes.handler, fitting.random)]
+    )
     shots = fitting.networks.shot_model(fitting.features(every, np.tile(rows, 3)), [0, 0], [False, True])
     free, closed, alone = shots.points.chunk(3, dim=1)
-    too_little = relu(_CLOSEOUT_COST - free + closed) * fitting.tensor(nudge.applies[:, None])
+    too_little = relu(_CLOSEOUT_COST - free + closed) * fitting.tensor(constraint.applies[:, None])
     return (too_little + relu(_OPEN_AT_RIM_POINTS - alone)).mean()
 
 

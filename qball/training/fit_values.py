@@ -15,15 +15,15 @@ from qball.models.critic import BuiltValues, ball_terms
 from qball.models.outlook import Outlook
 from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
-from qball.training.augmentation import disguised
+from qball.training.augmentation import masked
 from qball.training.constraints import double_team, into_lane
 from qball.training.decisions import Decisions
 from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, decay_groups, mean_over
 from qball.training.replay import Episodes, ReplayBuffer
 
-_NUDGED = 24
-_NUDGE_MARGINS = np.array([0.01, 0.3], np.float32)  # points: for the lane, and for the double team
-_NUDGE_WEIGHT = 0.1
+_CONSTRAINED_ROWS = 24
+_CONSTRAINT_MARGINS = np.array([0.01, 0.3], np.float32)  # points: for the lane, and for the double team
+_CONSTRAINT_WEIGHT = 0.1
 _ARRIVAL_WEIGHT = 0.2
 _MOVEMENT_WEIGHT = 0.1
 _ACTOR_DECAY_SHARE = 0.1  # movement is far less noisy than points
@@ -147,7 +147,7 @@ class _Learner:
     def critic_loss(self, rows: np.ndarray) -> Tensor:
         training, random = self.fitting.training, self.fitting.random
         scenes = training.scenes[rows]
-        scenes = disguised(scenes, random) if self.recipe.relative_inputs else scenes
+        scenes = masked(scenes, random) if self.recipe.relative_inputs else scenes
         outlook = self._outlook(training, rows, scenes)
         values, taken = self.networks.critic(outlook), self._taken(training, rows, outlook)
         targets = self._targets(rows)
@@ -162,7 +162,7 @@ class _Learner:
             + (moved - targets)[..., 0].square().mean()
             + _MOVEMENT_WEIGHT * (values.usual_and_slope[0] - taken.movement[:, :10]).square().mean()
             + _ARRIVAL_WEIGHT * self._arrival_loss(values, rows, weights)
-            + _NUDGE_WEIGHT * self._nudge_loss(scenes, rows)
+            + _CONSTRAINT_WEIGHT * self._constraint_loss(scenes, rows)
             + self.recipe.embedding_penalty * self.networks.critic.encoder.embedding_size()
         )
 
@@ -177,22 +177,28 @@ class _Learner:
             logits, arrived, weights * tensor(training.column("passes")[rows])
         )
 
-    def _nudge_loss(self, scenes: Scenes, rows: np.ndarray) -> Tensor:
+    def _constraint_loss(self, scenes: Scenes, rows: np.ndarray) -> Tensor:
         """How far a pass falls short of losing value to a defender in its lane, or to two on its receiver."""
-        random, tensor, rows = self.fitting.random, self.fitting.tensor, rows[:_NUDGED]
-        nudge = into_lane(scenes[:_NUDGED], random) + double_team(scenes[:_NUDGED], random)
+        random, tensor, rows = self.fitting.random, self.fitting.tensor, rows[:_CONSTRAINED_ROWS]
+        constraint = into_lane(scenes[:_CONSTRAINED_ROWS], random) + double_team(
+            scenes[:_CONSTRAINED_ROWS], random
+        )
         outlook = self._outlook(
-            self.fitting.training, np.tile(rows, 4), Scenes.join([nudge.before, nudge.after])
+            self.fitting.training, np.tile(rows, 4), Scenes.join([constraint.before, constraint.after])
         )
         before, after = self.networks.critic(outlook).actions[..., 0].chunk(2, dim=1)
-        rise = (after - before)[:, torch.arange(2 * len(rows)), tensor(nudge.column + len(SHOT_TYPES) - 1)]
-        return (relu(rise + tensor(np.repeat(_NUDGE_MARGINS, len(rows)))) * tensor(nudge.applies)).mean()
+        rise = (after - before)[
+            :, torch.arange(2 * len(rows)), tensor(constraint.column + len(SHOT_TYPES) - 1)
+        ]
+        return (
+            relu(rise + tensor(np.repeat(_CONSTRAINT_MARGINS, len(rows)))) * tensor(constraint.applies)
+        ).mean()
 
     def actor_loss(self, rows: np.ndarray) -> Tensor:
         """Less the critic's value of the actor's action, plus the price of straying from real play."""
         training = self.fitting.training
         scenes = training.scenes[rows]
-        scenes = disguised(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
+        scenes = masked(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
         outlook = self._outlook(training, rows, scenes)
         action = self.networks.actor(outlook)
         values = self.networks.critic(outlook).of(action)

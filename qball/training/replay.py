@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from qball.game import HORIZON_SECONDS
-from qball.models.recipe import DISCOUNTS, STEP_SECONDS, Recipe
+from qball.models.recipe import DISCOUNT_STEP_SECONDS, DISCOUNTS, Recipe
 from qball.training.decisions import Decisions
 
 
@@ -35,7 +35,7 @@ class Episodes:
         self._paid_at = data.column("end_seconds") - shot * HORIZON_SECONDS
         self._waits = np.where(data.column("passes"), data.column("to_release"), HORIZON_SECONDS)
         if not recipe.lookahead_seconds:
-            self._waits = np.full(len(data), STEP_SECONDS)
+            self._waits = np.full(len(data), DISCOUNT_STEP_SECONDS)
 
     def after(self, rows: np.ndarray, lookahead_seconds: np.ndarray | float) -> Transitions:
         """From each row to the first after its action and the lookahead, or to the episode's end."""
@@ -45,7 +45,7 @@ class Episodes:
         goes_on = (found < len(self.rows)) & (self._possession[following] == self._possession[rows])
         goes_on &= ~self._shoots[rows]
         elapsed = np.maximum(np.where(goes_on, self._seconds[following], self._paid_at[rows]) - now, 0)
-        discount = np.power(DISCOUNTS, (elapsed * ~self._shoots[rows])[:, None] / STEP_SECONDS)
+        discount = np.power(DISCOUNTS, (elapsed * ~self._shoots[rows])[:, None] / DISCOUNT_STEP_SECONDS)
         return Transitions(
             next_rows=np.where(goes_on, following, rows),
             reward=(discount * self._rewards[self._possession[rows]] * ~goes_on[:, None]).astype(np.float32),

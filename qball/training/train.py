@@ -22,7 +22,7 @@ from qball.training.decisions import Decisions, collect
 from qball.training.evaluation import can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
 from qball.training.fit_motion import fit_motion
-from qball.training.fit_out_of_distribution import fit_familiarity
+from qball.training.fit_out_of_distribution import fit_out_of_distribution
 from qball.training.fit_shots import fit_shots
 from qball.training.fit_values import fit_values
 from qball.training.loop import Fitting
@@ -72,7 +72,7 @@ def train_model(
     # Its own stream of chance, so that a change to either half leaves the other's draws as they were.
     fitting = replace(fitting, random=np.random.default_rng([seed, 1]))
     chosen |= fit_shots(fitting) | fit_values(fitting)
-    fit_familiarity(fitting, seed)
+    fit_out_of_distribution(fitting, seed)
 
     card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players, zone_counts=zone_counts)
     card.training = {

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from qball.game import Player
 from qball.models.card import PlayerRecord
 from qball.models.roster import RATES, Roster, rows_of
-from qball.scene import STEP_SECONDS, TEAMMATES
+from qball.scene import BEAT_SECONDS, TEAMMATES
 from qball.training.decisions import Decisions
 
 FOLDS = 10
@@ -63,8 +63,8 @@ def build_roster(
             *(player.player_id, player.name, player.team_id, player.position),
             *(player.height_inches, player.weight_pounds),
             games=int(seen[:, row].sum()),
-            seconds_on_offense=round(float(totals["offense_frames"][row]) * STEP_SECONDS),
-            seconds_with_ball=round(float(totals["ball_frames"][row]) * STEP_SECONDS),
+            seconds_on_offense=round(float(totals["offense_frames"][row]) * BEAT_SECONDS),
+            seconds_with_ball=round(float(totals["ball_frames"][row]) * BEAT_SECONDS),
             shots=int(totals["tracked_shots"][row]),
             catches=int(totals["catches"][row]),
         )
@@ -141,7 +141,7 @@ def _counts(
         "target_frames": count(games, teammates, passes),
         "receive_frames": count(games, receivers, passes),
         "tracked_shots": count(games, handlers, training.column("release")),
-        "catches": count(games, receivers, passes & (training.column("to_release") <= STEP_SECONDS)),
+        "catches": count(games, receivers, passes & (training.column("to_release") <= BEAT_SECONDS)),
     }
 
 

@@ -54,10 +54,10 @@ def test_only_the_newest_requests_wait_and_they_are_scored_together(scenes, monk
         return [{"sequence": request.sequence} for request in requests]
 
     async def drag():
-        scorer, first, second = live.Scorer(), live.Client(None), live.Client(None)
+        scoring_thread, first, second = live.ScoringThread(), live.Client(None), live.Client(None)
         for client, sequence in ((first, 1), (first, 2), (second, 10), (first, 3), (second, 11)):
             client.request = live.Request(sequence, scenes[0])
-            scorer.wake(client)
+            scoring_thread.wake(client)
             await asyncio.sleep(0)
         release.set()
         await second.answered.wait()

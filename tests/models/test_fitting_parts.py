@@ -11,7 +11,7 @@ from qball.game import Player
 from qball.models.grid import Grid
 from qball.models.recipe import DISCOUNTS, RECIPES
 from qball.models.roster import TRAITS
-from qball.training.augmentation import disguised
+from qball.training.augmentation import masked
 from qball.training.decisions import collect
 from qball.training.metrics import calibration, skill_over, value_scores
 from qball.training.replay import Episodes, ReplayBuffer
@@ -106,8 +106,8 @@ def test_the_buffer_forgets_its_oldest_rows():
 
 
 @given(st.integers(0, 1000))
-def test_disguise_hides_things_but_moves_nobody(data, seed):
-    hidden = disguised(data.scenes, np.random.default_rng(seed))
+def test_masking_hides_things_but_moves_nobody(data, seed):
+    hidden = masked(data.scenes, np.random.default_rng(seed))
     np.testing.assert_array_equal(hidden.players[:, 0], data.scenes.players[:, 0])
     assert np.isnan(hidden.players[:, 1]).mean() > np.isnan(data.scenes.players[:, 1]).mean()
 

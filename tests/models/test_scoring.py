@@ -137,12 +137,12 @@ def test_the_actor_stays_close_to_real_play_and_gains_by_it(model, scenes):
 
 
 def test_a_scene_far_from_real_play_is_noticed(model, scenes):
-    assert model.unfamiliar(scenes).scene.mean() < 0.05
+    assert model.out_of_distribution(scenes).scene.mean() < 0.05
     players = scenes.players.copy()
     players[:, :, 7] = (-15, 65)
-    assert model.unfamiliar(replace(scenes, players=players)).players[:, 7].all()
+    assert model.out_of_distribution(replace(scenes, players=players)).players[:, 7].all()
     players[:, :, 5:] = (90, 3)
-    assert model.unfamiliar(replace(scenes, players=players)).scene.mean() > 0.9
+    assert model.out_of_distribution(replace(scenes, players=players)).scene.mean() > 0.9
 
 
 @pytest.mark.parametrize("name", PAIRS)

@@ -15,7 +15,7 @@ from qball.library import columns
 from qball.plays.label import label_game
 from qball.readers.layouts import read_file
 from qball.readers.pairing import with_play_by_play
-from qball.readers.scorer import PlayByPlay
+from qball.readers.play_by_play import PlayByPlay
 from tests import files
 
 LAYOUTS = {

@@ -11,7 +11,7 @@ import pytest
 from qball.errors import InputError
 from qball.readers import read_game
 from qball.readers.layouts import read_file
-from qball.readers.scorer import clock_seconds
+from qball.readers.play_by_play import clock_seconds
 from tests import files
 
 HOME, AWAY = 1610612746, 1610612744

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from qball.analysis.find import Filter, find
 from qball.analysis.review import clear_decisions, decision_totals, points_against_expected
 from qball.analysis.season import Season
-from qball.analysis.similar import plays_like
+from qball.analysis.similar import similar_possessions
 from qball.analysis.similar.situations import HANDLER_WEIGHT, nearest, situation_columns
 from qball.errors import InputError
 from qball.library.store import Library
@@ -84,19 +84,19 @@ def test_the_play_most_like_a_frame_is_itself_and_then_its_copies(scored):
     game, plays = scored.library.load(FINE)
     frame = plays.possessions["end_frame"].iat[9]
     scene = scenes_at(game, plays, np.array([frame])).scene(0)
-    itself = plays_like(scene, scored.snapshot()).iloc[0]
+    itself = similar_possessions(scene, scored.snapshot()).iloc[0]
     assert (itself["game_id"], itself["possession_id"], itself["feet"]) == (FINE, 9, 0)
     assert itself["game_clock"] == pytest.approx(game.tracking.game_clock[frame], abs=0.01)
 
-    others = plays_like(scene, scored.snapshot(), 8, exclude=(FINE, 9))
+    others = similar_possessions(scene, scored.snapshot(), 8, exclude=(FINE, 9))
     assert others["possession_id"].tolist()[:2] == [9, 9]
     assert len(set(zip(others["game_id"], others["possession_id"], strict=True)) - {(FINE, 9)}) == 8
     assert others["feet"].is_monotonic_increasing
 
     listed_otherwise = msgspec.structs.replace(scene, defense=scene.defense[::-1])
-    assert plays_like(listed_otherwise, scored.snapshot(), 8, (FINE, 9))["feet"].tolist() == pytest.approx(
-        others["feet"].tolist()
-    )
+    assert similar_possessions(listed_otherwise, scored.snapshot(), 8, (FINE, 9))[
+        "feet"
+    ].tolist() == pytest.approx(others["feet"].tolist())
 
 
 @given(st.integers(0, 10**6))

@@ -14,7 +14,7 @@ import qball
 from qball.analysis.rankings.ordering import any_separated, has_order, possible_ranks
 from qball.analysis.rankings.paper import trained_tables
 from qball.analysis.rankings.player_ratings import PRIORS, SIDES, TEAM_DEFENSE_SPREAD, rate_players
-from qball.analysis.rankings.rated_plays import RatedFigure, plays_behind
+from qball.analysis.rankings.rated_possessions import RatedFigure, possessions_behind
 from qball.analysis.rankings.ratings import Ratings, library_ratings
 from qball.analysis.season.full_possessions import DEFENDERS, LINEUP
 from qball.analysis.season.value_added import PARTS, no_credits
@@ -116,7 +116,7 @@ def test_the_plays_behind_a_figure_are_those_that_it_was_made_of(scored):
     snapshot = scored.snapshot()
 
     def behind(*figure):
-        return plays_behind(RatedFigure(*figure), snapshot, [FINE, SUBSTITUTED])
+        return possessions_behind(RatedFigure(*figure), snapshot, [FINE, SUBSTITUTED])
 
     shots, passes = behind("shot_making", (CURRY,)), behind("passing", (CURRY,))
     own = snapshot.possessions.query("game_id == @FINE and player_id == @CURRY and ending == 'shot'")
@@ -129,7 +129,7 @@ def test_the_plays_behind_a_figure_are_those_that_it_was_made_of(scored):
     against = behind("points_against", (SUBSTITUTE.player_id,), GSW)
     assert against[["game_id", "team_id"]].drop_duplicates().to_numpy().tolist() == [[SUBSTITUTED, LAC]]
     assert against["credit"].tolist() == (-against["points"]).tolist()
-    assert plays_behind(RatedFigure("net"), snapshot, []).empty
+    assert possessions_behind(RatedFigure("net"), snapshot, []).empty
 
 
 def test_a_bundle_carries_the_ratings_of_every_game(scored, model):

@@ -128,7 +128,7 @@ def test_absent_players_stand_where_real_ones_do(model, name):
         scenes = game.scenes(present, formation)
         spots = scenes.players[:, 0]
         assert ((spots >= 0) & (spots <= (court.LENGTH, court.WIDTH))).all()
-        strange = model.unfamiliar(scenes)
+        strange = model.out_of_distribution(scenes)
         assert not strange.scene[0]
         assert strange.players[~present[:, :10]].mean() < 0.05
 

@@ -75,7 +75,7 @@ def test_presets_are_scripted_but_like_real_play_and_get_a_plausible_suggestion(
     case = presets()[name]
     appraisal, advice = appraise(model, case.original), advise(model, case.original)
     assert case.scripted
-    assert not appraisal.strange
+    assert not appraisal.out_of_distribution
     assert appraisal.best.plausible
     assert advice.option == qball.score(case.original)["best"]
     assert advice.option == (appraisal.best.option if appraisal.best_is_clear else None)
@@ -86,7 +86,7 @@ def test_presets_are_scripted_but_like_real_play_and_get_a_plausible_suggestion(
 def test_a_defense_on_the_wrong_baseline_is_far_from_real_play(model, closeout):
     for slot in range(5, 10):
         closeout = moved(closeout, slot, 90, 5 * slot)
-    assert appraise(model, closeout).strange
+    assert appraise(model, closeout).out_of_distribution
 
 
 @given(slot=st.integers(0, 9), x=st.floats(0, 47), y=st.floats(0, 50))

@@ -87,7 +87,7 @@ class Sloped:
 
     def __init__(self, model, slot, slopes, trusted=True):
         self.model, self.slot, self.slopes, self.trusted = model, slot, np.array(slopes), trusted
-        self.unfamiliar = model.unfamiliar
+        self.out_of_distribution = model.out_of_distribution
 
     def score(self, scenes):
         scores = self.model.score(scenes)
@@ -163,8 +163,8 @@ def test_the_map_stays_in_bounds_and_greys_what_nobody_does(model, closeout):
     assert 0 <= spots.y.min() < spots.y.max() <= court.WIDTH
     drawn = np.isfinite(spots.values["expected_points"])
     assert (deep := drawn & (spots.x > 67)).sum() > 10  # nearer, real defenders do trail a fast break
-    assert spots.unfamiliar[deep].all()
-    assert not spots.unfamiliar[np.abs(spots.y - 39).argmin(), np.abs(spots.x - 6.5).argmin()]
+    assert spots.out_of_distribution[deep].all()
+    assert not spots.out_of_distribution[np.abs(spots.y - 39).argmin(), np.abs(spots.x - 6.5).argmin()]
 
 
 def test_a_player_far_out_of_bounds_has_no_best_spot(model, closeout):

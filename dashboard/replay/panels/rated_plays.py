@@ -13,7 +13,7 @@ from dashboard.jobs import scoring
 from dashboard.moments import open_replay
 from dashboard.replay.panels import listing
 from dashboard.replay.state import Viewer
-from qball.analysis.rankings.rated_plays import RatedFigure, plays_behind
+from qball.analysis.rankings.rated_possessions import RatedFigure, possessions_behind
 from qball.analysis.rankings.source import rankable
 from qball.analysis.wording import counted, signed
 from qball.library.saved import MAX_ITEMS
@@ -22,7 +22,7 @@ SHOWN = "rated_plays"  # in the session state: the list's title, and its figure
 BEST, WORST = "Best first", "Worst first"
 
 state = st.session_state
-_plays_behind = lru_cache(maxsize=4)(plays_behind)
+_possessions_behind = lru_cache(maxsize=4)(possessions_behind)
 
 
 def open_plays(title: str, figure: RatedFigure) -> NoReturn:
@@ -72,6 +72,8 @@ def show(viewer: Viewer) -> None:
 
 def _rows(figure: RatedFigure, order: str | None) -> listing.Rows:
     game_ids = frozenset(info.game_id for info in rankable(shell.library()))
-    found = _plays_behind(figure, scoring.season().snapshot(), game_ids).iloc[:: -1 if order == WORST else 1]
+    found = _possessions_behind(figure, scoring.season().snapshot(), game_ids).iloc[
+        :: -1 if order == WORST else 1
+    ]
     plain, decimals = listing.possession_rows(found), 2 if figure.is_credit else 0
     return listing.Rows(plain.table, lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))

@@ -13,7 +13,7 @@ from dashboard.jobs import scoring
 from dashboard.moments import Moment
 from dashboard.replay.panels import listing, playlists
 from dashboard.replay.state import Viewer
-from qball.analysis.similar import plays_like
+from qball.analysis.similar import similar_possessions
 from qball.analysis.wording import full_name, short_names
 from qball.game import NOBODY
 from qball.league import when
@@ -95,7 +95,7 @@ def _answers(question: Question) -> pd.DataFrame:
         snapshot = scoring.season().snapshot()
     asked = (question, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
     if st.session_state.get("similar_answers", (None,))[0] != asked:
-        found = plays_like(
+        found = similar_possessions(
             question.scene, snapshot, exclude=(question.moment.game_id, question.possession_id)
         )
         st.session_state["similar_answers"] = (asked, found)

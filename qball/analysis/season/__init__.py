@@ -18,7 +18,7 @@ from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import GameScores, labelled, score_game
 from qball.errors import LibraryError
 from qball.game import Player
-from qball.library import roster
+from qball.library import players_table
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import DEMO_GAME_ID, GameInfo, Library
 
@@ -124,7 +124,7 @@ class Season:
         revisions = [info.revision for info in self.library.games()]
         if self._players[0] != revisions:
             self._players = (revisions, self.library.players())
-        return roster.applied(self.library.folder, self._players[1])
+        return players_table.applied(self.library.folder, self._players[1])
 
     def _info(self, game_id: str) -> GameInfo | None:
         return None if game_id == DEMO_GAME_ID else self.library.info(game_id)

@@ -1,6 +1,6 @@
 """What a model says of one whole game, in the tables that finding, review and rankings read.
 
-Frames are taken on an even beat of `STEP_SECONDS`, so that a game counts by its length at any frame rate.
+Frames are taken on an even beat of `BEAT_SECONDS`, so that a game counts by its length at any frame rate.
 Every release is scored too, and so are the frames in which each choice is judged.
 """
 
@@ -24,7 +24,7 @@ from qball.game import NOBODY, SHOT_TYPES, Game, Plays, Team
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
 from qball.readers.log_joins import is_whole
-from qball.scene import STEP_SECONDS, Scenes
+from qball.scene import BEAT_SECONDS, Scenes
 from qball.scores import Scores
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def score_game(
     """`pause` is called between batches, so that more urgent work can go first."""
     tracking, actions = game.tracking, plays.actions[plays.actions["on_ball"]]
     steps = np.diff(tracking.time)
-    stride = max(round(STEP_SECONDS / np.median(steps)), 1) if len(steps) else 1
+    stride = max(round(BEAT_SECONDS / np.median(steps)), 1) if len(steps) else 1
     on_beat = np.arange(len(tracking)) % stride == 0
     choices = find_choices(game, plays)
     wanted = on_beat.copy()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # a season holds situations, so it imports this package
     from qball.analysis.season import Snapshot
 
 
-def plays_like(
+def similar_possessions(
     scene: Scene, snapshot: Snapshot, count: int = 30, exclude: tuple[str, int] | None = None
 ) -> pd.DataFrame:
     """Rows of `Snapshot.possessions`, nearest first, with the `game_clock` and `feet` of the nearest frame.

@@ -21,8 +21,8 @@ _GOING_UP_HEIGHT = 6.5  # above his head: when the tracking stops here, a shot i
 
 
 @dataclass(frozen=True)
-class Moments:
-    """m moments of live play; every array is (m,)."""
+class ReleaseCandidates:
+    """m candidates of live play; every array is (m,)."""
 
     frame: np.ndarray
     holder: np.ndarray
@@ -41,7 +41,7 @@ class Moments:
     @classmethod
     def of(
         cls, ball: Ball, clock: Clock, holders: np.ndarray, touches: Touches, turns: np.ndarray
-    ) -> "Moments":
+    ) -> "ReleaseCandidates":
         brush, brusher, gap = _brushes(ball, holders)
         brush_end = ball.shifted(brush, ball.frames_in(_FLIGHT_SECONDS))
         rim_miss = closest_to_rim(ball, brush, brush_end)
@@ -57,7 +57,7 @@ class Moments:
         further = ball.shifted(touches.last, ball.frames_in(_CONTEST_SECONDS))
         past_a_hand = closest_to_rim(ball, touches.last, further) + _CONTEST_FEET
         never = np.zeros(len(brush), bool)
-        moments = cls(
+        candidates = cls(
             frame=frame,
             holder=holder,
             player_id=ball.tracking.player_ids[frame, side, slot],
@@ -72,7 +72,7 @@ class Moments:
             beyond_arc=court.beyond_arc(spot),
             at_rim=clock.elapsed[frame] + 0.4 + rim_feet / 22,  # 0.5 s for a layup, 1.5 s for a three
         )
-        return cls(*(column[~ball.stopped[frame]] for column in vars(moments).values()))
+        return cls(*(column[~ball.stopped[frame]] for column in vars(candidates).values()))
 
 
 def _played_on(ball: Ball, touches: Touches) -> np.ndarray:

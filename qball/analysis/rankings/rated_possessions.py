@@ -46,7 +46,7 @@ class RatedFigure:
         return self.measure in _CREDITED
 
 
-def plays_behind(figure: RatedFigure, snapshot: Snapshot, game_ids: Collection[str]) -> pd.DataFrame:
+def possessions_behind(figure: RatedFigure, snapshot: Snapshot, game_ids: Collection[str]) -> pd.DataFrame:
     """Rows of `Snapshot.possessions` in those games, with what each added as `credit`, the most first.
 
     Points that the opponents scored count as negative.
