@@ -10,8 +10,9 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from dashboard.components.mounting import component, kit
+from dashboard.components.mounting import component
 from qball.analysis.wording import styled
+from qball.figures.tokens import kit
 
 
 class _Cell(msgspec.Struct):

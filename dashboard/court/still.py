@@ -9,9 +9,10 @@ import numpy as np
 import streamlit as st
 
 from dashboard import shell
-from dashboard.components.mounting import GEOMETRY, component, kits, people
+from dashboard.components.mounting import GEOMETRY, component
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
+from qball.figures.tokens import kits, people
 from qball.game import Player
 from qball.scene import Scene
 

@@ -22,7 +22,7 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
     playhead, sent = viewer.playhead, viewer.playhead.sent
     clip, motion = playhead.clip, playhead.motion
     if "clip" not in sent:
-        sent["clip"] = payloads.clip_json(playhead.game, playhead.plays, clip, _seen_players())
+        sent["clip"] = payloads.clip_json(clip, _seen_players())
     scores = answer = None
     viewer.awaits_model = not shell.model_is_ready()
     if not viewer.awaits_model:
@@ -30,7 +30,7 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
         scorer = (model.card.fingerprint, motion)
         if scorer not in sent:
             scored = model.score(clip.scenes, motion) if len(clip.scenes) else None
-            sent[scorer] = payloads.scores_json(playhead.game, clip, scored, model.card.no_skill)
+            sent[scorer] = payloads.scores_json(clip, scored, model.card.no_skill)
         scores = sent[scorer]
         if playhead.edited:  # with no socket, this is how an edit gets its numbers
             [numbers] = scene_numbers(model, [playhead.edited], motion)

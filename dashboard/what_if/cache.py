@@ -12,7 +12,6 @@ from typing import Any
 import streamlit as st
 
 from dashboard import live, shell
-from dashboard.components.mounting import people
 from dashboard.court.still import still_court
 from dashboard.what_if.state import Desk
 from qball import league
@@ -20,6 +19,7 @@ from qball.analysis.edits import ten_of
 from qball.analysis.explanations import Explanations, explain_scene
 from qball.analysis.options import Appraisal, appraise
 from qball.analysis.placement import Placements, placements
+from qball.figures.tokens import people
 from qball.game import Player
 from qball.scene import Scene, encode_scenes
 
@@ -79,7 +79,7 @@ def shap_loading() -> Future[None]:
     """Import shap, once and in the background. It takes seconds, so it goes in stages, between drags."""
 
     def load() -> None:
-        for module in ("scipy.stats", "sklearn.linear_model", "numba", "shap"):
+        for module in ("scipy.stats", "sklearn.linear_model", "shap"):
             live.wait_for_drags()
             importlib.import_module(module)
 

@@ -8,12 +8,11 @@ import plotly.graph_objects as go
 from qball import court
 from qball.analysis.replay import Clip
 from qball.analysis.replay.key_moments import KeyMoment, key_moments
-from qball.analysis.replay.untracked import stops_early
 from qball.analysis.wording import shirt, short_names
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
 from qball.figures.theme import LIGHT, Theme, action_colours
-from qball.game import HOLD, NOBODY, Game, Plays
+from qball.game import HOLD, NOBODY
 from qball.league import clock_text, when
 from qball.scores import Scores
 
@@ -24,27 +23,23 @@ _CHART_BOTTOM = 630
 _VERBS = {"hold": "holds", "pass": "passes", "shot": "shoots", "foul": "is fouled", "turnover": "loses it"}
 
 
-def storyboard(
-    game: Game, plays: Plays, clip: Clip, scores: Scores, title: str = "", theme: Theme = LIGHT
-) -> go.Figure:
+def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
     """`scores` are those of `clip.scenes`, of which there must be one at least."""
-    possession = plays.possessions.iloc[clip.possession_id]
-    side, scored = int(possession["side"]), clip.scored_rows
+    (offense, defense), scored = clip.teams, clip.scored_rows
     curve = clip.curve(scores.probability, scores.option_points)
     curve[clip.releases] = scores.option_points[
         np.searchsorted(scored, clip.releases), clip.taken[clip.releases]
     ]
-    early = stops_early(plays.possessions).iat[clip.possession_id]
-    moments = key_moments(clip, curve, "unknown" if early else possession["ending"])
+    moments = key_moments(clip, curve)
     facts = [
-        f"{game.teams[side].name} against {game.teams[1 - side].name}",
-        "Scripted demo, not a real game" if game.scripted else game.date,
-        when(possession["period"], possession["start_clock"]),
-        "Its ending is not tracked" if early else "",
+        f"{offense.name} against {defense.name}",
+        "Scripted demo, not a real game" if clip.scripted else clip.date,
+        when(clip.period, clip.game_clock[0]),
+        "Its ending is not tracked" if clip.result.untracked else "",
     ]
-    slide = Slide(title or possession["description"], "  ·  ".join(filter(None, facts)), theme)
+    slide = Slide(clip.title, "  ·  ".join(filter(None, facts)), theme)
     colours = action_colours(theme)
-    short = short_names(dict.fromkeys(np.unique(clip.player_ids).tolist(), "") | game.players)
+    short = short_names(dict.fromkeys(np.unique(clip.player_ids).tolist(), "") | dict(clip.players))
 
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
@@ -52,9 +47,9 @@ def storyboard(
     for number, (moment, box) in enumerate(zip(moments, boxes, strict=True), 1):
         ids = clip.player_ids[moment.row].tolist()
         slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[moment.action])
-        clock = clock_text(game.tracking.game_clock[clip.frames[moment.row]])
+        clock = clock_text(clip.game_clock[moment.row])
         slide.text(box.right, box.top - 14, clock, size=13, colour=theme.muted, align="right")
-        _draw_frame(slide, box, game, clip, moment, colours[moment.action])
+        _draw_frame(slide, box, clip, moment, colours[moment.action])
         names = [short[player_id] for player_id in ids]
         doing = f"{names[clip.handler[moment.row]]} {_VERBS[moment.action]}"
         if moment.action == "pass":
@@ -66,14 +61,14 @@ def storyboard(
     _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments)
     used = {moment.action for moment in moments} | {"hold", "pass"}
     slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
-    attackers, defenders = (game.teams[team].abbreviation for team in (side, 1 - side))
+    attackers, defenders = offense.abbreviation, defense.abbreviation
     slide.footnote(
         f"{attackers} attack, with their last second of movement; {defenders} defend, in blue.  ·  Q-Ball"
     )
     return slide.figure()
 
 
-def _draw_frame(slide: Slide, box: Box, game: Game, clip: Clip, moment: KeyMoment, colour: str) -> None:
+def _draw_frame(slide: Slide, box: Box, clip: Clip, moment: KeyMoment, colour: str) -> None:
     theme, row = slide.theme, moment.row
     draw_court(slide, box, np.zeros((2, 2)))
 
@@ -102,7 +97,7 @@ def _draw_frame(slide: Slide, box: Box, game: Game, clip: Clip, moment: KeyMomen
         fill, ink = (theme.text, theme.paper) if slot < 5 else (theme.contrast[2], theme.text)
         slide.dot(x, y, fill, size)
         covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
-        if not covered and (player := game.players.get(int(clip.player_ids[row, slot]))):
+        if not covered and (player := clip.players.get(int(clip.player_ids[row, slot]))):
             slide.text(x, y, shirt(player), size=size * 0.5, colour=ink, bold=True, align="center")
     towards = (target - start) / max(np.hypot(*(target - start)), 1)
     x, y = start + towards * size * 0.68

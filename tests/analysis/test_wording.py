@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dashboard.components.mounting import people
 from qball.analysis.wording import short_names
+from qball.figures.tokens import people
 from qball.league import known_players
 
 KLAY, JASON = 202691, 201574

@@ -46,7 +46,7 @@ def test_key_moments_run_in_order_to_the_ending(scored, model, game_id):
     for possession in plays.possessions.itertuples():
         clip = clip_of(game, plays, possession.possession_id)
         scores = model.score(clip.scenes)
-        moments = key_moments(clip, clip.curve(scores.probability, scores.option_points), possession.ending)
+        moments = key_moments(clip, clip.curve(scores.probability, scores.option_points))
         rows = [moment.row for moment in moments]
         assert 2 <= len(rows) <= MOST_MOMENTS
         assert rows == sorted(set(rows))
@@ -61,7 +61,7 @@ def test_a_storyboard_shows_the_values_and_colours_the_ball_by_action(scored, mo
     game, plays = scored.library.load(SUBSTITUTED)
     clip = clip_of(game, plays, 2)  # the substitute passes, and Thompson shoots
     scores = model.score(clip.scenes)
-    figure = storyboard(game, plays, clip, scores)
+    figure = storyboard(clip, scores)
     words = list(figure.data[-1].text)
     assert "&lt;b&gt;O'Hare to Thompson" in words
     shot = scores.option_points[-1, 0]

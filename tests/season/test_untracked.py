@@ -70,11 +70,11 @@ def test_a_replay_without_its_ending_says_so_and_shows_no_shot(season, model, wh
     game, plays = season.library.load(FINE)
     assert np.flatnonzero(stops_early(plays.possessions)).tolist() == [CUT_SHORT]
     clip = clip_of(game, plays, CUT_SHORT)
-    words = json.loads(clip_json(game, plays, clip, None))["untracked"]
+    words = json.loads(clip_json(clip, None))["untracked"]
     assert words.startswith("Tracking stops at")
     assert words.endswith(whole["description"].iat[CUT_SHORT])
-    assert not json.loads(clip_json(game, plays, clip_of(game, plays, 0), None))["untracked"]
-    slide = " ".join(storyboard(game, plays, clip, model.score(clip.scenes)).data[-1].text)
+    assert not json.loads(clip_json(clip_of(game, plays, 0), None))["untracked"]
+    slide = " ".join(storyboard(clip, model.score(clip.scenes)).data[-1].text)
     assert ("not tracked" in slide, "shoots" in slide) == (True, False)
     assert np.isnan(ending_value(season.snapshot().possessions).iat[CUT_SHORT])
 

@@ -13,12 +13,13 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import shell
-from dashboard.components.mounting import component, kit
+from dashboard.components.mounting import component
 from dashboard.moments import Moment
 from dashboard.replay.state import Viewer
 from qball.analysis.find import ending_value
 from qball.analysis.replay.untracked import stops_early
 from qball.demo import DEMO_GAME_ID
+from qball.figures.tokens import kit
 from qball.league import when
 from qball.library.saved import MAX_ITEMS
 from qball.library.store import GameInfo

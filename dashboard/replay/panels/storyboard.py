@@ -6,7 +6,6 @@ from dashboard import shell
 from dashboard.components import slides
 from dashboard.replay.panels import dialogs
 from dashboard.replay.playhead import Playhead
-from qball.demo import DEMO_GAME_ID, playbook
 
 
 @st.dialog("Storyboard", width="large", on_dismiss=dialogs.close)
@@ -19,9 +18,5 @@ def dialog(playhead: Playhead) -> None:
         from qball.figures.storyboard import storyboard
 
         with st.spinner("Drawing…"):
-            title = playbook()[clip.possession_id].name if playhead.game.game_id == DEMO_GAME_ID else ""
-            scores = shell.model().score(clip.scenes)
-            [playhead.sent["storyboard"]] = slides.pack(
-                [storyboard(playhead.game, playhead.plays, clip, scores, title)]
-            )
+            [playhead.sent["storyboard"]] = slides.pack([storyboard(clip, shell.model().score(clip.scenes))])
     slides.show([playhead.sent["storyboard"]], "storyboard")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +11,10 @@ import numpy as np
 from qball import court
 from qball.analysis.decisions import judge
 from qball.analysis.decisions.choices import Choices, find_choices, release_frames
+from qball.analysis.replay.captions import Mark, Result, marks_of, nearest_row, result_of, titles
+from qball.analysis.replay.scoreboard import score_at
 from qball.errors import InputError
-from qball.game import NOBODY, Game, Plays
+from qball.game import NOBODY, Game, Player, Plays, Team
 from qball.plays.scenes import scenes_at
 from qball.scene import Scene, Scenes
 from qball.scores import Scores, option_names
@@ -41,17 +43,33 @@ class Decision:
 class Clip:
     """The n frames that replay a possession, turned so that the attacked rim is `court.RIM`.
 
-    It runs on past the release, and leaves out dead time.
+    It runs on past the release, and leaves out dead time. It holds all that a replay shows, so nothing
+    that draws or judges it needs the game.
     """
 
+    game_id: str
     possession_id: int
+    title: str
+    note: str  # what to watch for
+    date: str
+    scripted: bool
+    period: int
+    side: int  # of the offense: HOME or AWAY
+    teams: tuple[Team, Team]  # the offense, then the defense
+    players: Mapping[int, Player]  # the benches too, so that a short name is the same in every clip
+    marks: list[Mark]
+    result: Result
     frames: np.ndarray  # (n,) of the game's tracking
     seconds: np.ndarray  # (n,) of playback, from 0
     cut: np.ndarray  # (n,) bool: does not follow on from the row before
+    game_clock: np.ndarray  # (n,)
+    shot_clock: np.ndarray  # (n,) NaN when off or unknown
+    score: np.ndarray  # (n, 2) of `teams`; NaN where it is not known
     xy: np.ndarray  # (n, 10, 2): the offense, then the defense
     ball: np.ndarray  # (n, 3)
     player_ids: np.ndarray  # (n, 10)
     handler: np.ndarray  # (n,) NOBODY where there are no options
+    held_seconds: np.ndarray  # (n,)
     taken: np.ndarray  # (n,) column of the option that he takes within a second, or NOBODY
     releases: np.ndarray  # the rows in which a pass or shot leaves his hands
     choices: Choices
@@ -63,7 +81,7 @@ class Clip:
 
     def row(self, frame: int) -> int:
         """The row that shows `frame`, or the nearest one."""
-        return int(np.abs(self.frames - frame).argmin())
+        return nearest_row(self.frames, frame)
 
     def scene(self, row: int) -> Scene | None:
         """What the model reads in `row`; None while nobody holds the ball."""
@@ -123,15 +141,32 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
     handler = np.where(plays.possession[frames] == possession_id, plays.handler[frames], NOBODY)
     taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
     choices = find_choices(game, plays)
+    actions = plays.actions[plays.actions["possession_id"] == possession_id]
+    title, note = titles(game, plays)[possession_id]
     return Clip(
+        game_id=game.game_id,
         possession_id=possession_id,
+        title=title,
+        note=note,
+        date=game.date,
+        scripted=game.scripted,
+        period=int(possession["period"]),
+        side=sides[0],
+        teams=(game.teams[sides[0]], game.teams[sides[1]]),
+        players=game.players,
+        marks=marks_of(game, actions, frames),
+        result=result_of(game, plays.possessions.iloc[[possession_id]], actions, frames),
         frames=frames,
         seconds=np.r_[0.0, np.cumsum(steps)],
         cut=cut,
+        game_clock=tracking.game_clock[frames],
+        shot_clock=tracking.shot_clock[frames],
+        score=score_at(game, plays, frames)[:, sides],
         xy=court.turned(tracking.xy[frames][:, sides].reshape(-1, 10, 2), turn),
         ball=court.turned(tracking.ball[frames], turn),
         player_ids=tracking.player_ids[frames][:, sides].reshape(-1, 10),
         handler=handler,
+        held_seconds=plays.held_seconds[frames],
         taken=taken,
         releases=np.flatnonzero(np.isin(frames, release_frames(plays)) & (handler != NOBODY)),
         choices=choices[choices.possession_id == possession_id],

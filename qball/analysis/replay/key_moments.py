@@ -26,14 +26,14 @@ class KeyMoment:
     receiver: int = NOBODY  # a pass's, by slot
 
 
-def key_moments(clip: Clip, curve: np.ndarray, ending: str) -> list[KeyMoment]:
+def key_moments(clip: Clip, curve: np.ndarray) -> list[KeyMoment]:
     """In order of play. First chosen is the ending, then the passes that moved `curve` most, then holds in
-    the longest gaps left. `ending` is the possession's, as in `Plays.possessions`.
+    the longest gaps left.
     """
     scored = clip.scored_rows
     if not len(scored):
         return []
-    released = set(clip.releases.tolist())
+    released, ending = set(clip.releases.tolist()), clip.result.ending
     last = int(scored[-1])
     in_view = scored[clip.ball[scored, 0] <= _IN_VIEW_FEET]
     passes = sorted(released & set(in_view.tolist()) - {last})

@@ -3,7 +3,7 @@
 import math
 from itertools import combinations
 
-from dashboard.components.mounting import kit, kits
+from qball.figures.tokens import kit, kits
 from qball.league import TEAMS
 
 
