@@ -7,6 +7,8 @@ from dashboard.games.imports import real_game_button
 from dashboard.replay.court import load_model_once_painted, possession_list, replay_court
 from dashboard.replay.panels import column, playlists, saving
 from dashboard.replay.state import Viewer, current_viewer
+from qball.analysis.cases import to_query
+from qball.edited_scene import EditedScene
 from qball.league import when
 
 
@@ -17,14 +19,11 @@ def open_what_if(viewer: Viewer) -> None:
         return
     moment = playhead.moment
     home, away = (team.abbreviation for team in playhead.game.teams)
-    st.session_state["what_if"] = {
-        "original": playhead.original,
-        "edited": playhead.scene,
-        "title": f"{away} at {home}, {when(moment.period or 1, moment.clock)}",
-        "taken": playhead.clip.option_taken(playhead.row),
-        "scripted": playhead.game.scripted,
-    }
-    st.switch_page("what_if/page.py")
+    title = f"{away} at {home}, {when(moment.period or 1, moment.clock)}"
+    taken = playhead.clip.option_taken(playhead.row)
+    edited = playhead.edited or playhead.original
+    query = to_query(EditedScene(playhead.original, edited, title, taken, playhead.game.scripted))
+    st.switch_page("what_if/page.py", query_params=query | ({} if playhead.motion else {"model": "factors"}))
 
 
 def pick_game(viewer: Viewer) -> None:

@@ -7,11 +7,12 @@ import streamlit as st
 from msgspec.structs import replace
 
 from dashboard import shell
-from dashboard.what_if.state import Desk, case_of
-from qball.analysis.cases import Case, presets
+from dashboard.what_if.state import Desk
+from qball.analysis.cases import presets, to_query
 from qball.analysis.wording import counted, file_stem
+from qball.edited_scene import EditedScene
 from qball.errors import InputError, QBallError
-from qball.library.saved import MAX_NAME, MAX_NOTE, Deleted, SavedScene
+from qball.library.saved import MAX_NAME, MAX_NOTE, Deleted
 from qball.scene import MAX_FILE_BYTES, Scene, decode_scenes, encode_scenes
 
 _UPLOAD, _UPLOADED = "what_if_upload", "what_if_uploaded"
@@ -19,19 +20,20 @@ _TO_DELETE, _DELETED = "what_if_to_delete", "what_if_deleted"
 
 
 def scene_picker(desk: Desk) -> None:
-    titles = {("preset", name): f"{case.title} (scripted)" for name, case in presets().items()}
-    titles |= {("saved", str(saved.scene_id)): f"Saved: {saved.name}" for saved in _saved_scenes(desk)}
+    scenes = {f"{scene.title} (scripted)": scene for scene in presets().values()}
+    scenes |= {f"Saved: {scene.title}": scene for scene in _saved_scenes(desk)}
+    titles = {title: title for title in scenes}
     st.selectbox(
         "Open a scene",
         index=None,
         placeholder="Presets and saved",
         label_visibility="collapsed",
         width=260,
-        **desk.bound("picked", None, titles, lambda picked: desk.open_source(*picked)),
+        **desk.bound("picked", None, titles, lambda picked: desk.open(scenes[picked])),
     )
 
 
-def _saved_scenes(desk: Desk) -> list[SavedScene]:
+def _saved_scenes(desk: Desk) -> list[EditedScene]:
     try:
         return shell.saved_work().scenes()
     except QBallError as error:  # the rest of the page needs no library
@@ -76,7 +78,9 @@ def _read_upload(desk: Desk) -> None:
 
 def _open_item(desk: Desk, name: str, scenes: list[Scene], number: int) -> None:
     desk.open(
-        Case.of(scenes[number - 1], f"{name}, scene {number} of {len(scenes)}" if len(scenes) > 1 else name)
+        EditedScene.of(
+            scenes[number - 1], f"{name}, scene {number} of {len(scenes)}" if len(scenes) > 1 else name
+        )
     )
 
 
@@ -98,8 +102,10 @@ def save(desk: Desk) -> None:
                 on_click="ignore",
                 icon=":material/download:",
             )
-            if (saved := desk.saved) and shell.can_change_library():
-                st.button("Delete saved scene", type="tertiary", on_click=_ask_to_delete, args=(saved,))
+            if case.saved_id and shell.can_change_library():
+                st.button(
+                    "Delete saved scene", type="tertiary", on_click=_ask_to_delete, args=(case.saved_id,)
+                )
         if shell.can_change_library():
             _deletion(desk)
 
@@ -110,7 +116,7 @@ def _save_form(desk: Desk) -> None:
     except QBallError:  # the picker has shown it
         playlists = []
     # A preset's note is not the user's. A deleted scene's is, and comes back with the next save.
-    name, note = desk.case.title[:MAX_NAME], "" if isinstance(desk.source, str) else desk.case.note
+    name, note = desk.case.title[:MAX_NAME], "" if "preset" in to_query(desk.case) else desk.case.note
     # Keys that follow the scene, so that another one gets a fresh form. `hash` would change with a restart.
     scene = zlib.crc32(ascii((name, note)).encode())
     keys = [f"what_if_{part}_{scene}" for part in ("name", "note", "playlist", "new_playlist")]
@@ -144,37 +150,27 @@ def _save_form(desk: Desk) -> None:
         )
         with st.container(horizontal=True):
             st.form_submit_button(
-                "Save changes" if desk.saved else "Save to the library",
+                "Save changes" if desk.case.saved_id else "Save to the library",
                 type="primary",
                 on_click=keeping(copy=False),
             )
-            if desk.saved:
+            if desk.case.saved_id:
                 st.form_submit_button("Save as a copy", on_click=keeping(copy=True))
 
 
 def _keep(desk: Desk, name: str, note: str, playlist: str, copy: bool) -> None:
-    case, work = desk.case, shell.saved_work()
-    saved = work.save_scene(
-        name,
-        case.edited,
-        note,
-        original=case.original,
-        taken=case.taken,
-        scripted=case.scripted,
-        replacing=None if copy else desk.saved,
-        copy=copy,
-    )
-    desk.case, desk.source = case_of(saved), saved
+    work = shell.saved_work()
+    desk.case = saved = work.save_scene(replace(desk.case, title=name, note=note), copy)
     listed = [work.items(each.playlist_id) for each in work.playlists() if each.name == playlist]
     if playlist and all(item.content != saved for items in listed for item in items):
         work.add(playlist, [saved])
-    st.toast(shell.plain(f"Saved “{saved.name}” in {f'“{playlist}”' if playlist else 'the library'}."))
+    st.toast(shell.plain(f"Saved “{saved.title}” in {f'“{playlist}”' if playlist else 'the library'}."))
 
 
 def _deletion(desk: Desk) -> None:
     """The question before a deletion, or the way back after one."""
-    if (saved := desk.saved) and st.session_state.get(_TO_DELETE) == saved:
-        st.caption(shell.plain(f"Delete “{saved.name}” and its note? It also leaves your playlists."))
+    if (saved := desk.case).saved_id and st.session_state.get(_TO_DELETE) == saved.saved_id:
+        st.caption(shell.plain(f"Delete “{saved.title}” and its note? It also leaves your playlists."))
         with st.container(horizontal=True):
             st.button("Delete", type="primary", on_click=desk.action(lambda: _delete(desk, saved), "save"))
             st.button("Keep it", on_click=_ask_to_delete, args=(None,))
@@ -183,24 +179,24 @@ def _deletion(desk: Desk) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             entries = len(deleted.rows) - 1
             also = f", and its {counted(entries, 'place')} in playlists" * bool(entries)
-            st.caption(shell.plain(f"Deleted “{gone.name}”{also}."), width="stretch")
+            st.caption(shell.plain(f"Deleted “{gone.title}”{also}."), width="stretch")
             st.button("Undo delete", on_click=desk.action(lambda: _restore(desk, gone, deleted), "save"))
 
 
-def _ask_to_delete(saved: SavedScene | None) -> None:
-    st.session_state[_TO_DELETE] = saved
+def _ask_to_delete(saved_id: int | None) -> None:
+    st.session_state[_TO_DELETE] = saved_id
 
 
-def _delete(desk: Desk, saved: SavedScene) -> None:
-    st.session_state[_DELETED] = (saved, shell.saved_work().delete_scene(saved.scene_id))
-    desk.source = st.session_state[_TO_DELETE] = None
+def _delete(desk: Desk, saved: EditedScene) -> None:
+    st.session_state[_DELETED] = (saved, shell.saved_work().delete_scene(saved.saved_id or 0))
+    desk.case, st.session_state[_TO_DELETE] = replace(saved, saved_id=None, saved_version=""), None
 
 
-def _restore(desk: Desk, gone: SavedScene, deleted: Deleted) -> None:
+def _restore(desk: Desk, gone: EditedScene, deleted: Deleted) -> None:
     work = shell.saved_work()
     work.restore(deleted)
     del st.session_state[_DELETED]
-    back = work.scene(gone.scene_id)
-    if desk.source is None and desk.case.original == case_of(back).original:  # it is still open
-        desk.case, desk.source = replace(case_of(back), edited=desk.scene), back
-    st.toast(shell.plain(f"“{back.name}” is back."))
+    back = work.scene(gone.saved_id or 0)
+    if desk.case.saved_id is None and desk.case.original == back.original:  # it is still open
+        desk.case = replace(back, edited=desk.scene)
+    st.toast(shell.plain(f"“{back.title}” is back."))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -13,14 +12,13 @@ from msgspec.structs import replace
 
 from dashboard import shell
 from dashboard.court.still import CourtEdit
-from qball.analysis.cases import Case, from_link, presets, to_link
+from qball.analysis.cases import from_query, presets, to_query
 from qball.analysis.options import OPTIONS, SCENE, Measure
 from qball.analysis.placement import REACH_SECONDS
-from qball.errors import InputError, QBallError
-from qball.library.saved import SavedScene
+from qball.edited_scene import EditedScene
+from qball.errors import QBallError
 from qball.scene import Scene
 
-HANDED_OVER = "what_if"  # in the session state: the fields of a `Case` that another page wants opened
 VIEWS = {
     "why": "Why",
     "stand": "Where should he stand?",
@@ -44,8 +42,7 @@ _CHOICES: dict[str, tuple[Any, ...]] = {
 
 @dataclass
 class Desk:
-    case: Case
-    source: str | SavedScene | None  # the preset's name or the saved scene that the case came from
+    case: EditedScene
     view: str = "why"
     shown: Any = "points"
     option: str | None = None  # the one explained; None leaves these four to the page
@@ -73,17 +70,9 @@ class Desk:
         """The player whom the controls are about: the one selected, or the handler."""
         return self.scene.handler if self.player is None else self.player
 
-    @property
-    def saved(self) -> SavedScene | None:
-        return self.source if isinstance(self.source, SavedScene) else None
-
-    def open(self, case: Case, source: str | SavedScene | None = None) -> None:
-        self.case, self.source = case, source
+    def open(self, case: EditedScene) -> None:
+        self.case = case
         self.option = self.versus = self.happened = self.alternative = self.player = None
-
-    def open_source(self, kind: str, name: str) -> None:
-        source = _source(kind, name)
-        self.open(case_of(source), source)
 
     def edit(self, scene: Scene) -> None:
         self.case = replace(self.case, edited=scene)
@@ -132,14 +121,7 @@ class Desk:
         return {"key": key, "on_change": self.action(lambda: change(st.session_state[key])), **choices}
 
     def read(self, query: Mapping[str, str]) -> None:
-        kind = next((kind for kind in ("preset", "saved") if kind in query), None)
-        if "scene" in query:
-            self.open(from_link(query["scene"]))
-            with suppress(QBallError):  # the link is whole without its source, which adds the note
-                if kind and case_of(source := _source(kind, query[kind])).original == self.case.original:
-                    self.open(replace(case_of(source), edited=self.scene), source)
-        elif kind:
-            self.open_source(kind, query[kind])
+        self.open(from_query(query, shell.saved_work()) or self.case)
         for name, choices in _CHOICES.items():
             setattr(self, name, next((each for each in choices if str(each) == query.get(name)), choices[0]))
 
@@ -149,42 +131,17 @@ class Desk:
             for name, (usual, *_) in _CHOICES.items()
             if getattr(self, name) != usual
         }
-        if self.source is not None:
-            query = (
-                {"saved": str(self.saved.scene_id)} if self.saved else {"preset": str(self.source)}
-            ) | query
-        if self.source is None or self.case != case_of(self.source):
-            query["scene"] = to_link(self.case)
+        query = to_query(self.case) | query
         if query != st.query_params.to_dict():
             st.query_params.from_dict(query)
         self.written, self.touched = query, False
 
 
-def case_of(source: str | SavedScene) -> Case:
-    if isinstance(source, str):
-        return presets()[source]
-    return Case(
-        source.original or source.scene, source.scene, source.name, source.taken, source.scripted, source.note
-    )
-
-
-def _source(kind: str, name: str) -> str | SavedScene:
-    if kind == "preset" and name in presets():
-        return name
-    if kind == "saved" and name.isascii() and name.isdecimal() and len(name) < 19:
-        return shell.saved_work().scene(int(name))
-    raise InputError(
-        f"This link names a {'preset' if kind == 'preset' else 'saved scene'} that does not exist."
-    )
-
-
 def current_desk() -> Desk:
     """This viewer's desk, with whatever another page or the URL has just asked for."""
     first = next(iter(presets()))
-    desk: Desk = st.session_state.setdefault("what_if_desk", Desk(presets()[first], first))
+    desk: Desk = st.session_state.setdefault("what_if_desk", Desk(presets()[first]))
     query = st.query_params.to_dict()
-    if handed := st.session_state.pop(HANDED_OVER, None):
-        desk.action(lambda: desk.open(Case(**handed)))()
-    elif query and query != desk.written and not desk.touched:
+    if query and query != desk.written and not desk.touched:
         desk.action(lambda: desk.read(query))()
     return desk

@@ -1,103 +1,146 @@
-"""A what-if case: a scene as it was and as it has been edited. The presets, and a case as text for a link."""
+"""Where edited scenes come from: the presets, and the parameters of a link."""
 
 from __future__ import annotations
 
 import base64
 import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING
 
 import msgspec
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
-from qball.analysis.edits import ten_of
-from qball.analysis.options import column_of
-from qball.errors import InputError
+from qball.analysis.edits import ball_given, moved, ten_of
+from qball.edited_scene import EditedScene
+from qball.errors import InputError, LibraryError
+from qball.league import known_players, unnamed
 from qball.paths import ASSETS
 from qball.scene import LAGS, Scene, Scenes
-from qball.text import one_line
+
+if TYPE_CHECKING:
+    from qball.library.saved import SavedWork
 
 LINK_FORMAT = 1
-_MAX_TITLE_CHARACTERS = 200
 _MAX_LINK_BYTES = 2**16  # unpacked; a replayed frame with its edits is about 6,000
-
-
-class Case(msgspec.Struct, frozen=True):
-    original: Scene
-    edited: Scene
-    title: str
-    taken: str | None = None  # the option that the original's handler went on to take
-    scripted: bool = False
-    note: str = ""
-
-    def __post_init__(self) -> None:
-        force_setattr(self, "title", one_line(self.title, _MAX_TITLE_CHARACTERS))
-        if self.taken is not None:
-            column_of(self.taken, self.original.handler)
-
-    @property
-    def is_edited(self) -> bool:
-        return self.edited != self.original
-
-    @classmethod
-    def of(cls, scene: Scene, title: str, **details: Any) -> Case:
-        return cls(scene, scene, title, **details)
-
-
-class _Preset(msgspec.Struct, forbid_unknown_fields=True):
-    title: str
-    note: str
-    taken: str
-    scene: Scene
-
-
-class _Presets(msgspec.Struct):
-    format: Literal[1]
-    presets: dict[str, _Preset]
+_Packed = tuple[Scene, Scene | None, str, str | None, bool]  # original, edited, title, taken, scripted
 
 
 @cache
-def presets() -> dict[str, Case]:
+def presets() -> dict[str, EditedScene]:
     """The scripted scenes of `assets/presets.toml`, by the names that links use."""
-    listed = msgspec.toml.decode((ASSETS / "presets.toml").read_bytes(), type=_Presets).presets
+    listed = msgspec.toml.decode((ASSETS / "presets.toml").read_bytes())["presets"]
     return {
-        name: Case.of(preset.scene, preset.title, taken=preset.taken, scripted=True, note=preset.note)
+        name: EditedScene.of(msgspec.convert(preset.pop("scene"), Scene), scripted=True, **preset)
         for name, preset in listed.items()
     }
 
 
-class _Link(msgspec.Struct, array_like=True):
-    original: Scene
-    edited: Scene | None
-    title: Annotated[str, msgspec.Meta(max_length=_MAX_TITLE_CHARACTERS)]
-    taken: str | None
-    scripted: bool
+def to_query(scene: EditedScene) -> dict[str, str]:
+    """The parameters of a What-if link, which opens the same scene on any computer."""
+    if scene.saved_id is not None:
+        return {"saved": f"{scene.saved_id}-{scene.saved_version}", "scene": to_link(scene)}
+    for name, preset in presets().items():
+        if replace(scene, edited=scene.original) == preset:
+            return {"preset": name} | ({"scene": to_link(scene)} if scene.is_edited else {})
+    return {"scene": to_link(scene)}
 
 
-def to_link(case: Case) -> str:
-    """The whole case but its note, as text that is safe in a URL. It needs no library to be opened."""
-    edited = _short(case.edited) if case.is_edited else None
-    content = msgspec.json.encode(_Link(_short(case.original), edited, case.title, case.taken, case.scripted))
-    return f"{LINK_FORMAT}.{base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip('=')}"
+def from_query(query: Mapping[str, str], work: SavedWork | None = None) -> EditedScene | None:
+    """The scene of a What-if link, or None where it names none.
+
+    Beside `scene`, a `preset` or a `saved` scene only adds its note, and lets the owner save over his own.
+    """
+    if "scene" not in query:
+        return _source(query, work)
+    linked = from_link(query["scene"])
+    with suppress(InputError, LibraryError):
+        if (source := _source(query, work)) and _is_source(source, linked, query.get("saved", "")):
+            return replace(source, edited=linked.edited)
+    return linked
 
 
-def from_link(text: str) -> Case:
+def _source(query: Mapping[str, str], work: SavedWork | None) -> EditedScene | None:
+    if "preset" in query:
+        if query["preset"] not in presets():
+            raise InputError("This link names a preset that does not exist.")
+        return presets()[query["preset"]]
+    if "saved" in query:
+        saved_id = query["saved"].partition("-")[0]
+        if not (work and saved_id.isdecimal() and len(saved_id) < 19):
+            raise InputError("This link names a saved scene that does not exist.")
+        return work.scene(int(saved_id))
+    return None
+
+
+def _is_source(source: EditedScene, linked: EditedScene, saved: str) -> bool:
+    """Another library has another scene under the same id, so a link also says which version it means."""
+    if version := saved.partition("-")[2]:
+        return version == source.saved_version
+    return (_shortened(source.original), source.title) == (linked.original, linked.title)
+
+
+def to_link(scene: EditedScene) -> str:
+    """All of it but its note, as text that is safe in a URL. It needs no library to be opened."""
+    edited = _shortened(scene.edited) if scene.is_edited else None
+    packed = (_shortened(scene.original), edited, scene.title, scene.taken, scene.scripted)
+    text = base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(packed), 9)).decode()
+    return f"{LINK_FORMAT}.{text.rstrip('=')}"
+
+
+def from_link(text: str) -> EditedScene:
     version, _, packed = text.partition(".")
-    if version.isascii() and version.isdecimal() and len(version) < 4 and int(version) > LINK_FORMAT:
+    if version.isdecimal() and len(version) < 4 and int(version) > LINK_FORMAT:
         raise InputError("This link is from a newer Q-Ball: upgrade to open it.")
     try:
         unpacker = zlib.decompressobj()
         content = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_LINK_BYTES)
-        link = msgspec.json.decode(content if unpacker.eof else b"", type=_Link)
+        original, edited, *details = msgspec.json.decode(content if unpacker.eof else b"", type=_Packed)
     except (ValueError, zlib.error, msgspec.DecodeError):
         raise InputError("This link is incomplete or damaged, so its scene cannot be opened.") from None
-    return Case(link.original, link.edited or link.original, link.title, link.taken, link.scripted)
+    return EditedScene(original, edited or original, *details)
 
 
-def _short(scene: Scene) -> Scene:
+def _shortened(scene: Scene) -> Scene:
     """With any path that is finer than the models read cut down to what they do read."""
     paths = [*(player.path for player in ten_of(scene)), scene.ball.path if scene.ball else None]
     if all(len(path or ()) <= len(LAGS) for path in paths):
         return scene
     read = Scenes.of([scene]).scene(0)
     return replace(scene, offense=read.offense, defense=read.defense, ball=read.ball)
+
+
+def edits_to_query(original: Scene, edited: Scene) -> dict[str, str]:
+    """The `moved` and `ball` of a Replay link, which names its frame and so holds only the edits."""
+    pairs = zip(ten_of(original), ten_of(edited), strict=True)
+    moves = [f"{new.player_id}_{new.x:g}_{new.y:g}" for old, new in pairs if (old.x, old.y) != (new.x, new.y)]
+    given = edited.ball is None  # a replayed frame always has its ball, until it changes hands
+    return {"moved": "~".join(moves), "ball": f"{edited.offense[edited.handler].player_id}" * given}
+
+
+def edits_from_query(scene: Scene, moves: str, ball: str) -> tuple[Scene, list[str]]:
+    """`scene` with a Replay link's edits, and a sentence on each edit that cannot be made."""
+    ids, problems = [f"{player.player_id}" for player in ten_of(scene)], []
+    for player, _, spot in (move.partition("_") for move in moves.split("~") if move):
+        if player not in ids:
+            problems.append(f"The link moves {_name(player)}, who is not on the floor at this moment.")
+            continue
+        try:
+            x, y = map(float, spot.split("_"))
+            scene = moved(scene, ids.index(player), x, y)
+        except (ValueError, InputError):
+            problems.append(f"The link moves {_name(player)} to a spot that is not on the court.")
+    if ball in ids[:5]:
+        # A fresh catch even for the handler: the ball may have been given away and back.
+        scene = replace(ball_given(scene, ids.index(ball)), held_seconds=0.0, ball=None)
+    elif ball:
+        problems.append(f"The link gives the ball to {_name(ball)}, who is not attacking at this moment.")
+    return scene, problems
+
+
+def _name(player_id: str) -> str:
+    if not (player_id.isdecimal() and len(player_id) < 19):
+        return f"“{player_id[:20]}”"
+    player = known_players().get(int(player_id))
+    return player.name if player else unnamed(int(player_id))

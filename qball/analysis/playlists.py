@@ -65,9 +65,9 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
                 row["possession_id"] = places[item.item_id]["possession_id"]
             team_id, clocks = content.team_id, (content.start_clock, content.end_clock)
         else:
-            row |= {"kind": "scene", "period": content.scene.period, "description": content.name}
+            row |= {"kind": "scene", "period": content.edited.period, "description": content.title}
             row["note"] = "\n".join(filter(None, (content.note, item.note)))
-            team_id, clocks = content.scene.offense_team_id or 0, (content.scene.game_clock, None)
+            team_id, clocks = content.edited.offense_team_id or 0, (content.edited.game_clock, None)
         row["team"] = league.team(team_id).abbreviation if team_id else ""
         for prefix, seconds in zip(("", "end_"), clocks, strict=True):
             if seconds is not None:

@@ -6,6 +6,7 @@ Every change is one transaction, and none overwrites what its author has not see
 from __future__ import annotations
 
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from typing import TypeVar
 
 import msgspec
 
+from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
 from qball.library.bookmarks import Bookmark
 from qball.library.database import FILE_NAME, transaction
@@ -27,18 +29,9 @@ MAX_ITEMS = 1000  # in one playlist: three hours of film
 _Stored = TypeVar("_Stored")
 
 
-@dataclass(frozen=True)
-class SavedScene:
-    scene_id: int
-    name: str
-    note: str
-    scene: Scene
-    original: Scene | None = None  # before its edits
-    taken: str | None = None  # the option that the handler really took in the original
-    scripted: bool = False
-
-
 class _Content(msgspec.Struct):
+    """The `content` column of a saved scene."""
+
     scene: Scene
     original: Scene | None
     taken: str | None
@@ -56,7 +49,7 @@ class Playlist:
 class Item:
     item_id: int
     note: str
-    content: Bookmark | SavedScene
+    content: Bookmark | EditedScene
 
 
 @dataclass(frozen=True)
@@ -71,49 +64,39 @@ class SavedWork:
         """`before_change` is called before every write, which it refuses by raising an error."""
         self.path, self._before_change = library_folder / FILE_NAME, before_change
 
-    def scenes(self) -> list[SavedScene]:
+    def scenes(self) -> list[EditedScene]:
         """The newest first."""
         with transaction(self.path) as database:
             return [_scene(*row) for row in database.execute("SELECT * FROM scenes ORDER BY id DESC")]
 
-    def scene(self, scene_id: int) -> SavedScene:
+    def scene(self, scene_id: int) -> EditedScene:
         with transaction(self.path) as database:
             return _scene(*_row(database, "scenes", scene_id))
 
-    def save_scene(
-        self,
-        name: str,
-        scene: Scene,
-        note: str = "",
-        *,
-        original: Scene | None = None,
-        taken: str | None = None,
-        scripted: bool = False,
-        replacing: SavedScene | None = None,
-        copy: bool = False,
-    ) -> SavedScene:
-        """Keep a scene. A name that another scene has gets a number after it, so that neither is lost.
+    def save_scene(self, scene: EditedScene, copy: bool = False) -> EditedScene:
+        """Keep a scene. A title that another scene has gets a number after it, so that neither is lost.
 
-        It takes the place of `replacing`, in playlists too, unless that has changed since it was read.
-        Saving the same scene, name and note twice keeps one, unless this is to be a `copy`.
+        It replaces the saved scene that it was opened from, in playlists too, unless that has changed since
+        or this is to be a `copy`. Saving the same thing twice keeps one, unless this is to be a `copy`.
         """
-        name, note = _name(name), _note(note)
-        content = msgspec.json.encode(_Content(scene, original, taken, scripted)).decode()
+        name, note = _name(scene.title), _note(scene.note)
+        content = msgspec.json.encode(_Content(scene.edited, scene.original, scene.taken, scene.scripted))
         with self._writing() as database:
-            old = replacing and database.execute("SELECT * FROM scenes WHERE id = ?", (replacing.scene_id,))
-            scene_id = next((row[0] for row in old or () if _scene(*row) == replacing), None)
+            old = database.execute("SELECT * FROM scenes WHERE id = ?", (scene.saved_id,)).fetchone()
+            replaces = not copy and old and _scene(*old).saved_version == scene.saved_version
+            scene_id = scene.saved_id if replaces else None
             for numbered in _numbered(name):
                 found = database.execute("SELECT * FROM scenes WHERE name = ?", (numbered,)).fetchone()
                 if found is None or found[0] == scene_id:
                     break
-                if found[2:] == (note, content) and not (copy or scene_id):
+                if found[2:] == (note, content.decode()) and not (copy or scene_id):
                     return _scene(*found)
             stored = database.execute(
                 "INSERT INTO scenes VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
                 "SET name = excluded.name, note = excluded.note, content = excluded.content",
-                (scene_id, numbered, note, content),
+                (scene_id, numbered, note, content.decode()),
             )
-            return _scene(scene_id or stored.lastrowid or 0, numbered, note, content)
+            return _scene(*_row(database, "scenes", scene_id or stored.lastrowid or 0))
 
     def delete_scene(self, scene_id: int) -> Deleted:
         """It leaves every playlist too."""
@@ -142,7 +125,7 @@ class SavedWork:
                 for item_id, note, play, *scene in rows
             ]
 
-    def add(self, playlist_name: str, contents: Sequence[Bookmark | SavedScene], note: str = "") -> Playlist:
+    def add(self, playlist_name: str, contents: Sequence[Bookmark | EditedScene], note: str = "") -> Playlist:
         """Put plays or scenes at the end of the playlist of this name, which is made if there is none."""
         name, note = _name(playlist_name), _note(note)
         with self._writing() as database:
@@ -160,7 +143,7 @@ class SavedWork:
                 if isinstance(content, Bookmark):
                     play, scene_id = msgspec.json.encode(content).decode(), None
                 else:
-                    play, scene_id = None, _row(database, "scenes", content.scene_id)[0]
+                    play, scene_id = None, _row(database, "scenes", content.saved_id or 0)[0]
                 database.execute(
                     "INSERT INTO items (playlist_id, position, note, play, scene_id) VALUES (?, ?, ?, ?, ?)",
                     (playlist_id, position, note, play, scene_id),
@@ -252,8 +235,10 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
     raise LibraryError(f"That {table.removesuffix('s')} is not in this library: it may have been deleted.")
 
 
-def _scene(scene_id: int, name: str, note: str, content: str) -> SavedScene:
-    return SavedScene(scene_id, name, note, *msgspec.structs.astuple(_decoded(content, _Content)))
+def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:
+    edited, original, taken, scripted = msgspec.structs.astuple(_decoded(content, _Content))
+    version = f"{zlib.crc32(msgspec.json.encode((name, note, content))):08x}"
+    return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version)
 
 
 def _decoded(content: str, kind: type[_Stored]) -> _Stored:

@@ -109,5 +109,5 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         what_if.get_by_role("button", name="Save to the library").click()
         expect(what_if.get_by_test_id("stToast")).to_contain_text("in “Scenes”")
         (saved,) = work.scenes()
-        assert (saved.note, saved.scene != saved.original) == (NOTE, True)
+        assert (saved.note, saved.is_edited) == (NOTE, True)
         assert "Traceback" not in app.log.read_text("utf-8")

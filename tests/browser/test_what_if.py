@@ -195,11 +195,11 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     expect(page.get_by_test_id("stToast")).to_contain_text(name)
     work = SavedWork(app.library)
     (saved,), (playlist,) = work.scenes(), work.playlists()
-    assert (saved.name, saved.note, saved.scene, playlist.name) == (name, note, CLOSEOUT, "Tuesday")
+    assert (saved.title, saved.note, saved.edited, playlist.name) == (name, note, CLOSEOUT, "Tuesday")
     assert [item.content for item in work.items(playlist.playlist_id)] == [saved]
 
     other = new_page()
-    expect(opened(other, f"{app.url}/what-if?saved={saved.scene_id}&view=suggestion")).to_contain_text(name)
+    expect(opened(other, f"{app.url}/what-if?saved={saved.saved_id}&view=suggestion")).to_contain_text(name)
     expect(other.locator(".said.note")).to_have_text(note)
     other.get_by_role("button", name="Save").first.click()
     other.get_by_role("button", name="Delete saved scene").click()

@@ -8,12 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from qball.demo import playbook, scripted_game
+from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
 from qball.library import database
 from qball.library.bookmarks import Bookmark
-from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, SavedScene, SavedWork
+from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, SavedWork
 from qball.library.store import Library
 from qball.plays.label import label_game
 from qball.plays.scenes import scenes_at
@@ -45,35 +47,35 @@ def test_reading_creates_nothing(work):
 
 
 def test_a_playlist_keeps_its_order_and_notes(work, marks, scenes):
-    saved = work.save_scene("Drop coverage", scenes[0], "Jordan stays home")
+    saved = work.save_scene(EditedScene.of(scenes[0], "Drop coverage", note="Jordan stays home"))
     work.add("Film", marks[:2], "watch the screen")
     playlist = work.add(" Film ", [saved])
     assert work.playlists() == [playlist]
     items = work.items(playlist.playlist_id)
     assert [item.content for item in items] == [*marks[:2], saved]
     assert [item.note for item in items] == ["watch the screen", "watch the screen", ""]
-    assert saved.scene == scenes[0]
+    assert saved.edited == scenes[0]
 
     work.move(items[2].item_id, -5)
     work.move(items[0].item_id, 1)
     assert [item.content for item in work.items(playlist.playlist_id)] == [saved, marks[1], marks[0]]
-    work.delete_scene(saved.scene_id)
+    work.delete_scene(saved.saved_id)
     work.remove(items[1].item_id)
     assert [item.content for item in work.items(playlist.playlist_id)] == [marks[0]]
 
 
 def test_a_scene_never_replaces_another_of_its_name(work, scenes):
-    names = [work.save_scene("Horns", scenes[index]).name for index in (0, 1, 0, 1)]
+    names = [work.save_scene(EditedScene.of(scenes[index], "Horns")).title for index in (0, 1, 0, 1)]
     assert names == ["Horns", "Horns (2)", "Horns", "Horns (2)"]
-    assert [saved.scene for saved in work.scenes()] == scenes[::-1]
+    assert [saved.edited for saved in work.scenes()] == scenes[::-1]
 
 
 def test_a_scene_is_updated_in_place_unless_another_tab_changed_it_first(work, scenes):
-    read = work.save_scene("Horns", scenes[0], taken="shoot", scripted=True)
+    read = work.save_scene(EditedScene.of(scenes[0], "Horns", taken="shoot", scripted=True))
     playlist = work.add("Film", [read])
-    first = work.save_scene("Horns", scenes[1], original=scenes[0], replacing=read)
-    second = work.save_scene("Horns", scenes[0], "from the other tab", replacing=read)
-    assert (first.scene_id, first.original, second.name) == (read.scene_id, scenes[0], "Horns (2)")
+    first = work.save_scene(replace(read, edited=scenes[1]))
+    second = work.save_scene(replace(read, note="from the other tab"))
+    assert (first.saved_id, first.original, second.title) == (read.saved_id, scenes[0], "Horns (2)")
     assert work.scenes() == [second, first]
     assert work.items(playlist.playlist_id)[0].content == first
 
@@ -150,8 +152,8 @@ def test_the_stored_sample_of_format_1_opens(work):
     assert (playlist.name, first.note) == ("Tuesday’s film", "Watch the screen")
     possessions = Library().table("demo", "possessions")
     assert [item.content.find(possessions) for item in (first, second)] == [0, 4]
-    assert isinstance(third.content, SavedScene)
-    assert (third.content.name, third.content.scene.period) == ("Top of the key", 1)
+    assert isinstance(third.content, EditedScene)
+    assert (third.content.title, third.content.edited.period) == ("Top of the key", 1)
 
 
 @pytest.mark.parametrize("logged", [True, False])
@@ -164,11 +166,11 @@ def test_a_bookmark_finds_its_play_in_another_copy_of_the_game(marks, logged):
 
 
 def test_a_copy_is_another_scene_even_when_nothing_has_changed(work, scenes):
-    first = work.save_scene("x" * MAX_NAME, scenes[0], "Horns")
-    copy = work.save_scene(first.name, first.scene, first.note, copy=True)
-    changed = work.save_scene(copy.name, scenes[1], replacing=copy)
+    first = work.save_scene(EditedScene.of(scenes[0], "x" * MAX_NAME, note="Horns"))
+    copy = work.save_scene(first, copy=True)
+    changed = work.save_scene(replace(copy, edited=scenes[1]))
     assert work.scenes() == [changed, first]
-    assert (changed.scene_id, changed.name[-5:]) == (copy.scene_id, "x (2)")
+    assert (changed.saved_id, changed.title[-5:]) == (copy.saved_id, "x (2)")
 
 
 def everything(work):
@@ -179,7 +181,7 @@ def everything(work):
 @given(st.lists(st.tuples(st.sampled_from(["delete_scene", "delete_playlist", "remove"]), st.integers(1, 4))))
 def test_deletions_undone_in_turn_leave_everything_as_it_was(tmp_path_factory, marks, scenes, deletions):
     work = SavedWork(tmp_path_factory.mktemp("undo"))
-    saved = work.save_scene("Horns", scenes[0], "Jordan stays home")
+    saved = work.save_scene(EditedScene.of(scenes[0], "Horns", note="Jordan stays home"))
     work.add("Film", [marks[0], saved, marks[1]], "late help")
     work.add("Talk", [saved], "good screen")
     before = everything(work)

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import qball
-from qball.analysis.cases import Case, from_link, to_link
+from qball.analysis.cases import from_link, to_link
 from qball.analysis.edits import ball_given, moved
 from qball.analysis.explanations import PARTS, explain_scene
 from qball.cli import main
+from qball.edited_scene import EditedScene
 from qball.errors import InputError
 from qball.paths import APP_ROOT
 from qball.scene import Scenes, encode_scenes
@@ -21,7 +22,7 @@ from qball.scene import Scenes, encode_scenes
 
 @given(title=st.text(max_size=200))
 def test_a_link_restores_the_scene_and_its_edits(replayed, title):
-    case = Case(replayed, ball_given(moved(replayed, 7, 10.37, 12), 0), title, "shoot", scripted=True)
+    case = EditedScene(replayed, ball_given(moved(replayed, 7, 10.37, 12), 0), title, "shoot", scripted=True)
     link = to_link(case)
     assert from_link(link) == case
     assert quote(link) == link
@@ -38,7 +39,7 @@ def test_the_longest_paths_still_make_a_short_link_that_scores_the_same(closeout
         for player, walk in zip(closeout.offense, walks, strict=True)
     ]
     scene = replace(closeout, offense=offense)
-    link = to_link(Case.of(scene, "Fine"))
+    link = to_link(EditedScene.of(scene, "Fine"))
     assert len(link) < 4000
     np.testing.assert_allclose(
         Scenes.of([from_link(link).edited]).players, Scenes.of([scene]).players, atol=1e-3
@@ -48,12 +49,12 @@ def test_the_longest_paths_still_make_a_short_link_that_scores_the_same(closeout
 @given(cut=st.integers(0, 300), junk=st.text(max_size=20))
 def test_a_cut_or_garbled_link_is_refused(closeout, cut, junk):
     with pytest.raises(InputError, match="link"):
-        from_link(to_link(Case.of(closeout, "Closeout"))[:cut] + junk)
+        from_link(to_link(EditedScene.of(closeout, "Closeout"))[:cut] + junk)
 
 
 def test_a_link_from_a_newer_version_says_so(closeout):
     with pytest.raises(InputError, match="newer Q-Ball"):
-        from_link("2" + to_link(Case.of(closeout, "Closeout"))[1:])
+        from_link("2" + to_link(EditedScene.of(closeout, "Closeout"))[1:])
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
-from qball.analysis.cases import Case, to_link
+from qball.analysis.cases import to_link
 from qball.analysis.edits import moved
+from qball.edited_scene import EditedScene
 from qball.library.database import FILE_NAME
 from qball.library.saved import SavedWork
 from qball.paths import APP_ROOT, library_folder
@@ -56,7 +57,7 @@ def test_every_view_takes_nameless_players_off_the_court_with_the_clock_off(visi
     ten = [replace(each, player_id=None, vx=None, vy=None) for each in closeout.offense + closeout.defense]
     ten[1] = replace(ten[1], player_id=999)
     bare = replace(closeout, offense=ten[:5], defense=ten[5:], shot_clock=None, offense_team_id=None)
-    page = visit(scene=to_link(Case.of(moved(bare, 0, -19, -19), "Bare")), view=view, shown="q_ball")
+    page = visit(scene=to_link(EditedScene.of(moved(bare, 0, -19, -19), "Bare")), view=view, shown="q_ball")
     assert not page.error
     assert any(
         "trust these numbers less" in each.body or "far from real" in each.body for each in page.get("html")
@@ -65,30 +66,32 @@ def test_every_view_takes_nameless_players_off_the_court_with_the_clock_off(visi
 
 def test_changes_replace_a_saved_scene_and_a_copy_does_not(visit, closeout):
     work = SavedWork(library_folder())
-    first = work.save_scene("Corner", closeout, "Close out", taken="shoot", scripted=True)
-    page = visit(saved=str(first.scene_id))
+    first = work.save_scene(
+        EditedScene.of(closeout, "Corner", note="Close out", taken="shoot", scripted=True)
+    )
+    page = visit(saved=str(first.saved_id))
     page.number_input[0].set_value(4.0).run()
     press(page, "Save changes")
     (saved,) = work.scenes()
-    assert (saved.scene_id, saved.note, saved.taken, saved.scripted) == (
-        first.scene_id,
+    assert (saved.saved_id, saved.note, saved.taken, saved.scripted) == (
+        first.saved_id,
         "Close out",
         "shoot",
         True,
     )
-    assert (saved.original, saved.scene.shot_clock) == (closeout, 4)
+    assert (saved.original, saved.edited.shot_clock) == (closeout, 4)
     page.number_input[0].set_value(20.0).run()
     press(page, "Save as a copy")
-    assert [(each.name, each.scene.shot_clock) for each in work.scenes()] == [
+    assert [(each.title, each.edited.shot_clock) for each in work.scenes()] == [
         ("Corner (2)", 20),
         ("Corner", 4),
     ]
 
 
 def test_a_viewer_who_may_not_change_the_library_can_only_download(visit, monkeypatch, closeout):
-    saved = SavedWork(library_folder()).save_scene("Corner", closeout)
+    saved = SavedWork(library_folder()).save_scene(EditedScene.of(closeout, "Corner"))
     monkeypatch.setattr(shell, "can_change_library", lambda: False)
-    page = visit(saved=str(saved.scene_id))
+    page = visit(saved=str(saved.saved_id))
     assert not [button for button in page.button if button.label.startswith(("Save", "Delete"))]
     assert len(page.get("download_button")) == 1
 
@@ -103,26 +106,26 @@ def test_damaged_saved_work_is_reported_and_the_rest_of_the_page_works(visit):
 
 def test_a_copy_of_an_unchanged_scene_takes_the_next_changes(visit, closeout):
     work = SavedWork(library_folder())
-    first = work.save_scene("Corner", closeout, "Close out", original=closeout)
-    page = visit(saved=str(first.scene_id))
+    first = work.save_scene(EditedScene.of(closeout, "Corner", note="Close out"))
+    page = visit(saved=str(first.saved_id))
     press(page, "Save as a copy")
     page.number_input[0].set_value(4.0).run()
     press(page, "Save changes")
     copy, original = work.scenes()
-    assert (copy.name, copy.note, copy.scene.shot_clock, original) == ("Corner (2)", "Close out", 4, first)
+    assert (copy.title, copy.note, copy.edited.shot_clock, original) == ("Corner (2)", "Close out", 4, first)
 
 
 def test_a_deletion_is_confirmed_can_be_undone_and_keeps_the_note_for_another_save(visit, closeout):
     work = SavedWork(library_folder())
-    saved = work.save_scene("Corner", closeout, "Close out")
+    saved = work.save_scene(EditedScene.of(closeout, "Corner", note="Close out"))
     playlist = work.add("Film", [saved], "Tuesday")
-    items, page = work.items(playlist.playlist_id), visit(saved=str(saved.scene_id))
+    items, page = work.items(playlist.playlist_id), visit(saved=str(saved.saved_id))
     press(page, "Delete saved scene")
     assert work.scenes() == [saved]
     press(page, "Delete")
     assert work.scenes() == []
     press(page, "Undo delete")
-    assert (work.items(playlist.playlist_id), desk(page).saved) == (items, saved)
+    assert (work.items(playlist.playlist_id), desk(page).case) == (items, saved)
     for label in ("Delete saved scene", "Delete", "Save to the library"):
         press(page, label)
     assert [each.note for each in work.scenes()] == ["Close out"]

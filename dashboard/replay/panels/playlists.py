@@ -13,11 +13,13 @@ from dashboard.court.still import still_court
 from dashboard.moments import Moment
 from dashboard.replay.panels import listing, saving
 from dashboard.replay.state import Viewer
+from qball.analysis.cases import to_query
 from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.wording import file_stem
 from qball.demo import DEMO_GAME_ID
+from qball.edited_scene import EditedScene
 from qball.league import when
-from qball.library.saved import Item, SavedScene
+from qball.library.saved import Item
 from qball.library.store import GameInfo
 from qball.library.tables import csv_bytes
 
@@ -27,7 +29,7 @@ class Stop(Moment):
     """An item in the court's queue. For a saved scene, the replay rests on the demo, out of sight."""
 
     item_id: int = 0
-    scene: SavedScene | None = None
+    scene: EditedScene | None = None
 
 
 def show(viewer: Viewer) -> None:
@@ -48,7 +50,7 @@ def show(viewer: Viewer) -> None:
     )
     items, library = work.items(chosen), shell.library()
     games = listing.games_by_id()
-    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, SavedScene)]
+    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, EditedScene)]
     places = _places(repr((library.folder, [info.revision for info in games.values()], marks)), items)
     rows = [_row(item, places.get(item.item_id), games) for item in items]
     with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -97,19 +99,19 @@ def _places(state: str, _items: list[Item]) -> dict[int, pd.Series]:
     return located(shell.library(), _items)
 
 
-def scene_on_stage(viewer: Viewer) -> SavedScene | None:
+def scene_on_stage(viewer: Viewer) -> EditedScene | None:
     """The saved scene that a playlist has reached, which then takes the replay's place."""
     stop = viewer.queue[viewer.place] if viewer.queue else None
     return stop.scene if isinstance(stop, Stop) else None
 
 
-def show_scene(viewer: Viewer, saved: SavedScene) -> None:
+def show_scene(viewer: Viewer, saved: EditedScene) -> None:
     still_court(
-        saved.scene,
+        saved.edited,
         key="playlist_scene",
         original=saved.original,
         editable=False,
-        title=saved.name,
+        title=saved.title,
         note="Scripted scene" if saved.scripted else "Saved scene",
     )
     with st.container(horizontal=True, horizontal_alignment="center"):
@@ -122,16 +124,16 @@ def show_scene(viewer: Viewer, saved: SavedScene) -> None:
                 args=(viewer.queue, viewer.place + steps),
             )
         if st.button("Open in What-if"):
-            st.switch_page("what_if/page.py", query_params={"saved": str(saved.scene_id)})
+            st.switch_page("what_if/page.py", query_params=to_query(saved))
 
 
 def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:
     content = item.content
-    if isinstance(content, SavedScene):
+    if isinstance(content, EditedScene):
         note = "\n".join(filter(None, (content.note, item.note)))
         stop = Stop(DEMO_GAME_ID, item_id=item.item_id, scene=content)
         return listing.Row(
-            stop, None, content.scene.offense_team_id or 0, "Saved scene", content.name, note=note
+            stop, None, content.edited.offense_team_id or 0, "Saved scene", content.title, note=note
         )
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)

@@ -1,0 +1,39 @@
+"""A scene beside the edits made to it: the one type of presets, links, saved scenes and What-if."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+
+from qball.errors import InputError
+from qball.scene import Scene
+from qball.scores import option_names
+from qball.text import one_line
+
+MAX_TITLE_CHARACTERS = 200
+
+
+class EditedScene(msgspec.Struct, frozen=True):
+    original: Scene
+    edited: Scene
+    title: str
+    taken: str | None = None  # the option that the original's handler went on to take
+    scripted: bool = False
+    note: str = ""
+    saved_id: int | None = None  # of the saved scene that it was opened from
+    saved_version: str = ""  # a checksum of what was stored under that id at the time
+
+    def __post_init__(self) -> None:
+        msgspec.structs.force_setattr(self, "title", one_line(self.title, MAX_TITLE_CHARACTERS))
+        if self.taken not in (None, *option_names(self.original.handler)):
+            raise InputError(f"“{str(self.taken)[:40]}” is not an option of this scene’s handler.")
+
+    @property
+    def is_edited(self) -> bool:
+        return self.edited != self.original
+
+    @classmethod
+    def of(cls, scene: Scene, title: str, **details: Any) -> EditedScene:
+        """With no edits yet."""
+        return cls(scene, scene, title, **details)
