@@ -18,7 +18,6 @@ from shap import KernelExplainer
 from benchmarks.common import real_data
 from qball.analysis.cases import presets
 from qball.analysis.explanations import Coalitions, explain_scene
-from qball.analysis.formations import COUNT
 from qball.analysis.placement import placements, relocated
 from qball.game import SHOOT
 from qball.models.bundle import load_model
@@ -27,6 +26,7 @@ from qball.plays.label import label_game
 from qball.plays.scenes import scenes_at
 from qball.readers import read_game
 from qball.scene import Scene, Scenes
+from qball.training.fit_formations import COUNT
 
 USUAL_BACKGROUND = 100
 CHECKED = 5  # real frames whose exact Shapley values are worked out

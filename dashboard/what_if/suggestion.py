@@ -10,9 +10,9 @@ from dashboard.what_if.state import Desk
 from dashboard.what_if.text import tag
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import move, option_title
-from qball.analysis.matchups import spots_of
 from qball.analysis.options import advise
 from qball.analysis.wording import signed
+from qball.matchups import spots_of
 
 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:

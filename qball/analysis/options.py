@@ -113,9 +113,10 @@ class Appraisal:
         )
 
 
-def appraise(model: Model, scene: Scene) -> Appraisal:
+def appraise(model: Model, scene: Scene, motion: bool = True) -> Appraisal:
+    """Without `motion`, the probabilities are those of the factor model alone."""
     batch = Scenes.of([scene])
-    scores, unusual = model.score(batch), model.out_of_distribution(batch)
+    scores, unusual = model.score(batch, motion), model.out_of_distribution(batch)
     values = {measure: values_of(scores, measure)[0].tolist() for measure in MEASURES}
     probability = scores.probability[0]
     resampled = np.column_stack([scores.resampled_points[0], scores.resampled_points[0] @ probability])

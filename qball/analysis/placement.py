@@ -10,10 +10,10 @@ import numpy as np
 
 from qball import court
 from qball.analysis.edits import moved, placed, spots_in
-from qball.analysis.matchups import RIM, defenders_of, following, velocities_in, xy_of
 from qball.analysis.options import MEASURES, Measure, values_of
 from qball.analysis.stepping import in_steps
 from qball.errors import InputError
+from qball.matchups import RIM, defenders_of, following, velocities_in, xy_of
 from qball.scene import Scene, Scenes
 from qball.scores import Scores
 
@@ -77,6 +77,7 @@ def placements(
     slot: int,
     seconds: float = REACH_SECONDS,
     pause: Callable[[], None] = lambda: None,
+    motion: bool = True,
 ) -> Placements:
     """Each spot's value is that of `relocated(scene, slot, x, y)`. `pause` is called between steps."""
     if slot not in range(10):
@@ -101,7 +102,7 @@ def placements(
     # Row 0 is the scene as it is. Row 1 has him there too, with the room from his man that any move gives.
     spots = np.vstack([ten, _with_room(ten[None], slot, ten), tried])
     scenes, on_grid = placed(Scenes.of([scene]), spots), slice(2, 2 + reachable.sum())
-    steps_scored = [model.score(step) for step in in_steps(scenes, pause)]
+    steps_scored = [model.score(step, motion) for step in in_steps(scenes, pause)]
     strange = model.out_of_distribution(scenes)
     strange_rows = strange.players[:, slot] | strange.scene
     choices = _allowed(spots, slot) & ~strange_rows & (spots[:, slot] != own)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from qball.errors import ModelError
+from qball.models.formations import Formation
 from qball.models.recipe import Recipe
 from qball.models.zones import ZoneCounts
 from qball.paths import ASSETS, model_folder
@@ -53,6 +54,7 @@ class Card(msgspec.Struct, dict=True):
     percentiles: dict[str, list[float]] = {}  # "<shoot|pass|hold|scene>.<expected_points|q_ball>": 0 to 100
     tables: dict[str, Any] = {}  # the rankings of the games that it was trained on
     zone_counts: ZoneCounts | None = None  # without them, the maps name no player and quote no rate
+    formations: list[Formation] = []  # of the training games; format 1 has none
 
     @cached_property
     def seen(self) -> frozenset[int]:
@@ -74,6 +76,12 @@ class Card(msgspec.Struct, dict=True):
     def shot_allowance(self) -> float:
         """Its own `allowance`, or else the shipped bundle's."""
         return (read_card(ASSETS / "model") if self.allowance is None else self).allowance or 0.0
+
+    @cached_property
+    def typical_formations(self) -> list[Formation]:
+        """Its own `formations`, or else those with which every bundle of format 1 was explained."""
+        released = msgspec.json.decode((ASSETS / "formations.json").read_bytes())["formations"]
+        return self.formations or msgspec.convert(released, list[Formation])
 
     @property
     def weights_file(self) -> str:

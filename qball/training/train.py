@@ -21,6 +21,7 @@ from qball.training.allowance import estimate_allowance
 from qball.training.decisions import Decisions, collect
 from qball.training.evaluation import can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
+from qball.training.fit_formations import fit_formations
 from qball.training.fit_motion import fit_motion
 from qball.training.fit_out_of_distribution import fit_out_of_distribution
 from qball.training.fit_shots import fit_shots
@@ -82,6 +83,7 @@ def train_model(
         "frequencies": _frequencies(training),
         **chosen,
     }
+    card.formations = fit_formations(training, seed)
     card.settings, card.allowance = networks.recipe, 0.0
     card.allowance, estimate = estimate_allowance(Model(card, networks), training, validation)
     card.training |= estimate

@@ -7,6 +7,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -19,6 +20,7 @@ from qball.library.store import Library
 from qball.models import bundle
 from qball.models.bundle import load_model, save_model
 from qball.models.card import read_card
+from qball.models.model import Model
 from qball.paths import ASSETS
 from tests.files import sample_game
 
@@ -46,6 +48,17 @@ def test_training_learns_and_lists_each_games_role(trained):
     assert card.games == GAMES
     losses = [tasks["overall"] for tasks in card.evaluation["log_loss"].values()]
     assert losses[0] > losses[1] > losses[4] > losses[5]
+
+
+def test_a_new_bundle_is_explained_against_its_own_formations(trained, plain_scene, tmp_path):
+    model = load_model(trained)
+    assert sum(formation.share for formation in model.card.formations) == pytest.approx(1, abs=0.01)
+    save_model(Model(msgspec.structs.replace(model.card, formations=[]), model.networks), tmp_path)
+    own, borrowed = (
+        qball.explain(plain_scene, "shoot", model=each)["explanation"] for each in (trained, tmp_path)
+    )
+    assert own["value"] == pytest.approx(borrowed["value"], abs=1e-5)
+    assert own["base"] != pytest.approx(borrowed["base"], abs=1e-3)
 
 
 def test_the_bundle_is_the_model_that_was_measured(trained, library):
@@ -209,6 +222,10 @@ def test_a_stored_bundle_and_scene_still_give_their_numbers(tmp_path, saved_agai
     for option, was in zip(now["options"], stored["options"], strict=True):
         assert {name: option[name] for name in was} == pytest.approx(was, abs=1e-4)
     assert read_card(tmp_path).shot_allowance == read_card(ASSETS / "model").allowance > 0
+    why = qball.explain(SAMPLES / "scene.json", "shoot", model=tmp_path)["explanation"]
+    released = (1.20381, 0.61606, -0.29842, 0.31124)  # by the code that wrote format 1
+    parts = (why["parts"][name] for name in ("offense:0", "defense:3", "ball"))
+    assert (why["base"], *parts) == pytest.approx(released, abs=1e-4)
 
 
 def test_the_shipped_bundle_is_small():

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace as replace_arrays
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,12 +14,12 @@ from qball import court
 from qball.analysis.cases import presets
 from qball.analysis.edits import moved, swapped, with_clocks
 from qball.analysis.explanations import BALL, GAME_CLOCK, PARTS, SHOT_CLOCK, Coalitions, explain_scene
-from qball.analysis.formations import fitted, typical_formations
-from qball.analysis.matchups import mirrored, spots_of, xy_of
 from qball.analysis.options import MEASURES, SCENE, values_of
 from qball.errors import InputError
+from qball.matchups import mirrored, spots_of, xy_of
 from qball.scene import Scenes
 from qball.scores import option_names
+from qball.training.fit_formations import k_medians
 
 JORDAN = 201599
 
@@ -113,7 +114,7 @@ def test_a_dying_shot_clock_is_what_hurts_holding_and_an_unknown_clock_is_nothin
 
 def test_every_part_present_is_the_scene_itself(model, replayed):
     game = Coalitions(model, replayed)
-    for formation in typical_formations():
+    for formation in model.card.formations:
         whole = game.scenes(np.ones((1, len(PARTS)), bool), formation)
         np.testing.assert_allclose(whole.players, game.scene.players, atol=1e-4)
         np.testing.assert_allclose(whole.ball, game.scene.ball, atol=1e-4)
@@ -124,7 +125,7 @@ def test_absent_players_stand_where_real_ones_do(model, name):
     game = Coalitions(model, presets()[name].original)
     present = np.random.default_rng(0).random((60, len(PARTS))) < 0.5
     present[0] = False
-    for formation in typical_formations():
+    for formation in model.card.formations:
         scenes = game.scenes(present, formation)
         spots = scenes.players[:, 0]
         assert ((spots >= 0) & (spots <= (court.LENGTH, court.WIDTH))).all()
@@ -151,8 +152,8 @@ def test_a_pass_to_himself_is_refused(replayed, explained):
         explained.of(f"pass:{replayed.handler}")
 
 
-def test_formations_are_found_whatever_the_side_and_the_order_of_teammates(closeout):
-    random, truth = np.random.default_rng(0), typical_formations()[0]
+def test_formations_are_found_whatever_the_side_and_the_order_of_teammates(model, closeout):
+    random, truth = np.random.default_rng(0), model.card.formations[0]
     spots = truth.spots + spots_of(random.normal(0, 0.7, (200, 10, 2)))
     spots[::2] = mirrored(spots[::2])
     spots[:, 1:5], spots[:, 5:] = (
@@ -160,6 +161,12 @@ def test_formations_are_found_whatever_the_side_and_the_order_of_teammates(close
         random.permuted(spots[:, 5:], axis=1),
     )
     scenes = Scenes.of([replace(closeout, game_clock=300.0)] * 200)
-    (found,) = fitted(replace_arrays(scenes, players=xy_of(spots)[:, None]), count=1)
-    assert np.abs(found.cast(truth.spots[:5]) - truth.spots).max() < 0.6
+    (found,) = k_medians(replace_arrays(scenes, players=xy_of(spots)[:, None]), count=1)
+    assert np.abs(found.spots_for(truth.spots[:5]) - truth.spots).max() < 0.6
     assert found.shot_clock == closeout.shot_clock
+
+
+def test_frames_that_are_all_alike_and_have_no_shot_clock_give_one_formation(closeout):
+    (found,) = k_medians(Scenes.of([replace(closeout, shot_clock=None, game_clock=300.0)] * 9), count=4)
+    stored = msgspec.json.decode(msgspec.json.encode(found), type=type(found))
+    assert (stored.share, stored.shot_clock) == (1, None)

@@ -10,14 +10,31 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import qball
-from qball.analysis.cases import from_link, to_link
+from qball.analysis.cases import (
+    edits_from_query,
+    edits_to_query,
+    from_link,
+    from_query,
+    presets,
+    to_link,
+    to_query,
+)
 from qball.analysis.edits import ball_given, moved
 from qball.analysis.explanations import PARTS, explain_scene
 from qball.cli import main
 from qball.edited_scene import EditedScene
 from qball.errors import InputError
+from qball.library.saved import SavedWork
 from qball.paths import APP_ROOT
 from qball.scene import Scenes, encode_scenes
+
+RELEASED_LINK = (
+    "1.eNrtksFugzAMhl8F-UxRnJBAct1jVBVCEEQ1SiZIp6Kq7z5SAtMG2nqYdurNMny28-nfX6Ey3Sm3oDCEOm_LRnegyFjrpsx6XZ"
+    "i27MdGxELoa2OzojHFKygZjf-YqtJtr0Htr3ABxV1vABWnrni_OMwVgy_emnzQXXYsQVFChcRbeOcoj_gE4gMgSiY9yIgH6SMgQy"
+    "QeFP5S-ghG0thjiccw-ZVDMm4Tt0MIpf4iSfiTmZxn7NC13BCkq-0k4XzWhH49W_zu6Lyfbu1PP0nvKV4dzrYEs-XBE4fTiT9xmG"
+    "D6TRNd610_ELmUTpPPUmZ1fpoGilEg0iSOF4cbH4Xb-Yzwv0Z4kcSfEf6bCMNLY3ptzjY4toGtdVCYrh1TfA-ssRDa7qwPH5Sli3"
+    "s"
+)
 
 
 @given(title=st.text(max_size=200))
@@ -55,6 +72,44 @@ def test_a_cut_or_garbled_link_is_refused(closeout, cut, junk):
 def test_a_link_from_a_newer_version_says_so(closeout):
     with pytest.raises(InputError, match="newer Q-Ball"):
         from_link("2" + to_link(EditedScene.of(closeout, "Closeout"))[1:])
+
+
+def test_a_link_that_was_released_still_opens():
+    opened = from_query({"preset": "closeout", "scene": RELEASED_LINK})
+    preset = presets()["closeout"]
+    assert opened == replace(preset, edited=moved(preset.original, 5, 5, 45))
+
+
+def test_a_saved_scenes_link_opens_the_same_anywhere_and_only_its_owner_saves_over_it(tmp_path):
+    mine, his, empty = (SavedWork(tmp_path / name) for name in ("mine", "his", "empty"))
+    preset = presets()["closeout"]
+    saved, others = (
+        work.save_scene(replace(preset, edited=moved(preset.original, 5, x, 40)))
+        for work, x in ((mine, 5), (his, 9))
+    )
+    query = to_query(saved)
+    assert saved.saved_id == others.saved_id
+    assert from_query(query, mine) == saved
+    assert from_query(query, his) == from_query(query, empty) == replace(preset, edited=saved.edited, note="")
+    copy = his.save_scene(from_query(query, his))
+    assert his.scenes() == [copy, others]
+
+
+@given(moves=st.dictionaries(st.integers(0, 9), st.integers(0, 5000)), ball=st.none() | st.integers(0, 4))
+def test_a_replay_link_makes_the_same_edits_again(replayed, moves, ball):
+    edited = replayed
+    for slot, hundredths in moves.items():
+        edited = moved(edited, slot, hundredths / 100, 50 - hundredths // 100)
+    edited = edited if ball is None else ball_given(edited, ball)
+    assert edits_from_query(replayed, *edits_to_query(replayed, edited).values()) == (edited, [])
+
+
+def test_edits_that_a_link_cannot_make_are_named_and_the_others_are_made(closeout):
+    thompson, redick = closeout.offense[0].player_id, closeout.defense[0].player_id
+    scene, problems = edits_from_query(closeout, f"2544_9_9~{thompson}_nan_3~{redick}_5_45", f"{redick}")
+    assert scene == moved(closeout, 5, 5, 45)
+    for problem, name in zip(problems, ("LeBron James", "Klay Thompson", "Redick"), strict=True):
+        assert name in problem
 
 
 @pytest.fixture

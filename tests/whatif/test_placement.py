@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from qball import court
 from qball.analysis.edits import moved, spots_in, steered
-from qball.analysis.matchups import RIM, defenders_of, following, xy_of
 from qball.analysis.options import MEASURES, appraise
 from qball.analysis.placement import LEAST_GAIN, placements, reach, relocated, roughness
 from qball.demo import demo_game
 from qball.errors import InputError
+from qball.matchups import RIM, defenders_of, following, xy_of
 from qball.plays.label import label_game
 from qball.plays.scenes import scenes_at
 from qball.readers import read_game
@@ -89,7 +89,7 @@ class Sloped:
         self.model, self.slot, self.slopes, self.trusted = model, slot, np.array(slopes), trusted
         self.out_of_distribution = model.out_of_distribution
 
-    def score(self, scenes):
+    def score(self, scenes, motion):
         scores = self.model.score(scenes)
         critics = (scenes.players[:, 0, self.slot, 1:] * self.slopes)[..., None] * np.ones(6)
         points = critics.mean(axis=1)

@@ -1,7 +1,7 @@
 """Why an option is worth what it is: SHAP over thirteen parts of a scene.
 
 The value of a set of parts is the model's value with those parts as they are and the others typical, averaged
-over `typical_formations`:
+over the bundle's typical formations:
 
     an attacker   an average player at the nearest role's spot, his motion unknown. Whoever guards him
                   goes along, so that a defender's part is how he guards, and not where his man took him
@@ -18,6 +18,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import comb
 from typing import TYPE_CHECKING, Any
 
@@ -25,10 +26,10 @@ import numpy as np
 
 from qball.analysis.edits import SLOT_NAMES, placed
 from qball.analysis.explanations.shooters import Shooters, shooters_in
-from qball.analysis.formations import Formation, typical_formations
-from qball.analysis.matchups import defenders_of, following, spots_of
 from qball.analysis.options import MEASURES, SCENE, Measure, column_of, values_of
 from qball.analysis.stepping import in_steps
+from qball.matchups import defenders_of, following, spots_of
+from qball.models.formations import Formation
 from qball.scene import Scene, Scenes
 
 if TYPE_CHECKING:
@@ -107,8 +108,11 @@ class Coalitions:
     Players are put in an order of their own, the handler first, so that the file's order changes nothing.
     """
 
-    def __init__(self, model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> None:
-        self.model, self.pause = model, pause
+    def __init__(
+        self, model: Model, scene: Scene, pause: Callable[[], None] = lambda: None, motion: bool = True
+    ) -> None:
+        self.model, self.pause, self.formations = model, pause, model.card.typical_formations
+        self.score = partial(model.score, motion=motion)
         self.given = given = Scenes.of([scene])
         paths = np.nan_to_num(given.players[0]).transpose(0, 2, 1).reshape(-1, 10)
         roles = np.where(np.arange(10) == scene.handler, 0, 1 + np.arange(10) // 5)
@@ -127,7 +131,7 @@ class Coalitions:
 
     def scenes(self, present: np.ndarray, formation: Formation) -> Scenes:
         """(n, 13) bool -> n scenes, each with the parts that are not present taken from `formation`."""
-        typical = formation.cast(self.spots[:5])
+        typical = formation.spots_for(self.spots[:5])
         attackers = np.where(present[:, :5], self.spots[:5], typical[:5])
         as_he_guards = following(self.spots[5:], self.spots[self.follows], attackers[:, self.follows])
         as_is_usual = following(typical[5 + self.man], typical[self.man], attackers[:, self.man])
@@ -144,9 +148,9 @@ class Coalitions:
 
     def values(self, present: np.ndarray) -> np.ndarray:
         """(n, 13) -> (n, MEASURES * 7)."""
-        formations = typical_formations()
+        formations = self.formations
         scenes = Scenes.join([self.scenes(present > 0, formation) for formation in formations])
-        scores = map(self.model.score, in_steps(scenes, self.pause))
+        scores = map(self.score, in_steps(scenes, self.pause))
         steps = [np.hstack([values_of(step, measure) for measure in MEASURES]) for step in scores]
         each = np.vstack(steps).reshape(len(formations), len(present), -1)
         return np.average(each, axis=0, weights=[formation.share for formation in formations])
@@ -155,8 +159,8 @@ class Coalitions:
         """(15, MEASURES * 7) what is lost without each part; then without who has the ball, and how long."""
         without = self.values(np.vstack([~np.eye(len(PARTS), dtype=bool), np.ones(len(PARTS), bool)]))
         two = self.scene[np.zeros(2, np.int64)]
-        two.player_ids[0, 0], two.held_seconds[1] = 0, typical_formations()[0].held_seconds
-        scores = self.model.score(two)
+        two.player_ids[0, 0], two.held_seconds[1] = 0, self.formations[0].held_seconds
+        scores = self.score(two)
         return without[-1] - np.vstack([without[:-1], np.hstack([values_of(scores, m) for m in MEASURES])])
 
     def exact(self) -> Explanations:
@@ -185,11 +189,13 @@ class Coalitions:
         return Explanations(int(self.order[0]), base, base + parts.sum(axis=0), parts, alone, shooters)
 
 
-def explain_scene(model: Model, scene: Scene, pause: Callable[[], None] = lambda: None) -> Explanations:
-    """Seeded, so the same scene gives the same answer. `pause` is that of `in_steps`."""
+def explain_scene(
+    model: Model, scene: Scene, pause: Callable[[], None] = lambda: None, motion: bool = True
+) -> Explanations:
+    """Seeded, so a scene always gets one answer. `pause` goes to `in_steps`, `motion` to `Model.score`."""
     from shap import KernelExplainer
 
-    game = Coalitions(model, scene, pause)
+    game = Coalitions(model, scene, pause, motion)
     present, typical = np.ones(len(PARTS)), np.zeros((1, len(PARTS)))
     present[GAME_CLOCK] = scene.game_clock is not None  # shap gives exactly 0 to a part that does not vary
     explainer = KernelExplainer(game.values, typical)

@@ -12,10 +12,10 @@ from qball import court
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations import BALL, Explanation
 from qball.analysis.factors.surfaces import place_at
-from qball.analysis.matchups import RIM, defenders_of, velocities_in
 from qball.analysis.options import SCENE, Measure, receiver_of
 from qball.analysis.wording import number, opening, signed
 from qball.league import clock_text
+from qball.matchups import RIM, defenders_of, velocities_in
 from qball.scene import Scene, Scenes
 
 WORTH_SAYING = 0.005  # points: a smaller part would read as 0.00

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from qball import court
-from qball.analysis.matchups import HANDLER_WEIGHT, pairings
+from qball.matchups import HANDLER_WEIGHT, pairings
 from qball.scene import TEAMMATES, Scenes
 
 _STEPS_A_FOOT = 2
