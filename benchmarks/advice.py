@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from qball.analysis.decisions import judge
-from qball.analysis.decisions.choices import find_choices
 from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
 from qball.library.store import Library
 from qball.models.bundle import load_model
 from qball.models.model import Model
+from qball.plays.choices import find_choices
 from qball.plays.scenes import scenes_at
 from qball.scene import Scenes
 

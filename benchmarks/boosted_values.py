@@ -55,8 +55,8 @@ def shot_quality(training: Table, validation: Table) -> Tuned:
     def examples(table: Table, rows: np.ndarray) -> Examples:
         return table.shot_inputs(rows), table.data.column("field_goal_points")[rows].astype(float)
 
-    releases, held_out = (table.data.where("release", "attempt") for table in (training, validation))
-    more = np.union1d(releases, training.data.where("regular", "shoots", "attempt"))
+    releases, held_out = (table.data.where("shot_release", "attempt") for table in (training, validation))
+    more = np.union1d(releases, training.data.where("on_beat", "shoots", "attempt"))
     candidates = [
         Tuned(examples(training, rows), examples(validation, held_out), 16, **_few(50, 150, 400, rate=0.03))
         for rows in (releases, more)
@@ -74,7 +74,7 @@ def expected_points(
     still, as our critic's targets are. The better on the validation games is used.
     """
     inputs = [table.frame_inputs(shots) for table in tables]
-    fitted, held_out = (table.data.where("regular", "known") for table in tables[:2])
+    fitted, held_out = (table.data.where("on_beat", "known") for table in tables[:2])
     earned = [
         earned_points(table.data, points) for table, points in zip(tables, released_points, strict=False)
     ]

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from qball.game import HOLD
 from qball.models.features import Features
 from qball.models.roster import Roster
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.traits import fold_of_game
 
 _TENDENCIES = ("shoots", "passes", "receives")
@@ -35,7 +35,7 @@ def _columns(*columns: np.ndarray) -> np.ndarray:
 class Table:
     """The trees' inputs for every row of a data set. Training rows get out-of-fold rates, as ours do."""
 
-    def __init__(self, data: Decisions, roster: Roster, training: bool) -> None:
+    def __init__(self, data: Dataset, roster: Roster, training: bool) -> None:
         self.data = data
         g = Features(data.scenes, roster, fold_of_game(data.column("game")) if training else 0)
         velocity, rows = g.velocity_history[:, 0], np.arange(len(data))[:, None]
@@ -112,12 +112,12 @@ def next_action(training: Table, validation: Table, test: Table, rows: np.ndarra
     """(rows, 6): one model for a shot against holding, and one shared by the four passes against holding."""
 
     def shots(table: Table) -> tuple[np.ndarray, np.ndarray]:
-        frames = table.data.where("regular")
+        frames = table.data.where("on_beat")
         frames = frames[~table.data.column("passes")[frames]]
         return table.handler[frames], table.data.column("shoots")[frames]
 
     def passes(table: Table) -> tuple[np.ndarray, np.ndarray]:
-        frames = table.data.where("regular")
+        frames = table.data.where("on_beat")
         taken = table.data.column("next_action")[frames, None]
         chosen = (taken == np.arange(1, 5)).ravel()
         kept = chosen | (taken == HOLD).repeat(4)

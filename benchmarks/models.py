@@ -15,10 +15,10 @@ from qball.library.outcomes import no_progress
 from qball.library.store import Library
 from qball.models.bundle import load_model
 from qball.models.model import Model
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.evaluation import TASKS, earned_points, log_losses
 from qball.training.metrics import by_games, skill_over, value_scores
-from qball.training.train import read_decisions
+from qball.training.train import read_dataset
 from qball.training.traits import build_roster
 
 _ROLES = ("train", "validation", "test")
@@ -48,7 +48,7 @@ def main() -> None:
     if not set(roles) <= {game.game_id for game in library.games()}:
         print("Skipped: the library lacks games that the model was trained on. Import the real data first.")
         return
-    sets = [read_decisions(library, [g for g in roles if roles[g] == r], no_progress, "") for r in _ROLES]
+    sets = [read_dataset(library, [g for g in roles if roles[g] == r], no_progress, "") for r in _ROLES]
     logs = [library.table(game_id, "play_by_play") for game_id in sets[0].game_ids]
     roster, _ = build_roster(known_players() | library.players(), sets[0], logs)
     training, validation, test = (boosting.Table(data, roster, data is sets[0]) for data in sets)
@@ -59,7 +59,7 @@ def main() -> None:
         for other in map(load_model, sys.argv[1:])
     }
 
-    rows = data.where("regular", "half_court")
+    rows = data.where("on_beat", "half_court")
     taken, trees = data.column("next_action")[rows], boosting.next_action(training, validation, test, rows)
     base = log_losses("overall", np.tile(model.card.training["frequencies"], (len(rows), 1)), taken).mean()
     print(f"Next action ({len(rows):,} frames): log loss of ours, of LightGBM, and theirs less ours")
@@ -72,7 +72,7 @@ def main() -> None:
             print(f"{'  gain':<16}{1 - ours.mean() / base:<8.1%}{1 - theirs.mean() / base:<8.1%}")
 
     held_out = validation.data
-    rows, attempts = data.where("release", "attempt"), training.data.where("release", "attempt")
+    rows, attempts = data.where("shot_release", "attempt"), training.data.where("shot_release", "attempt")
     distance = HistGradientBoostingRegressor(max_depth=2, min_samples_leaf=200, max_iter=60, random_state=0)
     distance.fit(training.handler[attempts, 2:3], training.data.column("field_goal_points")[attempts])
     shot_trees = boosted_values.shot_quality(training, validation)
@@ -81,14 +81,14 @@ def main() -> None:
         "LightGBM": shot_trees(test.shot_inputs(rows)),
         "distance alone": distance.predict(test.handler[rows, 2:3]),
     }
-    at = held_out.where("release", "attempt")
+    at = held_out.where("shot_release", "attempt")
     for name, (on_validation, on_test) in others.items():
         shots[name] = on_test.shot_quality[rows]
         real = held_out.column("field_goal_points")[at]
         shots[f"{name}, rescaled"] = _rescaled(shots[name], on_validation.shot_quality[at], real)
     _compare_values("Shots", games[rows], data.column("field_goal_points")[rows].astype(float), shots)
 
-    rows, at = data.where("regular", "known"), held_out.where("regular", "known")
+    rows, at = data.where("on_beat", "known"), held_out.where("on_beat", "known")
     released = [_released_points(model, each) for each in sets[:2]]
     frames = {
         "ours": scores.expected_points[rows],
@@ -108,8 +108,8 @@ def _rescaled(predicted: np.ndarray, on_validation: np.ndarray, real: np.ndarray
     return np.polyval(np.polyfit(on_validation, real.astype(float), 1), predicted)
 
 
-def _released_points(model: Model, data: Decisions) -> np.ndarray:
-    points, releases = np.full(len(data), np.nan), data.where("release")
+def _released_points(model: Model, data: Dataset) -> np.ndarray:
+    points, releases = np.full(len(data), np.nan), data.where("shot_release")
     points[releases] = model.score(data.scenes[releases]).released_points
     return points
 

@@ -1,6 +1,7 @@
 """NBA court geometry, in feet.
 
 y grows downward on a picture of the court, so a shooter facing the rim at `RIM` has y near 50 on his left.
+A *spot* is a position as the complex number x + iy, so that `abs` gives a distance.
 """
 
 import numpy as np
@@ -9,6 +10,7 @@ LENGTH = 94.0
 WIDTH = 50.0
 HALF_COURT = LENGTH / 2
 RIM = (5.25, 25.0)
+RIM_SPOT = complex(*RIM)
 RIM_HEIGHT = 10.0
 RIM_RADIUS = 0.75
 BACKBOARD_X = 4.0
@@ -20,6 +22,16 @@ LANE_HALF_WIDTH = 8.0
 CIRCLE_RADIUS = 6.0
 RESTRICTED_RADIUS = 4.0
 OUT_OF_BOUNDS_MARGIN = 20.0  # inbounders and loose balls go past the lines, but never this far
+
+
+def spots_of(xy: np.ndarray) -> np.ndarray:
+    """(..., 2 or 3) -> (...,) complex."""
+    return xy[..., 0] + 1j * xy[..., 1]
+
+
+def xy_of(spots: np.ndarray) -> np.ndarray:
+    """(...,) complex -> (..., 2)."""
+    return np.stack([spots.real, spots.imag], axis=-1)
 
 
 def rim_distance(xy: np.ndarray) -> np.ndarray:

@@ -1,17 +1,14 @@
 """The errors a user can cause. Each message is one plain sentence, fit to show as it is."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 OUT_OF_MEMORY = "Q-Ball ran out of memory. Close other programs, or take fewer games at once, and try again."
 # What torch, the loader of compiled libraries and `threading` say in place of a MemoryError.
-_MEMORY_WORDS = (
-    "can't allocate memory",
-    "out of memory",
-    "bad_alloc",
-    "failed to map segment",
-    "can't start new thread",
+_MEMORY_MESSAGES = re.compile(
+    "can't allocate memory|out of memory|bad_alloc|failed to map segment|can't start new thread"
 )
 
 
@@ -41,10 +38,9 @@ def is_out_of_memory(error: BaseException | None) -> bool:
         return False
     if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
         return True
-    worded = isinstance(error, RuntimeError | ImportError | OSError)
-    return (worded and any(words in str(error) for words in _MEMORY_WORDS)) or is_out_of_memory(
-        error.__cause__
-    )
+    if isinstance(error, RuntimeError | ImportError | OSError) and _MEMORY_MESSAGES.search(str(error)):
+        return True
+    return is_out_of_memory(error.__cause__)
 
 
 @contextmanager

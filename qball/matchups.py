@@ -6,22 +6,12 @@ from itertools import permutations
 import numpy as np
 
 from qball import court
+from qball.court import RIM_SPOT, spots_of
 from qball.scene import BEAT_SECONDS, Scenes
 
-RIM = complex(*court.RIM)
 HANDLER_WEIGHT = 3  # in the distance between two scenes: where the ball is says most about one
 # A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
 _SQUEEZE_FEET = 12.0
-
-
-def spots_of(xy: np.ndarray) -> np.ndarray:
-    """(..., 2 or 3) -> (...,) complex."""
-    return xy[..., 0] + 1j * xy[..., 1]
-
-
-def xy_of(spots: np.ndarray) -> np.ndarray:
-    """(...,) complex -> (..., 2)."""
-    return np.stack([spots.real, spots.imag], axis=-1)
 
 
 def velocities_in(scenes: Scenes) -> np.ndarray:
@@ -35,16 +25,21 @@ def mirrored(spots: np.ndarray) -> np.ndarray:
 
 
 @cache
-def pairings(count: int) -> np.ndarray:
+def _pairings(count: int) -> np.ndarray:
     """(count!, count) every way to pair off two groups."""
     return np.array(list(permutations(range(count))))
 
 
+def pairing_costs(distances: np.ndarray) -> np.ndarray:
+    """(..., n, n) distances between two groups -> (..., n!) the total of each way to pair them off."""
+    count = distances.shape[-1]
+    return distances[..., np.arange(count), _pairings(count)].sum(axis=-1)
+
+
 def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """(..., n) twice -> (..., n): each of `first`'s partner in `second`, for the least distance in all."""
-    count = first.shape[-1]
     feet = np.abs(first[..., :, None] - second[..., None, :])
-    return pairings(count)[feet[..., np.arange(count), pairings(count)].sum(axis=-1).argmin(axis=-1)]
+    return _pairings(first.shape[-1])[pairing_costs(feet).argmin(axis=-1)]
 
 
 def defenders_of(spots: np.ndarray) -> np.ndarray:
@@ -57,7 +52,7 @@ def following(defender: np.ndarray, man: np.ndarray, moved_man: np.ndarray) -> n
 
     Towards the rim the gap shrinks, because nobody sags ten feet off a man under the basket.
     """
-    before, after = man - RIM, moved_man - RIM
+    before, after = man - RIM_SPOT, moved_man - RIM_SPOT
     turn = np.exp(1j * (np.angle(after) - np.angle(before)))
     squeeze = np.minimum((np.abs(after) + _SQUEEZE_FEET) / (np.abs(before) + _SQUEEZE_FEET), 1)
     spot = moved_man + (defender - man) * turn * squeeze

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Meta
 
 from qball import court
+from qball.arrays import Batch
 from qball.errors import InputError
 
 FORMAT = 1
@@ -21,6 +22,7 @@ MAX_SPEED = 60.0  # ft/s along one axis: twice a sprint
 BEAT_SECONDS = 0.52
 LAGS = np.round(np.arange(9) * BEAT_SECONDS, 2)
 TEAMMATES = np.array([[slot for slot in range(5) if slot != handler] for handler in range(5)])
+HANDLER_FIRST = np.array([[handler, *TEAMMATES[handler], *range(5, 10)] for handler in range(5)])
 
 _X = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.LENGTH + court.OUT_OF_BOUNDS_MARGIN)]
 _Y = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.WIDTH + court.OUT_OF_BOUNDS_MARGIN)]
@@ -116,7 +118,7 @@ def encode_scenes(scenes: Scene | list[Scene]) -> bytes:
 
 
 @dataclass(frozen=True)
-class Scenes:
+class Scenes(Batch):
     """A batch of b scenes. Axis 1 of a history follows `LAGS`, so index 0 is now. Unknown is NaN, or id 0."""
 
     players: np.ndarray  # (b, lags, 10, 2) float32: the offense, then the defense
@@ -129,15 +131,20 @@ class Scenes:
     game_clock: np.ndarray  # (b,) float32
     period: np.ndarray  # (b,) float32
 
-    def __len__(self) -> int:
-        return len(self.handler)
+    @property
+    def spots(self) -> np.ndarray:
+        """(b, 10) complex: where everyone is now."""
+        return court.spots_of(self.players[:, 0])
 
-    def __getitem__(self, rows: slice | np.ndarray | list[int]) -> Scenes:
-        return Scenes(*(getattr(self, column.name)[rows] for column in fields(self)))
+    @property
+    def handler_xy(self) -> np.ndarray:
+        """(b, 2)"""
+        return self.players[np.arange(len(self)), 0, self.handler]
 
-    @classmethod
-    def join(cls, batches: Sequence[Scenes]) -> Scenes:
-        return cls(*(np.concatenate([getattr(b, column.name) for b in batches]) for column in fields(cls)))
+    @property
+    def attacker_ids(self) -> np.ndarray:
+        """(b, 5) the handler's id, then his teammates' in the order of the pass options."""
+        return np.take_along_axis(self.player_ids, HANDLER_FIRST[self.handler, :5], axis=1)
 
     @classmethod
     def of(cls, scenes: Sequence[Scene]) -> Scenes:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from qball.arrays import Batch
 from qball.game import HOLD, HORIZON_SECONDS, PASSES, SHOOT
 from qball.scene import TEAMMATES
 
@@ -28,7 +29,7 @@ def is_clear(gap: np.ndarray | float, resampled_gaps: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Batch):
     """For b scenes. An option's value is given that he takes it within the next second."""
 
     probability: np.ndarray  # (b, 6)
@@ -47,9 +48,6 @@ class Scores:
     # not show: balance, grip, a hand in the face. A shot that he turns down is worth this much less.
     shot_allowance: np.ndarray
     trusted: np.ndarray  # (b,) False for a model that showed no skill, which calls nothing best or costly
-
-    def __getitem__(self, rows: np.ndarray) -> Scores:
-        return Scores(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
     def expected_points(self) -> np.ndarray:
@@ -109,22 +107,15 @@ class Scores:
         answers, expected, if_caught = [], self.expected_points, self.points_if_caught
         for row, handler in enumerate(handlers):
             names = option_names(handler)
-            columns = (self.probability[row], self.option_points[row], self.q_ball[row])
+            columns = np.column_stack([self.probability[row], self.option_points[row], self.q_ball[row]])
             options: list[dict[str, Any]] = [
-                {
-                    "option": name,
-                    "probability": float(p),
-                    "expected_points": float(points),
-                    "q_ball": float(q),
-                }
-                for name, p, points, q in zip(names, *columns, strict=True)
+                {"option": name, "probability": probability, "expected_points": points, "q_ball": q_ball}
+                for name, (probability, points, q_ball) in zip(names, columns.tolist(), strict=True)
             ]
-            for option, arrives, points in zip(
-                options[PASSES], self.arrives[row], if_caught[row], strict=True
-            ):
-                known = not np.isnan(arrives)
-                option["arrives"] = float(arrives) if known else None
-                option["points_if_caught"] = float(points) if known else None
+            for index, option in enumerate(options[PASSES]):
+                known = not np.isnan(self.arrives[row, index])
+                option["arrives"] = float(self.arrives[row, index]) if known else None
+                option["points_if_caught"] = float(if_caught[row, index]) if known else None
             answers.append(
                 {
                     "expected_points": float(expected[row]),
@@ -137,7 +128,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class Suggestion(Batch):
     """The best option and the actor's movement for b scenes, and the critic's value of both."""
 
     option: np.ndarray  # (b,) column, or NOBODY where none is clearly best and he plays on as usual

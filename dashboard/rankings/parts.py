@@ -17,7 +17,7 @@ from dashboard.components import slides, tables
 from dashboard.rankings.source import Shown
 from qball import league
 from qball.analysis.rankings.ordering import has_order, rank_ranges
-from qball.analysis.rankings.ratings import MINIMUM_POSSESSIONS
+from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS
 from qball.analysis.season.full_possessions import LINEUP
 from qball.library.tables import csv_bytes
 

@@ -9,8 +9,7 @@ from qball import league
 from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks
 from qball.analysis.wording import numbered
 from qball.game import Player
-from qball.league import PERIOD_SECONDS
-from qball.readers.clocks import SHOT_CLOCK_SECONDS
+from qball.league import PERIOD_SECONDS, SHOT_CLOCK_SECONDS
 
 _AVERAGE = 0  # the id that stands for a league-average player
 

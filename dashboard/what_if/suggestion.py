@@ -12,7 +12,7 @@ from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import move, option_title
 from qball.analysis.options import advise
 from qball.analysis.wording import signed
-from qball.matchups import spots_of
+from qball.court import spots_of
 
 
 def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from qball.matchups import xy_of
+from qball.court import xy_of
 from qball.scene import Scene, SceneBall, ScenePlayer, Scenes, to_scene
 
 _DECIMALS = 6  # drops the dust of adding floats, and nothing that a model could feel

@@ -6,7 +6,7 @@ import msgspec
 
 from qball.library.store import Library
 from qball.models.card import read_card
-from qball.training.decisions import collect
+from qball.training.dataset import collect
 from qball.training.fit_formations import fit_formations
 
 

@@ -141,10 +141,7 @@ def appraise(model: Model, scene: Scene, motion: bool = True) -> Appraisal:
     )
     shots = [ShotType(*shot, model.percentile("shoot", "expected_points", shot[2])) for shot in types]
     return Appraisal(
-        options={
-            worth.option: worth
-            for worth in sorted(six, key=lambda worth: (not worth.plausible, -worth.points))
-        },
+        options={w.option: w for w in sorted(six, key=lambda w: (not w.plausible, -w.points))},
         whole=whole,
         best=six[scores.best_option[0]],
         best_is_clear=bool(scores.best_is_clear[0]),
@@ -171,8 +168,5 @@ def advise(model: Model, scene: Scene) -> Advice:
         option=None if suggestion.option[0] == NOBODY else option_names(scene.handler)[suggestion.option[0]],
         shot_type=SHOT_TYPES[suggestion.shot_type[0]],
         velocities=suggestion.velocity[0].astype(np.float64),
-        values={
-            "expected_points": float(suggestion.expected_points[0]),
-            "q_ball": float(suggestion.q_ball[0]),
-        },
+        values={measure: float(getattr(suggestion, measure)[0]) for measure in MEASURES},
     )

@@ -11,9 +11,10 @@ import numpy as np
 from qball import court
 from qball.analysis.edits import moved, placed, spots_in
 from qball.analysis.options import MEASURES, Measure, values_of
-from qball.analysis.stepping import in_steps
+from qball.analysis.stepping import score_in_steps
 from qball.errors import InputError
-from qball.matchups import RIM, defenders_of, following, velocities_in, xy_of
+from qball.league import SPRINT_SPEED
+from qball.matchups import defenders_of, following, velocities_in
 from qball.scene import Scene, Scenes
 from qball.scores import Scores
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 # A runner's velocity closes on a sprint exponentially (Fujimura and Sugihara's model of reach).
-SPRINT_SPEED = 22.0  # ft/s
 _GET_GOING_SECONDS = 0.7
 REACH_SECONDS = 1.5  # a swing pass and the catch
 MAX_REACH_SECONDS = 4.0  # by then he can be anywhere in the half court
@@ -32,9 +32,7 @@ _IN_THE_PLAY_FEET = 30.0  # from the rim. No defender would follow him further o
 _CORNER_Y = (court.RIM[1] - court.CORNER_OFFSET) / 2  # midway between the sideline and the arc
 # The critics share the shot and next-action models, so however well they agree, a smaller gain is not called.
 LEAST_GAIN = 0.02
-_CRITIC_SPREADS = (
-    3.0  # rather than two: there are few critics, and the best of hundreds of spots is flattered
-)
+_CRITIC_SPREADS = 3.0  # not two: there are few critics, and the best of hundreds of spots is biased upward
 _ROUGH_QUANTILE = 0.9
 _ROUNDING_FEET = 0.01  # to spare, as a scene's spots are rounded
 
@@ -88,10 +86,8 @@ def placements(
     cell = max(round(radius / _CELLS_TO_THE_EDGE, 2), 0.5)
     own, offset = ten[slot], centre - ten[slot]
     steps = np.arange(-_CELLS_TO_THE_EDGE - 1, _CELLS_TO_THE_EDGE + 2)
-    x, y = (
-        own.real + (steps + round(offset.real / cell)) * cell,
-        own.imag + (steps + round(offset.imag / cell)) * cell,
-    )
+    x = own.real + (steps + round(offset.real / cell)) * cell
+    y = own.imag + (steps + round(offset.imag / cell)) * cell
     x, y = x[(x >= 0) & (x <= court.LENGTH)], y[(y >= 0) & (y <= court.WIDTH)]
     grid = x + 1j * y[:, None]
     reachable = np.abs(grid - centre) <= radius
@@ -102,36 +98,34 @@ def placements(
     # Row 0 is the scene as it is. Row 1 has him there too, with the room from his man that any move gives.
     spots = np.vstack([ten, _with_room(ten[None], slot, ten), tried])
     scenes, on_grid = placed(Scenes.of([scene]), spots), slice(2, 2 + reachable.sum())
-    steps_scored = [model.score(step, motion) for step in in_steps(scenes, pause)]
-    strange = model.out_of_distribution(scenes)
-    strange_rows = strange.players[:, slot] | strange.scene
-    choices = _allowed(spots, slot) & ~strange_rows & (spots[:, slot] != own)
+    scores = score_in_steps(lambda step: model.score(step, motion), scenes, pause)
+    unusual = model.out_of_distribution(scenes)
+    unusual_rows = unusual.players[:, slot] | unusual.scene
+    choices = _allowed(spots, slot) & ~unusual_rows & (spots[:, slot] != own)
 
     out_of_distribution = np.zeros(grid.shape, bool)
-    out_of_distribution[reachable] = strange_rows[on_grid]
+    out_of_distribution[reachable] = unusual_rows[on_grid]
     values, own_spot, better = {}, {}, {}
     for measure in MEASURES:
-        worth = np.concatenate([values_of(step, measure)[:, -1] for step in steps_scored])
+        worth = values_of(scores, measure)[:, -1]
         values[measure] = np.full(grid.shape, np.nan)
         values[measure][reachable] = worth[on_grid]
         own_spot[measure] = own.real, own.imag, float(worth[0])
         gains = worth if slot < 5 else -worth
         gains = gains - gains[:2].max()
-        clear = choices & (gains > _noise(steps_scored, values[measure]))
+        clear = choices & (gains > _noise(scores, values[measure]))
         if clear.any():
             row = np.where(clear, gains, -np.inf).argmax()
             better[measure] = float(spots[row, slot].real), float(spots[row, slot].imag), float(worth[row])
     return Placements(slot, x, y, values, out_of_distribution, own_spot, better, bool(choices.any()))
 
 
-def _noise(steps: list[Scores], grid_values: np.ndarray) -> np.ndarray:
+def _noise(scores: Scores, grid_values: np.ndarray) -> np.ndarray:
     """(n,) the gain over row 0 that each spot must pass. A model with no skill has no gain large enough."""
-    critics = np.concatenate(
-        [np.einsum("bco,bo->bc", step.resampled_points, step.probability) for step in steps]
-    )
+    critics = np.einsum("bco,bo->bc", scores.resampled_points, scores.probability)
     spread = (critics - critics[0]).std(axis=1, ddof=1)
     noise = np.maximum(LEAST_GAIN, _CRITIC_SPREADS * spread + roughness(grid_values))
-    return np.where(steps[0].trusted[0], noise, np.inf)
+    return np.where(scores.trusted[0], noise, np.inf)
 
 
 def roughness(values: np.ndarray) -> float:
@@ -145,10 +139,10 @@ def roughness(values: np.ndarray) -> float:
 def _allowed(spots: np.ndarray, slot: int) -> np.ndarray:
     """(n, 10) -> (n,) where a coach could send him. Row 0 is where everyone stands now."""
     his = spots[:, slot]
-    allowed = np.abs(court.beyond_arc(xy_of(his))) >= LINE_FEET + _ROUNDING_FEET
+    allowed = np.abs(court.beyond_arc(court.xy_of(his))) >= LINE_FEET + _ROUNDING_FEET
     allowed &= np.abs(his.real - court.HALF_COURT) >= LINE_FEET + _ROUNDING_FEET
     if slot < 5:
-        allowed &= np.abs(his - RIM) <= max(_IN_THE_PLAY_FEET, abs(his[0] - RIM))
+        allowed &= np.abs(his - court.RIM_SPOT) <= max(_IN_THE_PLAY_FEET, abs(his[0] - court.RIM_SPOT))
     for mover in (slot, *_follower(spots[0], slot)):
         x, y = spots[:, mover].real, spots[:, mover].imag
         allowed &= np.min([x, court.LENGTH - x, y, court.WIDTH - y], axis=0) >= LINE_FEET + _ROUNDING_FEET

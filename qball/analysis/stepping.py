@@ -1,14 +1,19 @@
-"""Slow work in short steps, so that whoever asked for it can hold it back or drop it."""
+"""Score scenes in short steps, so that the caller can pause or cancel the work."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from qball.scene import Scenes
+from qball.scores import Scores
 
-_STEP = 256  # scenes: about 20 ms of scoring, which is the longest that a drag must share the processor
+_STEP = 256  # scenes: about 20 ms of scoring, which is the longest that a drag should wait
 
 
-def in_steps(scenes: Scenes, pause: Callable[[], None], size: int = _STEP) -> Iterator[Scenes]:
-    """`pause` is called before each step, and may block or raise. No scenes make one empty step."""
+def score_in_steps(
+    score: Callable[[Scenes], Scores], scenes: Scenes, pause: Callable[[], None], size: int = _STEP
+) -> Scores:
+    """`pause` is called before each step, and may block or raise."""
+    parts = []
     for start in range(0, max(len(scenes), 1), size):
         pause()
-        yield scenes[start : start + size]
+        parts.append(score(scenes[start : start + size]))
+    return Scores.join(parts)

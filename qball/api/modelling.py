@@ -65,9 +65,9 @@ def evaluate(
 
     from qball.models.bundle import load_model
     from qball.training.evaluation import evaluate_model
-    from qball.training.train import read_decisions
+    from qball.training.train import read_dataset
 
-    return evaluate_model(load_model(model), read_decisions(games, unseen, progress, "Reading games"))
+    return evaluate_model(load_model(model), read_dataset(games, unseen, progress, "Reading games"))
 
 
 def _whole_games(library: Library, on_damage: Callable[[str], None]) -> list[GameInfo]:

@@ -87,16 +87,9 @@ def _print_json(records: Sequence[object]) -> None:
 
 
 def _row(info: GameInfo) -> tuple[str, ...]:
-    tracked, logged = minutes(info.tracked_seconds), "yes" if info.has_play_by_play else "no"
-    return (
-        info.game_id,
-        info.date or "unknown",
-        info.matchup,
-        tracked,
-        rate(info),
-        str(info.possessions),
-        logged,
-    )
+    tracking = minutes(info.tracked_seconds), rate(info)
+    logged = "yes" if info.has_play_by_play else "no"
+    return info.game_id, info.date or "unknown", info.matchup, *tracking, str(info.possessions), logged
 
 
 def _print_report(info: GameInfo) -> None:

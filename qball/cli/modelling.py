@@ -31,14 +31,8 @@ def train(
         raise typer.BadParameter(f"unexpected argument {more_tests[0]}.")
     damaged: list[str] = []
     with progress_bar("Training") as progress:
-        card = modelling.train(
-            out,
-            recipe.value,
-            seed,
-            [*(test or ()), *(more_tests or ())],
-            progress=progress,
-            on_damage=damaged.append,
-        )
+        held_out = [*(test or ()), *(more_tests or ())]
+        card = modelling.train(out, recipe.value, seed, held_out, progress=progress, on_damage=damaged.append)
     if card.evaluation:
         typer.echo(_summary(card.evaluation), err=True)
     if card.no_skill:

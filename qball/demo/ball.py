@@ -6,7 +6,7 @@ import numpy as np
 
 from qball import court
 from qball.demo.movement import TICK_SECONDS, direction, smoothed, ticks
-from qball.demo.playbook_format import RIM, Pass, Play, Touch
+from qball.demo.playbook_format import Pass, Play, Touch
 
 GRAVITY = 32.17  # ft/s²
 RADIUS = 0.4  # ft: the ball's height when it touches the floor
@@ -51,10 +51,13 @@ def ball_path(play: Play, players: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             target, caught_height = np.interp(touch.arrival, time, catcher), CATCH_HEIGHTS[event.style]
             later = catcher[after], np.full(after.sum(), caught_height)
         else:
-            front_rim = court.RIM_RADIUS * direction(spot[held][-1] - RIM)
-            target, caught_height = RIM if event.made else RIM + front_rim, court.RIM_HEIGHT + RADIUS
+            front_rim = court.RIM_RADIUS * direction(spot[held][-1] - court.RIM_SPOT)
+            target, caught_height = (
+                court.RIM_SPOT if event.made else court.RIM_SPOT + front_rim,
+                court.RIM_HEIGHT + RADIUS,
+            )
             if event.made:
-                later = np.full(after.sum(), RIM), _through_net(since_arrival)
+                later = np.full(after.sum(), court.RIM_SPOT), _through_net(since_arrival)
             else:
                 later = _off_rim(since_arrival, target, players[-1, 5:])
 
@@ -67,7 +70,7 @@ def ball_path(play: Play, players: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _hands(players: np.ndarray) -> np.ndarray:
     """(ticks, 10) where each would carry the ball: ahead of him, on his right as he faces the rim."""
-    to_rim = direction(RIM - players)
+    to_rim = direction(court.RIM_SPOT - players)
     lead = np.gradient(players, TICK_SECONDS, axis=0) / (2 * DRIBBLE_SPEED)
     return players + ARM_FEET * smoothed(direction(lead + (0.5 + 0.8j) * to_rim), 0.1)
 
@@ -112,4 +115,4 @@ def _off_rim(seconds: np.ndarray, contact: complex, defenders: np.ndarray) -> tu
 
 def rebounder(defenders: np.ndarray) -> int:
     """Which of the five defenders, at their last spots, gets a miss."""
-    return int(np.abs(defenders - RIM).argmin())
+    return int(np.abs(defenders - court.RIM_SPOT).argmin())

@@ -15,8 +15,8 @@ from qball.demo.records import play_by_play, truth
 from qball.demo.run import Run, run_plays
 from qball.errors import InputError
 from qball.game import Game, Player, Tracking
-from qball.league import DEMO_GAME_ID, TEAMS, known_players
-from qball.readers.clocks import SHOT_CLOCK_SECONDS, SPORTVU_FRAME_SECONDS
+from qball.league import DEMO_GAME_ID, SHOT_CLOCK_SECONDS, TEAMS, known_players
+from qball.readers.clocks import SPORTVU_FRAME_SECONDS
 
 FRAME_SECONDS_RANGE = (0.001, 1.0)
 
@@ -88,5 +88,5 @@ def _frames(run: Run, seconds: np.ndarray) -> dict[str, np.ndarray]:
         "live": np.ones(count, bool),
         "ball": court.turned(ball_xyz, run.turn).astype(np.float32),
         "player_ids": np.tile(player_ids, (count, 1, 1)),
-        "xy": court.turned(np.stack([spots.real, spots.imag], axis=-1), run.turn).astype(np.float32),
+        "xy": court.turned(court.xy_of(spots), run.turn).astype(np.float32),
     }

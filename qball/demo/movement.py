@@ -8,7 +8,8 @@ from __future__ import annotations
 import numpy as np
 
 from qball import court
-from qball.demo.playbook_format import RIM, STEAL_SHARE, Deny, Duty, Guard, Pass, Play, Screened, Shot, Trail
+from qball.arrays import capped
+from qball.demo.playbook_format import STEAL_SHARE, Deny, Duty, Guard, Pass, Play, Screened, Shot, Trail
 
 TICK_SECONDS = 0.02
 _TICKS_PER_UPDATE = 5  # defenders decide ten times a second
@@ -61,7 +62,7 @@ def player_paths(play: Play, start: tuple[np.ndarray, np.ndarray] | None = None)
     time = ticks(play)
     offense = smoothed(_routes(play, time), CORNERING_SECONDS)
     shuffles = _shuffles(play, time)
-    sideways = 1j * direction(RIM - offense, court.CIRCLE_RADIUS)
+    sideways = 1j * direction(court.RIM_SPOT - offense, court.CIRCLE_RADIUS)
     offense += shuffles[:, :5] * sideways * smoothed(_free(play, time), CORNERING_SECONDS)
     if start is not None:
         offense = eased_from(offense, start[0][:5], start[1][:5], seconds=1.2)
@@ -81,7 +82,7 @@ def _routes(play: Play, time: np.ndarray) -> np.ndarray:
         path = attacker.spots(time)
         if isinstance(shot := play.ball[-1], Shot):
             free = np.maximum(time - max(attacker.route[-1][0], shot.at + 0.6), 0)
-            to_rim = RIM - path[-1]
+            to_rim = court.RIM_SPOT - path[-1]
             heading = (
                 to_rim / (2 * CRASH_FEET) if abs(to_rim) < CRASH_FEET else direction(court.LENGTH + to_rim)
             )
@@ -116,12 +117,12 @@ def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.
     on_ball = np.array([names.index(touch.player) for touch in touches])[np.searchsorted(releases[:-1], time)]
     ball = offense[rows, on_ball]
 
-    to_rim = RIM - offense
+    to_rim = court.RIM_SPOT - offense
     sag = RIM_WEIGHT * to_rim + BALL_WEIGHT * (ball[:, None] - offense)
     targets = offense + direction(sag) * np.maximum(np.abs(sag), PERSONAL_SPACE)
-    range_feet = np.abs(RIM - ball)
+    range_feet = np.abs(court.RIM_SPOT - ball)
     cushion = 2.2 + 0.09 * range_feet + 0.3 * np.maximum(range_feet - 30, 0)  # he picks up near the arc
-    targets[rows, on_ball] = ball + cushion * direction(RIM - ball)
+    targets[rows, on_ball] = ball + cushion * direction(court.RIM_SPOT - ball)
 
     attackers = dict(zip(names, offense.T, strict=True))
     for duty in play.defense:
@@ -144,11 +145,11 @@ def _duty_target(duty: Duty, attackers: dict[str, np.ndarray], slot: int, ball: 
     man = list(attackers.values())[slot]
     if isinstance(duty, Guard):
         helped = attackers[duty.man]
-        return helped + duty.gap * direction(RIM - helped)
+        return helped + duty.gap * direction(court.RIM_SPOT - helped)
     if isinstance(duty, Screened):
         return attackers[duty.by]
     if isinstance(duty, Deny):
-        return man + PERSONAL_SPACE * direction(direction(ball - man) + 0.5 * direction(RIM - man))
+        return man + PERSONAL_SPACE * direction(direction(ball - man) + 0.5 * direction(court.RIM_SPOT - man))
     if isinstance(duty, Trail):  # in his footsteps, `gap` feet back along them
         run = np.concatenate([[0], np.cumsum(np.abs(np.diff(man)))])
         return np.interp(run - duty.gap, run, man)
@@ -169,11 +170,7 @@ def _chase(
         apart = ten[5:, None] - ten
         feet = np.abs(apart) + 1e-9
         push = (apart * (np.maximum(PERSONAL_SPACE - feet, 0) / feet)).sum(axis=1)
-        wanted = _capped(0.85 * drift[step] + URGENCY * (targets[step] - spots) + PUSH * push, TOP_SPEED)
-        velocities = velocities + _capped(0.45 * (wanted - velocities), TOP_ACCELERATION * _UPDATE_SECONDS)
+        wanted = capped(0.85 * drift[step] + URGENCY * (targets[step] - spots) + PUSH * push, TOP_SPEED)
+        velocities = velocities + capped(0.45 * (wanted - velocities), TOP_ACCELERATION * _UPDATE_SECONDS)
         spots = spots + velocities * _UPDATE_SECONDS
     return paths
-
-
-def _capped(vectors: np.ndarray, limit: float) -> np.ndarray:
-    return vectors * (limit / np.maximum(np.abs(vectors), limit))

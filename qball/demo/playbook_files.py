@@ -15,11 +15,11 @@ import msgspec
 from qball.demo.playbook_format import FORMAT, Entry, Guard, Pass, Play, Screened, Shot
 from qball.errors import InputError
 from qball.game import AWAY, HOME
+from qball.league import SPRINT_SPEED
 from qball.paths import ASSETS
 
 PLAYBOOK = ASSETS / "playbook"
 MAX_FILE_BYTES = 100_000  # fifty times a long play
-SPRINT_SPEED = 22.0  # ft/s; real players pass it in about one frame in a thousand
 SHORTEST_TOUCH_SECONDS = 0.55  # any shorter, and tracking at 0.52 s could miss it altogether
 LONGEST_REACH = {"hand_off": 6.0, "dunk": 4.0, "layup": 8.0, "hook_shot": 15.0}  # ft
 

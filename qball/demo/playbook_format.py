@@ -16,7 +16,6 @@ from msgspec import Meta
 from qball import court
 
 FORMAT = 1
-RIM = complex(*court.RIM)  # spots are complex numbers here, x + iy, which keeps the geometry short
 PASS_SPEEDS = {"chest": 38.0, "bounce": 29.0}  # ft/s
 QUICKEST_PASS_SECONDS = 0.4
 STEAL_SHARE = 0.8  # how far along its lane a stolen pass gets
@@ -143,7 +142,7 @@ class Play(Entry, frozen=True, kw_only=True):
 
     def reach(self, player: str, event: Pass | Shot) -> float:
         """Feet from the player to the rim or the receiver, at the release."""
-        target = self.offense[event.to].spots(event.at) if isinstance(event, Pass) else RIM
+        target = self.offense[event.to].spots(event.at) if isinstance(event, Pass) else court.RIM_SPOT
         return float(abs(target - self.offense[player].spots(event.at)))
 
     def _flight_seconds(self, player: str, event: Pass | Shot) -> float:

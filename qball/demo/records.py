@@ -110,8 +110,7 @@ def _ending(run: Run) -> Iterator[dict[str, Any]]:
 
 
 def _release_spot(run: Run, touch: Touch) -> np.ndarray:
-    spot = run.at(run.players[:, run.play.ten.index(touch.player)], touch.event.at)
-    return np.array([spot.real, spot.imag])
+    return court.xy_of(run.at(run.players[:, run.play.ten.index(touch.player)], touch.event.at))
 
 
 def _shot_value(spot: np.ndarray) -> int:

@@ -13,8 +13,7 @@ from qball.demo.movement import TICK_SECONDS, eased_from, player_paths
 from qball.demo.playbook_files import attacking_side, rosters
 from qball.demo.playbook_format import Play
 from qball.game import HOME
-from qball.league import PERIOD_SECONDS
-from qball.readers.clocks import SHOT_CLOCK_SECONDS
+from qball.league import PERIOD_SECONDS, SHOT_CLOCK_SECONDS
 
 INBOUND_SECONDS = 4.0  # from the end of one play to the start of the next shot clock
 _FAR_CORNER = complex(court.LENGTH, court.WIDTH)

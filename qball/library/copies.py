@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qball import league
+from qball.arrays import runs
 from qball.errors import InputError
 from qball.game import HOME, Game, Tracking
-from qball.readers import clocks
 from qball.readers.log_joins import joined_tables
 from qball.readers.pairing import with_sides_swapped
 from qball.readers.timeline import coverage
@@ -67,13 +67,13 @@ def _joined(base: Tracking, other: Tracking) -> Tracking:
     """`base`, with the pieces of `other` from seconds of the game that it lacks."""
     played, other_played = (league.elapsed(t.period.astype(int), t.game_clock) for t in (base, other))
     lacking = ~np.isin(np.floor(other_played), np.floor(played))
-    first, last = clocks.runs((np.diff(other.stretch) != 0) | (lacking[1:] != lacking[:-1]))
+    first, last = runs(other.stretch, lacking)
     wanted = lacking[first] & (other_played[last] - other_played[first] >= _LEAST_NEW_SECONDS)
     if not wanted.any():
         return base
     added = np.flatnonzero(np.repeat(wanted, last - first + 1))
     # Each new piece goes in whole, before the first of the base's stretches that begins after it.
-    starts = clocks.runs(np.diff(base.stretch) != 0)[0]
+    starts = runs(base.stretch)[0]
     place = np.searchsorted(np.maximum.accumulate(played[starts]), other_played[first[wanted]])
     before = np.repeat(np.r_[starts, len(base)][place], (last - first + 1)[wanted])
     arrays = {

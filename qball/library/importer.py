@@ -13,7 +13,8 @@ from qball.game import Game
 from qball.library import players_table
 from qball.library.copies import combined, joined_play_by_play
 from qball.library.identifying import game_of_log, identified, with_own_log
-from qball.library.outcomes import Outcome, Progress, Status, in_parallel, no_progress
+from qball.library.outcomes import Outcome, Progress, Status, no_progress
+from qball.library.parallel import in_parallel
 from qball.library.store import GameInfo, Library
 from qball.readers.folders import data_files, is_play_by_play
 from qball.readers.layouts import read_file

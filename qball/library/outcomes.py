@@ -1,19 +1,9 @@
-"""What became of each file or game in a batch, and how a batch is spread over the cores."""
+"""Reporting on a batch: its progress, and what became of each file or game."""
 
-import os
-import threading
-import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from typing import Literal, TypeVar
+from typing import Literal
 
-from qball.errors import LibraryError
-
-_WATCH_SECONDS = 0.2
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Status = Literal["imported", "updated", "unchanged", "kept", "skipped", "refused", "cancelled"]
 # Called with the work done so far, all the work, and what is happening.
 Progress = Callable[[float, int, str], None]
@@ -39,43 +29,3 @@ class Outcome:
 
 def no_progress(done: float, total: int, doing: str) -> None:
     """For callers who do not watch."""
-
-
-def in_parallel(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
-) -> Generator[Result, None, None]:
-    """`work` on each task, in order. A worker holds one game at a time, so memory stays flat."""
-    if min(jobs, len(tasks)) <= 1:
-        yield from map(work, tasks)
-        return
-    from concurrent.futures import BrokenExecutor
-
-    from joblib import Parallel, delayed
-
-    try:
-        yield from Parallel(min(jobs, len(tasks)), return_as="generator")(
-            delayed(_as_worker)(os.getpid(), work, task) for task in tasks
-        )
-    except BrokenExecutor:
-        raise LibraryError(
-            "A worker was killed, perhaps for lack of memory. What was imported is safe: "
-            "run the command again with fewer --jobs."
-        ) from None
-
-
-def _as_worker(parent_id: int, work: Callable[[Task], Result], task: Task) -> Result:
-    if os.getpid() != parent_id and os.name == "posix":  # elsewhere, an orphan keeps its parent's id
-        _end_with(parent_id)
-    return work(task)
-
-
-@cache
-def _end_with(parent_id: int) -> None:
-    """joblib's workers would outlive a killed command by minutes, and go on changing the library."""
-
-    def watch() -> None:
-        while os.getppid() == parent_id:
-            time.sleep(_WATCH_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -34,11 +34,11 @@ _SHOT, _KEEP = slice(SHOOT, SHOOT + 1), slice(HOLD, HOLD + 1)
 
 
 def _handler(g: Geometry) -> np.ndarray:
-    return g.attackers[:, :1, None] + complex(*court.RIM)
+    return g.attackers[:, :1, None] + court.RIM_SPOT
 
 
 def _teammates(g: Geometry) -> np.ndarray:
-    return g.attackers[:, 1:, None] + complex(*court.RIM)
+    return g.attackers[:, 1:, None] + court.RIM_SPOT
 
 
 def _gap_ratio(g: Geometry) -> np.ndarray:

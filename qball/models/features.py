@@ -10,12 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from qball.arrays import capped
 from qball.models.geometry import Geometry, known, unit
+from qball.models.recipe import DISCOUNT_STEP_SECONDS
 from qball.models.roster import Roster
-from qball.scene import LAGS, Scenes
+from qball.scene import FORMAT, LAGS, Scene, ScenePlayer, Scenes
 
 SPEED_SCALE = 10.0  # ft/s
-PAPER_LAGS = np.arange(16) * 0.24
+PAPER_LAGS = np.arange(16) * DISCOUNT_STEP_SECONDS
 _PAPER_FROM_OURS = np.stack([np.interp(PAPER_LAGS, LAGS, row) for row in np.eye(len(LAGS))], axis=1)
 _CATCH_SECONDS = 0.8  # about when a pass that is coming would be caught
 _BALL_REACH = 4.0  # ft; a ball further from its handler is a tracking fault
@@ -27,10 +29,6 @@ _REBOUND_HEIGHT_FEET = 9.5
 
 def _fade(feet: np.ndarray, scale: float) -> np.ndarray:
     return np.exp(feet * (-1 / scale))
-
-
-def _within(points: np.ndarray, radius: float) -> np.ndarray:
-    return points * (radius / np.maximum(np.abs(points), radius))
 
 
 class Features(Geometry):
@@ -108,7 +106,7 @@ class Features(Geometry):
             self.motion_known[:, :5],
             ~np.isnan(self.velocity_history[:, 1, :5]),
             np.minimum((self.marking * self.gaps).sum(axis=2), 25) / 6 - 1.3,
-            _within((self.marking * self.rim_view).sum(axis=2), 20) / 6,
+            capped((self.marking * self.rim_view).sum(axis=2), 20) / 6,
             (self.marking * self.closing_speed).sum(axis=2) * 2,
             (self.marking * np.abs(self.velocity[:, None, 5:])).sum(axis=2) / SPEED_SCALE,
             _fade(self.gaps, 4).sum(axis=2),
@@ -135,8 +133,8 @@ class Features(Geometry):
         earlier = self.earlier_velocity[:, None, 5:] / SPEED_SCALE
         return self.columns(
             near * 2,
-            _within(self.rim_view, 20) / 8,
-            _within(self.pass_view, 30) / 10,
+            capped(self.rim_view, 20) / 8,
+            capped(self.pass_view, 30) / 10,
             unit(self.rim_view) * near * 2,
             unit(self.pass_view) * near * 2,
             _fade(self.lane_gaps, 3) * 2,
@@ -152,7 +150,7 @@ class Features(Geometry):
     @cached_property
     def ball(self) -> Tensor:
         """(b, 5, n) how the handler holds and moves the ball, towards each teammate and towards the rim."""
-        held_at = known(_within(self.ball_history[:, :2] - self.history[:, :2, 0], _BALL_REACH)) / 2
+        held_at = known(capped(self.ball_history[:, :2] - self.history[:, :2, 0], _BALL_REACH)) / 2
         now, before = held_at[:, :1], held_at[:, 1:]
         height = np.minimum(self.scenes.ball[:, :3, 2], 12) / 2.5 - 1.4
         velocity = self.ball_velocity[:, None] / SPEED_SCALE
@@ -279,16 +277,6 @@ class Features(Geometry):
 
 def blank_features(roster: Roster) -> Features:
     """Features of one scene with everyone at one spot, from which a network reads its input sizes."""
-    zero = np.zeros(1, np.float32)
-    scenes = Scenes(
-        players=np.zeros((1, len(LAGS), 10, 2), np.float32),
-        ball=np.zeros((1, len(LAGS), 3), np.float32),
-        player_ids=np.zeros((1, 10), np.int64),
-        team_ids=np.zeros((1, 2), np.int64),
-        handler=np.zeros(1, np.int64),
-        held_seconds=zero,
-        shot_clock=zero,
-        game_clock=zero,
-        period=zero,
-    )
-    return Features(scenes, roster)
+    five = [ScenePlayer(x=0, y=0)] * 5
+    scene = Scene(format=FORMAT, handler=0, held_seconds=0, shot_clock=0, offense=five, defense=five)
+    return Features(Scenes.of([scene]), roster)

@@ -3,7 +3,8 @@
 import msgspec
 import numpy as np
 
-from qball.matchups import HANDLER_WEIGHT, mirrored, paired, spots_of
+from qball.court import spots_of
+from qball.matchups import HANDLER_WEIGHT, mirrored, paired
 
 
 class Formation(msgspec.Struct, frozen=True):

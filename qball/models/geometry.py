@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from qball import court
+from qball.arrays import capped
+from qball.league import SHOT_CLOCK_SECONDS
 from qball.models.roster import TRAITS, Roster
-from qball.scene import BEAT_SECONDS, TEAMMATES, Scenes
+from qball.scene import BEAT_SECONDS, HANDLER_FIRST, Scenes
 
 TOP_SPEED = 30.0  # ft/s; faster is a tracking fault
-FULL_SHOT_CLOCK = 24.0
-_HANDLER_FIRST = np.array([[handler, *TEAMMATES[handler], *range(5, 10)] for handler in range(5)])
 
 
 def unit(points: np.ndarray) -> np.ndarray:
@@ -28,13 +28,12 @@ def known(values: np.ndarray) -> np.ndarray:
 
 
 def _points(xy: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(xy[..., :2], np.float32).view(np.complex64)[..., 0] - complex(*court.RIM)
+    return np.ascontiguousarray(xy[..., :2], np.float32).view(np.complex64)[..., 0] - court.RIM_SPOT
 
 
 def _velocities(history: np.ndarray) -> np.ndarray:
     """(b, lags, ...) -> (b, lags - 1, ...) ft/s over each step, NaN where unknown."""
-    steps = (history[:, :-1] - history[:, 1:]) * (1 / BEAT_SECONDS)
-    return steps * (TOP_SPEED / np.maximum(np.abs(steps), TOP_SPEED))
+    return capped((history[:, :-1] - history[:, 1:]) * (1 / BEAT_SECONDS), TOP_SPEED)
 
 
 class Geometry:
@@ -42,7 +41,7 @@ class Geometry:
 
     def __init__(self, scenes: Scenes, roster: Roster, fold: np.ndarray | int = 0) -> None:
         self.scenes = scenes
-        self.order = _HANDLER_FIRST[scenes.handler]
+        self.order = HANDLER_FIRST[scenes.handler]
         rows = np.arange(len(scenes))[:, None]
         self.history = _points(scenes.players)[rows, :, self.order].transpose(0, 2, 1)  # (b, lags, 10)
         self.spots = np.ascontiguousarray(self.history[:, 0])
@@ -57,7 +56,7 @@ class Geometry:
     @cached_property
     def xy(self) -> np.ndarray:
         """(b, 5, 2) the attackers in court coordinates."""
-        return np.stack([self.attackers.real + court.RIM[0], self.attackers.imag + court.RIM[1]], axis=-1)
+        return court.xy_of(self.attackers + court.RIM_SPOT)
 
     @cached_property
     def rim_distance(self) -> np.ndarray:
@@ -135,5 +134,5 @@ class Geometry:
     def seconds_left(self) -> np.ndarray:
         """(b,) on whichever clock runs out first; mid-possession when neither says."""
         shot_clock, game_clock = self.scenes.shot_clock, self.scenes.game_clock
-        silent = np.isnan(shot_clock) & ~(game_clock <= FULL_SHOT_CLOCK)
-        return np.where(silent, FULL_SHOT_CLOCK * 0.6, np.fmin(shot_clock, game_clock))
+        silent = np.isnan(shot_clock) & ~(game_clock <= SHOT_CLOCK_SECONDS)
+        return np.where(silent, SHOT_CLOCK_SECONDS * 0.6, np.fmin(shot_clock, game_clock))

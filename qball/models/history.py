@@ -29,9 +29,8 @@ class HistoryEncoder(nn.Module):
         players = torch.cat([embedded, features.tensor(features.traits)], dim=2)
         if self.relative:
             players = torch.stack([players[:, :5].mean(dim=1), players[:, 5:].mean(dim=1)], dim=1)
-        return torch.cat(
-            [players.flatten(1), self.teams(features.tensor(features.team_rows)).flatten(1)], dim=1
-        )
+        teams = self.teams(features.tensor(features.team_rows))
+        return torch.cat([players.flatten(1), teams.flatten(1)], dim=1)
 
     def forward(self, features: Features) -> Tensor:
         """(b, outputs)"""

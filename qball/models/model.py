@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import fields
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from qball.arrays import Batch
 from qball.game import HORIZON_SECONDS, NOBODY, SHOOT, SHOT_TYPES
 from qball.models.actor import OPTION_OF_ACTION, Action
 from qball.models.card import Card
@@ -25,7 +25,7 @@ from qball.scene import Scenes
 from qball.scores import Scores, Suggestion
 
 _CHUNK = 1024  # scenes at a time: memory stays flat, and the arrays stay in the processor's cache
-_Result = TypeVar("_Result", bound=Scores | Suggestion | OutOfDistribution)
+_Result = TypeVar("_Result", bound=Batch)
 
 
 class Model:
@@ -73,8 +73,7 @@ class Model:
     def _in_chunks(self, scenes: Scenes, work: Callable[[Features], _Result]) -> _Result:
         with torch.inference_mode(), one_thread():
             parts = [*map(work, self._chunks(scenes))] or [work(blank_features(self.networks.roster))]
-        columns = ([getattr(part, field.name) for part in parts] for field in fields(parts[0]))
-        return cast(_Result, type(parts[0])(*(np.concatenate(column)[: len(scenes)] for column in columns)))
+        return type(parts[0]).join(parts)[: len(scenes)]
 
     def _score(self, outlook: Outlook, motion: bool = True) -> Scores:
         shots, values = outlook.shots, self.networks.critic(outlook)

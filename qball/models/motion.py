@@ -33,14 +33,8 @@ class MotionNetwork(nn.Module):
         """(b, 5, STATE_WIDTH)"""
         expected = factor_scores.log_softmax(dim=1).clamp(min=-8) / 2 + 1
         defenders = silu(self.matchup(features.matchups)).sum(dim=2) / 2
-        inputs = per_attacker(
-            features.attacker,
-            features.ball,
-            defenders,
-            expected[:, :5, None],
-            expected[:, ::5],
-            features.clocks,
-        )
+        priors = expected[:, :5, None], expected[:, ::5]  # his own option; shooting and holding
+        inputs = per_attacker(features.attacker, features.ball, defenders, *priors, features.clocks)
         attackers = silu(self.attacker(inputs))
         team = self.team(torch.cat([attackers[:, 0], attackers[:, 1:].mean(dim=1)], dim=1))
         return attackers + silu(self.own(attackers) + team[:, None])

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from qball.arrays import Batch
 from qball.models.features import Features
 
 COMPONENTS = 24
@@ -15,7 +16,7 @@ _MEASURES = 5
 
 
 @dataclass(frozen=True)
-class OutOfDistribution:
+class OutOfDistribution(Batch):
     players: np.ndarray  # (b, 10) bool, in the scene's order: hardly anyone stands there in such a scene
     scene: np.ndarray  # (b,) bool
 

@@ -120,9 +120,8 @@ class ShotModel(nn.Module):
         gaps = features.gaps[:, shooters].reshape(-1, 5).T
         closeness = features.tensor((_MIDPOINT_FEET - gaps) / _WIDTH_FEET).sigmoid()
         weight = self.contest(features.contest[:, shooters].permute(3, 2, 0, 1).flatten(1)).sigmoid()
-        pressure = ((weight.unflatten(2, (5, -1)) * closeness).sum(dim=2) * softplus(reach)).sum(
-            1, keepdim=True
-        )
+        curves = (weight.unflatten(2, (5, -1)) * closeness).sum(dim=2)
+        pressure = (curves * softplus(reach)).sum(dim=1, keepdim=True)
         logits = logits + pressure * (2 * softplus(self.pressure) * features.tensor(_PRESSURE_SIGN))
 
         three = (self.three(line) + line[0]).sigmoid()

@@ -15,17 +15,8 @@ from qball import court
 
 # Feet from the rim, and degrees between neighbours. Zones are about 4.5 ft across, and larger far out.
 # Bundles count by these zones and bins, so a change to either needs a new bundle format.
-_RINGS = (
-    (6.5, 45),
-    (10.5, 26),
-    (14.5, 19),
-    (18, 15),
-    (21.3, 12.2),
-    (25, 12),
-    (29.5, 13),
-    (34.5, 14),
-    (44, 25),
-)
+_RING_FEET = (6.5, 10.5, 14.5, 18, 21.3, 25, 29.5, 34.5, 44)
+_RING_DEGREES = (45, 26, 19, 15, 12.2, 12, 13, 14, 25)
 HELD_EDGES = np.array([0, 0.5, 1, 1.5, 2, 3, 4, 5, 7])  # seconds with the ball; the last bin has no end
 _EDGE_FEET = 1.5  # no centre is nearer the boundary: this is the middle of the corner's strip
 
@@ -34,7 +25,7 @@ _EDGE_FEET = 1.5  # no centre is nearer the boundary: this is the middle of the 
 def zone_centres() -> np.ndarray:
     """(zones, 2) in feet: the rim, then rings around it. Left and right are alike."""
     centres = [np.array([court.RIM])]
-    for feet, degrees in _RINGS:
+    for feet, degrees in zip(_RING_FEET, _RING_DEGREES, strict=True):
         steps = int(100 // degrees)
         angles = np.radians(degrees * np.arange(-steps, steps + 1))
         ring = court.RIM + feet * np.column_stack([np.cos(angles), np.sin(angles)])

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from qball import court
+from qball.arrays import runs
 from qball.game import Tracking
-from qball.readers import clocks
 
 # A player is tracked at his chest. Further away than this, or higher, the ball is out of his hands.
 REACH_FEET = 2.5
@@ -18,7 +18,7 @@ TIP_HEIGHT = 10.5  # but he can still tip it up here
 AT_RIM_FEET = 3.5  # air balls and bank shots come this close; passes seldom do at that height
 HITS_RIM_FEET = 1.5
 _GRAVITY = 32.2
-_RIMS = np.array([complex(*court.RIM), complex(court.LENGTH - court.RIM[0], court.RIM[1])], np.complex64)
+_RIMS = np.array([court.RIM_SPOT, complex(court.LENGTH - court.RIM[0], court.RIM[1])], np.complex64)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Ball:
 
     @classmethod
     def of(cls, tracking: Tracking) -> "Ball":
-        spot, players = _complex(tracking.ball[:, :2]), _complex(tracking.xy).reshape(-1, 10)
+        spot, players = court.spots_of(tracking.ball), court.spots_of(tracking.xy).reshape(-1, 10)
         height = np.ascontiguousarray(tracking.ball[:, 2])
         far_end = spot.real > court.HALF_COURT
         from_rim = spot - _RIMS[far_end.astype(np.intp)]
@@ -76,34 +76,15 @@ class Ball:
         return np.clip(frames + by, self.stretch_first[frames], self.stretch_last[frames])
 
 
-def runs(*columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The first and last index of each run over which no column changes."""
-    return clocks.runs(np.logical_or.reduce([column[1:] != column[:-1] for column in columns]))
-
-
 def run_seconds(tracking: Tracking, state: np.ndarray) -> np.ndarray:
     """(n,) how long the run of equal `state` around each frame lasts, within its stretch."""
     first, last = runs(state, tracking.stretch)
     return np.repeat(tracking.time[last] - tracking.time[first], last - first + 1)
 
 
-def latest(marked: np.ndarray) -> np.ndarray:
-    """(n,) the last marked frame at or before each frame; -1 if there is none."""
-    return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
-
-
-def soonest(marked: np.ndarray) -> np.ndarray:
-    """(n,) the first marked frame at or after each frame; n if there is none."""
-    return len(marked) - 1 - latest(marked[::-1])[::-1]
-
-
 def dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of floor vectors."""
     return a.real * b.real + a.imag * b.imag
-
-
-def _complex(xy: np.ndarray) -> np.ndarray:
-    return np.ascontiguousarray(xy, np.float32).view(np.complex64)[..., 0]
 
 
 def segment_distance(point: np.ndarray, step: np.ndarray) -> np.ndarray:

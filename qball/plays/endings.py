@@ -159,12 +159,8 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
 
 def _carry_on(trip: Ending, following: Ending | None) -> None:
     """Give a trip that keeps the ball to the next ending. If that is not its team's, the trip is the end."""
-    if (
-        trip.keeps_ball
-        and following
-        and following.period == trip.period
-        and following.side in (trip.side, NOBODY)
-    ):
+    same_side = following and following.period == trip.period and following.side in (trip.side, NOBODY)
+    if trip.keeps_ball and following and same_side:
         following.earlier_trips, trip.earlier_trips = trip.with_trips, []
     else:
         trip.keeps_ball = False

@@ -5,8 +5,9 @@ Costs are per second, so the same numbers serve every frame rate.
 
 import numpy as np
 
+from qball.arrays import latest, runs, soonest
 from qball.game import NOBODY
-from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_HEIGHT, Ball, dot, latest, runs, soonest
+from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_HEIGHT, Ball, dot
 from qball.plays.quick_touches import add_quick_touches
 
 # What a second of holding costs, against a second of loose ball.

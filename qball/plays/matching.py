@@ -8,7 +8,7 @@ import numpy as np
 
 from qball.game import NOBODY
 from qball.plays.ball import AT_RIM_FEET, HITS_RIM_FEET, REACH_FEET, Ball
-from qball.plays.clock import Clock, elapsed
+from qball.plays.clock import Clock, timecode
 from qball.plays.endings import Ending
 from qball.plays.release_candidates import ReleaseCandidates
 
@@ -38,12 +38,12 @@ def match_endings(
     ball: Ball, clock: Clock, candidates: ReleaseCandidates, holders: np.ndarray, endings: list[Ending]
 ) -> float:
     """Set each ending's `frame`, and make its player the holder there. Returns the scorer's lag."""
-    logged = elapsed(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
+    logged = timecode(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
     lag = _scorer_lag(candidates, endings, logged)
 
     options = []
     for index, ending in enumerate(endings):
-        near = np.flatnonzero(np.abs(candidates.elapsed - logged[index]) < _WINDOW_SECONDS)
+        near = np.flatnonzero(np.abs(candidates.timecode - logged[index]) < _WINDOW_SECONDS)
         near = near[candidates.holder[near] // 5 == ending.side]
         cost = _time_costs(candidates, near, ending, logged[index], lag)
         cost += (_attempt_costs if ending.is_attempt else _loss_costs)(candidates, near, ending)
@@ -93,11 +93,11 @@ def _scorer_lag(candidates: ReleaseCandidates, endings: list[Ending], logged: np
 def _time_costs(
     candidates: ReleaseCandidates, near: np.ndarray, ending: Ending, logged: float, lag: float
 ) -> np.ndarray:
-    result = candidates.at_rim[near] if ending.is_attempt else candidates.elapsed[near] + _STEAL_SECONDS
+    result = candidates.at_rim[near] if ending.is_attempt else candidates.timecode[near] + _STEAL_SECONDS
     seconds_off = np.abs(logged - lag - result)
     cost = _COST_PER_SECOND * seconds_off
     if _ends_with_whistle(ending):
-        lateness = logged - _WHISTLE_LAG_SECONDS - candidates.elapsed[near]
+        lateness = logged - _WHISTLE_LAG_SECONDS - candidates.timecode[near]
         cost = np.minimum(2 * _COST_PER_SECOND * np.abs(lateness), cost + _SLOW_CLOCK_COST)
     if ending.is_shot:
         plain = ~candidates.brush[near] & (candidates.rim_miss[near] < AT_RIM_FEET)
@@ -114,9 +114,8 @@ def _attempt_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Endi
     worst = np.where(excused, _NO_FLIGHT_COST, np.where(brush | cut_short, np.inf, _LOST_FLIGHT_COST))
     flight = np.minimum(_COST_PER_FOOT * np.maximum(candidates.rim_miss[near] - 2, 0), worst)
 
-    wrong_feet = candidates.beyond_arc[near] * (
-        -1 if ending.shot_value == 3 or ending.free_throws == 3 else 1
-    )
+    three = ending.shot_value == 3 or ending.free_throws == 3
+    wrong_feet = candidates.beyond_arc[near] * (-1 if three else 1)
     if ending.detail in ("layup", "dunk"):
         wrong_feet = candidates.rim_feet[near] - _LAYUP_FEET
     spot = _COST_PER_FOOT * np.maximum(wrong_feet - _SPOT_SLACK_FEET, 0)
@@ -136,9 +135,8 @@ def _loss_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Ending)
 
 
 def _brush_costs(candidates: ReleaseCandidates, near: np.ndarray) -> np.ndarray:
-    return _BRUSH_COST * candidates.brush[near] + _COST_PER_FOOT * np.maximum(
-        candidates.gap[near] - REACH_FEET, 0
-    )
+    out_of_reach = np.maximum(candidates.gap[near] - REACH_FEET, 0)
+    return _BRUSH_COST * candidates.brush[near] + _COST_PER_FOOT * out_of_reach
 
 
 def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) -> list[tuple[int, int]]:
@@ -164,7 +162,7 @@ def _place_the_rest(clock: Clock, endings: list[Ending], logged: np.ndarray, lag
     """An ending that was not found still closes its possession, at the frame that its clock suggests."""
     early = [0 if e.kind == "period_end" or _ends_with_whistle(e) else lag + 1 for e in endings]
     guesses = clock.last_frame_by(logged - early + [e.kind == "period_end" for e in endings])
-    found = np.array([e.frame if e.found else len(clock.elapsed) for e in endings])
+    found = np.array([e.frame if e.found else len(clock.timecode) for e in endings])
     ceilings = np.minimum.accumulate(found[::-1])[::-1] - 1
     floor = NOBODY
     for ending, guess, ceiling in zip(endings, guesses.tolist(), ceilings.tolist(), strict=True):

@@ -62,8 +62,5 @@ def _player_columns(table: pd.DataFrame) -> list[str]:
 
 
 def _with_ids_changed(table: pd.DataFrame, changes: Mapping[int, int]) -> pd.DataFrame:
-    return (
-        table.assign(**{name: table[name].replace(dict(changes)) for name in _player_columns(table)})
-        if changes
-        else table
-    )
+    columns = _player_columns(table) if changes else []
+    return table.assign(**{name: table[name].replace(dict(changes)) for name in columns})

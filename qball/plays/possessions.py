@@ -7,7 +7,7 @@ import numpy as np
 
 from qball.game import NOBODY
 from qball.plays.ball import Ball
-from qball.plays.clock import Clock, elapsed
+from qball.plays.clock import Clock, timecode
 from qball.plays.endings import Ending
 from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import Touches
@@ -68,8 +68,8 @@ class _Spells:
         self.ball, self.touches = ball, touches
         self.side: list[int] = touches.side.tolist()
         self.seconds: list[float] = (touches.released - touches.caught).tolist()
-        self.start: list[float] = clock.elapsed[touches.first].tolist()
-        self.end: list[float] = clock.elapsed[touches.last].tolist()
+        self.start: list[float] = clock.timecode[touches.first].tolist()
+        self.end: list[float] = clock.timecode[touches.last].tolist()
         self.unlogged: list[bool] = unlogged[touches.last].tolist()
 
     def among(self, rows: list[int], ending_side: int) -> list[list[int]]:
@@ -98,7 +98,7 @@ class _Spells:
         return self._held(spell) >= needed
 
     def ends_in(self, spell: list[int], ending: Ending) -> bool:
-        unseen_seconds = elapsed(ending.period, ending.game_clock) - self.end[spell[-1]]
+        unseen_seconds = timecode(ending.period, ending.game_clock) - self.end[spell[-1]]
         return ending.possession_side in (self.side[spell[0]], NOBODY) and bool(
             abs(unseen_seconds) < _LONGEST_SECONDS
         )

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from qball.arrays import latest, runs, soonest
 from qball.game import NOBODY
-from qball.plays.ball import AT_RIM_FEET, TIP_HEIGHT, Ball, latest, runs, segment_distance, soonest
+from qball.plays.ball import AT_RIM_FEET, TIP_HEIGHT, Ball, segment_distance
 
 _LEAST_BEND_FEET = 1.0
 # The nearest frame may be this far from him, and further as frames are further apart.

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from qball import court
-from qball.plays.ball import AT_RIM_FEET, REACH_HEIGHT, Ball, runs
+from qball.arrays import Batch, runs
+from qball.plays.ball import AT_RIM_FEET, REACH_HEIGHT, Ball
 from qball.plays.clock import Clock
 from qball.plays.quick_touches import before_release
 from qball.plays.touches import Touches, closest_to_rim
@@ -21,13 +22,13 @@ _GOING_UP_HEIGHT = 6.5  # above his head: when the tracking stops here, a shot i
 
 
 @dataclass(frozen=True)
-class ReleaseCandidates:
+class ReleaseCandidates(Batch):
     """m candidates of live play; every array is (m,)."""
 
     frame: np.ndarray
     holder: np.ndarray
     player_id: np.ndarray
-    elapsed: np.ndarray
+    timecode: np.ndarray
     brush: np.ndarray
     gap: np.ndarray  # feet from a brush to the player; 0 for a touch
     rim_miss: np.ndarray
@@ -36,7 +37,7 @@ class ReleaseCandidates:
     played_on: np.ndarray  # seconds for which his team then kept it
     rim_feet: np.ndarray  # of the player
     beyond_arc: np.ndarray
-    at_rim: np.ndarray  # when a shot from there would reach the rim, as `elapsed`
+    at_rim: np.ndarray  # when a shot from there would reach the rim, as `timecode`
 
     @classmethod
     def of(
@@ -61,7 +62,7 @@ class ReleaseCandidates:
             frame=frame,
             holder=holder,
             player_id=ball.tracking.player_ids[frame, side, slot],
-            elapsed=clock.elapsed[frame],
+            timecode=clock.timecode[frame],
             brush=np.arange(len(frame)) >= len(touches),
             gap=np.append(np.zeros(len(touches)), gap),
             rim_miss=np.append(np.minimum(touches.rim_miss, past_a_hand), rim_miss),
@@ -70,9 +71,9 @@ class ReleaseCandidates:
             played_on=np.append(_played_on(ball, touches), never),
             rim_feet=rim_feet,
             beyond_arc=court.beyond_arc(spot),
-            at_rim=clock.elapsed[frame] + 0.4 + rim_feet / 22,  # 0.5 s for a layup, 1.5 s for a three
+            at_rim=clock.timecode[frame] + 0.4 + rim_feet / 22,  # 0.5 s for a layup, 1.5 s for a three
         )
-        return cls(*(column[~ball.stopped[frame]] for column in vars(candidates).values()))
+        return candidates[~ball.stopped[frame]]
 
 
 def _played_on(ball: Ball, touches: Touches) -> np.ndarray:

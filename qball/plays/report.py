@@ -4,7 +4,7 @@ import numpy as np
 
 from qball.game import Game
 from qball.plays.actions import Action
-from qball.plays.clock import Clock, elapsed
+from qball.plays.clock import Clock, timecode
 from qball.plays.endings import Ending
 from qball.plays.possessions import Possession
 
@@ -13,7 +13,7 @@ _COVERED_SECONDS, _COVERED_OF_SECONDS = 3.0, 4.0
 
 def covered(clock: Clock, period: np.ndarray, game_clock: np.ndarray) -> np.ndarray:
     """Whether 3 of the 4 s before each logged moment are tracked."""
-    logged = elapsed(period, game_clock)
+    logged = timecode(period, game_clock)
     return clock.tracked_seconds(logged - _COVERED_OF_SECONDS, logged) >= _COVERED_SECONDS
 
 

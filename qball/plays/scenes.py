@@ -3,6 +3,7 @@
 import numpy as np
 
 from qball import court
+from qball.arrays import hundredths
 from qball.game import Game, Plays, Tracking
 from qball.plays.player_keys import keyed_ids, keys_of
 from qball.scene import LAGS, Scenes
@@ -53,4 +54,4 @@ def _past_samples(tracking: Tracking, frames: np.ndarray) -> tuple[np.ndarray, n
 
 
 def _hundredths(values: np.ndarray) -> np.ndarray:
-    return values.astype(np.float64).round(2).astype(np.float32)
+    return hundredths(values).astype(np.float32)

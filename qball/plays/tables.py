@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from qball import court
+from qball.arrays import hundredths
 from qball.game import NOBODY, Game
 from qball.plays.actions import Action
 from qball.plays.ball import Ball
-from qball.plays.clock import elapsed
+from qball.plays.clock import timecode
 from qball.plays.endings import Ending
 from qball.plays.possessions import Possession
 from qball.plays.throw_ins import ThrowIns
@@ -47,8 +48,8 @@ def possession_table(
         {
             "possession_id": np.arange(len(possessions)),
             "period": tracking.period[start].astype(np.int64),
-            "start_clock": _hundredths(tracking.game_clock[start]),
-            "end_clock": _hundredths(tracking.game_clock[end]),
+            "start_clock": hundredths(tracking.game_clock[start]),
+            "end_clock": hundredths(tracking.game_clock[end]),
             "description": _text([_possession_description(game, ending) for ending in endings]),
             "home_score": pd.array([score[0] for score in scores], "Int64"),
             "away_score": pd.array([score[1] for score in scores], "Int64"),
@@ -96,13 +97,13 @@ def action_table(
         {
             "possession_id": _column(actions, "possession_id"),
             "period": tracking.period[frame].astype(np.int64),
-            "game_clock": _hundredths(np.maximum(clock, 0)),
+            "game_clock": hundredths(np.maximum(clock, 0)),
             "team_id": np.array([team.team_id for team in game.teams], np.int64)[side],
             "player_id": player_id,
             "action": _text([action.name for action in actions]),
             "receiver_id": pd.arrays.IntegerArray(receiver_id, receiver == NOBODY),
-            "x": _hundredths(spot[:, 0]),
-            "y": _hundredths(spot[:, 1]),
+            "x": hundredths(spot[:, 0]),
+            "y": hundredths(spot[:, 1]),
             "points": np.array([action.ending.points if action.ending else 0 for action in actions], float),
             "event_number": pd.array([a.ending.event_number if a.ending else None for a in actions], "Int64"),
             "frame": frame,
@@ -131,8 +132,8 @@ def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
     log = game.play_by_play
     if log is None or game.tracking.period[frame] not in log["period"].to_numpy():
         return None, None
-    now = elapsed(game.tracking.period[frame], game.tracking.game_clock[frame])
-    rows = int((elapsed(log["period"].to_numpy(), log["game_clock"].to_numpy()) <= now).sum())
+    now = timecode(game.tracking.period[frame], game.tracking.game_clock[frame])
+    rows = int((timecode(log["period"].to_numpy(), log["game_clock"].to_numpy()) <= now).sum())
     if rows == len(log):
         return None, None
     return (log["home_score"].iat[rows - 1], log["away_score"].iat[rows - 1]) if rows else (0, 0)
@@ -175,7 +176,3 @@ def _column(items: list[Any], name: str) -> np.ndarray:
 
 def _text(values: list[str]) -> pd.Series:
     return pd.Series(values, dtype=str)
-
-
-def _hundredths(values: np.ndarray) -> np.ndarray:
-    return values.astype(float).round(2)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from qball import court
+from qball.arrays import latest
 from qball.game import NOBODY
-from qball.plays.ball import Ball, latest
+from qball.plays.ball import Ball
 from qball.plays.touches import Touches
 
 INBOUNDER_SECONDS = 0.52  # the ball is dead in his hands, so only this much of his touch joins the possession

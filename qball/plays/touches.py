@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qball.game import NOBODY
-from qball.plays.ball import REACH_FEET, REACH_HEIGHT, Ball, runs
+from qball.arrays import Batch, runs
+from qball.game import NOBODY, Plays, Tracking
+from qball.plays.ball import REACH_FEET, REACH_HEIGHT, Ball
 
 _LONGEST_FLIGHT_SECONDS = 3.0
 # Typical speeds just out of the hand, in ft/s, for when frames are too far apart to show them.
@@ -16,7 +17,7 @@ _UNSEEN_CATCH_SECONDS = 0.45
 
 
 @dataclass(frozen=True)
-class Touches:
+class Touches(Batch):
     """t touches in order; every array is (t,)."""
 
     holder: np.ndarray
@@ -28,9 +29,6 @@ class Touches:
     followed: np.ndarray  # the next touch is in the same stretch
     flight_end: np.ndarray  # the frame of the next catch, or as far as a flight can last
     rim_miss: np.ndarray  # how close that flight came to a rim, in feet
-
-    def __len__(self) -> int:
-        return len(self.holder)
 
     @property
     def side(self) -> np.ndarray:
@@ -64,6 +62,13 @@ def find_touches(ball: Ball, holders: np.ndarray, breaks: np.ndarray | None = No
         flight_end=flight_end,
         rim_miss=closest_to_rim(ball, last, flight_end),
     )
+
+
+def touch_frames(tracking: Tracking, plays: Plays) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last frame of each touch within a possession, read back from a game's labels."""
+    first, last = runs(tracking.stretch, plays.possession, plays.handler)
+    held = plays.handler[first] != NOBODY
+    return first[held], last[held]
 
 
 def closest_to_rim(ball: Ball, start: np.ndarray, end: np.ndarray) -> np.ndarray:

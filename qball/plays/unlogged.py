@@ -5,7 +5,7 @@ import numpy as np
 from qball import court
 from qball.game import Tracking
 from qball.plays.ball import AT_RIM_FEET, Ball
-from qball.plays.clock import Clock, elapsed
+from qball.plays.clock import Clock, timecode
 from qball.plays.endings import Ending
 from qball.plays.touches import Touches
 
@@ -19,8 +19,8 @@ def unlogged_frames(tracking: Tracking, clock: Clock, logged: list[Ending]) -> n
     """(n,) True after the last logged ending of each period: everywhere, if there is no play-by-play."""
     until = np.zeros(int(tracking.period.max()) + 1)
     for ending in logged:
-        until[ending.period] = max(until[ending.period], float(elapsed(ending.period, ending.game_clock)))
-    return clock.elapsed > until[tracking.period]
+        until[ending.period] = max(until[ending.period], float(timecode(ending.period, ending.game_clock)))
+    return clock.timecode > until[tracking.period]
 
 
 def seen_shots(ball: Ball, touches: Touches, turns: np.ndarray, unlogged: np.ndarray) -> list[Ending]:

@@ -71,28 +71,13 @@ def _members(name: str, content: bytes, room: int) -> dict[str, bytes]:
 
 
 def _seven_zip_members(content: bytes, room: int) -> dict[str, bytes]:
-    import py7zr  # slow to import, and only this format needs it
+    import py7zr.io  # slow to import, and only this format needs it
 
-    memory: Any = _Memory()
+    memory = py7zr.io.BytesIOFactory(MAX_UNPACKED_BYTES)
     with py7zr.SevenZipFile(io.BytesIO(content)) as archive:
         sizes = {item.filename: item.uncompressed for item in archive.list() if not item.is_directory}
         archive.extract(targets=_wanted(sizes, room), factory=memory)
-    return {name: member.getvalue() for name, member in memory.items()}
-
-
-class _Member(io.BytesIO):
-    """Unlike py7zr's own, it gives up its content without a copy."""
-
-    def close(self) -> None:
-        """py7zr closes each member once it is written, which is before it is read."""
-
-
-class _Memory(dict[str, _Member]):
-    """Where py7zr writes members, in place of the disk. It stops at their declared sizes."""
-
-    def create(self, filename: str) -> _Member:
-        self[filename] = _Member()
-        return self[filename]
+    return {name: member.read() for name, member in memory.products.items()}
 
 
 def _zip_members(content: bytes, room: int) -> dict[str, bytes]:

@@ -2,28 +2,22 @@
 
 import numpy as np
 
+from qball.arrays import runs_between
 from qball.errors import InputError
-from qball.league import elapsed
+from qball.league import SHOT_CLOCK_SECONDS, elapsed
 
 SPORTVU_FRAME_SECONDS = 0.04
 MAX_FRAME_SECONDS = 1.1  # any coarser, and whole passes fall between frames
 JUMP_SECONDS = 3.0  # the clock's ordinary corrections are under a second
-SHOT_CLOCK_SECONDS = 24.0
 _WILD_FRAMES = 75  # a wild reading lasts a few frames, unless the clock is also standing still
 _HICCUP_SECONDS = 0.4  # a running clock can stand or step back this long
 _STUCK_SECONDS = 3.0  # a shot clock that stands this long in live play is not being read
 _RESET_WAIT_SECONDS = 8.0  # but it does wait on 24 until someone has the ball
 
 
-def runs(starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(n - 1,) whether a new run starts after each item -> the first and last index of each run."""
-    cuts = np.flatnonzero(starts)
-    return np.r_[0, cuts + 1], np.r_[cuts, len(starts)]
-
-
 def repair_clock(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
     """The game clock, with brief readings that fit neither neighbour filled in from those."""
-    first, last = runs((np.abs(np.diff(clock)) > JUMP_SECONDS) | (np.diff(period) != 0))
+    first, last = runs_between((np.abs(np.diff(clock)) > JUMP_SECONDS) | (np.diff(period) != 0))
     clock = clock.copy()
     for start, end in zip(first[1:-1], last[1:-1], strict=True):
         before, after = clock[start - 1], clock[end + 1]
@@ -60,7 +54,7 @@ def running(clock: np.ndarray, time: np.ndarray, stretch: np.ndarray) -> np.ndar
         return np.zeros(len(clock), bool)
     joined = np.diff(stretch) == 0
     falls = (np.diff(clock) < 0) & joined
-    first, last = runs((falls[1:] != falls[:-1]) | (joined[1:] != joined[:-1]))
+    first, last = runs_between((falls[1:] != falls[:-1]) | (joined[1:] != joined[:-1]))
     padded = np.r_[False, falls, False]
     hiccup = (
         joined[first] & padded[first] & padded[last + 2] & (time[last + 1] - time[first] < _HICCUP_SECONDS)
@@ -71,7 +65,7 @@ def running(clock: np.ndarray, time: np.ndarray, stretch: np.ndarray) -> np.ndar
 
 def trusted_shot_clock(shot_clock: np.ndarray, clock: np.ndarray, stretch: np.ndarray) -> np.ndarray:
     """The shot clock, NaN where it is impossible or stands while the game clock runs. Zero stays zero."""
-    first, last = runs((shot_clock[1:] != shot_clock[:-1]) | (np.diff(stretch) != 0))
+    first, last = runs_between((shot_clock[1:] != shot_clock[:-1]) | (np.diff(stretch) != 0))
     limit = np.where(shot_clock[first] == SHOT_CLOCK_SECONDS, _RESET_WAIT_SECONDS, _STUCK_SECONDS)
     stuck = np.repeat(clock[first] - clock[last] > limit, last - first + 1)
     stuck |= (shot_clock == SHOT_CLOCK_SECONDS) & (clock < SHOT_CLOCK_SECONDS)  # switched off, showing 24

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from qball.arrays import latest, runs
 from qball.errors import InputError
 from qball.game import Tracking
 from qball.readers import clocks
@@ -37,18 +38,18 @@ def _regrouped(rows: Columns) -> np.ndarray:
     moment = np.nan_to_num([-rows["game_clock"], rows["quarter"], rows["event_id"]])
     by_player = np.lexsort((rows["player_id"], *moment))
     keys = np.vstack([rows["player_id"], moment])[:, by_player]
-    first, last = clocks.runs((np.diff(keys) != 0).any(axis=0))
+    first, last = runs(*keys)
     repeat = np.arange(len(by_player)) - np.repeat(first, last - first + 1)
     order = np.lexsort((repeat, *keys[1:]))
     by_clock = by_player[order]
 
     # A sort by player or team keeps the ball's rows in their true order, which the clock's steps back hide.
-    first, last = clocks.runs((np.diff(np.vstack([repeat, keys[1:]])[:, order]) != 0).any(axis=0))
+    first, last = runs(repeat[order], *keys[1:, order])
     leaders = by_clock[first]
     balls = rows["player_id"][leaders] == BALL
     if (np.diff(leaders[balls]) > 0).sum() < _IN_ORDER_SHARE * balls.sum():
         return by_clock
-    place = leaders[np.maximum.accumulate(np.where(balls, np.arange(len(balls)), 0))]
+    place = leaders[latest(balls).clip(min=0)]
     return by_clock[np.lexsort((np.repeat(place, last - first + 1), moment[-1, by_clock]))]
 
 
@@ -111,10 +112,8 @@ def check_order(tracking: Tracking) -> None:
     leaps &= np.diff(tracking.time) < 2 * clocks.SPORTVU_FRAME_SECONDS
     leaps &= (tracking.player_ids[1:] == tracking.player_ids[:-1]).all(axis=(1, 2))
     frames = np.flatnonzero(leaps)
-    back = (np.diff(frames) <= _RETURN_FRAMES) & (
-        (moves[frames[1:]] * moves[frames[:-1]]).sum(axis=(1, 2)) < 0
-    )
-    if back.sum() > _MOST_RETURNS:
+    reverses = (moves[frames[1:]] * moves[frames[:-1]]).sum(axis=(1, 2)) < 0
+    if (reverses & (np.diff(frames) <= _RETURN_FRAMES)).sum() > _MOST_RETURNS:
         raise InputError(
             "its rows were sorted by the clock, or shuffled, which mixes up the frames wherever the clock "
             "stands still or steps back; save them in their original order, or import the raw JSON."

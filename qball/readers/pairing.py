@@ -96,9 +96,9 @@ class PlayByPlayFinder:
         if not (found and is_whole(found.table)):
             unknown = (path for path in paths if not _ids_in(*_version(path)) and is_play_by_play(path))
             errors += [error for path in unknown for error in logs_in(path)[1]]
-            if errors and on_error is None:
-                raise errors[0]
-            if errors and on_error:
+            if errors:
+                if on_error is None:
+                    raise errors[0]
                 on_error(errors[0])
         return found
 

@@ -65,9 +65,8 @@ def read(columns: Columns) -> Iterator[PlayByPlay | InputError]:
 def _read_game(game_id: str, game: Columns) -> PlayByPlay:
     play_by_play.check_size(len(game["PERIOD"]))
     records = distinct_records(game)
-    rows = list(
-        map(_row, records, play_by_play.clock_seconds([record["PCTIMESTRING"] for record in records]))
-    )
+    clocks = play_by_play.clock_seconds([record["PCTIMESTRING"] for record in records])
+    rows = list(map(_row, records, clocks))
     at_home: Counter[int] = Counter()
     players = {}
     for record, row in zip(records, rows, strict=True):

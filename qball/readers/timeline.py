@@ -14,9 +14,6 @@ from qball.readers.raw_tracking import BALL, MAX_PERIOD, RawTracking, check_feet
 # A straight line is a fair guess for this long, or for one lost frame of coarse tracking.
 BRIDGE_SECONDS = 0.5
 MAX_PLAYERS = 100  # a game has at most 30
-# Nobody covers more between two frames than the cameras' jitter plus a sprint, nor the ball than a hard pass.
-_PLAYER_JITTER_FEET, _PLAYER_SPEED = 3.0, 26.0
-_BALL_JITTER_FEET, _BALL_SPEED = 6.0, 100.0
 _BALL_HEIGHT_FEET = (-5.0, 60.0)
 _LEAST_ARC_FEET, _SURELY_A_SHOT_SECONDS = 7.0, 180.0  # in three minutes of play, somebody shoots
 
@@ -115,9 +112,8 @@ def _place(seen: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap
     count = len(time)
     usable = in_arena(seen.xyz)
     low, high = _BALL_HEIGHT_FEET
-    rows = np.flatnonzero(
-        usable & (seen.player_id == BALL) & (seen.xyz[:, 2] >= low) & (seen.xyz[:, 2] <= high)
-    )
+    height = seen.xyz[:, 2]
+    rows = np.flatnonzero(usable & (seen.player_id == BALL) & (height >= low) & (height <= high))
     ball = np.full((count, 3), np.nan, np.float32)
     ball[seen.frame[rows]] = seen.xyz[rows]
     bridged = _bridge(ball, time, longest_gap, wanted=np.ones(count, bool))
@@ -160,12 +156,8 @@ def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.n
     span = time[after] - time[before]
     guess = path[before] + (path[after] - path[before]) * ((time[missing] - time[before]) / span)[:, None]
     # A line between two raw that no one could join would hide the jump from `_jumps`.
-    jitter, speed = (
-        (_BALL_JITTER_FEET, _BALL_SPEED) if path.shape[1] == 3 else (_PLAYER_JITTER_FEET, _PLAYER_SPEED)
-    )
-    short = (span <= longest_gap) & (
-        np.linalg.norm(path[after] - path[before], axis=1) <= jitter + speed * span
-    )
+    reach = _farthest_move(span, ball=path.shape[1] == 3)
+    short = (span <= longest_gap) & (np.linalg.norm(path[after] - path[before], axis=1) <= reach)
     path[missing[short]] = guess[short]
     filled[missing[short]] = True
     return filled
@@ -176,9 +168,12 @@ def _jumps(xy: np.ndarray, ball: np.ndarray, steps: np.ndarray) -> np.ndarray:
     moves = np.diff(xy, axis=0).reshape(-1, 10, 2)
     farthest = np.sqrt((moves[..., 0] ** 2 + moves[..., 1] ** 2).max(axis=1))
     flight = np.linalg.norm(np.diff(ball, axis=0), axis=1)
-    return (farthest > _PLAYER_JITTER_FEET + _PLAYER_SPEED * steps) | (
-        flight > _BALL_JITTER_FEET + _BALL_SPEED * steps
-    )
+    return (farthest > _farthest_move(steps, ball=False)) | (flight > _farthest_move(steps, ball=True))
+
+
+def _farthest_move(seconds: np.ndarray, ball: bool) -> np.ndarray:
+    """Feet that are possible in this time: the cameras' jitter, plus a hard pass or a sprint."""
+    return 6.0 + 100.0 * seconds if ball else 3.0 + 26.0 * seconds
 
 
 def _players(team_of: dict[int, int], roster: dict[int, Player]) -> dict[int, Player]:

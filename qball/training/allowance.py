@@ -14,7 +14,7 @@ import numpy as np
 
 from qball.game import SHOOT
 from qball.models.model import Model, mills_ratio
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 
 _UNHURRIED_SECONDS = np.float32(12.0)
 _FRESH_SECONDS = 18.0  # with more left, the clock says how the possession began, and forces nobody
@@ -22,7 +22,7 @@ _FRESH_SECONDS = 18.0  # with more left, the clock says how the possession began
 _PRIOR_POINTS, _PRIOR_ERROR = 0.2, 0.15
 
 
-def estimate_allowance(model: Model, *sets: Decisions) -> tuple[float, dict[str, float]]:
+def estimate_allowance(model: Model, *sets: Dataset) -> tuple[float, dict[str, float]]:
     """The allowance in points, and the regression's own estimate and standard error."""
     terms, points, shots = (
         np.concatenate(parts) for parts in zip(*(_terms(model, d) for d in sets), strict=True)
@@ -39,9 +39,9 @@ def estimate_allowance(model: Model, *sets: Decisions) -> tuple[float, dict[str,
     return float(allowance), {"allowance_estimate": float(weights[-1]), "allowance_error": variance**0.5}
 
 
-def _terms(model: Model, data: Decisions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _terms(model: Model, data: Dataset) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For the frames before shots: the regression's terms, the points, and whether each starts a new shot."""
-    rows = data.where("regular", "shoots", "known")
+    rows = data.where("on_beat", "shoots", "known")
     rows = rows[np.fmin(data.scenes.shot_clock, data.scenes.game_clock)[rows] <= _FRESH_SECONDS]
     scenes = data.scenes[rows]
     unhurried = replace(
@@ -54,8 +54,5 @@ def _terms(model: Model, data: Decisions) -> tuple[np.ndarray, np.ndarray, np.nd
     terms = np.column_stack(
         [np.ones(len(rows)), calm.option_points[:, SHOOT], calm_ratio, ratio - calm_ratio]
     )
-    return (
-        terms,
-        data.column("points")[rows].astype(float),
-        np.diff(data.column("possession")[rows], prepend=-1) != 0,
-    )
+    new_shot = np.diff(data.column("possession")[rows], prepend=-1) != 0
+    return terms, data.column("points")[rows].astype(float), new_shot

@@ -39,15 +39,11 @@ class Constraint:
         )
 
 
-def _spots(scenes: Scenes) -> np.ndarray:
-    return scenes.players[:, 0, :, 0] + 1j * scenes.players[:, 0, :, 1]
-
-
 def _placed(scenes: Scenes, slots: np.ndarray | int, spots: np.ndarray) -> Scenes:
     rows = np.arange(len(scenes))
-    shift = spots - _spots(scenes)[rows, slots]
+    shift = spots - scenes.spots[rows, slots]
     players = scenes.players.copy()
-    players[rows, :, slots] += np.column_stack([shift.real, shift.imag])[:, None]
+    players[rows, :, slots] += court.xy_of(shift)[:, None]
     return replace(scenes, players=players)
 
 
@@ -60,10 +56,10 @@ def closeout(scenes: Scenes, random: np.random.Generator) -> Constraint:
 def _closeout(
     scenes: Scenes, far: np.ndarray | float, near: np.ndarray | float, angle: np.ndarray | float
 ) -> Constraint:
-    spots, count = _spots(scenes), len(scenes)
+    spots, count = scenes.spots, len(scenes)
     handler = spots[np.arange(count), scenes.handler]
     defender = 5 + np.abs(spots[:, 5:] - handler[:, None]).argmin(axis=1)
-    to_rim = complex(*court.RIM) - handler
+    to_rim = court.RIM_SPOT - handler
     direction = np.exp(1j * (np.angle(to_rim) + angle))
     return Constraint(
         _placed(scenes, defender, handler + far * direction),
@@ -75,7 +71,7 @@ def _closeout(
 
 def into_lane(scenes: Scenes, random: np.random.Generator) -> Constraint:
     """A defender who is nearest to neither end of a pass steps into its lane."""
-    spots, count = _spots(scenes), len(scenes)
+    spots, count = scenes.spots, len(scenes)
     rows, column = np.arange(count), random.integers(1, 5, count)
     handler, receiver = spots[rows, scenes.handler], spots[rows, TEAMMATES[scenes.handler, column - 1]]
     lane = receiver - handler + 1e-6
@@ -91,9 +87,8 @@ def into_lane(scenes: Scenes, random: np.random.Generator) -> Constraint:
 
 def hard_closeout(scenes: Scenes) -> Constraint:
     """The nearest defender comes all the way at a man behind the arc."""
-    handler = scenes.players[np.arange(len(scenes)), 0, scenes.handler]
     constraint = _closeout(scenes, *_HARD_CLOSEOUT_FEET, 0.0)
-    return replace(constraint, applies=constraint.applies & (court.beyond_arc(handler) > 0))
+    return replace(constraint, applies=constraint.applies & (court.beyond_arc(scenes.handler_xy) > 0))
 
 
 def _around(
@@ -106,13 +101,13 @@ def _around(
 def alone_at_rim(scenes: Scenes, slots: np.ndarray, random: np.random.Generator) -> Scenes:
     """An attacker waits at the rim with nobody near him. Real play has too few such men to learn from."""
     rows = np.arange(len(scenes))
-    spot = _around(np.full(len(scenes), complex(*court.RIM)), (0.5, _AT_RIM_FEET), 1.8, random)
+    spot = _around(np.full(len(scenes), court.RIM_SPOT), (0.5, _AT_RIM_FEET), 1.8, random)
     alone = _placed(scenes, slots, spot)
     path = alone.players[rows, :, slots]
     slowed = random.random((len(scenes), 1, 1)) * _WAITING_PACE
     alone.players[rows, :, slots] = path[:, :1] + (path - path[:, :1]) * slowed
     for defender in range(5, 10):
-        his, away = _spots(alone)[:, defender], _around(spot, (_ALONE_FEET, 16), 1.5, random)
+        his, away = alone.spots[:, defender], _around(spot, (_ALONE_FEET, 16), 1.5, random)
         alone = _placed(alone, defender, np.where(np.abs(his - spot) < _ALONE_FEET, away, his))
     return alone
 
@@ -122,9 +117,9 @@ def double_team(scenes: Scenes, random: np.random.Generator) -> Constraint:
     rows, column = np.arange(len(scenes)), random.integers(1, 5, len(scenes))
     receiver = TEAMMATES[scenes.handler, column - 1]
     alone = doubled = alone_at_rim(scenes, receiver, random)
-    spots = _spots(alone)
+    spots = alone.spots
     for defender in 5 + np.abs(spots[:, 5:] - spots[rows, receiver, None]).argsort(axis=1).T[:2]:
         doubled = _placed(doubled, defender, _around(spots[rows, receiver], (1.5, 3.2), np.pi, random))
-    feet_out = np.abs(spots[rows, scenes.handler] - complex(*court.RIM))
+    feet_out = np.abs(spots[rows, scenes.handler] - court.RIM_SPOT)
     in_range = (feet_out > _ENTRY_PASS_FEET[0]) & (feet_out < _ENTRY_PASS_FEET[1])
     return Constraint(alone, doubled, column, in_range & ~(scenes.shot_clock < _TIME_TO_PASS_SECONDS))

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import auc, roc_curve
 
+from qball import court
 from qball.errors import ModelError
-from qball.game import HOLD, NOBODY, PASSES, SHOOT
+from qball.game import HOLD, PASSES, SHOOT
 from qball.models.factors import COURT, STAGES
 from qball.models.model import Model
 from qball.scores import Scores
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.metrics import by_games, calibration, value_scores, with_interval
 
 MODELS = ("frequencies", *STAGES, "motion")
 TASKS = {"overall": slice(0, 6), "actions": slice(0, HOLD), "passes": PASSES}
+OPTION_FLAGS = {"shoot": "shoots", "pass": "passes", "hold": "holds"}  # each kind's column in a `Dataset`
 _RELEASE_SECONDS = 0.25  # this close to a release the ball may already be leaving the hand
 _ERROR_CELLS = COURT.coarser()
 _ROC_POINTS = np.linspace(0, 1, 51) ** 2
@@ -37,13 +39,13 @@ def log_losses(task: str, probability: np.ndarray, taken: np.ndarray) -> np.ndar
     return losses
 
 
-def can_evaluate(data: Decisions) -> bool:
-    return len(data.where("regular", "half_court", "passes")) > 0
+def can_evaluate(data: Dataset) -> bool:
+    return len(data.where("on_beat", "half_court", "passes")) > 0
 
 
-def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
+def evaluate_model(model: Model, data: Dataset) -> dict[str, Any]:
     """Next-action figures are over half-court frames, as in the paper, unless their name says otherwise."""
-    half_court = data.where("regular", "half_court")
+    half_court = data.where("on_beat", "half_court")
     if not can_evaluate(data):
         raise ModelError("The games to evaluate on hold no half-court play.")
     scores = model.score(data.scenes)
@@ -60,11 +62,8 @@ def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
         measured = by_games(games[rows], lambda ours, theirs, base: (theirs - ours) / base, *terms)
         return {**with_interval("gain", measured), "frames": len(rows)}
 
-    fine, probability, action = (
-        data.column("fine")[half_court],
-        scores.probability[half_court],
-        taken[half_court],
-    )
+    fine, action = data.column("fine")[half_court], taken[half_court]
+    probability = scores.probability[half_court]
     _, to_each, receiver = given("passes", probability, action)
     leaving = (data.column("to_release")[half_court] < _RELEASE_SECONDS) & (action != HOLD)
     return {
@@ -79,7 +78,7 @@ def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
         "motion_gain": {
             "fine_tracking": gain("motion", half_court[fine]),
             "coarse_tracking": gain("motion", half_court[~fine]),
-            "transition": gain("motion", np.setdiff1d(data.where("regular"), half_court)),
+            "transition": gain("motion", np.setdiff1d(data.where("on_beat"), half_court)),
             "before_last_quarter_second": gain("motion", half_court[~leaving]),
         },
         "motion_loss_before_last_quarter_second": float(
@@ -99,16 +98,11 @@ def evaluate_model(model: Model, data: Decisions) -> dict[str, Any]:
     }
 
 
-def _values(scores: Scores, data: Decisions) -> dict[str, Any]:
-    games, points, taken = (
-        data.column("game"),
-        data.column("points").astype(float),
-        data.column("next_action"),
-    )
-    shots, frames = data.where("release", "attempt"), data.where("regular", "known")
-    of_taken = scores.option_points[np.arange(len(data)), taken]
-    kinds = {"shoot": data.column("shoots"), "pass": data.column("passes"), "hold": taken == HOLD}
-    rows = {kind: frames[chosen[frames]] for kind, chosen in kinds.items()}
+def _values(scores: Scores, data: Dataset) -> dict[str, Any]:
+    games, points = data.column("game"), data.column("points").astype(float)
+    shots, frames = data.where("shot_release", "attempt"), data.where("on_beat", "known")
+    of_taken = scores.option_points[np.arange(len(data)), data.column("next_action")]
+    rows = {kind: data.where("on_beat", "known", flag) for kind, flag in OPTION_FLAGS.items()}
     field_goals = data.column("field_goal_points").astype(float)
     earned = earned_points(data, scores.released_points)
     return {
@@ -119,10 +113,10 @@ def _values(scores: Scores, data: Decisions) -> dict[str, Any]:
     }
 
 
-def earned_points(data: Decisions, released_points: np.ndarray) -> np.ndarray:
+def earned_points(data: Dataset, released_points: np.ndarray) -> np.ndarray:
     """(n,) each row's result without the shooting luck: a tracked shot counts what it was worth."""
-    earned, releases = data.possessions["points"].to_numpy(float, copy=True), data.where("release")
-    releases = releases[data.column("outcome")[releases] != NOBODY]
+    earned = data.possessions["points"].to_numpy(float, copy=True)
+    releases = data.where("shot_release", "has_outcome")
     earned[data.column("possession")[releases]] = released_points[releases]
     return earned[data.column("possession")]
 
@@ -139,11 +133,10 @@ def _roc(task: str, probability: np.ndarray, taken: np.ndarray) -> dict[str, Any
 
 
 def _error_over_court(
-    data: Decisions, rows: np.ndarray, losses: dict[str, dict[str, np.ndarray]]
+    data: Dataset, rows: np.ndarray, losses: dict[str, dict[str, np.ndarray]]
 ) -> dict[str, Any]:
     """Frames and mean log loss by where the handler stood, as (x, y) grids. An empty cell holds 0."""
-    x, y = data.scenes.players[rows, 0, data.scenes.handler[rows]].T
-    cells = _ERROR_CELLS.nearest(x + 1j * y)[0]
+    cells = _ERROR_CELLS.nearest(court.spots_of(data.scenes.handler_xy[rows]))[0]
 
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(cells, np.nan_to_num(values), _ERROR_CELLS.size).reshape(_ERROR_CELLS.shape)

@@ -37,9 +37,8 @@ class _FullRank(nn.Module):
             if pair.first.grid is not None:
                 first, applies = pair.first.grid.coarser().nearest(first)
             cells = first * _CELLS.size + _CELLS.nearest(pair.spot(geometry))[0]
-            found = (
-                self.tables[name].flatten(1).index_select(1, torch.as_tensor(cells.ravel()).to(scores.device))
-            )
+            index = torch.as_tensor(cells.ravel()).to(scores.device)
+            found = self.tables[name].flatten(1).index_select(1, index)
             term = found.unflatten(1, cells.shape) * torch.as_tensor(applies).to(scores.device)
             scores[:, pair.options] += pair.sign * by_option(term.sum(dim=-1))
         return scores
@@ -66,15 +65,13 @@ def start_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.nda
     if not pairs:
         return
     full = _FullRank(pairs, len(fitting.networks.roster.player_ids)).to(fitting.networks.device)
-    taken = fitting.training.column("next_action")
 
     def loss(chosen: np.ndarray) -> Tensor:
         features = fitting.features(fitting.training.scenes[chosen], chosen)
         with torch.no_grad():
             scores = model(features)
-        return cross_entropy(full(features, scores), fitting.tensor(taken[chosen])) + full.penalty() / len(
-            rows
-        )
+        fit = cross_entropy(full(features, scores), fitting.column("next_action", chosen))
+        return fit + full.penalty() / len(rows)
 
     optimiser = torch.optim.Adam(full.parameters(), lr=0.12)
     title = f"Starting +{stage} at full rank"
@@ -104,7 +101,6 @@ def _factorise(table: np.ndarray, rank: int, seed: int) -> tuple[Tensor, Tensor]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it is only a start
         first = nmf.fit_transform(table + 1e-4).T
     spots = nmf.components_
-    balance = np.sqrt((np.linalg.norm(spots, axis=1) + 1e-6) / (np.linalg.norm(first, axis=1) + 1e-6))[
-        :, None
-    ]
+    first_norm, spots_norm = (np.linalg.norm(half, axis=1, keepdims=True) + 1e-6 for half in (first, spots))
+    balance = np.sqrt(spots_norm / first_norm)
     return torch.tensor(first * balance).float(), torch.tensor(spots / balance).float()

@@ -12,7 +12,7 @@ from qball.models.factors import COURT, PAIRS, STAGES, WEIGHTS, FactorModel
 from qball.models.grid import Grid
 from qball.models.roster import ATTRIBUTES
 from qball.training.factor_start import start_factors
-from qball.training.loop import Fitting, descend, mean_over
+from qball.training.loop import Fitting, descend
 
 BANDWIDTHS = (0.8, 1.2, 2.0)  # in knots of 1.5 ft; +S tries each, and later stages keep the best
 # Penalties on the summed log loss, so that they weigh less as the data grows.
@@ -31,7 +31,7 @@ _EPOCHS = {"baseline": 2, "S": 5, "SD": 6, "SDT": 6}
 
 def fit_factors(fitting: Fitting, seed: int) -> dict[str, Any]:
     """Fit `networks.stages` to half-court frames. Returns what was chosen on validation games."""
-    rows = fitting.training.where("regular", "half_court")
+    rows = fitting.training.where("on_beat", "half_court")
     stages, bandwidths, tried = fitting.networks.stages, BANDWIDTHS[:1], {}
     for before, stage in zip((None, *STAGES), STAGES, strict=False):
         model = stages[stage]
@@ -52,7 +52,6 @@ def fit_factors(fitting: Fitting, seed: int) -> dict[str, Any]:
 
 
 def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, bandwidth: float) -> float:
-    training, validation = fitting.training, fitting.validation
     prior = _PlayerPrior(fitting, rows)
     by_player = [table for name, table in model.first.items() if PAIRS[name].first.grid is None]
     tables: list[tuple[str, Tensor, Grid | None]] = [(name, t, COURT) for name, t in model.spots.items()]
@@ -60,20 +59,14 @@ def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, ban
     tables += [(name, table, WEIGHTS[name].side.grid) for name, table in model.weights.items()]
 
     def loss(chosen: np.ndarray) -> Tensor:
-        scores = model(fitting.features(training.scenes[chosen], chosen))
+        scores = model(fitting.features(fitting.training.scenes[chosen], chosen))
         penalty = sum(_PLAYER_PENALTY * (table - prior.of(table)).square().sum() for table in by_player)
         for name, table, grid in tables:
             penalty = penalty + _SIZE_PENALTY * table.square().sum()
             if grid is not None:
                 weight = _ROUGHNESS_PENALTY.get(name, _OTHER_ROUGHNESS_PENALTY)
                 penalty = penalty + weight * grid.roughness(table, bandwidth)
-        return cross_entropy(scores, fitting.tensor(training.column("next_action")[chosen])) + penalty / len(
-            rows
-        )
-
-    def held_out(chosen: np.ndarray) -> Tensor:
-        scores = model(fitting.networks.features(validation.scenes[chosen]))
-        return cross_entropy(scores, fitting.tensor(validation.column("next_action")[chosen]))
+        return cross_entropy(scores, fitting.column("next_action", chosen)) + penalty / len(rows)
 
     def project() -> None:
         for table in by_player:
@@ -81,18 +74,19 @@ def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, ban
         for table in (*model.first.values(), *model.spots.values()):
             table.clamp_(min=0)
 
+    title = (
+        "the baseline" if stage == "baseline" else f"+{stage}, smoothed over {bandwidth * COURT.step:g} ft"
+    )
     return descend(
         fitting,
-        "Fitting the baseline"
-        if stage == "baseline"
-        else f"Fitting +{stage}, smoothed over {bandwidth * COURT.step:g} ft",
+        f"Fitting {title}",
         model,
         torch.optim.Adam(model.parameters(), lr=0.2 if stage == "baseline" else 0.02),
         loss,
         rows,
         epochs=_EPOCHS[stage],
         batch=2048,
-        validation_loss=lambda: mean_over(validation.where("regular", "half_court"), held_out),
+        validation_loss=lambda: fitting.next_action_loss(model, "on_beat", "half_court"),
         after_step=project,
     )
 

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 
 from qball import court
-from qball.matchups import RIM, defenders_of, mirrored, spots_of, xy_of
+from qball.court import RIM_SPOT, spots_of, xy_of
+from qball.matchups import defenders_of, mirrored
 from qball.models.formations import Formation, nearest_roles
 from qball.scene import TEAMMATES, Scenes
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 
 COUNT = 4  # an explanation's time grows with it
 _ROUNDS = 15
@@ -15,9 +16,9 @@ _FRAMES = 10_000
 _RANGE_FEET = 27.0  # beside a handler who is still walking it up, every shot would look good
 
 
-def fit_formations(training: Decisions, seed: int = 0) -> list[Formation]:
+def fit_formations(training: Dataset, seed: int = 0) -> list[Formation]:
     """From half-court frames with the ball in shooting range; none, if there are too few of those."""
-    rows, scenes = training.where("regular", "half_court"), training.scenes
+    rows, scenes = training.where("on_beat", "half_court"), training.scenes
     rows = rows[court.rim_distance(scenes.players[rows, 0, scenes.handler[rows]]) < _RANGE_FEET]
     sample = np.random.default_rng(seed).permutation(rows)[:_FRAMES]
     return k_medians(scenes[sample], COUNT, seed) if len(sample) >= COUNT else []
@@ -58,8 +59,8 @@ def _median(spots: np.ndarray) -> np.ndarray:
             1j * np.angle(np.exp(1j * np.angle(steps)).sum(axis=0))
         )
 
-    from_rim = spots[:, :5] - RIM
+    from_rim = spots[:, :5] - RIM_SPOT
     attackers = typical(from_rim)
     gaps = typical((spots[:, 5:] - spots[:, :5]) * np.exp(-1j * np.angle(from_rim)))
-    ten = RIM + np.r_[attackers, attackers + gaps * np.exp(1j * np.angle(attackers))]
+    ten = RIM_SPOT + np.r_[attackers, attackers + gaps * np.exp(1j * np.angle(attackers))]
     return ten.real.clip(1, court.HALF_COURT) + 1j * ten.imag.clip(1, court.WIDTH - 1)

@@ -12,7 +12,7 @@ from qball.models.factors import STAGES
 from qball.scene import Scenes
 from qball.training.augmentation import masked, mirrored
 from qball.training.constraints import closeout, into_lane
-from qball.training.loop import Fitting, chunks, descend, mean_over
+from qball.training.loop import Fitting, chunks, descend
 
 _EPOCHS = 20
 _BATCH = 512
@@ -22,42 +22,25 @@ _CONSTRAINT_MARGIN = 0.1  # in log probability
 
 
 def fit_motion(fitting: Fitting) -> dict[str, Any]:
-    networks, training, validation, random = (
-        fitting.networks,
-        fitting.training,
-        fitting.validation,
-        fitting.random,
-    )
+    networks, training, random = fitting.networks, fitting.training, fitting.random
 
     def loss(rows: np.ndarray) -> Tensor:
         scenes = masked(training.scenes[rows], random)
         few = min(_CONSTRAINED_ROWS, len(rows))
         constraint = closeout(scenes[:few], random) + into_lane(scenes[-few:], random)
         constrained = np.concatenate([rows[:few], rows[-few:]])
-        every, origin = (
-            Scenes.join([scenes, constraint.before, constraint.after]),
-            np.concatenate([rows, constrained, constrained]),
-        )
+        every = Scenes.join([scenes, constraint.before, constraint.after])
+        origin = np.concatenate([rows, constrained, constrained])
         with torch.no_grad():
             factor_scores = networks.next_action(fitting.features(every, origin), STAGES[-1])
         # Left and right are the factors' business, so the network may learn from both hands of each scene.
         flipped = random.random(len(rows) + len(constrained)) < 0.5
         features = fitting.features(mirrored(every, np.concatenate([flipped, flipped[len(rows) :]])), origin)
-        scores, before, after = networks.motion(features, factor_scores).split(
-            [len(rows), *[len(constrained)] * 2]
-        )
-        rise = (after.log_softmax(dim=1) - before.log_softmax(dim=1)).gather(
-            1, fitting.tensor(constraint.column)[:, None]
-        )
+        scores, paired = networks.motion(features, factor_scores).tensor_split([len(rows)])
+        before, after = paired.log_softmax(dim=1).chunk(2)
+        rise = (after - before).gather(1, fitting.tensor(constraint.column)[:, None])
         wrong_way = (relu(rise[:, 0] + _CONSTRAINT_MARGIN) * fitting.tensor(constraint.applies)).mean()
-        return (
-            cross_entropy(scores, fitting.tensor(training.column("next_action")[rows]))
-            + _CONSTRAINT_WEIGHT * wrong_way
-        )
-
-    def held_out(rows: np.ndarray) -> Tensor:
-        scores = networks.next_action(networks.features(validation.scenes[rows]))
-        return cross_entropy(scores, fitting.tensor(validation.column("next_action")[rows]))
+        return cross_entropy(scores, fitting.column("next_action", rows)) + _CONSTRAINT_WEIGHT * wrong_way
 
     validation_loss = descend(
         fitting,
@@ -65,10 +48,10 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
         networks.motion,
         torch.optim.AdamW(networks.motion.parameters(), lr=6e-3, weight_decay=0.2),
         loss,
-        training.where("regular"),
+        training.where("on_beat"),
         epochs=_EPOCHS,
         batch=_BATCH,
-        validation_loss=lambda: mean_over(validation.where("regular"), held_out),
+        validation_loss=lambda: fitting.next_action_loss(networks.next_action, "on_beat"),
     )
     return {"motion_validation_loss": validation_loss, "motion_temperature": _set_temperature(fitting)}
 
@@ -77,7 +60,7 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
 def _set_temperature(fitting: Fitting) -> float:
     """A network is surer of itself than unseen games bear out. One divisor of its scores puts that right."""
     networks, validation = fitting.networks, fitting.validation
-    rows = validation.where("regular")
+    rows = validation.where("on_beat")
     scores = torch.cat([networks.next_action(networks.features(validation.scenes[c])) for c in chunks(rows)])
     taken = fitting.tensor(validation.column("next_action")[rows])
     best = minimize_scalar(lambda t: float(cross_entropy(scores / t, taken)), bounds=(0.8, 3.0)).x

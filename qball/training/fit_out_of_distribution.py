@@ -15,7 +15,7 @@ _RARE_SCENE = 0.002
 @torch.no_grad()
 def fit_out_of_distribution(fitting: Fitting, seed: int) -> None:
     density_model = fitting.networks.density_model
-    rows = fitting.random.choice(fitting.training.where("regular"), _SAMPLE)
+    rows = fitting.random.choice(fitting.training.where("on_beat"), _SAMPLE)
     features = fitting.networks.features(fitting.training.scenes[rows])
     placed = position_features(features).double().cpu().numpy()
     for role, slots in enumerate(ROLES):

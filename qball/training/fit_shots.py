@@ -12,7 +12,7 @@ from qball.models.features import Features
 from qball.scene import Scenes
 from qball.training.augmentation import masked
 from qball.training.constraints import alone_at_rim, hard_closeout
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.loop import Fitting, descend, mean_over
 
 _EPOCHS = 12
@@ -30,7 +30,7 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
     rows, now = _examples(training)
     held_rows, held_now = _examples(validation)
 
-    def surprise(features: Features, data: Decisions, chosen: np.ndarray, released: np.ndarray) -> Tensor:
+    def surprise(features: Features, data: Dataset, chosen: np.ndarray, released: np.ndarray) -> Tensor:
         """(critics, rows) negative log likelihood. A fouled miss has no type, and counts under all four."""
         shots = model(features, [0], released[:, None])
         shot_type, value = data.column("shot_type")[chosen], data.column("shot_value")[chosen]
@@ -48,17 +48,15 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
     def loss(examples: np.ndarray) -> Tensor:
         chosen = rows[examples]
         scenes = masked(training.scenes[chosen], fitting.random)
-        weights = drawn[:, fitting.tensor(training.column("game")[chosen])]
+        weights = drawn[:, fitting.column("game", chosen)]
         fit = (weights * surprise(fitting.features(scenes, chosen), training, chosen, now[examples])).mean()
-        return fit + _CONSTRAINT_WEIGHT * _constraint_loss(
-            fitting, scenes[:_CONSTRAINED_ROWS], chosen[:_CONSTRAINED_ROWS]
-        )
+        few = slice(_CONSTRAINED_ROWS)
+        return fit + _CONSTRAINT_WEIGHT * _constraint_loss(fitting, scenes[few], chosen[few])
 
     def held_out(examples: np.ndarray) -> Tensor:
         chosen = held_rows[examples]
-        return surprise(
-            networks.features(validation.scenes[chosen]), validation, chosen, held_now[examples]
-        ).mean()
+        features = networks.features(validation.scenes[chosen])
+        return surprise(features, validation, chosen, held_now[examples]).mean()
 
     decayed = [model.hidden.weight, model.output.weight, model.linear.weight, model.contest.weight]
     free = [parameter for parameter in model.parameters() if all(parameter is not other for other in decayed)]
@@ -84,19 +82,18 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
 def _constraint_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tensor:
     """Points by which a hard closeout on a three costs too little, and an open layup pays too little."""
     constraint = hard_closeout(scenes)
-    every = Scenes.join(
-        [constraint.before, constraint.after, alone_at_rim(scenes, scenes.handler, fitting.random)]
-    )
+    open_layups = alone_at_rim(scenes, scenes.handler, fitting.random)
+    every = Scenes.join([constraint.before, constraint.after, open_layups])
     shots = fitting.networks.shot_model(fitting.features(every, np.tile(rows, 3)), [0, 0], [False, True])
     free, closed, alone = shots.points.chunk(3, dim=1)
     too_little = relu(_CLOSEOUT_COST - free + closed) * fitting.tensor(constraint.applies[:, None])
     return (too_little + relu(_OPEN_AT_RIM_POINTS - alone)).mean()
 
 
-def _examples(data: Decisions) -> tuple[np.ndarray, np.ndarray]:
+def _examples(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Rows that lead to a shot with a known result, and whether each stands for a release now."""
-    known = data.column("outcome") != NOBODY
     releases, before = (
-        rows[known[rows]] for rows in (data.where("release"), data.where("regular", "shoots"))
+        data.where("shot_release", "has_outcome"),
+        data.where("on_beat", "shoots", "has_outcome"),
     )
     return np.concatenate([releases, before]), np.repeat([True, False], [len(releases), len(before)])

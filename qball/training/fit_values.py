@@ -17,9 +17,9 @@ from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
 from qball.training.augmentation import masked
 from qball.training.constraints import double_team, into_lane
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.loop import MOST_ROWS, Fitting, annealed, chunks, decay_groups, mean_over
-from qball.training.replay import Episodes, ReplayBuffer
+from qball.training.replay_buffer import Episodes, ReplayBuffer
 
 _CONSTRAINED_ROWS = 24
 _CONSTRAINT_MARGINS = np.array([0.01, 0.3], np.float32)  # points: for the lane, and for the double team
@@ -78,21 +78,22 @@ def _follow(target: nn.Module, network: nn.Module, rate: float) -> None:
 class _Learner:
     def __init__(self, fitting: Fitting) -> None:
         self.fitting, self.networks, self.recipe = fitting, fitting.networks, fitting.networks.recipe
-        self.target_critic = copy.deepcopy(self.networks.critic).to(
-            self.networks.device
-        )  # repacks the LSTM on a GPU
+        # `to` packs a copied LSTM's weights together again on a GPU.
+        self.target_critic = copy.deepcopy(self.networks.critic).to(self.networks.device)
         self.target_actor = copy.deepcopy(self.networks.actor).to(self.networks.device)
         self.episodes = Episodes(fitting.training, self.recipe, self._rewards(fitting.training))
         self.held_out = Episodes(fitting.validation, self.recipe, self._rewards(fitting.validation))
         self.drawn = fitting.resampled_games()
 
-    def _outlook(self, data: Decisions, rows: np.ndarray, scenes: Scenes | None = None) -> Outlook:
+    def _outlook(self, data: Dataset, rows: np.ndarray, scenes: Scenes | None = None) -> Outlook:
         scenes = data.scenes[rows] if scenes is None else scenes
-        return self.networks.outlook(
-            self.fitting.features(scenes, rows)
-            if data is self.fitting.training
-            else self.networks.features(scenes)
-        )
+        if data is self.fitting.training:
+            return self.networks.outlook(self.fitting.features(scenes, rows))
+        return self.networks.outlook(self.networks.features(scenes))
+
+    def _training_scenes(self, rows: np.ndarray) -> Scenes:
+        scenes = self.fitting.training.scenes[rows]
+        return masked(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
 
     @torch.no_grad()
     def fit_ball_flight(self) -> None:
@@ -108,19 +109,16 @@ class _Learner:
             products += torch.einsum("ba,baxt,bx->at", taken, terms, tensor(training.movement[rows, 10:]))
         flight.copy_(torch.linalg.solve(squares, products))
 
-    def _rewards(self, data: Decisions) -> np.ndarray:
+    def _rewards(self, data: Dataset) -> np.ndarray:
         """(possessions, 3). With a shot model, a shot pays what it was worth, which is far less noisy."""
         q_ball = q_ball_rewards(data.possessions, self.networks.roster.free_throw_rate)
         rewards = np.column_stack([data.possessions["points"].to_numpy(float), q_ball, q_ball])
-        releases = data.where("release")
-        for rows in (
-            chunks(releases[data.column("outcome")[releases] != NOBODY]) if self.recipe.shot_model else ()
-        ):
+        for rows in chunks(data.where("shot_release", "has_outcome")) if self.recipe.shot_model else ():
             worth = self._outlook(data, rows).released_points
             rewards[data.column("possession")[rows]] = worth.cpu().numpy()[:, None]
         return rewards
 
-    def _taken(self, data: Decisions, rows: np.ndarray, outlook: Outlook) -> Action:
+    def _taken(self, data: Dataset, rows: np.ndarray, outlook: Outlook) -> Action:
         """What was really done. A shot's type counts only where the critic is meant to see it."""
         option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
         types = outlook.shots.handler_types
@@ -145,16 +143,14 @@ class _Learner:
         return tensor(step.reward) + tensor(step.discount) * self.target_critic(outlook).of(action)
 
     def critic_loss(self, rows: np.ndarray) -> Tensor:
-        training, random = self.fitting.training, self.fitting.random
-        scenes = training.scenes[rows]
-        scenes = masked(scenes, random) if self.recipe.relative_inputs else scenes
+        training, scenes = self.fitting.training, self._training_scenes(rows)
         outlook = self._outlook(training, rows, scenes)
         values, taken = self.networks.critic(outlook), self._taken(training, rows, outlook)
         targets = self._targets(rows)
         if not isinstance(values, BuiltValues):
             return (values.of(taken) - targets).square().mean()
 
-        weights = self.drawn[:, self.fitting.tensor(training.column("game")[rows])]
+        weights = self.drawn[:, self.fitting.column("game", rows)]
         average = (values.actions * taken.discrete[..., None]).sum(dim=2)
         moved = average.detach() + values.gain(taken)[:, None]
         return (
@@ -179,36 +175,26 @@ class _Learner:
 
     def _constraint_loss(self, scenes: Scenes, rows: np.ndarray) -> Tensor:
         """How far a pass falls short of losing value to a defender in its lane, or to two on its receiver."""
-        random, tensor, rows = self.fitting.random, self.fitting.tensor, rows[:_CONSTRAINED_ROWS]
-        constraint = into_lane(scenes[:_CONSTRAINED_ROWS], random) + double_team(
-            scenes[:_CONSTRAINED_ROWS], random
-        )
-        outlook = self._outlook(
-            self.fitting.training, np.tile(rows, 4), Scenes.join([constraint.before, constraint.after])
-        )
+        fitting, scenes, rows = self.fitting, scenes[:_CONSTRAINED_ROWS], rows[:_CONSTRAINED_ROWS]
+        pairs = into_lane(scenes, fitting.random) + double_team(scenes, fitting.random)
+        outlook = self._outlook(fitting.training, np.tile(rows, 4), Scenes.join([pairs.before, pairs.after]))
         before, after = self.networks.critic(outlook).actions[..., 0].chunk(2, dim=1)
-        rise = (after - before)[
-            :, torch.arange(2 * len(rows)), tensor(constraint.column + len(SHOT_TYPES) - 1)
-        ]
-        return (
-            relu(rise + tensor(np.repeat(_CONSTRAINT_MARGINS, len(rows)))) * tensor(constraint.applies)
-        ).mean()
+        rise = (after - before)[:, torch.arange(2 * len(rows)), pairs.column + len(SHOT_TYPES) - 1]
+        margins = fitting.tensor(np.repeat(_CONSTRAINT_MARGINS, len(rows)))
+        return (relu(rise + margins) * fitting.tensor(pairs.applies)).mean()
 
     def actor_loss(self, rows: np.ndarray) -> Tensor:
         """Less the critic's value of the actor's action, plus the price of straying from real play."""
         training = self.fitting.training
-        scenes = training.scenes[rows]
-        scenes = masked(scenes, self.fitting.random) if self.recipe.relative_inputs else scenes
-        outlook = self._outlook(training, rows, scenes)
+        outlook = self._outlook(training, rows, self._training_scenes(rows))
         action = self.networks.actor(outlook)
         values = self.networks.critic(outlook).of(action)
         if not self.recipe.imitation:
             return -values[..., 1].mean()
         usual = outlook.usual_actions
         divergence = (action.discrete * ((action.discrete + 1e-9) / (usual + 1e-9)).log()).sum(dim=1)
-        distance = (
-            (action.movement - self.fitting.tensor(training.movement[rows]))[:, :10].square().sum(dim=1)
-        )
+        moved = self.fitting.tensor(training.movement[rows])
+        distance = (action.movement - moved)[:, :10].square().sum(dim=1)
         penalty = self.recipe.embedding_penalty * self.networks.actor.encoder.embedding_size()
         return -values[..., 0].mean() + self.recipe.imitation * (divergence + distance).mean() + penalty
 
@@ -220,8 +206,7 @@ class _Learner:
             outlook = self._outlook(validation, rows)
             taken = self._taken(validation, rows, outlook).discrete
             points = (self.networks.critic(outlook).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
-            return (
-                (points - self.fitting.tensor(self.held_out.after(rows, np.inf).reward[:, 0])).square().mean()
-            )
+            reward = self.fitting.tensor(self.held_out.after(rows, np.inf).reward[:, 0])
+            return (points - reward).square().mean()
 
         return mean_over(self.held_out.rows, error)

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
 
 from qball.library.outcomes import Progress
 from qball.models.features import Features
 from qball.models.layers import CRITICS
 from qball.models.networks import Networks
 from qball.scene import Scenes
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 from qball.training.traits import fold_of_game
 
 MOST_ROWS = 400_000  # an epoch samples this many from a larger library, so that a season trains in like time
@@ -27,14 +28,28 @@ _CHUNK = 2048
 @dataclass(frozen=True)
 class Fitting:
     networks: Networks
-    training: Decisions
-    validation: Decisions
+    training: Dataset
+    validation: Dataset
     random: np.random.Generator
     progress: Progress
 
     def features(self, scenes: Scenes, rows: np.ndarray) -> Features:
         """Of these training rows' scenes, with players' rates that leave each row's own game out."""
         return self.networks.features(scenes, fold_of_game(self.training.column("game")[rows]))
+
+    def column(self, name: str, rows: np.ndarray) -> Tensor:
+        """A column of these training rows."""
+        return self.tensor(self.training.column(name)[rows])
+
+    def next_action_loss(self, scores: Callable[[Features], Tensor], *flags: str) -> float:
+        """The log loss of `scores` over the validation rows that have these flags."""
+        scenes, taken = self.validation.scenes, self.validation.column("next_action")
+        return mean_over(
+            self.validation.where(*flags),
+            lambda rows: cross_entropy(
+                scores(self.networks.features(scenes[rows])), self.tensor(taken[rows])
+            ),
+        )
 
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, device=self.networks.device)

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from qball.errors import ModelError
-from qball.game import HOLD, PASSES, Game, Plays
+from qball.game import PASSES, Game, Plays
 from qball.league import known_players
 from qball.library.outcomes import Progress
 from qball.library.store import Library
@@ -18,8 +18,8 @@ from qball.models.model import Model
 from qball.models.networks import Networks
 from qball.models.recipe import RECIPES
 from qball.training.allowance import estimate_allowance
-from qball.training.decisions import Decisions, collect
-from qball.training.evaluation import can_evaluate, evaluate_model
+from qball.training.dataset import Dataset, collect
+from qball.training.evaluation import OPTION_FLAGS, can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
 from qball.training.fit_formations import fit_formations
 from qball.training.fit_motion import fit_motion
@@ -34,7 +34,7 @@ from qball.training.zone_counts import count_zones
 _PERCENTILE_SAMPLE = 60_000
 
 
-def read_decisions(library: Library, game_ids: Sequence[str], progress: Progress, title: str) -> Decisions:
+def read_dataset(library: Library, game_ids: Sequence[str], progress: Progress, title: str) -> Dataset:
     def games() -> Iterator[tuple[Game, Plays]]:
         for done, game_id in enumerate(game_ids, 1):
             yield library.load(game_id, keyed=True)
@@ -49,15 +49,17 @@ def train_model(
 ) -> Model:
     """Fit every part to the training games, and evaluate on the test games, if they hold enough play."""
 
-    def read(role: Role) -> Decisions:
-        return read_decisions(
+    def read(role: Role) -> Dataset:
+        return read_dataset(
             library, [g for g in roles if roles[g] == role], progress, f"Reading games: {role}"
         )
 
     training, validation = read("train"), read("validation")
     test = read("test") if "test" in roles.values() else None
     for role, data in (("training", training), ("validation", validation)):
-        if not (len(data.where("regular", "half_court", "known")) and len(data.where("release", "attempt"))):
+        if not (
+            len(data.where("on_beat", "half_court", "known")) and len(data.where("shot_release", "attempt"))
+        ):
             raise ModelError(
                 f"The {role} games hold no half-court play that ends in a shot. Import more games."
             )
@@ -77,9 +79,9 @@ def train_model(
 
     card = Card(FORMAT, encode_weights(networks)[1], recipe, seed, roles, players, zone_counts=zone_counts)
     card.training = {
-        "frames": len(training.where("regular")),
+        "frames": len(training.where("on_beat")),
         "possessions": len(training.possessions),
-        "shots": len(training.where("release")),
+        "shots": len(training.where("shot_release")),
         "frequencies": _frequencies(training),
         **chosen,
     }
@@ -94,24 +96,18 @@ def train_model(
     return model
 
 
-def _frequencies(training: Decisions) -> list[float]:
+def _frequencies(training: Dataset) -> list[float]:
     """How often each option is taken in half-court play. Teammates have no order, so they share equally."""
-    counts = (
-        np.bincount(training.column("next_action")[training.where("regular", "half_court")], minlength=6)
-        + 1.0
-    )
+    taken = training.column("next_action")[training.where("on_beat", "half_court")]
+    counts = np.bincount(taken, minlength=6) + 1.0
     counts[PASSES] = counts[PASSES].mean()
     return (counts / counts.sum()).tolist()
 
 
-def _percentiles(model: Model, training: Decisions, random: np.random.Generator) -> dict[str, list[float]]:
-    rows = random.permutation(training.where("regular"))[:_PERCENTILE_SAMPLE]
+def _percentiles(model: Model, training: Dataset, random: np.random.Generator) -> dict[str, list[float]]:
+    rows = random.permutation(training.where("on_beat"))[:_PERCENTILE_SAMPLE]
     scores, taken = model.score(training.scenes[rows]), training.column("next_action")[rows]
-    kinds = {
-        "shoot": training.column("shoots")[rows],
-        "pass": training.column("passes")[rows],
-        "hold": taken == HOLD,
-    }
+    kinds = {kind: training.column(flag)[rows] for kind, flag in OPTION_FLAGS.items()}
     samples = {}
     for measure, values in (("expected_points", scores.option_points), ("q_ball", scores.q_ball)):
         samples[f"scene.{measure}"] = (scores.probability * values).sum(axis=1)

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from qball.game import Player
 from qball.models.card import PlayerRecord
 from qball.models.roster import RATES, Roster, rows_of
-from qball.scene import BEAT_SECONDS, TEAMMATES
-from qball.training.decisions import Decisions
+from qball.scene import BEAT_SECONDS
+from qball.training.dataset import Dataset
 
 FOLDS = 10
 _TYPICAL_INCHES = {"G": 75.5, "F": 80.0, "C": 83.5}  # for a player whose height is not listed
@@ -40,7 +40,7 @@ def fold_of_game(games: np.ndarray) -> np.ndarray:
 
 
 def build_roster(
-    players: Mapping[int, Player], training: Decisions, play_by_plays: Sequence[pd.DataFrame]
+    players: Mapping[int, Player], training: Dataset, play_by_plays: Sequence[pd.DataFrame]
 ) -> tuple[Roster, list[PlayerRecord]]:
     """`play_by_plays` are those of `training.game_ids`, whole, even where only a quarter was tracked."""
     ids = np.union1d([0, *players], training.scenes.player_ids).astype(np.int64)
@@ -89,7 +89,7 @@ def _attributes(player: Player) -> list[float]:
 
 
 def _counts(
-    ids: np.ndarray, training: Decisions, play_by_plays: Sequence[pd.DataFrame]
+    ids: np.ndarray, training: Dataset, play_by_plays: Sequence[pd.DataFrame]
 ) -> dict[str, np.ndarray]:
     """name -> (FOLDS, players) events in each fold's games."""
 
@@ -128,10 +128,9 @@ def _counts(
     counts["chances"] = counts["attempts"] + counts["trips"]
     counts["uses"] = counts["chances"] + counts["turnovers"] + counts["assists"]
 
-    scenes, games, regular = training.scenes, training.column("game"), training.column("regular")
+    scenes, games, regular = training.scenes, training.column("game"), training.column("on_beat")
     rows, passes = np.arange(len(scenes)), training.column("passes") & regular
-    handlers = scenes.player_ids[rows, scenes.handler]
-    teammates = scenes.player_ids[rows[:, None], TEAMMATES[scenes.handler]]
+    handlers, teammates = scenes.attacker_ids[:, 0], scenes.attacker_ids[:, 1:]
     receivers = teammates[rows, (training.column("next_action") - 1).clip(0, 3)]
     return counts | {
         "offense_frames": count(games, scenes.player_ids[:, :5], regular),
@@ -140,7 +139,7 @@ def _counts(
         "pass_frames": count(games, handlers, passes),
         "target_frames": count(games, teammates, passes),
         "receive_frames": count(games, receivers, passes),
-        "tracked_shots": count(games, handlers, training.column("release")),
+        "tracked_shots": count(games, handlers, training.column("shot_release")),
         "catches": count(games, receivers, passes & (training.column("to_release") <= BEAT_SECONDS)),
     }
 

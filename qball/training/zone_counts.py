@@ -9,12 +9,10 @@ from qball import court
 from qball.game import SHOT_TYPES, Game, Plays
 from qball.models.roster import rows_of
 from qball.models.zones import HELD_EDGES, CountTable, ZoneCounts, zone_centres, zone_of
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 
 
-def count_zones(
-    player_ids: np.ndarray, training: Decisions, games: Iterable[tuple[Game, Plays]]
-) -> ZoneCounts:
+def count_zones(player_ids: np.ndarray, training: Dataset, games: Iterable[tuple[Game, Plays]]) -> ZoneCounts:
     """`games` are those of `training`, which lacks lobs and tips: no frame shows their ball in hand."""
 
     def by_player(ids: np.ndarray | pd.Series, zones: np.ndarray | pd.Series) -> CountTable:
@@ -27,7 +25,7 @@ def count_zones(
     shots, catches = map(pd.concat, zip(*events, strict=True))
     makes = shots[shots["made"]]
 
-    rows, scenes = training.where("regular", "half_court"), training.scenes
+    rows, scenes = training.where("on_beat", "half_court"), training.scenes
     ids, has_ball = scenes.player_ids[rows, :5], scenes.handler[rows, None] == np.arange(5)
     zones = np.column_stack([zone_of(scenes.players[rows, 0, slot]) for slot in range(5)])
     held = np.digitize(scenes.held_seconds[rows], HELD_EDGES[1:])

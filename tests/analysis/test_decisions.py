@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import qball
 from qball.analysis.decisions import words
-from qball.analysis.decisions.choices import DECISION_SECONDS, find_choices
 from qball.analysis.replay import clip_of
 from qball.demo import playbook, scripted_game
 from qball.game import HOLD, NOBODY, SHOOT
 from qball.library.store import Library
+from qball.plays.choices import DECISION_SECONDS, find_choices
 from qball.plays.label import label_game
 from tests.analysis.scores import made_up_scores
 from tests.files import sample_game

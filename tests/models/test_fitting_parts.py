@@ -12,9 +12,9 @@ from qball.models.grid import Grid
 from qball.models.recipe import DISCOUNTS, RECIPES
 from qball.models.roster import TRAITS
 from qball.training.augmentation import masked
-from qball.training.decisions import collect
+from qball.training.dataset import collect
 from qball.training.metrics import calibration, skill_over, value_scores
-from qball.training.replay import Episodes, ReplayBuffer
+from qball.training.replay_buffer import Episodes, ReplayBuffer
 from qball.training.split import split_games
 from qball.training.traits import build_roster, fold_of_game
 
@@ -63,7 +63,7 @@ def test_roughness_is_the_papers_sum_over_pairs_of_cells():
 
 
 def test_a_shot_is_terminal_and_worth_exactly_its_reward(data):
-    rows = data.where("regular", "shoots")
+    rows = data.where("on_beat", "shoots")
     step = episodes(data).after(rows, 0.0)
     assert not step.discount.any()
     np.testing.assert_array_equal(
@@ -86,7 +86,7 @@ def test_a_target_never_leaves_its_episode_and_pays_only_at_the_end(data, lookah
 
 
 def test_a_pass_bootstraps_from_its_receiver(data):
-    rows = data.where("regular", "passes", "completed")
+    rows = data.where("on_beat", "passes", "completed")
     step = episodes(data).after(rows, 0.0)
     assert (step.discount[:, 0] > 0).mean() > 0.9
     assert (data.scenes.handler[step.next_rows] != data.scenes.handler[rows])[step.discount[:, 0] > 0].all()
@@ -94,7 +94,7 @@ def test_a_pass_bootstraps_from_its_receiver(data):
 
 def test_only_the_paper_drops_short_episodes(data):
     short = replace(data, possessions=data.possessions.assign(duration=3.9))
-    assert len(episodes(short).rows) == len(data.where("regular"))
+    assert len(episodes(short).rows) == len(data.where("on_beat"))
     assert not len(episodes(short, "paper").rows)
 
 

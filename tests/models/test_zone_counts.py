@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from qball import court
 from qball.game import SHOT_TYPES
 from qball.models.zones import CountTable, zone_centres, zone_of
-from qball.training.decisions import collect
+from qball.training.dataset import collect
 from qball.training.zone_counts import count_zones
 
 

@@ -15,8 +15,9 @@ from qball.analysis.cases import presets
 from qball.analysis.edits import moved, swapped, with_clocks
 from qball.analysis.explanations import BALL, GAME_CLOCK, PARTS, SHOT_CLOCK, Coalitions, explain_scene
 from qball.analysis.options import MEASURES, SCENE, values_of
+from qball.court import spots_of, xy_of
 from qball.errors import InputError
-from qball.matchups import mirrored, spots_of, xy_of
+from qball.matchups import mirrored
 from qball.scene import Scenes
 from qball.scores import option_names
 from qball.training.fit_formations import k_medians

@@ -10,9 +10,10 @@ from qball import court
 from qball.analysis.edits import moved, spots_in, steered
 from qball.analysis.options import MEASURES, appraise
 from qball.analysis.placement import LEAST_GAIN, placements, reach, relocated, roughness
+from qball.court import RIM_SPOT, xy_of
 from qball.demo import demo_game
 from qball.errors import InputError
-from qball.matchups import RIM, defenders_of, following, xy_of
+from qball.matchups import defenders_of, following
 from qball.plays.label import label_game
 from qball.plays.scenes import scenes_at
 from qball.readers import read_game
@@ -65,7 +66,7 @@ def check_advice(model, game, count):
         assert abs(court.beyond_arc(np.array([x, y]))) >= 1
         assert (xy_of(after[movers]) >= 1).all() and (xy_of(after[movers]) <= (93, 49)).all()
         assert all(abs(after[a] - after[b]) >= 2 for a, b in combinations(range(10), 2) if {a, b} & {*movers})
-        assert slot >= 5 or abs(after[slot] - RIM) <= max(30, abs(before[slot] - RIM)) + 0.01
+        assert slot >= 5 or abs(after[slot] - RIM_SPOT) <= max(30, abs(before[slot] - RIM_SPOT)) + 0.01
 
         now, then = appraise(model, scene).whole, appraise(model, there).whole
         gain = (then.points - now.points) * (1 if slot < 5 else -1)
@@ -129,7 +130,7 @@ def test_an_attackers_man_follows_him_and_nobody_follows_a_defender(closeout):
     after = spots_in(relocated(closeout, 1, 31, 30))
     assert np.flatnonzero(after != before).tolist() == [1, 6]
     assert abs(after[6] - after[1]) == pytest.approx(abs(before[6] - before[1]), abs=0.01)
-    assert abs(after[6] - RIM) < abs(after[1] - RIM)
+    assert abs(after[6] - RIM_SPOT) < abs(after[1] - RIM_SPOT)
     assert np.flatnonzero(spots_in(relocated(closeout, 6, 15, 30)) != before).tolist() == [6]
 
 

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 from qball import court
-from qball.analysis.decisions.choices import Choices
 from qball.game import HOLD, NOBODY, SHOOT
+from qball.plays.choices import Choices
 from qball.scene import TEAMMATES, Scenes
 from qball.scores import Scores
 
@@ -83,7 +83,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
     verdict = np.select([costly, best], ["costly", "best"], "too_close")
 
     slots = np.column_stack([scene.handler, TEAMMATES[scene.handler], scene.handler])
-    receiver_ids = np.pad(scene.player_ids[each[:, None], slots[:, 1:HOLD]], ((0, 0), (1, 1)))
+    receiver_ids = np.pad(scene.attacker_ids[:, 1:], ((0, 0), (1, 1)))
     after = scenes[np.where(caught, catch, release)]
     open_feet, spot = _space(after, np.where(caught, after.handler, slots[each, option]))
     rival_open_feet, rival_spot = _space(scene, slots[each, rival])
@@ -131,9 +131,8 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
 
 def is_open(open_feet: Any, spot: Any) -> Any:
     """For one decision's values, or for columns of them. A man far from the rim is always left alone."""
-    return ((open_feet >= _OPEN_FEET) & (spot != "far")) | (
-        (open_feet >= _OPEN_AT_RIM_FEET) & ((spot == "rim") | (spot == CUTTING))
-    )
+    near_rim = (spot == "rim") | (spot == CUTTING)
+    return ((open_feet >= _OPEN_FEET) & (spot != "far")) | ((open_feet >= _OPEN_AT_RIM_FEET) & near_rim)
 
 
 def drove(drive_feet: Any) -> Any:
@@ -156,11 +155,6 @@ def _space(scenes: Scenes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     xy = scenes.players[np.arange(len(slots)), 0, slots]
     from_rim, three = court.rim_distance(xy), court.beyond_arc(xy) > 0
     paint = (xy[:, 0] < court.FREE_THROW_X) & (np.abs(xy[:, 1] - court.RIM[1]) < court.LANE_HALF_WIDTH)
-    within = [
-        from_rim < _RIM_FEET,
-        from_rim > _FAR_FEET,
-        three & (xy[:, 0] < court.CORNER_END_X),
-        three,
-        paint,
-    ]
+    corner = three & (xy[:, 0] < court.CORNER_END_X)
+    within = [from_rim < _RIM_FEET, from_rim > _FAR_FEET, corner, three, paint]
     return _gaps(scenes, slots).min(axis=1).astype(float), np.select(within, SPOTS[:-1], SPOTS[-1])

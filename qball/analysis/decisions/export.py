@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from qball.analysis.decisions import judge
-from qball.analysis.decisions.choices import find_choices
 from qball.analysis.wording import full_name
 from qball.game import Game, Plays
+from qball.plays.choices import find_choices
 from qball.plays.scenes import scenes_at
 
 if TYPE_CHECKING:

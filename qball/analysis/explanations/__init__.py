@@ -27,8 +27,9 @@ import numpy as np
 from qball.analysis.edits import SLOT_NAMES, placed
 from qball.analysis.explanations.shooters import Shooters, shooters_in
 from qball.analysis.options import MEASURES, SCENE, Measure, column_of, values_of
-from qball.analysis.stepping import in_steps
-from qball.matchups import defenders_of, following, spots_of
+from qball.analysis.stepping import score_in_steps
+from qball.court import spots_of
+from qball.matchups import defenders_of, following
 from qball.models.formations import Formation
 from qball.scene import Scene, Scenes
 
@@ -150,9 +151,9 @@ class Coalitions:
         """(n, 13) -> (n, MEASURES * 7)."""
         formations = self.formations
         scenes = Scenes.join([self.scenes(present > 0, formation) for formation in formations])
-        scores = map(self.score, in_steps(scenes, self.pause))
-        steps = [np.hstack([values_of(step, measure) for measure in MEASURES]) for step in scores]
-        each = np.vstack(steps).reshape(len(formations), len(present), -1)
+        scores = score_in_steps(self.score, scenes, self.pause)
+        each = np.hstack([values_of(scores, measure) for measure in MEASURES])
+        each = each.reshape(len(formations), len(present), -1)
         return np.average(each, axis=0, weights=[formation.share for formation in formations])
 
     def alone(self) -> np.ndarray:
@@ -192,7 +193,7 @@ class Coalitions:
 def explain_scene(
     model: Model, scene: Scene, pause: Callable[[], None] = lambda: None, motion: bool = True
 ) -> Explanations:
-    """Seeded, so a scene always gets one answer. `pause` goes to `in_steps`, `motion` to `Model.score`."""
+    """Seeded, so a scene always gets one answer. `pause` goes to `score_in_steps`."""
     from shap import KernelExplainer
 
     game = Coalitions(model, scene, pause, motion)

@@ -14,8 +14,9 @@ from qball.analysis.explanations import BALL, Explanation
 from qball.analysis.factors.surfaces import place_at
 from qball.analysis.options import SCENE, Measure, receiver_of
 from qball.analysis.wording import number, opening, signed
+from qball.court import RIM_SPOT
 from qball.league import clock_text
-from qball.matchups import RIM, defenders_of, velocities_in
+from qball.matchups import defenders_of, velocities_in
 from qball.scene import Scene, Scenes
 
 WORTH_SAYING = 0.005  # points: a smaller part would read as 0.00
@@ -64,7 +65,7 @@ def amount(value: float, measure: Measure) -> str:
 
 def whereabouts(spot: complex) -> str:
     """As in "in the left corner"."""
-    feet = abs(spot - RIM)
+    feet = abs(spot - RIM_SPOT)
     if not (0 <= spot.real <= court.LENGTH and 0 <= spot.imag <= court.WIDTH):
         return "out of bounds"
     if feet > _DEEP_FEET:
@@ -84,7 +85,7 @@ def move(spot: complex, velocity: complex) -> str:
     speed = abs(velocity)
     if speed < _STANDING_SPEED:
         return "stay put"
-    ahead = velocity * np.exp(-1j * np.angle(RIM - spot))
+    ahead = velocity * np.exp(-1j * np.angle(RIM_SPOT - spot))
     running = speed >= _RUNNING_SPEED
     if abs(ahead.imag) > abs(ahead.real):
         return f"{'run' if running else 'slide'} to his {'left' if ahead.imag < 0 else 'right'}"
@@ -220,9 +221,9 @@ class _Floor:
 
     def attacker(self, slot: int) -> str:
         spot = self.spots[slot]
-        if self._speed_towards(slot, RIM) < _RUNNING_SPEED:
+        if self._speed_towards(slot, RIM_SPOT) < _RUNNING_SPEED:
             return f"is {whereabouts(spot)}"
-        feet = abs(spot - RIM)
+        feet = abs(spot - RIM_SPOT)
         if feet > _DRIVE_FEET:
             return f"is {feet:.0f} ft out, heading for the rim"
         return f"is {'driving' if slot == self.scene.handler else 'cutting'}, {feet:.0f} ft out"
@@ -256,7 +257,7 @@ class _Floor:
             if feet == gaps.min():  # whoever was paired with the man, the nearest defender is no helper
                 return self._on_his_man(slot, threat, helps=False)
             return f"is there to help, {feet:.0f} ft from {self.names[threat]}"
-        if abs(spot - RIM) < _AT_THE_RIM_FEET:
+        if abs(spot - RIM_SPOT) < _AT_THE_RIM_FEET:
             return "is guarding the rim"
         return f"is sagging off {self.names[own]}" if abs(spot - self.spots[own]) > _HELP_FEET else ""
 
@@ -275,8 +276,8 @@ class _Floor:
 
     def _trails(self, slot: int, man: int) -> bool:
         """His man runs at the rim, and is nearer to it."""
-        nearer = abs(self.spots[slot] - RIM) > abs(self.spots[man] - RIM) + 1
-        return nearer and self._speed_towards(man, RIM) > _RUNNING_SPEED
+        nearer = abs(self.spots[slot] - RIM_SPOT) > abs(self.spots[man] - RIM_SPOT) + 1
+        return nearer and self._speed_towards(man, RIM_SPOT) > _RUNNING_SPEED
 
     def _on_his_man(self, slot: int, man: int, helps: bool) -> str:
         """`helps` is whether the gap is told as room for the attacker, or as pressure on him."""

@@ -23,10 +23,8 @@ def fifths(lineups: pd.DataFrame, variance: float) -> pd.DataFrame:
     for name in ("team_id", "possessions", "beats", "q_ball_sum"):
         rows[name] = np.repeat(lineups[name].to_numpy(), 5)
     fours = rows.groupby(["team_id", *FOUR], sort=False)
-    without = (
-        fours[["possessions", "beats", "q_ball_sum"]].transform("sum")
-        - rows[["possessions", "beats", "q_ball_sum"]]
-    )
+    totals = ["possessions", "beats", "q_ball_sum"]
+    without = fours[totals].transform("sum") - rows[totals]
     rows = rows.assign(four=fours.ngroup()).join(without.add_suffix("_without"))
     rows = rows[rows["possessions_without"] > 0]
     weight = 1 / (1 / rows["possessions"] + 1 / rows["possessions_without"])

@@ -15,8 +15,7 @@ def possible_ranks(low: pd.Series, high: pd.Series) -> pd.DataFrame:
     """
     noise = np.random.default_rng(0).standard_normal((_DRAWS, len(low)))
     draws = (low + high).to_numpy(float) / 2 + noise * (high - low).to_numpy(float) / (2 * Z_95)
-    ranks = np.empty(draws.shape, np.int32)
-    np.put_along_axis(ranks, np.argsort(-draws, axis=1), np.arange(1, len(low) + 1), axis=1)
+    ranks = (-draws).argsort(axis=1).argsort(axis=1) + 1
     ends = np.quantile(ranks, [0.025, 0.975], axis=0, method="nearest")
     return pd.DataFrame(ends.T, low.index, ["best_rank", "worst_rank"]).astype("Int64")
 

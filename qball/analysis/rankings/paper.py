@@ -16,16 +16,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from qball import league
 from qball.analysis.rankings import impact
-from qball.analysis.rankings.ratings import MINIMUM_POSSESSIONS, rate
+from qball.analysis.rankings.ratings import rate
 from qball.analysis.rankings.shrinkage import possession_variance, shrunk
 from qball.analysis.rankings.source import Source, names_of, rankable
+from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS, RankedTables
 from qball.analysis.rankings.team_scoring import Comparison, comparisons
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import score_game
-from qball.errors import LibraryError, ModelError
+from qball.errors import LibraryError
 from qball.game import Player
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import GameInfo, Library
@@ -34,25 +34,17 @@ from qball.models.card import Card
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-FORMAT = 1
 MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
 _RAREST_CARRIED = 5  # possessions: rarer substitutions would be most of a bundle, and say nothing
 _DECIMALS = 4
-_TABLES = ("lineups", "players", "teams", "substitutions")
 
 
-@dataclass(frozen=True, eq=False)
-class Rankings:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rankings(RankedTables):
     """Each table is best first. `q_ball` and `impact` are shrunk, with the interval `low` to `high`."""
 
-    source: Source
-    lineups: pd.DataFrame
-    players: pd.DataFrame
-    teams: pd.DataFrame
     substitutions: pd.DataFrame
     comparisons: list[Comparison]
-    names: dict[int, str]
-    no_skill: str = ""  # why nothing is ranked
 
     def table(self, name: str, minimum: int | None = None) -> pd.DataFrame:
         """With names, and a `rank` for those with `minimum` possessions. The rest follow, unranked.
@@ -66,40 +58,17 @@ class Rankings:
         if self.no_skill:
             rows[rows.columns.intersection(["q_ball", "impact", "low", "high"])] = np.nan
             rows, enough = rows.sort_values("possessions", ascending=False, kind="stable"), enough & False
-        rows.insert(0, "team", pd.array([league.team(id_).abbreviation for id_ in rows["team_id"]], str))
-        for label, columns in (("lineup", LINEUP), ("teammates", impact.FOUR), ("player", ["player_id"])):
-            if columns[0] in rows:
-                names = [", ".join(map(self.name, ids)) for ids in rows[columns].to_numpy().tolist()]
-                rows.insert(0, label, pd.array(names, str))
+        rows = self.labels(rows, player=["player_id"], teammates=impact.FOUR, lineup=LINEUP).join(rows)
         rows.insert(0, "rank", enough.cumsum().astype("Int64").where(enough))
         return rows.sort_values("rank", kind="stable", ignore_index=True)
-
-    def name(self, player_id: int) -> str:
-        return self.names.get(player_id) or league.unnamed(player_id)
-
-    def to_plain(self) -> dict[str, Any]:
-        """As a bundle keeps them."""
-        tables = {name: getattr(self, name).to_dict("list") for name in _TABLES}
-        rest = {"format": FORMAT, "source": self.source, "comparisons": self.comparisons, "names": self.names}
-        return msgspec.json.decode(msgspec.json.encode(rest | tables))
 
     @classmethod
     def of_card(cls, card: Card) -> Rankings | None:
         """The rankings that a bundle carries, if it has any."""
-        plain = card.tables
-        if not plain:
+        if not card.tables:
             return None
-        if plain.get("format") != FORMAT:
-            raise ModelError(
-                "This model's rankings were made by another version of Q-Ball: upgrade, or retrain."
-            )
-        return cls(
-            source=msgspec.convert(plain["source"], Source),
-            comparisons=msgspec.convert(plain["comparisons"], list[Comparison]),
-            names=msgspec.convert(plain["names"], dict[int, str], str_keys=True),
-            no_skill=card.no_skill,
-            **{name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in _TABLES},
-        )
+        carried = cls.from_plain(card.tables, card.no_skill, comparisons=[])  # checks the format first
+        return replace(carried, comparisons=msgspec.convert(card.tables["comparisons"], list[Comparison]))
 
 
 def library_rankings(season: Season, card: Card) -> Rankings:

@@ -3,45 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from qball import league
 from qball.analysis.rankings.efficiency import lineup_efficiency, team_efficiency
 from qball.analysis.rankings.ordering import possible_ranks
 from qball.analysis.rankings.player_ratings import rate_players
 from qball.analysis.rankings.source import Source, names_of, rankable
+from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS, RankedTables
 from qball.analysis.season import Season
 from qball.analysis.season.full_possessions import LINEUP, no_full_possessions
 from qball.analysis.season.game_scores import GameScores
 from qball.analysis.season.value_added import no_credits
-from qball.errors import ModelError
 from qball.game import NOBODY, Player
 from qball.library.store import GameInfo
 from qball.models.card import Card
 
-FORMAT = 1
-MINIMUM_POSSESSIONS = 50  # to be ranked: the paper's, for a lineup
 RAREST_CARRIED = 25  # possessions: rarer lineups would be most of a bundle, and say nothing
 _DECIMALS = 2
-_TABLES = ("players", "teams", "lineups")
 
 
-@dataclass(frozen=True, eq=False)
-class Ratings:
+class Ratings(RankedTables):
     """The tables of `rate_players`, `team_efficiency` and `lineup_efficiency`."""
-
-    source: Source
-    players: pd.DataFrame
-    teams: pd.DataFrame
-    lineups: pd.DataFrame
-    names: dict[int, str]
-    no_skill: str = ""  # why no player is rated
 
     def table(self, name: str, minimum: int = MINIMUM_POSSESSIONS, by: str = "") -> pd.DataFrame:
         """With names, best first by a side or a measure: by default `total`, or `net`.
@@ -57,14 +44,8 @@ class Ratings:
         low, high = (sign * rows.loc[enough, f"{by}_{end}"] for end in ("low", "high")[::sign])
         merit = sign * rows[by if name == "players" else f"{by}_estimate"]
         keys = pd.DataFrame({"enough": enough, "merit": merit})
-        labels = {"team": [league.team(id_).abbreviation for id_ in rows["team_id"]]}
-        for label, columns in (("player", ["player_id"]), ("lineup", LINEUP)):
-            if columns[0] in rows:
-                names = [", ".join(map(self.name, ids)) for ids in rows[columns].to_numpy().tolist()]
-                labels = {label: names} | labels
-        front = (
-            possible_ranks(low, high).reindex(rows.index).join(pd.DataFrame(labels, rows.index, dtype=str))
-        )
+        labels = self.labels(rows, lineup=LINEUP, player=["player_id"])
+        front = possible_ranks(low, high).reindex(rows.index).join(labels)
         order = keys.sort_values(list(keys), ascending=False, kind="stable").index
         return front.join(rows).loc[order].reset_index(drop=True)
 
@@ -74,35 +55,17 @@ class Ratings:
         possessions = self.teams["possessions"]
         return float((self.teams["points_for"] * possessions).sum() / max(possessions.sum(), 1))
 
-    def name(self, player_id: int) -> str:
-        return self.names.get(player_id) or league.unnamed(player_id)
-
     def to_plain(self) -> dict[str, Any]:
-        """As a bundle keeps them."""
-        kept = replace(self, lineups=self.lineups[self.lineups["possessions"] >= RAREST_CARRIED])
-        tables = {name: getattr(kept, name).to_dict("list") for name in _TABLES}
-        rest = {"format": FORMAT, "source": self.source, "names": self.names}
-        return msgspec.json.decode(msgspec.json.encode(rest | tables))
+        common = self.lineups[self.lineups["possessions"] >= RAREST_CARRIED]
+        return RankedTables.to_plain(replace(self, lineups=common))
 
     @classmethod
     def of_card(cls, card: Card) -> Ratings | None:
         """The ratings that a bundle carries, if it has any."""
-        plain = card.tables.get("ratings")
-        if not plain:
+        if not card.tables.get("ratings"):
             return None
-        if plain.get("format") != FORMAT:
-            raise ModelError(
-                "This model's ratings were made by another version of Q-Ball: upgrade, or retrain."
-            )
-        tables = {name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in _TABLES}
-        return cls(
-            source=msgspec.convert(plain["source"], Source),
-            players=tables["players"].iloc[: 0 if card.no_skill else None],
-            teams=tables["teams"],
-            lineups=tables["lineups"],
-            names=msgspec.convert(plain["names"], dict[int, str], str_keys=True),
-            no_skill=card.no_skill,
-        )
+        carried = cls.from_plain(card.tables["ratings"], card.no_skill)
+        return replace(carried, players=carried.players.iloc[:0]) if card.no_skill else carried
 
 
 def library_ratings(season: Season, card: Card) -> Ratings:

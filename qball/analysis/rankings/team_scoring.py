@@ -66,11 +66,8 @@ def _compare(
 ) -> Comparison | None:
     teams = valued.groupby("team_id")[["q_ball", "beats", "scored", "n"]].sum()
     teams = teams.join(scoring.groupby("team_id")["points"].mean(), how="inner")
-    q_ball, efficiency, points = (
-        teams["q_ball"] / teams["beats"],
-        teams["scored"] / teams["n"],
-        teams["points"],
-    )
+    q_ball, efficiency = teams["q_ball"] / teams["beats"], teams["scored"] / teams["n"]
+    points = teams["points"]
     if len(teams) < FEWEST_TEAMS or min(column.nunique() for column in (q_ball, efficiency, points)) < 2:
         return None
     valued, scoring = (games[games["team_id"].isin(teams.index)] for games in (valued, scoring))

@@ -10,11 +10,12 @@ import numpy as np
 
 from qball import court
 from qball.analysis.decisions import judge
-from qball.analysis.decisions.choices import Choices, find_choices, release_frames
 from qball.analysis.replay.captions import Mark, Result, marks_of, nearest_row, result_of, titles
 from qball.analysis.replay.scoreboard import score_at
 from qball.errors import InputError
 from qball.game import NOBODY, Game, Player, Plays, Team
+from qball.plays.choices import Choices, find_choices
+from qball.plays.releases import release_frames
 from qball.plays.scenes import scenes_at
 from qball.scene import Scene, Scenes
 from qball.scores import Scores, option_names

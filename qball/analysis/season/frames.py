@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from qball.arrays import hundredths
 from qball.game import NEXT_ACTIONS, NOBODY, Game, Plays
 from qball.plays.scenes import scenes_at
-from qball.scene import TEAMMATES
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -28,20 +28,19 @@ def _rows(game: Game, plays: Plays, model: Model, frames: np.ndarray) -> pd.Data
     scenes = scenes_at(game, plays, frames)
     scores, rows = model.score(scenes), np.arange(len(frames))
     taken, possession = plays.next_action[frames], plays.possession[frames].astype(np.int64)
-    teammates = scenes.player_ids[rows[:, None], TEAMMATES[scenes.handler]]
-    x, y = scenes.players[rows, 0, scenes.handler].astype(float).round(2).T
+    (handler, *teammates), (x, y) = scenes.attacker_ids.T, hundredths(scenes.handler_xy).T
     return pd.DataFrame(
         {
             "game_id": pd.Series([game.game_id] * len(frames), dtype=str),
             "period": scenes.period.astype(np.int64),
-            "game_clock": scenes.game_clock.astype(float).round(2),
+            "game_clock": hundredths(scenes.game_clock),
             "possession_id": possession,
             "team_id": scenes.team_ids[:, 0],
-            "handler_id": scenes.player_ids[rows, scenes.handler],
-            **{f"teammate_{number}_id": ids for number, ids in enumerate(teammates.T, 1)},
+            "handler_id": handler,
+            **{f"teammate_{number}_id": ids for number, ids in enumerate(teammates, 1)},
             "x": x,
             "y": y,
-            "shot_clock": scenes.shot_clock.astype(float).round(2),
+            "shot_clock": hundredths(scenes.shot_clock),
             "half_court": plays.half_court[frames],
             **{f"p_{name}": column for name, column in zip(NEXT_ACTIONS, scores.probability.T, strict=True)},
             "next_action": pd.Series(np.array(NEXT_ACTIONS)[taken], dtype=str),

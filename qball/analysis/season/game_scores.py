@@ -7,7 +7,7 @@ Every release is scored too, and so are the frames in which each choice is judge
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,16 +15,18 @@ import pandas as pd
 import pyarrow as pa
 
 from qball.analysis.decisions import judge
-from qball.analysis.decisions.choices import find_choices, release_frames
 from qball.analysis.season.full_possessions import LINEUP, full_possessions
 from qball.analysis.season.value_added import value_added
 from qball.analysis.similar.situations import situation_columns
-from qball.analysis.stepping import in_steps
+from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, SHOT_TYPES, Game, Plays, Team
+from qball.plays.beat import on_beat
+from qball.plays.choices import find_choices
+from qball.plays.releases import release_frames
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
 from qball.readers.log_joins import is_whole
-from qball.scene import BEAT_SECONDS, Scenes
+from qball.scene import Scenes
 from qball.scores import Scores
 
 if TYPE_CHECKING:
@@ -78,19 +80,16 @@ def score_game(
 ) -> GameScores:
     """`pause` is called between batches, so that more urgent work can go first."""
     tracking, actions = game.tracking, plays.actions[plays.actions["on_ball"]]
-    steps = np.diff(tracking.time)
-    stride = max(round(BEAT_SECONDS / np.median(steps)), 1) if len(steps) else 1
-    on_beat = np.arange(len(tracking)) % stride == 0
-    choices = find_choices(game, plays)
-    wanted = on_beat.copy()
+    choices, sampled = find_choices(game, plays), on_beat(tracking)
+    wanted = sampled.copy()
     wanted[np.r_[actions["frame"].to_numpy(np.int64), choices.frames]] = True
     frames = np.flatnonzero(wanted & (plays.handler != NOBODY))
     scenes = scenes_at(game, plays, frames)
     taken = plays.next_action[frames].astype(np.int64)
-    scored = _Scored(game, plays, frames, scenes, _in_batches(model, scenes, pause), taken)
+    scored = _Scored(game, plays, frames, scenes, score_in_steps(model.score, scenes, pause, _BATCH), taken)
 
     decisions = judge(choices, frames, scenes, scored.scores)
-    columns = scored.values(release_frames(plays)) | scored.q_ball_sums(on_beat[frames]) | scored.lineups()
+    columns = scored.values(release_frames(plays)) | scored.q_ball_sums(sampled[frames]) | scored.lineups()
     columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
     lost = np.bincount(choices.possession_id, decisions["cost"], len(plays.possessions))
     columns["points_left"] = lost.astype(float)
@@ -105,13 +104,6 @@ def score_game(
         final_score(game.teams, game.play_by_play),
         credits=pa.table(dict(value_added(game, plays, model, pause).items())),
         full_possessions=pa.table(dict(full_possessions(game, plays).items())),
-    )
-
-
-def _in_batches(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scores:
-    parts = [model.score(step) for step in in_steps(scenes, pause, _BATCH)]
-    return Scores(
-        *(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Scores))
     )
 
 
@@ -145,8 +137,8 @@ class _Scored:
             curves[possession] = np.clip(np.rint(even * 100), 0, 255).astype(np.uint8).tobytes()
         return {"value": value, "curve": pa.array(curves, pa.binary())}
 
-    def q_ball_sums(self, on_beat: np.ndarray) -> dict[str, np.ndarray]:
-        counted = on_beat & (self.taken != NOBODY)
+    def q_ball_sums(self, sampled: np.ndarray) -> dict[str, np.ndarray]:
+        counted = sampled & (self.taken != NOBODY)
         owner, count = self.plays.possession[self.frames[counted]], len(self.plays.possessions)
         sums = {"beats": np.bincount(owner, minlength=count)}
         for name in ("q_ball", "team_q_ball"):

@@ -23,9 +23,10 @@ import pandas as pd
 
 from qball import court
 from qball.analysis.season.full_possessions import rows_with_all_ten
-from qball.analysis.stepping import in_steps
+from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, Game, Plays
 from qball.plays.scenes import scenes_at
+from qball.plays.touches import touch_frames
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -73,30 +74,29 @@ def no_credits() -> pd.DataFrame:
 
 
 def _touches(game: Game, plays: Plays, model: Model, pause: Callable[[], None]) -> pd.DataFrame:
-    """Each player's turn with the ball, in possessions whose result is known, valued with no ids."""
+    """The touches of possessions with a known result, valued with ids hidden.
+
+    A player's consecutive touches, as around a fumble or a gap in the tracking, are credited as one.
+    """
     possessions = plays.possessions
-    frames = np.flatnonzero(plays.handler != NOBODY)
-    frames = frames[possessions["points"].notna().to_numpy()[plays.possession[frames]]]
-    possession = plays.possession[frames]
+    first, last = touch_frames(game.tracking, plays)
+    possession = plays.possession[first]
     side = possessions["side"].to_numpy(np.int64)[possession]
-    handler = game.tracking.player_ids[frames, side, plays.handler[frames]]
-    held = pd.DataFrame({"possession_id": possession, "player_id": handler, "frame": frames})
-    starts = held[["possession_id", "player_id"]].diff().ne(0).any(axis=1)
-    touches = held[starts].rename(columns={"frame": "first"}).reset_index(drop=True)
-    touches["last"] = frames[starts.shift(-1, fill_value=True)]
+    handler = game.tracking.player_ids[first, side, plays.handler[first]]
+    parts = pd.DataFrame({"possession_id": possession, "player_id": handler, "first": first, "last": last})
+    parts = parts[possessions["points"].notna().to_numpy()[possession]]
+    starts = parts[["possession_id", "player_id"]].diff().ne(0).any(axis=1)
+    touches = parts[starts].reset_index(drop=True)
+    touches["last"] = parts["last"][starts.shift(-1, fill_value=True)].to_numpy()
     ending = touches["possession_id"] != touches["possession_id"].shift(-1)
     releases = touches.loc[ending, "last"].to_numpy()
 
     scenes = scenes_at(game, plays, np.r_[touches["first"], releases])
     hidden = replace(scenes, player_ids=scenes.player_ids * 0, team_ids=scenes.team_ids * 0)
-    scores = [model.score(step) for step in in_steps(hidden, pause)]
-    count = len(touches)
-    touches["catch"] = np.concatenate([part.expected_points for part in scores])[:count]
-    touches.loc[ending, "quality"] = np.concatenate([part.shot_quality for part in scores], dtype=float)[
-        count:
-    ]
-    spots = scenes.players[np.arange(len(scenes)), 0, scenes.handler]
-    touches.loc[ending, "rim_feet"] = court.rim_distance(spots[count:])
+    scores, count = score_in_steps(model.score, hidden, pause), len(touches)
+    touches["catch"] = scores.expected_points[:count]
+    touches.loc[ending, "quality"] = scores.shot_quality[count:].astype(float)
+    touches.loc[ending, "rim_feet"] = court.rim_distance(scenes.handler_xy[count:])
     same_possession = ~ending.shift(fill_value=True)
     quick = plays.held_seconds[touches["last"]] < SET_UP_SECONDS
     return touches.assign(

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from qball import court
-from qball.matchups import HANDLER_WEIGHT, pairings
+from qball.matchups import HANDLER_WEIGHT, pairing_costs
 from qball.scene import TEAMMATES, Scenes
 
 _STEPS_A_FOOT = 2
@@ -49,7 +49,7 @@ def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarra
     groups = [np.abs(theirs[:, group, None] - ours[group]) for group in (slice(0, 4), slice(4, 9))]
     sieve = fixed + sum(np.maximum(g.min(axis=1).sum(axis=1), g.min(axis=2).sum(axis=1)) for g in groups)
     kept = _least(sieve, _MATCHED)
-    distances = fixed[kept] + sum(_paired(group[kept]) for group in groups)
+    distances = fixed[kept] + sum(pairing_costs(group[kept]).min(axis=1) for group in groups)
     order = np.argsort(distances, kind="stable")
     return rows[kept][order], distances[order] / (_STEPS_A_FOOT * _WEIGHTS)
 
@@ -57,7 +57,7 @@ def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarra
 def _encoded(scenes: Scenes) -> tuple[np.ndarray, np.ndarray]:
     """(b, 2) the handler, and (b, `_WIDTH`) the rest, as int8."""
     rows, now = np.arange(len(scenes)), scenes.players[:, 0] - _CENTRE
-    step = scenes.players[rows, 0, scenes.handler] - scenes.players[rows, 1, scenes.handler]
+    step = scenes.handler_xy - scenes.players[rows, 1, scenes.handler]
     teammates = now[rows[:, None], TEAMMATES[scenes.handler]]
     parts = [now[rows, scenes.handler], teammates.reshape(-1, 8), now[:, 5:].reshape(-1, 10), step]
     steps = np.clip(np.rint(np.column_stack([*parts, scenes.shot_clock]) * _STEPS_A_FOOT), -127, 127)
@@ -67,9 +67,3 @@ def _encoded(scenes: Scenes) -> tuple[np.ndarray, np.ndarray]:
 
 def _least(values: np.ndarray, count: int) -> np.ndarray:
     return np.arange(len(values)) if len(values) <= count else np.argpartition(values, count)[:count]
-
-
-def _paired(distances: np.ndarray) -> np.ndarray:
-    """(b, k, k) -> (b,) the least sum over all ways to pair them off."""
-    count = distances.shape[1]
-    return distances[:, np.arange(count), pairings(count)].sum(axis=2).min(axis=1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from qball.game import HORIZON_SECONDS
 from qball.models.recipe import DISCOUNT_STEP_SECONDS, DISCOUNTS, Recipe
-from qball.training.decisions import Decisions
+from qball.training.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,8 @@ class Transitions:
 class Episodes:
     """The rows that a recipe learns from. `rewards` (possessions, 3) is paid where each ends."""
 
-    def __init__(self, data: Decisions, recipe: Recipe, rewards: np.ndarray) -> None:
-        rows = data.where("regular", "known")
+    def __init__(self, data: Dataset, recipe: Recipe, rewards: np.ndarray) -> None:
+        rows = data.where("on_beat", "known")
         self.rows = rows[data.column("duration")[rows] >= recipe.shortest_episode_seconds]
         self.games = data.column("game")[self.rows]
         self._rewards = rewards
@@ -31,8 +31,7 @@ class Episodes:
         self._row_seconds = self._seconds[self.rows]
         self._shoots = data.column("shoots")
         # A shot is paid when it becomes the next action, so that its value is its reward, undiscounted.
-        shot = data.column("outcome") >= 0
-        self._paid_at = data.column("end_seconds") - shot * HORIZON_SECONDS
+        self._paid_at = data.column("end_seconds") - data.column("has_outcome") * HORIZON_SECONDS
         self._waits = np.where(data.column("passes"), data.column("to_release"), HORIZON_SECONDS)
         if not recipe.lookahead_seconds:
             self._waits = np.full(len(data), DISCOUNT_STEP_SECONDS)

@@ -1,12 +1,13 @@
 """Where a game's choices are: each pass, shot and turnover, and the frames in which it is judged."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
+from qball.arrays import Batch, runs
 from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
+from qball.plays.releases import release_frames
+from qball.plays.touches import touch_frames
 
 # A choice is judged this long before its release. Later the ball is leaving, and nothing else is plausible.
 DECISION_SECONDS = 0.4
@@ -16,7 +17,7 @@ _SETTLE_SECONDS = 0.25  # after a catch; the first frame of coarse tracking come
 
 
 @dataclass(frozen=True)
-class Choices:
+class Choices(Batch):
     """k choices in order of play. Each field is (k,), and each frame named has a handler."""
 
     possession_id: np.ndarray
@@ -32,25 +33,11 @@ class Choices:
     catch_frame: np.ndarray  # just after a pass was caught; else NOBODY
     shot_at_catch: np.ndarray  # bool: the receiver's shot is already leaving in `catch_frame`, as off a lob
 
-    def __len__(self) -> int:
-        return len(self.frame)
-
-    def __getitem__(self, rows: np.ndarray) -> Choices:
-        return Choices(*(getattr(self, field.name)[rows] for field in fields(self)))
-
     @property
     def frames(self) -> np.ndarray:
         """Every frame that must be scored to judge them."""
         caught = self.catch_frame[self.catch_frame != NOBODY]
         return np.unique(np.concatenate([self.start_frame, self.frame, self.release_frame, caught]))
-
-
-def release_frames(plays: Plays) -> np.ndarray:
-    """The frames in which a pass or a shot leaves the handler's hands."""
-    actions = plays.actions
-    thrown = actions["on_ball"].to_numpy(bool) & (actions["action"] != "turnover").to_numpy(bool)
-    frames = np.unique(actions["frame"].to_numpy(np.int64)[thrown])
-    return frames[~np.isin(plays.next_action[frames], [NOBODY, HOLD])]
 
 
 def find_choices(game: Game, plays: Plays) -> Choices:
@@ -77,10 +64,10 @@ def find_choices(game: Game, plays: Plays) -> Choices:
     side, blamed = (possessions[name].to_numpy(np.int64)[owner] for name in ("side", "player_id"))
     handler_id = tracking.player_ids[release, side, plays.handler[release]]
 
-    touch_starts = _run_starts(tracking.stretch, plays.possession, plays.handler)
-    choice_starts = np.union1d(touch_starts, _run_starts(plays.next_action))
+    touch_starts, _ = touch_frames(tracking, plays)
+    choice_starts = np.union1d(touch_starts, runs(plays.next_action)[0])
     frame = _earlier(time, release, DECISION_SECONDS, choice_starts)
-    catch = np.where((option == SHOOT) | turnover, NOBODY, _catches(game, plays, release, held, touch_starts))
+    catch = np.where((option == SHOOT) | turnover, NOBODY, _catches(game, plays, release))
     fouled = (option == SHOOT) & np.isin(ending[owner], ["foul", "and_one"])
     choices = Choices(
         possession_id=owner,
@@ -99,24 +86,18 @@ def find_choices(game: Game, plays: Plays) -> Choices:
     return choices[np.argsort(release, kind="stable")]
 
 
-def _run_starts(*columns: np.ndarray) -> np.ndarray:
-    """The first frame, and each in which any of these columns changes."""
-    return np.flatnonzero(np.r_[True, np.any([column[1:] != column[:-1] for column in columns], axis=0)])
-
-
 def _earlier(time: np.ndarray, frames: np.ndarray, seconds: float, run_starts: np.ndarray) -> np.ndarray:
     """For each frame, the last that is `seconds` before it, or else the start of its run."""
     first = run_starts[np.searchsorted(run_starts, frames, "right") - 1]
     return np.maximum(np.searchsorted(time, time[frames] - seconds + 1e-3) - 1, first)
 
 
-def _catches(
-    game: Game, plays: Plays, releases: np.ndarray, held: np.ndarray, touch_starts: np.ndarray
-) -> np.ndarray:
+def _catches(game: Game, plays: Plays, releases: np.ndarray) -> np.ndarray:
     """For each release, a frame just into the next touch; NOBODY where that is not tracked."""
     time, stretch = game.tracking.time, game.tracking.stretch
-    first = held[np.minimum(np.searchsorted(held, releases, "right"), len(held) - 1)]
-    last = np.r_[touch_starts, len(time)][np.searchsorted(touch_starts, first, "right")] - 1
+    starts, ends = touch_frames(game.tracking, plays)
+    touch = np.minimum(np.searchsorted(ends, releases, "right"), len(ends) - 1)
+    first, last = np.clip(releases + 1, starts[touch], ends[touch]), ends[touch]
     settled = np.searchsorted(time, time[first] + _SETTLE_SECONDS, "right") - 1
     follows = (first > releases) & (stretch[first] == stretch[releases])
     follows &= plays.possession[first] == plays.possession[releases]

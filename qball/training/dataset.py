@@ -13,22 +13,26 @@ from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
 from qball.models.features import SPEED_SCALE
 from qball.models.geometry import TOP_SPEED
 from qball.models.shots import OUTCOMES
+from qball.plays.beat import frames_per_beat, on_beat
+from qball.plays.releases import releases
 from qball.plays.scenes import scenes_at
-from qball.scene import BEAT_SECONDS, TEAMMATES, Scenes
+from qball.scene import HANDLER_FIRST, Scenes
 
 _STOPPAGE_SECONDS = 0.04  # what a stoppage or a gap adds to the time played
+_ENDING_COLUMNS = ["ending", "player_id", "shot_value", "field_goal_points", "points"]
+_ENDING_COLUMNS += ["free_throws", "free_throw_shooters"]
 
 
 @dataclass(frozen=True)
-class Decisions:
+class Dataset:
     """n frames in order of play. `rows` has:
 
     game, possession   numbers within this set; `possession` is a row of `possessions`
     seconds            of live play, rising through the set
-    regular            on the even 0.52 s beat, so that a game counts by its length at any frame rate
-    fine               from tracking finer than that beat
-    release            the last frame before a shot, kept even when off the beat
-    next_action, half_court
+    on_beat            see `plays.beat`
+    fine               from tracking finer than the beat
+    shot_release       the release of a shot, which is kept even when off the beat
+    next_action, half_court    as in `Plays`; `shoots`, `passes` and `holds` are flags of the former
     to_release         seconds until the game's next pass or shot, which is his unless `next_action` is hold
     completed          whether that pass arrives
     """
@@ -56,9 +60,9 @@ class Decisions:
         return np.flatnonzero(np.all([self.column(flag) for flag in flags], axis=0))
 
 
-def collect(games: Iterable[tuple[Game, Plays]]) -> Decisions:
+def collect(games: Iterable[tuple[Game, Plays]]) -> Dataset:
     """One data set from many games, holding no more than one game's tracking at a time."""
-    parts = [_decisions(game, plays) for game, plays in games]
+    parts = [_one_game(game, plays) for game, plays in games]
     possessions_before, seconds_before = 0, 0.0
     for number, part in enumerate(parts):
         part.rows["game"] = number
@@ -67,7 +71,7 @@ def collect(games: Iterable[tuple[Game, Plays]]) -> Decisions:
         part.possessions["end_seconds"] += seconds_before
         possessions_before += len(part.possessions)
         seconds_before = float(np.max(part.possessions["end_seconds"].to_numpy(), initial=seconds_before)) + 1
-    return Decisions(
+    return Dataset(
         game_ids=[part.game_ids[0] for part in parts],
         scenes=Scenes.join([part.scenes for part in parts]),
         rows=pd.concat([part.rows for part in parts], ignore_index=True),
@@ -76,40 +80,35 @@ def collect(games: Iterable[tuple[Game, Plays]]) -> Decisions:
     )
 
 
-def _decisions(game: Game, plays: Plays) -> Decisions:
-    tracking, actions = game.tracking, plays.actions
+def _one_game(game: Game, plays: Plays) -> Dataset:
+    tracking = game.tracking
     steps = np.diff(tracking.time, prepend=tracking.time[0])
     playing = (np.diff(tracking.stretch, prepend=NOBODY) == 0) & tracking.live
     seconds = np.where(playing, steps, _STOPPAGE_SECONDS).cumsum()
-    stride = max(round(BEAT_SECONDS / np.median(steps[playing])), 1) if playing.any() else 1
+    stride, sampled, thrown = frames_per_beat(tracking), on_beat(tracking), releases(plays)
+    shot_release = np.isin(np.arange(len(tracking)), thrown.loc[thrown["action"] != "pass", "frame"])
+    shot_release &= plays.next_action == SHOOT
+    frames = np.flatnonzero((sampled | shot_release) & (plays.next_action != NOBODY))
 
-    releases = actions[(actions["action"] != "turnover") & actions["on_ball"]].sort_values(
-        "frame", kind="stable"
-    )
-    release_frames = releases["frame"].to_numpy(np.int64)
-    shot_frames = release_frames[(releases["action"] != "pass").to_numpy()]
-    regular = np.arange(len(tracking)) % stride == 0
-    release = np.isin(np.arange(len(tracking)), shot_frames) & (plays.next_action == SHOOT)
-    frames = np.flatnonzero((regular | release) & (plays.next_action != NOBODY))
-
-    coming = np.searchsorted(release_frames, frames)
-    release_time = np.append(releases["time"].to_numpy(float), np.inf)[coming]
+    coming = np.searchsorted(thrown["frame"].to_numpy(np.int64), frames)
+    release_time = np.append(thrown["time"].to_numpy(float), np.inf)[coming]
     rows = pd.DataFrame(
         {
             "possession": plays.possession[frames].astype(np.int64),
             "seconds": seconds[frames],
-            "regular": regular[frames],
+            "on_beat": sampled[frames],
             "fine": stride > 1,
-            "release": release[frames],
+            "shot_release": shot_release[frames],
             "next_action": plays.next_action[frames].astype(np.int64),
             "half_court": plays.half_court[frames],
             "to_release": release_time - tracking.time[frames],
-            "completed": np.append(releases["completed"].to_numpy(bool), True)[coming],
+            "completed": np.append(thrown["completed"].to_numpy(bool), True)[coming],
         }
     )
     rows["shoots"] = rows["next_action"] == SHOOT
-    rows["passes"] = ~rows["shoots"] & (rows["next_action"] != HOLD)
-    return Decisions(
+    rows["holds"] = rows["next_action"] == HOLD
+    rows["passes"] = ~rows["shoots"] & ~rows["holds"]
+    return Dataset(
         [game.game_id],
         scenes_at(game, plays, frames),
         rows,
@@ -124,20 +123,11 @@ def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
     ending, known = possessions["ending"].to_numpy(str), possessions["points"].notna().to_numpy()
     outcomes = [(ending == "shot") & ~made, (ending == "shot") & made, ending == "and_one", ending == "foul"]
     outcome = np.select(outcomes, list(range(len(OUTCOMES))), NOBODY)
-    return possessions[
-        [
-            "ending",
-            "player_id",
-            "shot_value",
-            "field_goal_points",
-            "free_throws",
-            "free_throw_shooters",
-            "points",
-        ]
-    ].assign(
+    return possessions[_ENDING_COLUMNS].assign(
         known=known,
         attempt=known & np.isin(ending, ["shot", "and_one"]),  # the scorer logged a field-goal attempt
         outcome=np.where(known, outcome, NOBODY),
+        has_outcome=known & (outcome != NOBODY),  # it ended in a shot, or a foul, whose result is known
         shot_type=pd.Index(SHOT_TYPES).get_indexer(possessions["shot_type"]),
         end_seconds=end,
         duration=end - seconds[possessions["start_frame"].to_numpy(np.int64)],
@@ -151,7 +141,7 @@ def _movement(game: Game, plays: Plays, frames: np.ndarray, stride: int) -> np.n
     later = np.minimum(frames + stride, last)
     possessions = plays.possessions.iloc[plays.possession[frames]]
     side, turn = possessions["side"].to_numpy(np.int64)[:, None], possessions["turn"].to_numpy(bool)
-    slots = np.column_stack([plays.handler[frames], TEAMMATES[plays.handler[frames]]])
+    slots = HANDLER_FIRST[plays.handler[frames], :5]
 
     def placed(at: np.ndarray) -> np.ndarray:
         attackers = court.turned(tracking.xy[at[:, None], side, slots], turn[:, None])
