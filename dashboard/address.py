@@ -1,29 +1,167 @@
-"""Cleans the address's query before a page reads it, so that no page has to."""
+"""The one owner of each page's state: it reads the state from the address, and writes it back.
 
-import math
+Streamlit adds a history entry for every write to `st.query_params`, and sends old queries back with later
+clicks. So the browser does the writing (`web/shared/address.js`), and numbers its visits: a visit is Back,
+Forward, a link that we follow, or a reconnection. A query is read only on a visit or a change of page, and
+the browser ignores a write that was made for an earlier visit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any, Generic, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import shell
+from dashboard.components.mounting import component
+from qball.analysis.links import State, from_query, query_of, to_query
 
 
-def clean_query() -> None:
-    """Leave this run one value for each name, and none that would break a widget bound to it.
+@dataclass
+class Page(Generic[State]):
+    """One viewer's state on one page. It outlives a change of page."""
 
-    Streamlit gives such a widget its default in place of any other value that it cannot take.
-    """
-    query = {name: st.query_params.get_all(name) for name in st.query_params}
-    cleaned = {name: values[-1:] for name, values in query.items() if values and _usable(name, values[-1])}
-    if cleaned != query and (context := get_script_run_ctx()):
-        # `st.query_params` refuses bound names, and widgets read the query as it arrived, not as changed.
-        with context.session_state.query_params() as params:
-            params.populate_from_query_string(urlencode(cleaned, doseq=True))
-            params.set_initial_query_params_from_current()
+    state: State
+    problems: list[str] = field(default_factory=list)  # with the link that was last opened
+    _widgets: dict[str, tuple[str, object]] = field(default_factory=dict)  # by field: its key and its labels
+
+    def set(self, **changes: Any) -> None:
+        self.state, self.problems = replace(self.state, **changes), []  # type: ignore[type-var]
+
+    def widget(
+        self,
+        name: str,
+        choices: Mapping[Any, str] | Iterable[str] | None = None,
+        on_change: Callable[[Any], object] | None = None,
+        value: Any = ...,
+    ) -> dict[str, Any]:
+        """Arguments for a widget that shows the field `name` (or `part.name`), and sets it.
+
+        `choices` are its options, with their labels if it is a mapping. A field that is none of them becomes
+        None if that is its default, and else the first. `on_change` is called in place of setting the field,
+        and `value` shown in place of it; given both, `name` need not be a field.
+        """
+        arguments: dict[str, Any] = {}
+        if choices is not None:
+            choices = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
+            arguments = {"options": list(choices), "format_func": choices.__getitem__}
+        if value is ...:
+            value, default = attrgetter(name)(self.state), attrgetter(name)(type(self.state)())
+            if choices is not None and value not in choices and default != ():
+                value = None if default is None else next(iter(choices))
+                self.state = _replaced(self.state, name, value)
+        key, labels = self._widgets.get(name, (f"{_session().path}.{name}", choices))
+        if key in st.session_state and (_frozen(st.session_state[key]) != value or labels != choices):
+            # A new widget, because the browser may yet send the old one's value with some other click.
+            key = f"{_session().path}.{name}.{_session().serial()}"
+        if key not in st.session_state:
+            st.session_state[key] = list(value) if isinstance(value, tuple) else value
+        self._widgets[name] = (key, choices)
+
+        def changed() -> None:
+            chosen, self.problems = _frozen(st.session_state[key]), []
+            if on_change:
+                on_change(chosen)
+            else:
+                self.state = _replaced(self.state, name, chosen)
+
+        return arguments | {"key": key, "on_change": changed}
 
 
-def _usable(name: str, value: str) -> bool:
-    """An empty value leaves a required choice unmade, and an infinite one overflows a whole number."""
-    try:
-        return not math.isinf(float(value)) or st.session_state.get(name) == value  # "inf" in a search box
-    except ValueError:
-        return bool(value)
+@dataclass
+class _Session:
+    path: str | None = None  # of the page that is running; Replay's is ""
+    visit: int = 0
+    unread: dict[str, str] | None = None  # a query that its page has not opened yet
+    pages: dict[str | None, Page[Any]] = field(default_factory=dict)
+    entry: int = 0  # the browser adds a history entry when this changes
+    destination: str | None = None
+    serials: int = 0
+
+    def serial(self) -> int:
+        self.serials += 1
+        return self.serials
+
+
+def page(kind: type[State], on_open: Callable[[State], object] | None = None) -> Page[State]:
+    """The running page's state. `on_open` is called when a link has just given it another one."""
+    session = _session()
+    found = session.pages.setdefault(session.path, Page(kind()))
+    if session.unread is not None:
+        state, problems = from_query(kind, session.unread)
+        if to_query(state) != to_query(found.state):
+            if on_open:
+                on_open(state)
+            found.state = state
+        found.problems, session.unread = problems, None
+    return found
+
+
+def current() -> Page[Any]:
+    """The running page's state, for its parts, once the page has called `page`."""
+    return _session().pages[_session().path]
+
+
+def state_of(path: str, kind: type[State]) -> State:
+    """Another page's state, as the viewer left it."""
+    return _session().pages.get(path, Page(kind())).state
+
+
+def new_entry() -> None:
+    """Let Back return to how the page stood before this run. Other changes replace the address in place."""
+    _session().entry = _session().serial()
+
+
+def go(path: str, state: Any = None) -> NoReturn:
+    """Open a page by its link, from a state or a query. Back returns to this page as it stands."""
+    query = state if isinstance(state, Mapping) else to_query(state) if state else {}
+    _session().destination = f"./{path}?{urlencode(query)}".rstrip("?")
+    st.rerun()
+
+
+def is_leaving() -> bool:
+    return _session().destination is not None
+
+
+def read(path: str) -> None:
+    """The first thing in every run: hear of a visit. The component also watches the connection."""
+    session, heard = _session(), st.session_state.get("connection", {}).get("report")
+    mounted = component("shared/connection")(
+        key="connection", data={"heard": heard and heard["visit"]}, on_report_change=lambda: None
+    )
+    if mounted.get("report") != heard:  # a new session reads a component's state only by mounting it
+        st.rerun()
+    if path != session.path:  # the menu's links have no query, and return to the page as it was left
+        session.path, session.unread, session.destination = path, st.query_params.to_dict() or None, None
+    if heard and heard["visit"] != session.visit:
+        session.visit, session.unread, session.destination = heard["visit"], query_of(heard["url"]), None
+
+
+def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:
+    """The last thing in every run. The containers come before the page, so that they never move."""
+    session = _session()
+    found = session.pages.get(session.path)
+    if found and found.problems:
+        problems.warning("  \n".join(map(shell.plain, found.problems)))
+    data = {name: getattr(session, name) for name in ("path", "visit", "entry", "destination")}
+    data |= {"query": found and urlencode(to_query(found.state)), "run": session.serial()}
+    with writer:
+        component("shared/address")(key="address", data=data)
+
+
+def _session() -> _Session:
+    return st.session_state.setdefault("address_session", _Session())
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _replaced(state: Any, path: str, value: Any) -> Any:
+    name, _, rest = path.partition(".")
+    return replace(state, **{name: _replaced(getattr(state, name), rest, value) if rest else value})

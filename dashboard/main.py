@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import address, connection, server, shell
+from dashboard import address, old_address, server, shell
 from dashboard.games import imports
 from dashboard.jobs import scoring, tray
 from qball.errors import QBallError
@@ -24,9 +24,10 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
-    address.clean_query()
+    old_address.clean_query()
     shell.apply_style()
-    connection.watch()
+    address.read(page.url_path)
+    writer, problems = st.container(key="address_writer"), st.container()
     tray.show()
     imports.open_awaited_game()
     try:
@@ -34,6 +35,7 @@ def main() -> None:
             page.run()
     except QBallError as error:
         shell.show_error(error)
+    address.write(writer, problems)
 
 
 if __name__ == "__main__":  # as a plain script, which is how AppTest runs it

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,11 +10,8 @@ from uuid import uuid4
 import msgspec
 import streamlit as st
 
-from dashboard.components.mounting import component
+from dashboard.components.mounting import mount
 from qball.errors import QBallError
-
-_KEY = "panel_form"
-_answering = threading.Lock()
 
 
 class Field(msgspec.Struct):
@@ -38,7 +34,6 @@ class Form(msgspec.Struct):
 
 
 class Submission(msgspec.Struct):
-    id: str
     action: str
     subject: Any
     values: dict[str, str]  # by field; a choice gives the index of its option
@@ -49,18 +44,7 @@ class Exchange:
     """One viewer's form, and the answer to what he last sent."""
 
     form: Form | None = None
-    answered: str = ""  # the id of the last submission: the browser repeats one until it sees this
     problem: str = ""
-
-    def answer(self, submission: Submission, handle: Callable[[Submission], Form | None]) -> None:
-        with _answering:  # a repeat runs on another thread, while the first may still be storing
-            if submission.id == self.answered:
-                return
-            try:
-                self.form, self.problem = handle(submission) or self.form, ""
-            except QBallError as error:
-                self.problem = str(error)
-            self.answered = submission.id
 
 
 def ask(form: Form) -> None:
@@ -70,16 +54,18 @@ def ask(form: Form) -> None:
 def show(handle: Callable[[Submission], Form | None]) -> None:
     """In the same place at every run. `handle` may raise a `QBallError`, or return a form to ask next.
 
-    It must not touch the session state, where Streamlit may stop it between storing and being answered.
+    Once it has stored anything it must not touch the session state, or Streamlit may stop it and repeat it.
     """
     exchange = _exchange()
 
-    def on_submit() -> None:
-        exchange.answer(msgspec.convert(st.session_state[_KEY]["submit"], Submission), handle)
+    def answer(submission: Any) -> None:
+        try:
+            exchange.form = handle(msgspec.convert(submission, Submission)) or exchange.form
+            exchange.problem = ""
+        except QBallError as error:
+            exchange.problem = str(error)
 
-    component("form/form", styled=True)(
-        key=_KEY, data=msgspec.to_builtins(exchange), on_submit_change=on_submit
-    )
+    mount("form/form", "panel_form", msgspec.to_builtins(exchange), answer)
 
 
 def _exchange() -> Exchange:

@@ -1,8 +1,15 @@
-"""A Streamlit component around a module of `web/`."""
+"""A Streamlit component around a module of `web/`, and the reports that it sends back.
 
+A component numbers its reports, and sends again every one that its data does not yet say was `heard`
+(`web/shared/mount.js`). So each is handled once and in order, however Streamlit merges or stops its runs.
+"""
+
+import threading
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
@@ -17,25 +24,59 @@ GEOMETRY = {
     "markings": {name: line.round(2).tolist() for name, line in court.markings().items()},
 }
 # Inline code cannot import its siblings, so it only fetches the module that the server has under web/.
-LOADER = """
+_LOADER = """
 const module = await import(new URL("web/MODULE.js", location.href).href);
 export default module.default;
 """
 
 
-def component(module: str, styled: bool = False) -> ComponentRenderer:
-    """The component that `web/<module>.js` draws, with the shared style sheet and, if `styled`, its own."""
-    css = "".join((WEB / f"{name}.css").read_text("utf-8") for name in ["shared/base", *[module] * styled])
-    return st.components.v2.component(
-        f"qball_{Path(module).name}", js=LOADER.replace("MODULE", module), css=css
-    )
+@dataclass
+class Inbox:
+    """Of one component, for one viewer."""
+
+    id: str = field(default_factory=lambda: uuid4().hex)  # reports sent before a restart name another
+    heard: int = 0  # the number of the last report that was handled
+    _lock: threading.Lock = field(default_factory=threading.Lock)  # a new run starts while the old one ends
+
+    def deliver(self, sent: Any, on_report: Callable[[Any], object]) -> bool:
+        """Whether any was new. One whose handling Streamlit cuts short is left for the next run."""
+        reports = sent["reports"] if sent and sent["inbox"] == self.id else []
+        with self._lock:
+            new = [(number, report) for number, report in reports if number > self.heard]
+            for number, report in new:
+                try:
+                    on_report(report)
+                except Exception:  # not Streamlit's interruptions; a report that fails would fail again
+                    self.heard = number
+                    raise
+                self.heard = number
+        return bool(new)
 
 
-def on_report(key: str, name: str, hear: Callable[[Any], object]) -> Callable[[], None]:
-    """A component's callback. A report that is sent as the viewer leaves the page finds its state gone."""
+def component(module: str, base_style: bool = True, isolated: bool = True) -> ComponentRenderer:
+    """The component that `web/<module>.js` draws, with the style sheet beside it and the shared one."""
+    sheets = [WEB / f"{name}.css" for name in ["shared/base"] * base_style + [module]]
+    css = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists())
+    name, script = f"qball_{Path(module).name}", _LOADER.replace("MODULE", module)
+    return st.components.v2.component(name, js=script, css=css, isolate_styles=isolated)
 
-    def callback() -> None:
-        if key in st.session_state:
-            hear(st.session_state[key][name])
 
-    return callback
+def mount(
+    module: str,
+    key: str,
+    data: dict[str, Any],
+    on_report: Callable[[Any], object] | None = None,
+    **style: bool,
+) -> list[Any]:
+    """Draw a component. `on_report` gets its reports before the page runs; without it they are returned."""
+    inbox, returned = st.session_state.setdefault(f"{key}_inbox", Inbox()), list[Any]()
+
+    def deliver_early() -> None:
+        if on_report:  # the state is gone if the report was sent as the viewer left the page
+            inbox.deliver(st.session_state.get(key, {}).get("sent"), on_report)
+
+    data = data | {"inbox": inbox.id, "heard": inbox.heard}
+    sent = component(module, **style)(key=key, data=data, on_sent_change=deliver_early).get("sent")
+    if inbox.deliver(sent, on_report or returned.append) and on_report:
+        st.rerun()
+    return returned

@@ -10,7 +10,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from dashboard.components.mounting import component
+from dashboard.components.mounting import mount
 from qball.analysis.wording import styled
 from qball.figures.tokens import kit
 
@@ -105,7 +105,7 @@ def pick(name: str, columns: list[Column], key: str, height: str) -> tuple[int, 
         "height": height,
         "content": msgspec.json.encode({"columns": heads, "rows": rows}).decode(),
     }
-    match component("table/table", styled=True)(key=key, data=data, on_pick_change=lambda: None).get("pick"):
-        case [int(row), int(column)] if row in range(len(rows)) and column in range(len(columns)):
+    match mount("table/table", key, data):
+        case [*_, [int(row), int(column)]] if row in range(len(rows)) and column in range(len(columns)):
             return row, columns[column]
     return None

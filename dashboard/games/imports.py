@@ -6,7 +6,8 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.jobs import changes, runner
-from dashboard.moments import Moment, open_replay
+from dashboard.moments import open_replay
+from qball.analysis.replay.moments import Moment
 from qball.library.outcomes import Outcome
 from qball.readers.catalogue import CREDIT, FIRST_GAME_ID, shipped_games
 
@@ -50,7 +51,7 @@ def open_awaited_game() -> None:
     if st.session_state.pop(_AWAITED) == st.context.url and job and job.game_ids:
         if not job.failed:
             runner.dismiss(job)
-        open_replay(Moment(job.game_ids[0], playing=True))
+        open_replay(Moment(job.game_ids[0]))
 
 
 def show(outcomes: Sequence[Outcome]) -> None:

@@ -8,6 +8,8 @@ from dashboard import shell
 from dashboard.games import imports
 from dashboard.games.changes import NEWEST, fresh, move_on, table_height
 from dashboard.jobs import changes
+from dashboard.moments import open_replay
+from qball.analysis.replay.moments import Moment
 from qball.errors import QBallError
 from qball.library.quality import minutes, quality_report, rate, summary
 from qball.library.store import GameInfo
@@ -47,7 +49,7 @@ def show(games: list[GameInfo]) -> None:
                 label_visibility="collapsed",
             )
             if st.button("Replay", type="primary", icon=":material/play_arrow:"):
-                st.switch_page("replay/page.py", query_params={"game": chosen})
+                open_replay(Moment(chosen))
             if shell.can_change_library():
                 _play_by_play_upload(by_id[chosen])
                 if st.button("Remove", icon=":material/delete:"):

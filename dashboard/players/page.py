@@ -8,7 +8,7 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.components import slides
-from dashboard.replay.panels.find import open_find
+from dashboard.moments import open_found
 from qball.analysis.find import Filter
 from qball.analysis.players.search import by_other_name, near_misses, search_players
 from qball.models.card import PlayerRecord, read_card
@@ -82,7 +82,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     other = find("versus", "Compare with", "Compare with another")
     hint = "Those that he ended, in your library."
     if st.button("His plays", icon=":material/play_arrow:", help=hint, disabled=player is None) and player:
-        open_find(Filter(player_id=player.player_id))
+        open_found(filter=Filter(player_id=player.player_id))
 
 if player is None:
     known = len(card.players) - 1

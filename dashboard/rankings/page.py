@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.jobs import scoring
 from dashboard.rankings import paper, per_hundred
 from dashboard.rankings.source import Shown, say_what_is_left_out
@@ -44,7 +44,7 @@ def own_tables(measure: str) -> Ratings | Rankings | None:
     if not games:
         st.info("Your library has no game with play-by-play yet, so there is nothing of yours to rank.")
         if st.button("Get games", type="primary", icon=":material/download:"):
-            st.switch_page("games/page.py")
+            address.go("games")
         return None
     scoring.show_progress()
     scored = " ".join(info.revision for info in games if info.game_id in snapshot.scores)

@@ -10,10 +10,10 @@ import pandas as pd
 import streamlit as st
 
 from dashboard.components import tables
+from dashboard.moments import open_found
 from dashboard.rankings import correlation, parts
 from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
-from dashboard.replay.panels.find import open_find
 from qball.analysis.find import Filter
 from qball.analysis.rankings.impact import FOUR
 from qball.analysis.rankings.ordering import has_order, possible_ranks
@@ -168,7 +168,7 @@ def _table(
     """A click finds the plays of the row's `keys`: its team, and the players on the floor."""
     if picked := parts.table(name, rows, columns, height):
         ids = {key: picked[0][key] for key in keys}
-        open_find(Filter(team_id=ids.pop("team_id", None), on_court=tuple(ids.values())))
+        open_found(filter=Filter(team_id=ids.pop("team_id", None), on_court=tuple(map(int, ids.values()))))
 
 
 def _league_mean(rankings: Rankings) -> float:

@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import tables
+from dashboard.moments import open_found
 from dashboard.rankings import parts
 from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
-from dashboard.replay.panels.rated_plays import open_plays
+from dashboard.replay.state import Rating
 from qball.analysis.rankings.player_ratings import SIDES
-from qball.analysis.rankings.rated_possessions import RatedFigure
 from qball.analysis.rankings.ratings import RAREST_CARRIED, Ratings
 from qball.analysis.rankings.source import rankable
 from qball.analysis.season.full_possessions import LINEUP
@@ -69,7 +69,7 @@ def players(shown: Shown, ratings: Ratings) -> None:
     ]
     if picked := parts.table("Players", rows, columns):
         player, column = picked
-        _open(player["player"], RatedFigure(column.link or by, (player["player_id"],)))
+        _open(player["player"], Rating(column.link or by, (player["player_id"],)))
 
 
 def teams(shown: Shown, ratings: Ratings) -> None:
@@ -104,7 +104,7 @@ def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
         team, column = picked
         five = tuple(team[each] for each in LINEUP if each in team)
         who = parts.names(name, shown, pd.DataFrame([team]))[0]
-        _open(who, RatedFigure(column.link or by, five, team["team_id"]))
+        _open(who, Rating(column.link or by, five, team["team_id"]))
 
 
 def _controls_row() -> tuple[DeltaGenerator, str]:
@@ -156,10 +156,10 @@ def _counted(rows: pd.DataFrame, name: str) -> tables.Column:
     return replace(tables.numbers(title, rows[name], _style(name), hint), link=name)
 
 
-def _open(who: str, figure: RatedFigure) -> None:
+def _open(who: str, figure: Rating) -> None:
     title = f"{who}: {FIGURES[figure.measure][0].lower()}"
     if rankable(shell.library()):
-        open_plays(title, figure)
+        open_found(rating=replace(figure, worst_first=figure.measure in ("turnovers", "points_against")))
     _no_games(title)
 
 
@@ -170,4 +170,4 @@ def _no_games(title: str) -> None:
         "Add games with play-by-play to your library to watch those."
     )
     if st.button("Get games", type="primary", icon=":material/download:"):
-        st.switch_page("games/page.py")
+        address.go("games")

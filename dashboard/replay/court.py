@@ -3,8 +3,8 @@
 import msgspec
 import streamlit as st
 
-from dashboard import shell
-from dashboard.components.mounting import GEOMETRY, component, on_report
+from dashboard import address, shell
+from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court import payloads
 from dashboard.replay.state import Viewer
 from qball.analysis.replay import scene_numbers
@@ -13,33 +13,30 @@ from qball.models.card import read_card
 
 NO_MODEL = "There are no numbers without a model."
 
-_replay = component("court/replay", styled=True)
-_possessions = component("lists/possessions", styled=True)
 
-
-def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
+def replay_court(viewer: Viewer) -> None:
     """Never waits for the model: without it the play moves, and the numbers come with a later run."""
-    playhead, sent = viewer.playhead, viewer.playhead.sent
-    clip, motion = playhead.clip, playhead.motion
+    position, sent = viewer.position, viewer.sent
+    clip, motion = position.clip, position.motion
     if "clip" not in sent:
         sent["clip"] = payloads.clip_json(clip, _seen_players())
-    scores = answer = None
+    scores, answer, edited = None, None, msgspec.to_builtins(position.edited)
     viewer.awaits_model = not shell.model_is_ready()
     if not viewer.awaits_model:
         model = shell.model()
-        scorer = (model.card.fingerprint, motion)
-        if scorer not in sent:
+        scores_key = (model.card.fingerprint, motion)
+        if scores_key not in sent:
             scored = model.score(clip.scenes, motion) if len(clip.scenes) else None
-            sent[scorer] = payloads.scores_json(clip, scored, model.card.no_skill)
-        scores = sent[scorer]
-        if playhead.edited:  # with no socket, this is how an edit gets its numbers
-            [numbers] = scene_numbers(model, [playhead.edited], motion)
-            answer = {"scene": msgspec.to_builtins(playhead.edited), "motion": motion, "numbers": numbers}
-    cue = {"id": playhead.cue, "row": playhead.row, "playing": playhead.playing, "motion": motion}
+            sent[scores_key] = payloads.scores_json(clip, scored, model.card.no_skill)
+        scores = sent[scores_key]
+        if position.edited:  # with no socket, this is how an edit gets its numbers
+            [numbers] = scene_numbers(model, [position.edited], motion)
+            answer = {"scene": edited, "motion": motion, "numbers": numbers}
+    cue = {"id": viewer.cue, "row": position.row, "playing": position.playing, "motion": motion}
     data = {
         "geometry": GEOMETRY,
-        "viewer": viewer.token,
-        "cue": cue | {"moves": playhead.edits.moves, "ball": playhead.edits.ball},
+        "cue": cue | {"scene": edited},
+        "display": msgspec.to_builtins(address.current().state.display),
         "clip": sent["clip"],
         "scores": scores,
         "no_scores": NO_MODEL if viewer.model_problem else shell.LOADING,
@@ -47,23 +44,19 @@ def replay_court(viewer: Viewer, key: str = "replay_court") -> None:
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,
     }
-    _replay(
-        key=key,
-        data=data,
-        on_view_change=on_report(key, "view", viewer.hear),
-        on_command_change=on_report(key, "command", viewer.hear),
-    )
+    mount("court/replay", "replay_court", data, viewer.hear)
 
 
-def possession_list(viewer: Viewer, key: str = "replay_possessions") -> None:
-    playhead = viewer.playhead
-    if "possessions" not in playhead.sent:
-        playhead.sent["possessions"] = payloads.possessions_json(playhead.game, playhead.plays)
-    _possessions(
-        key=key,
-        data={"rows": playhead.sent["possessions"], "current": playhead.possession_id},
-        on_pick_change=on_report(key, "pick", viewer.open_possession),
-    )
+def possession_list(viewer: Viewer) -> None:
+    def pick(possession_id: int) -> None:
+        address.new_entry()
+        viewer.open_possession(possession_id)
+
+    position, sent = viewer.position, viewer.sent
+    if "possessions" not in sent:
+        sent["possessions"] = payloads.possessions_json(position.game, position.plays)
+    data = {"rows": sent["possessions"], "current": position.clip.possession_id}
+    mount("lists/possessions", "replay_possessions", data, pick)
 
 
 def load_model_once_painted(viewer: Viewer) -> None:

@@ -2,39 +2,35 @@
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.games.imports import real_game_button
 from dashboard.replay.court import load_model_once_painted, possession_list, replay_court
 from dashboard.replay.panels import column, playlists, saving
 from dashboard.replay.state import Viewer, current_viewer
 from qball.analysis.cases import to_query
-from qball.edited_scene import EditedScene
-from qball.league import when
+from qball.analysis.replay.moments import Moment
 
 
 def open_what_if(viewer: Viewer) -> None:
-    viewer.wants_what_if = False
-    playhead = viewer.playhead
-    if playhead.original is None:
-        return
-    moment = playhead.moment
-    home, away = (team.abbreviation for team in playhead.game.teams)
-    title = f"{away} at {home}, {when(moment.period or 1, moment.clock)}"
-    taken = playhead.clip.option_taken(playhead.row)
-    edited = playhead.edited or playhead.original
-    query = to_query(EditedScene(playhead.original, edited, title, taken, playhead.game.scripted))
-    st.switch_page("what_if/page.py", query_params=query | ({} if playhead.motion else {"model": "factors"}))
+    viewer.wants_what_if, measure = False, address.current().state.display.measure
+    if scene := viewer.position.edited_scene():
+        model = {} if viewer.position.motion else {"model": "factors"}
+        address.go("what-if", to_query(scene) | model | ({"shown": measure} if measure == "q_ball" else {}))
 
 
 def pick_game(viewer: Viewer) -> None:
+    def open_game() -> None:
+        address.new_entry()
+        viewer.open(Moment(st.session_state["replay_game"]))
+
     titles = shell.game_titles()
-    st.session_state["replay_game"] = viewer.playhead.game.game_id
+    st.session_state["replay_game"] = viewer.position.game.game_id
     st.selectbox(
         "Game",
         titles,
         format_func=titles.__getitem__,
         key="replay_game",
-        on_change=lambda: viewer.open_game(st.session_state["replay_game"]),
+        on_change=open_game,
         label_visibility="collapsed",
     )
     if len(titles) == 1:
@@ -42,14 +38,14 @@ def pick_game(viewer: Viewer) -> None:
     possession_list(viewer)
 
 
-saving.show()
 viewer = current_viewer()
+saving.show()
 if viewer.wants_what_if:
     open_what_if(viewer)
 
 problem = st.empty()  # always there, so that the court keeps its place on the page
 if viewer.problem:
-    problem.warning(f"{shell.plain(viewer.problem)} The Games page lists your games, and adds more.")
+    problem.warning(shell.plain(viewer.problem))
 
 with st.container(key="replay_layout"):
     beside, court = st.container(key="replay_beside", gap="xsmall"), st.container()
@@ -60,9 +56,9 @@ with court:
     else:
         replay_court(viewer)
 with beside:
-    for notice in filter(None, (viewer.playhead.notice, viewer.model_problem)):
+    for notice in filter(None, (*viewer.position.problems, viewer.model_problem)):
         st.warning(shell.plain(notice))
     column.show(viewer, pick_game)
 
-if not saved_scene:
+if not (saved_scene or address.is_leaving()):
     load_model_once_painted(viewer)

@@ -1,8 +1,8 @@
-"""Keeps one viewer's playhead, the address bar and the court in step."""
+"""Replay's state: what its address says, and the game, frame and list that the viewer is on."""
 
 from __future__ import annotations
 
-import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 from uuid import uuid4
@@ -10,155 +10,223 @@ from uuid import uuid4
 import msgspec
 import streamlit as st
 
-from dashboard import shell
-from dashboard.moments import REQUESTED, Moment, default_game_id
-from dashboard.replay.playhead import Playhead
+from dashboard import address, shell
+from qball.analysis.find import Filter, Order
+from qball.analysis.links import Param
+from qball.analysis.replay import clip_of
+from qball.analysis.replay.moments import Moment, Position, locate
 from qball.demo import DEMO_GAME_ID
 from qball.errors import QBallError
 from qball.scene import Scene
 
-# A click can leave the browser before the latest address has reached it, and so bring back an older one.
-ADDRESS_LAG_SECONDS = 2.0
-ADDRESSES_IN_FLIGHT = 10
+
+@dataclass(frozen=True)
+class Display:
+    """How the court is drawn."""
+
+    measure: Annotated[Literal["probability", "points", "q_ball"], Param("shown")] = "probability"
+    full: bool = False
+    trails: bool = False
+    speed: Annotated[float, msgspec.Meta(ge=0.25, le=2)] = 1.0
 
 
-class View(msgspec.Struct):
-    """How the court stood when it last spoke, and what it asked for."""
+@dataclass(frozen=True)
+class Rating:
+    """A figure of Rankings, whose plays stand in Find's place."""
 
-    cue: int
-    at: float  # the browser's time: two reports can come with one run
+    measure: Annotated[str, Param("rating")] = ""
+    player_ids: Annotated[tuple[int, ...], Param("rated")] = ()
+    team_id: Annotated[int | None, Param("rated_team")] = None
+    worst_first: bool = False
+
+
+@dataclass(frozen=True)
+class ReplayState:
+    moment: Moment = field(default_factory=Moment)
+    display: Display = field(default_factory=Display)
+    panel: Literal["Game", "Find", "Similar", "Review", "Saved"] = "Game"
+    filter: Filter = field(default_factory=Filter)
+    sort: Order = "played"
+    rating: Rating = field(default_factory=Rating)
+    whose: int = 0  # the team or player in Review
+    decisions: Literal["costliest", "best", "missed"] = "costliest"
+    playlist: int = 0
+    item: int = 0  # of the playlist, where that is a saved scene and so has no moment
+
+
+class CourtReport(msgspec.Struct):
+    """How the court stands, and what it asks for."""
+
+    cue: str
     row: Annotated[int, msgspec.Meta(ge=0)]
     playing: bool
     motion: bool
     scene: Scene | None
+    display: Display
     command: Literal["previous", "next", "ended", "what_if", "painted"] | None = None
 
 
 @dataclass
 class Viewer:
-    playhead: Playhead
-    stand_in: bool = False  # the demo is showing only because the library has no game
-    touched: bool = False  # he has done something since the page or the link opened
-    queue: list[Moment] = field(default_factory=list)  # a playlist, which previous and next then follow
+    position: Position = field(init=False)
+    revision: str = ""  # of the stored game, when it was read
+    cue: str = ""  # the court goes to `position` once for each new one
+    sent: dict[object, str] = field(default_factory=dict)  # what has been made of this clip for the browser
+    queue: list[Moment] = field(default_factory=list)  # a list of plays, which previous and next then follow
     place: int = 0  # in the queue
+    reread: Callable[[], list[Moment]] | None = None  # the queue as it is now, where that can change
+    stand_in: bool = False  # the demo is showing only because the library has no game
+    touched: bool = False  # the viewer has done something since the page or the link opened
+    starts_list: bool = False  # a link named a list but no moment, so its first row is to play
     problem: str = ""  # why the moment asked for is not the one shown
     model_problem: str = ""
-    painted: bool = False  # the play is moving on his screen, so slow imports may begin
+    painted: bool = False  # the play is moving on screen, so slow imports may begin
     awaits_model: bool = False
     wants_what_if: bool = False
-    address: dict[str, str] = field(default_factory=dict)  # as last written
-    replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # earlier ones, and when
-    heard: list[View] = field(default_factory=list)
-    token: str = field(default_factory=lambda: uuid4().hex)  # by which the court knows a new session
 
     @property
     def has_previous(self) -> bool:
-        return (self.place if self.queue else self.playhead.possession_id) > 0
+        return (self.place if self.queue else self.position.clip.possession_id) > 0
 
     @property
     def has_next(self) -> bool:
         if self.queue:
             return self.place < len(self.queue) - 1
-        return self.playhead.possession_id < len(self.playhead.plays.possessions) - 1
+        return self.position.clip.possession_id < len(self.position.plays.possessions) - 1
 
-    def open(self, moments: list[Moment], place: int = 0) -> None:
-        """Go to one of `moments`. Where that cannot be done, stay, and say why."""
-        self.queue, self.place, self.problem = moments if len(moments) > 1 else [], place, ""
-        try:
-            self.playhead, self.stand_in = Playhead.at(moments[place]), False
-        except QBallError as error:
-            self.problem = str(error)
+    def open(self, moment: Moment) -> None:
+        """Leave any list, and go there with the model that is chosen."""
+        self.queue, self.reread, self.touched = [], None, True
+        self._try(replace(moment, motion=self.position.motion))
 
-    def open_game(self, game_id: str) -> None:
-        self.open([Moment(game_id, playing=True, motion=self.playhead.motion)])
-        self.touched = True
+    def open_list(self, moments: list[Moment], place: int) -> None:
+        self.open(moments[place])
+        self.queue, self.place = moments, place
 
     def open_possession(self, possession_id: int) -> None:
-        self.playhead, self.queue, self.problem = self.playhead.of_possession(possession_id), [], ""
-        self.touched = True
+        game, plays = self.position.game, self.position.plays
+        clip = clip_of(game, plays, min(max(possession_id, 0), len(plays.possessions) - 1))
+        self.queue, self.reread, self.problem, self.touched = [], None, "", True
+        self._show(Position(game, plays, clip, motion=self.position.motion))
 
-    def hear(self, report: Any) -> None:
-        """Keep a report from the court for the run that follows."""
-        try:
-            self.heard.append(msgspec.convert(report, View))
-        except msgspec.ValidationError as error:
-            self.playhead.notice = f"That edit cannot be used: {error}."
+    def open_link(self, state: ReplayState) -> None:
+        moment, self.touched = state.moment, False
+        self.starts_list = not moment.game_id and (state.filter, state.rating) != (Filter(), Rating())
+        if moment.game_id and moment != address.current().state.moment:
+            places = [_clock(each) for each in self.queue]
+            if _clock(moment) in places:  # Back within a list goes on following it
+                self.place = places.index(_clock(moment))
+            else:
+                self.queue, self.reread = [], None
+            self._try(moment)
+        elif not moment.game_id and replace(moment, motion=True) != Moment():
+            self.problem = "This link is incomplete or damaged: it names no game."
 
-    def _obey(self, view: View) -> None:
-        current = view.cue == self.playhead.cue
-        if current:
-            self.playhead.move(view.row, view.playing, view.motion, view.scene)
-        self.painted = True
-        self.wants_what_if |= current and view.command == "what_if"
-        if view.command == "previous" and self.has_previous:
-            self._skip(-1)
-        elif (
-            view.command == "next" or (view.command == "ended" and current and self.queue)
-        ) and self.has_next:
-            self._skip(1)
-
-    def _skip(self, steps: int) -> None:
+    def skip(self, steps: int) -> None:
+        """To the previous or the next play, if there is one."""
+        self._follow_queue()
+        if not (self.has_next if steps > 0 else self.has_previous):
+            return
         if self.queue:
-            self.open(self.queue, self.place + steps)
+            self.place += steps
+            self._try(replace(self.queue[self.place], motion=self.position.motion))
         else:
-            self.open_possession(self.playhead.possession_id + steps)
+            self.open_possession(self.position.clip.possession_id + steps)
+
+    def hear(self, sent: Any) -> None:
+        """Follow a report from the court. One about a clip that has since been replaced moves nothing."""
+        position = self.position
+        try:
+            report = msgspec.convert(sent, CourtReport)
+        except msgspec.ValidationError as error:
+            position.problems = [f"That edit cannot be used: {error}."]
+            return
+        self.painted, self.touched = True, self.touched or report.command not in ("painted", "ended")
+        page = address.current()
+        page.state = replace(page.state, display=report.display)
+        if is_current := report.cue == self.cue:
+            position.row = min(report.row, len(position.clip.frames) - 1)
+            position.playing, position.motion = report.playing, report.motion
+            position.edited = report.scene if position.original else None
+            self.wants_what_if |= report.command == "what_if"
+        if report.command in ("previous", "next"):
+            address.new_entry()
+            self.skip(1 if report.command == "next" else -1)
+        elif report.command == "ended" and is_current and self.queue:
+            self.skip(1)
+
+    def _show(self, position: Position) -> None:
+        self.position, self.cue, self.sent = position, uuid4().hex, {}
+
+    def _go_to(self, moment: Moment) -> None:
+        revision = shell.revision(moment.game_id)
+        self._show(locate(*shell.open_game(moment.game_id), moment))
+        self.revision, self.stand_in = revision, False
+
+    def _try(self, moment: Moment) -> None:
+        """Where the moment cannot be opened, stay, and keep why."""
+        try:
+            self._go_to(moment)
+            self.problem = ""
+        except QBallError as error:
+            self.problem = f"{error} The Games page lists your games, and adds more."
+
+    def go_to_first_game(self) -> None:
+        game_id = default_game_id()
+        try:
+            self._go_to(Moment(game_id))
+        except QBallError as error:  # one damaged game must not close the whole page
+            self._go_to(Moment(DEMO_GAME_ID))
+            self.position.problems = [str(error)]
+        self.stand_in = game_id == DEMO_GAME_ID
 
     def catch_up(self) -> None:
-        """Follow the court, or a link, or another page's request; then write the address."""
-        address, (heard, self.heard) = st.query_params.to_dict(), (self.heard, [])
-        for view in sorted(heard, key=lambda view: view.at):
-            self._obey(view)
-        if requested := st.session_state.pop(REQUESTED, None):
-            self.open(requested)
-        elif not heard and self._is_link(address):
-            self.address, self.touched = address, False
-            try:
-                self.open([Moment.from_query(address)])
-            except QBallError as error:
-                self.problem = str(error)
-        self._follow_library()
-        self.touched |= any(view.command not in ("painted", "ended") for view in heard)
-        # A link that failed, or the stand-in's bare address, stays until he moves on: a reload may do better.
-        if self.touched or not (self.problem or self.stand_in):
-            self._write(self.playhead.moment.query())
-
-    def _is_link(self, address: dict[str, str]) -> bool:
-        """Whether the viewer asked for this address, rather than this page having written it."""
-        now = time.monotonic()
-        self.replaced = [(when, old) for when, old in self.replaced if now - when < ADDRESS_LAG_SECONDS]
-        ours = [self.address, *(old for _, old in self.replaced)]
-        return bool(address.keys() & {"game", "period", "clock"}) and address not in ours
-
-    def _write(self, address: dict[str, str]) -> None:
-        if address != self.address:
-            self.replaced = [*self.replaced[-ADDRESSES_IN_FLIGHT:], (time.monotonic(), self.address)]
-            self.address = address
-        if address != st.query_params.to_dict():
-            st.query_params.from_dict(address)
-
-    def _follow_library(self) -> None:
         """The game may have been imported again, or removed, or be the demo while a real one has come."""
+        self._follow_queue()
         if self.stand_in and default_game_id() != DEMO_GAME_ID:
-            self.playhead, self.stand_in = _first_playhead(), False
-        playhead = self.playhead
+            self.go_to_first_game()
         try:
-            if shell.revision(playhead.game.game_id) != playhead.revision:
-                self.playhead = Playhead.at(playhead.moment)
+            if shell.revision(self.position.game.game_id) != self.revision:
+                self._go_to(self.position.moment)
         except QBallError as error:
-            self.playhead, self.problem = _first_playhead(), str(error)
+            self.go_to_first_game()
+            self.problem = str(error)
+
+    def _follow_queue(self) -> None:
+        """An entry that is removed while it plays keeps its place until the court moves on."""
+        if not self.reread:
+            return
+        fresh, (playing, *later) = self.reread(), self.queue[self.place :]
+        if playing not in fresh:
+            fresh.insert(next((fresh.index(each) for each in later if each in fresh), len(fresh)), playing)
+        self.queue, self.place = fresh, fresh.index(playing)
+
+
+def session_viewer() -> Viewer:
+    if "replay" not in st.session_state:
+        viewer = Viewer()
+        viewer.go_to_first_game()
+        st.session_state["replay"] = viewer
+    return st.session_state["replay"]
 
 
 def current_viewer() -> Viewer:
-    """This session's viewer, caught up with whatever caused this run."""
-    if "replay" not in st.session_state:
-        st.session_state["replay"] = Viewer(_first_playhead(), stand_in=default_game_id() == DEMO_GAME_ID)
-    viewer: Viewer = st.session_state["replay"]
+    """For the Replay page: the viewer, caught up with the address and the library."""
+    viewer = session_viewer()
+    page = address.page(ReplayState, viewer.open_link)
     viewer.catch_up()
+    # A link that failed, or the stand-in's bare address, stays until he moves on: a reload may do better.
+    if viewer.touched or not (viewer.problem or viewer.stand_in):
+        page.state = replace(page.state, moment=viewer.position.moment)
     return viewer
 
 
-def _first_playhead() -> Playhead:
-    try:
-        return Playhead.at(Moment(default_game_id(), playing=True))
-    except QBallError as error:  # one damaged game must not close the whole page
-        return replace(Playhead.at(Moment(DEMO_GAME_ID, playing=True)), notice=str(error))
+def default_game_id() -> str:
+    """The game that Replay opens on: the library's first whole game, else its fullest, else the demo."""
+    playable = (game for game in shell.library().games() if game.possessions)
+    fullest = max(playable, key=lambda game: min(len(game.periods), 4), default=None)
+    return fullest.game_id if fullest else DEMO_GAME_ID
+
+
+def _clock(moment: Moment) -> tuple[object, ...]:
+    return moment.game_id, moment.period, moment.clock and round(moment.clock, 2)

@@ -3,36 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
 
+from qball.analysis.links import Param
 from qball.analysis.replay.untracked import ENDINGS, stops_early
 from qball.analysis.season.game_scores import LINEUP
 from qball.errors import InputError
 from qball.game import SHOT_TYPES
-from qball.league import PERIOD_SECONDS, REGULAR_PERIODS
+from qball.league import PERIOD_SECONDS, REGULAR_PERIODS, TEAMS
 
 OVERTIME = REGULAR_PERIODS + 1  # as a period to search for, it means any overtime
 RESULTS = ("made", "missed", "turnover", "fouled")
 SHOTS = ("three", *SHOT_TYPES)
 Order = Literal["played", "highest", "lowest", "costliest"]
 _SORTS = {"highest": ("value", -1), "lowest": ("value", 1), "costliest": ("points_left", -1)}
+_TEAMS = {team_id: team.abbreviation for team_id, team in TEAMS.items()}
 
 
 @dataclass(frozen=True)
 class Filter:
     """A possession must meet every field that is set, and any one of a field's several values."""
 
-    game_id: str | None = None
-    team_id: int | None = None  # attacking
-    defense_team_id: int | None = None
-    player_id: int | None = None  # who shot, was fouled or lost the ball
-    defender_id: int | None = None  # the nearest to him then
+    game_id: Annotated[str | None, Param("in_game")] = None
+    team_id: Annotated[int | None, Param("team", _TEAMS)] = None  # attacking
+    defense_team_id: Annotated[int | None, Param("against", _TEAMS)] = None
+    player_id: Annotated[int | None, Param("player")] = None  # who shot, was fouled or lost the ball
+    defender_id: Annotated[int | None, Param("defender")] = None  # the nearest to him then
     on_court: tuple[int, ...] = ()  # all of these were attacking; known once a game is scored
     periods: tuple[int, ...] = ()
-    clock: tuple[float, float] = (0, PERIOD_SECONDS)  # seconds left in the period when it ended
+    clock: Annotated[tuple[float, float], Param("between")] = (0, PERIOD_SECONDS)  # seconds left as it ended
     results: tuple[str, ...] = ()  # of `RESULTS`; an and-one is both made and fouled
     shots: tuple[str, ...] = ()  # of `SHOTS`; a three is not also a jump shot
 

@@ -7,9 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
-from dashboard.components import forms
 from dashboard.jobs import scoring
-from qball.analysis.find import Filter
 from qball.analysis.season import Season
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import MAX_ITEMS, MAX_NOTE, SavedWork
@@ -26,8 +24,7 @@ def no_scoring_left_running():
 
 def replay(panel, **query):
     app = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120)
-    app.session_state["panel"] = panel
-    app.query_params.update(query)
+    app.query_params.update(query, panel=panel)
     app.run()
     assert not app.exception
     return app
@@ -86,9 +83,7 @@ def test_a_shared_app_shows_playlists_but_offers_no_change(library, monkeypatch)
 def test_find_gives_a_play_one_value_and_counts_what_it_cannot_show(library, model):
     store(library, with_gaps(FINE))
     Season(library, model.card.fingerprint).score(FINE, model)
-    app = replay("Game")
-    app.session_state["find_requested"] = Filter(game_id=FINE)
-    app.run()
+    app = replay("Find", in_game=FINE)
     figures = [float(row.figure) for row in app.session_state["panel_listed"] if row.figure[-1:].isdigit()]
     mean, count = re.search(r"([\d.]+) expected on (\d+)", words(app)).groups()
     assert (float(mean), int(count)) == pytest.approx((sum(figures) / len(figures), len(figures)), abs=0.01)
@@ -99,24 +94,12 @@ def test_a_full_playlist_of_the_longest_notes_fits_in_a_message(library):
     marks = [Bookmark.of(COARSE, library.table(COARSE, "possessions"), 1)] * MAX_ITEMS
     SavedWork(library.folder).add("Film", marks, "\N{BASKETBALL AND HOOP}" * MAX_NOTE)
     app = replay("Saved")
-    app.session_state["plays_Playlist_pages"] = (app.session_state["playlist_chosen"], MAX_ITEMS)
+    app.session_state["plays_Playlist_pages"] = (
+        SavedWork(library.folder).playlists()[0].playlist_id,
+        MAX_ITEMS,
+    )
     largest = max(element.proto.ByteSize() for element in app.run().get("bidi_component"))
     assert MAX_ITEMS * 200 < largest < 5e6
-
-
-def test_a_form_that_is_sent_again_while_it_is_being_stored_is_stored_once():
-    exchange, stored = forms.Exchange(), []
-    submission = forms.Submission("1", "add", None, {})
-    repeat = threading.Thread(target=exchange.answer, args=(submission, stored.append))
-
-    def store_slowly(submission):
-        repeat.start()
-        repeat.join(0.1)
-        stored.append(submission)
-
-    exchange.answer(submission, store_slowly)
-    repeat.join()
-    assert stored == [submission]
 
 
 def test_damaged_saved_work_leaves_the_court_working(library):

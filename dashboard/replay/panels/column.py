@@ -8,9 +8,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from dashboard import connection, shell
+from dashboard import address, shell
 from dashboard.replay.panels import dialogs, listing, playlists, saving, storyboard
-from dashboard.replay.playhead import Playhead
 from dashboard.replay.state import Viewer
 from qball.errors import QBallError
 from qball.library.bookmarks import Bookmark
@@ -22,19 +21,13 @@ PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", 
 def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     state = st.session_state
     st.html(Path(__file__).with_name("style.css"))
-    if "find_requested" in state:
-        state["panel"] = "Find"
-    if not connection.has_reconnected():  # or the browser says which one was open
-        state.setdefault("panel", "Game")
     panel = st.segmented_control(
         "Panel",
-        PANELS,
         required=True,
-        key="panel",
-        persist_state="session",
         label_visibility="collapsed",
         width="stretch",
         wrap=False,
+        **address.current().widget("panel", list(PANELS)),
     )
     state[listing.LISTED], changes = [], saving.changes()
     if changes.problem:
@@ -47,18 +40,24 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
         except QBallError as error:
             shell.show_error(error)
     if not playlists.scene_on_stage(viewer):
-        _share(viewer.playhead, [] if panel == "Saved" else state[listing.LISTED])
+        _share(viewer, [] if panel == "Saved" else state[listing.LISTED])
+    viewer.starts_list = False
     dialogs.show()
 
 
-def _share(playhead: Playhead, listed: Sequence[listing.Row]) -> None:
+def _share(viewer: Viewer, listed: Sequence[listing.Row]) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
         if shell.can_change_library():
-            play = Bookmark.of(playhead.game.game_id, playhead.plays.possessions, playhead.possession_id)
+            clip, possessions = viewer.position.clip, viewer.position.plays.possessions
+            play = Bookmark.of(clip.game_id, possessions, clip.possession_id)
             _button(
                 "Add to playlist", "playlist_add", lambda: saving.attempt(lambda: saving.add(play, listed))
             )
-        _button("Storyboard", "view_week", lambda: dialogs.ask(storyboard.dialog, playhead))
+        _button(
+            "Storyboard",
+            "view_week",
+            lambda: dialogs.ask(storyboard.dialog, viewer.position.clip, viewer.sent),
+        )
 
 
 def _button(label: str, icon: str, on_click: Callable[[], None]) -> None:

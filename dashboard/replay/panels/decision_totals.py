@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import streamlit as st
 
+from dashboard import address
 from dashboard.components import tables
 from dashboard.jobs import scoring
 from dashboard.replay.panels import dialogs
 from qball.analysis.review import decision_totals
 from qball.analysis.wording import full_name
 from qball.game import Game
-
-TO_REVIEW = "review_requested"  # in the session state: the player whose row was clicked
 
 
 @st.dialog("Decisions by player", width="large", on_dismiss=dialogs.close)
@@ -36,6 +35,6 @@ def dialog(game: Game) -> None:
         ]
         picked = tables.show(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
         if picked is not None:
-            st.session_state[TO_REVIEW] = int(totals.index[picked])
+            address.current().set(whose=int(totals.index[picked]))
             dialogs.close()
             st.rerun()

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
-from typing import Any, NoReturn
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.jobs import scoring
 from dashboard.replay.panels import listing, rated_plays
 from dashboard.replay.state import Viewer
@@ -22,7 +22,6 @@ from qball.demo import DEMO_GAME_ID, demo_game
 from qball.game import Player
 from qball.league import clock_text, period_name, when
 
-REQUESTED = "find_requested"
 RESULTS = {"made": "Made", "missed": "Missed", "turnover": "Turnover", "fouled": "Fouled"}
 SHOTS = {"three": "Three", "jump_shot": "Jumper", "layup": "Layup", "dunk": "Dunk", "hook_shot": "Hook"}
 ORDERS = {
@@ -35,24 +34,14 @@ _FOLDED = ("game_id", "defense_team_id", "defender_id", "on_court", "clock")
 _NAMED = 10  # of the plays that have no replay
 _CLOCK_STEPS = (720, 660, 600, 540, 480, 420, 360, 300, 240, 180, 120, 60, 30, 10, 0)
 
-state = st.session_state
-
-
-def open_find(wanted: Filter) -> NoReturn:
-    """From any page: go to Replay, and play what matches."""
-    state[REQUESTED] = wanted
-    st.switch_page("replay/page.py")
-
 
 def show(viewer: Viewer) -> None:
-    if requested := state.pop(REQUESTED, None):
-        _set(requested)
-        rated_plays.close()
-    if rated_plays.SHOWN in state:
+    page = address.current()
+    if page.state.rating.measure:
         rated_plays.show(viewer)
         return
     season = scoring.season()
-    in_demo = state.get("find_game_id") == DEMO_GAME_ID
+    in_demo = page.state.filter.game_id == DEMO_GAME_ID
     snapshot = season.snapshot(with_demo=in_demo)
     if DEMO_GAME_ID in snapshot.tables and shell.model_is_ready():
         scoring.game_scores(DEMO_GAME_ID)
@@ -61,13 +50,10 @@ def show(viewer: Viewer) -> None:
     found = find(snapshot.possessions, wanted, order)
 
     rows = listing.possession_rows(found)
-    if requested and rows:
-        listing.open_row(viewer, rows, 0)
-        st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", key="find_total", wrap=False):
         st.caption(_total(found), width="stretch")
         if wanted != Filter():
-            st.button("Clear", type="tertiary", size="small", on_click=_set, args=(Filter(),))
+            st.button("Clear", type="tertiary", size="small", on_click=lambda: page.set(filter=Filter()))
     untracked = st.container()  # filled last: the first count reads every game's play-by-play
     scoring.show_progress()
     if rows:
@@ -75,7 +61,7 @@ def show(viewer: Viewer) -> None:
     else:
         st.caption("Only the games in your library are searched. Take a filter off, or add games.")
         if st.button("Get more games", icon=":material/download:"):
-            st.switch_page("games/page.py")
+            address.go("games")
     with untracked:
         _show_untracked(found, snapshot, wanted)
 
@@ -90,6 +76,8 @@ def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
     def team_name(team_id: int) -> str:
         return f"{league.team(team_id).name} ({league.team(team_id).abbreviation})"
 
+    page = address.current()
+    wanted: Filter = page.state.filter
     games, titles = listing.games_by_id(), shell.game_titles()
     teams = {team.team_id for info in games.values() for team in info.teams}
     teams = teams or {team.team_id for team in demo_game().teams}
@@ -99,33 +87,22 @@ def _filters(players: dict[int, Player]) -> tuple[Filter, Any]:
     _switches("Shot", "shots", SHOTS)
     _switches("Period", "periods", {period: period_name(period) for period in range(1, OVERTIME + 1)})
     with st.container(horizontal=True, gap="xsmall", wrap=False):
-        folded = sum(getattr(_wanted(), name) != getattr(Filter(), name) for name in _FOLDED)
+        folded = sum(getattr(wanted, name) != getattr(Filter(), name) for name in _FOLDED)
         with st.popover(f"More ({folded})" if folded else "More", key="find_more"), st.container(width=340):
             _choose("Game", "game_id", titles, lambda id_: titles.get(id_, id_), "Any game", labelled=True)
             _choose("Defending team", "defense_team_id", teams, team_name, "Any team", labelled=True)
             _choose("Nearest defender", "defender_id", players, player_name, "Anyone", labelled=True)
             st.multiselect(
                 "On the floor, attacking",
-                sorted({*players, *state.get("find_on_court", ())}, key=player_name),
-                format_func=player_name,
-                max_selections=5,
+                max_selections=max(5, len(wanted.on_court)),
                 placeholder="Anyone",
                 select_all=False,
-                key="find_on_court",
-                persist_state="session",
+                **page.widget("filter.on_court", _labels({*players, *wanted.on_court}, player_name)),
             )
-            whole, key = (_CLOCK_STEPS[0], _CLOCK_STEPS[-1]), _clock_key()
-            st.select_slider("Clock", _CLOCK_STEPS, whole, clock_text, key=key, persist_state="session")
+            _clock_slider(page, wanted)
         order = st.selectbox(
-            "Sort",
-            ORDERS,
-            format_func=ORDERS.__getitem__,
-            key="find_order",
-            persist_state="session",
-            label_visibility="collapsed",
-            filter_mode=None,
+            "Sort", label_visibility="collapsed", filter_mode=None, **page.widget("sort", ORDERS)
         )
-    wanted = _wanted()
     chosen = (*wanted.on_court, wanted.defender_id or 0)
     short = short_names({player_id: full_name(player_id, players) for player_id in (*players, *chosen)})
     names = [short[player_id] for player_id in wanted.on_court]
@@ -150,53 +127,42 @@ def _choose(
     labelled: bool = False,
 ) -> None:
     """A choice that the library lacks stays chosen, so that it finds nothing rather than everything."""
-    key = f"find_{field}"
-    choices: set[Any] = {*options, state.get(key)} - {None}
+    page = address.current()
+    labels = _labels({*options, getattr(page.state.filter, field)} - {None}, name, field == "game_id")
     st.selectbox(
         label,
-        sorted(choices, key=str if field == "game_id" else name),
-        None,
-        name,
-        key=key,
+        index=None,
         placeholder=any_,
-        persist_state="session",
         label_visibility="visible" if labelled else "collapsed",
+        **page.widget(f"filter.{field}", labels),
     )
+
+
+def _labels(options: Iterable[Any], name: Callable[[Any], str], by_id: bool = False) -> dict[Any, str]:
+    return {option: name(option) for option in sorted(options, key=str if by_id else name)}
 
 
 def _switches(label: str, field: str, names: dict[Any, str]) -> None:
     st.segmented_control(
         label,
-        names,
         selection_mode="multi",
-        format_func=names.__getitem__,
-        key=f"find_{field}",
-        persist_state="session",
         label_visibility="collapsed",
         width="stretch",
         size="small",
         wrap=False,
+        **address.current().widget(f"filter.{field}", names),
     )
 
 
-def _wanted() -> Filter:
-    values = {name: state.get(f"find_{name}", default) for name, default in asdict(Filter()).items()}
-    values["clock"] = state.get(_clock_key(), Filter.clock)
-    lists: dict[str, Any] = {
-        name: tuple(sorted(value)) for name, value in values.items() if isinstance(value, list | tuple)
-    }
-    return Filter(**values | lists)
+def _clock_slider(page: address.Page[Any], wanted: Filter) -> None:
+    """A slider of two handles takes its value only as its default, so each value gets a new slider."""
+    key = f"find_clock_{wanted.clock}"
 
+    def on_change() -> None:
+        page.set(filter=replace(page.state.filter, clock=tuple(sorted(st.session_state[key]))))
 
-def _set(wanted: Filter) -> None:
-    for name, value in asdict(wanted).items():
-        state[f"find_{name}"] = list(value) if isinstance(value, tuple) else value
-    state["find_resets"] = state.get("find_resets", 0) + 1
-
-
-def _clock_key() -> str:
-    """A slider of two handles needs a default, and so cannot be set: a new key puts it back."""
-    return f"find_clock_{state.get('find_resets', 0)}"
+    steps = sorted({*_CLOCK_STEPS, *wanted.clock}, reverse=True)
+    st.select_slider("Clock", steps, wanted.clock[::-1], clock_text, key=key, on_change=on_change)
 
 
 def _total(found: pd.DataFrame) -> str:

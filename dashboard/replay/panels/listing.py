@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -12,11 +12,11 @@ import msgspec
 import pandas as pd
 import streamlit as st
 
-from dashboard import shell
-from dashboard.components.mounting import component
-from dashboard.moments import Moment
+from dashboard import address, shell
+from dashboard.components.mounting import mount
 from dashboard.replay.state import Viewer
 from qball.analysis.find import ending_value
+from qball.analysis.replay.moments import Moment
 from qball.analysis.replay.untracked import stops_early
 from qball.demo import DEMO_GAME_ID
 from qball.figures.tokens import kit
@@ -104,15 +104,14 @@ def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
 
 
 def open_row(viewer: Viewer, rows: Sequence[Row], index: int) -> None:
-    moments, place = _queue_from(viewer, rows, index)
-    viewer.open(moments, place)
-    viewer.queue = moments  # even one play is a list, which ends with it
+    address.new_entry()
+    viewer.open_list(*_queue_from(rows, index))
 
 
-def _queue_from(viewer: Viewer, rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
+def _queue_from(rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
     """The moments for previous and next to follow, and the place of row `index` among them."""
     rows = list(rows[: index + MAX_ITEMS])  # hours of film, and quick to gather
-    moments = [replace(row.moment, motion=viewer.playhead.motion) for row in rows if row.moment]
+    moments = [row.moment for row in rows if row.moment]
     return moments, sum(row.moment is not None for row in rows[:index])
 
 
@@ -123,12 +122,18 @@ def show(
     topic: object,
     actions: Mapping[str, Callable[[int], object]] | None = None,
     hint: str = "",
+    reread: Callable[[], list[Moment]] | None = None,
 ) -> None:
     """Give it every row: it shows a page at a time, while Next and Add to playlist reach them all.
 
     `topic` changes when the list is another one, and `hint` says what the rows' figures are.
     `actions` may replace "open", and add all of "note", "up", "down" and "remove".
+    `reread` gives the moments of a list that can change while it plays.
     """
+    if viewer.starts_list:
+        viewer.starts_list = False
+        viewer.open_list(*_queue_from(rows, 0))
+        st.rerun()
     state, key = st.session_state, f"plays_{name}"
     paged_topic, count = state.get(f"{key}_pages", (None, PAGE))
     count = count if paged_topic == topic else PAGE
@@ -137,24 +142,29 @@ def show(
     state[f"{key}_pages"], state[LISTED] = (topic, count), rows
     page = list(rows[:count])
     current = queued if queued >= 0 else _playing(viewer, page)
+
+    def resume(index: int) -> None:
+        """After a restart, next and previous follow the list as they did."""
+        if not viewer.queue:
+            viewer.queue, viewer.place = _queue_from(rows, index)
+            viewer.reread = reread
+
+    def open_it(index: int) -> None:
+        open_row(viewer, rows, index)
+        viewer.reread = reread
+
     handlers = {
-        "open": lambda index: open_row(viewer, rows, index),
+        "resume": resume,
+        "open": open_it,
         "more": lambda _: state.update({f"{key}_pages": (topic, count + PAGE)}),
         **(actions or {}),
     }
 
-    def is_meant(pick: dict[str, Any]) -> bool:
+    def on_report(pick: dict[str, Any]) -> None:
         """A second quick click may have been aimed at the list as it was before the first."""
-        return pick.get("index") in range(len(rows)) and pick.get("key") == _key(rows[pick["index"]])
-
-    def on_pick() -> None:
-        if is_meant(pick := state.get(key, {}).get("pick") or {}) and pick.get("action") in handlers:
-            handlers[pick["action"]](pick["index"])
-
-    def on_resume() -> None:
-        """After a restart, next and previous follow the list as they did."""
-        if not viewer.queue and is_meant(pick := state.get(key, {}).get("resume") or {}):
-            viewer.queue, viewer.place = _queue_from(viewer, rows, pick["index"])
+        index = pick["index"]
+        if index in range(len(rows)) and pick["key"] == _key(rows[index]) and pick["action"] in handlers:
+            handlers[pick["action"]](index)
 
     shown = [
         {"kit": kit(row.team_id), "missing": row.moment is None}
@@ -175,9 +185,7 @@ def show(
         "editable": "remove" in handlers,
         "hint": hint,
     }
-    component("lists/plays", styled=True)(
-        key=key, data=data, on_pick_change=on_pick, on_resume_change=on_resume
-    )
+    mount("lists/plays", key, data, on_report)
 
 
 def _key(row: Row) -> int:
@@ -188,14 +196,14 @@ def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:
     """The row that the court has reached by following a list, or -1."""
     if not viewer.queue:
         return -1
-    queued = replace(viewer.queue[viewer.place], motion=True)
+    queued = viewer.queue[viewer.place]
     reach = islice(rows, viewer.place + MAX_ITEMS)
     return next((index for index, row in enumerate(reach) if row.moment == queued), -1)
 
 
 def _playing(viewer: Viewer, rows: Sequence[Row]) -> int:
     """The first row of the possession on the court, or -1."""
-    here = (viewer.playhead.game.game_id, viewer.playhead.possession_id)
+    here = (viewer.position.clip.game_id, viewer.position.clip.possession_id)
     return next(
         (i for i, row in enumerate(rows) if row.moment and (row.moment.game_id, row.possession_id) == here),
         -1,

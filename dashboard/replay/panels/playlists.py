@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.court.still import still_court
-from dashboard.moments import Moment
 from dashboard.replay.panels import listing, saving
 from dashboard.replay.state import Viewer
 from qball.analysis.cases import to_query
 from qball.analysis.playlists import as_now, located, playlist_table
+from qball.analysis.replay.moments import Moment
 from qball.analysis.wording import file_stem
 from qball.demo import DEMO_GAME_ID
 from qball.edited_scene import EditedScene
@@ -40,19 +40,18 @@ def show(viewer: Viewer) -> None:
         st.markdown("**No playlists yet**")
         st.caption("Open a play and press **Add to playlist**, below. Scenes join a playlist from What-if.")
         return
-    chosen = st.selectbox(
-        "Playlist",
-        playlists,
-        format_func=lambda playlist_id: playlists[playlist_id].name,
-        key=saving.CHOSEN,
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    page, names = address.current(), {playlist_id: each.name for playlist_id, each in playlists.items()}
+    chosen = st.selectbox("Playlist", label_visibility="collapsed", **page.widget("playlist", names))
     items, library = work.items(chosen), shell.library()
-    games = listing.games_by_id()
-    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, EditedScene)]
-    places = _places(repr((library.folder, [info.revision for info in games.values()], marks)), items)
-    rows = [_row(item, places.get(item.item_id), games) for item in items]
+    rows = _rows(items)
+
+    def reread() -> list[Moment]:
+        return [row.moment for row in _rows(work.items(chosen)) if row.moment]
+
+    def play(index: int) -> None:
+        listing.open_row(viewer, rows, index)
+        viewer.reread = reread
+
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button(
             "Play all",
@@ -61,8 +60,8 @@ def show(viewer: Viewer) -> None:
             width="stretch",
             size="small",
             disabled=not any(row.moment for row in rows),
-            on_click=listing.open_row,
-            args=(viewer, rows, 0),
+            on_click=play,
+            args=(0,),
         )
         st.download_button(
             "CSV",
@@ -81,9 +80,18 @@ def show(viewer: Viewer) -> None:
         "remove": lambda index: saving.remove_item(items[index], rows[index].text),
     }
     if rows:
-        listing.show(viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {})
+        listing.show(
+            viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {}, reread=reread
+        )
     else:
         st.caption("This playlist is empty. Open a play and press **Add to playlist**, below.")
+
+
+def _rows(items: list[Item]) -> list[listing.Row]:
+    games = listing.games_by_id()
+    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, EditedScene)]
+    places = _places(repr((shell.library().folder, [info.revision for info in games.values()], marks)), items)
+    return [_row(item, places.get(item.item_id), games) for item in items]
 
 
 def _offer_undo() -> None:
@@ -120,11 +128,11 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
                 label,
                 type="primary" if steps > 0 else "secondary",
                 disabled=not possible,
-                on_click=viewer.open,
-                args=(viewer.queue, viewer.place + steps),
+                on_click=viewer.skip,
+                args=(steps,),
             )
         if st.button("Open in What-if"):
-            st.switch_page("what_if/page.py", query_params=to_query(saved))
+            address.go("what-if", to_query(saved))
 
 
 def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:

@@ -6,14 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.jobs import scoring
-from dashboard.moments import Moment
 from dashboard.replay.panels import decision_totals, dialogs, listing, report
-from dashboard.replay.playhead import Playhead
 from dashboard.replay.state import Viewer
 from qball.analysis.decisions import words
 from qball.analysis.replay import frames_at_clock
+from qball.analysis.replay.moments import Moment, Position
 from qball.analysis.review import clear_decisions
 from qball.analysis.wording import counted, full_name
 from qball.league import when
@@ -36,8 +35,8 @@ _NONE = {
 
 
 def show(viewer: Viewer) -> None:
-    playhead, state = viewer.playhead, st.session_state
-    game = playhead.game
+    position, page = viewer.position, address.current()
+    game = position.game
     if no_skill := read_card().no_skill:
         st.info(
             shell.plain(f"{no_skill} So it gives no verdicts. Train on more games, or use the shipped model.")
@@ -45,39 +44,26 @@ def show(viewer: Viewer) -> None:
         return
     scores = scoring.game_scores(game.game_id)
     deciders = set(scores.decisions["player_id"].to_pylist())
-    subjects = {("team_id", team.team_id): team.name for team in reversed(game.teams)}
+    subjects = {team.team_id: team.name for team in reversed(game.teams)}
     for player_id in sorted(deciders, key=lambda player_id: full_name(player_id, game.players)):
-        subjects["player_id", player_id] = full_name(player_id, game.players)
-    if (requested := ("player_id", state.pop(decision_totals.TO_REVIEW, None))) in subjects:
-        state["review_subject"] = requested
+        subjects[player_id] = full_name(player_id, game.players)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         for label, dialog in (
             ("By player", decision_totals.dialog),
             ("Points against expected", report.dialog),
         ):
             st.button(label, size="small", width="stretch", on_click=dialogs.ask, args=(dialog, game))
-    field, value = st.selectbox(
-        "Whose decisions",
-        subjects,
-        format_func=subjects.__getitem__,
-        key="review_subject",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    value = st.selectbox("Whose decisions", label_visibility="collapsed", **page.widget("whose", subjects))
     kind: Any = st.segmented_control(
         "Decisions",
-        KINDS,
-        default="costliest",
         required=True,
-        format_func=KINDS.__getitem__,
-        key="review_kind",
-        persist_state="session",
         label_visibility="collapsed",
         width="stretch",
         size="small",
         wrap=False,
+        **page.widget("decisions", KINDS),
     )
-    found = clear_decisions(scores, kind, **{field: value})
+    found = clear_decisions(scores, kind, **{"player_id" if value in deciders else "team_id": value})
     if found.empty:
         st.caption(_NONE[kind], help=_MEANINGS[kind])
         return
@@ -87,17 +73,17 @@ def show(viewer: Viewer) -> None:
         help=f"{_MEANINGS[kind]} The model does not know the play that was called, or the score.",
     )
     name = words.namer(game.players)
-    rows = listing.Rows(found, lambda decision: _row(playhead, decision, name))
+    rows = listing.Rows(found, lambda decision: _row(position, decision, name))
     listing.show(
         viewer, "Decisions", rows, (game.game_id, value, kind), hint="Expected points gained or lost"
     )
 
 
-def _row(playhead: Playhead, decision: Any, name: words.Name) -> listing.Row:
-    game, clock = playhead.game, playhead.game.tracking.game_clock
+def _row(position: Position, decision: Any, name: words.Name) -> listing.Row:
+    game, clock = position.game, position.game.tracking.game_clock
     nth = 0
     if decision.frame and clock[decision.frame - 1] == clock[decision.frame]:
-        places = frames_at_clock(game, playhead.plays, decision.period, decision.game_clock)
+        places = frames_at_clock(game, position.plays, decision.period, decision.game_clock)
         place = (decision.possession_id, decision.frame)
         nth = places.index(place) if place in places else 0
     note = words.what_it_was_worth(decision)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import forms
 from dashboard.components.forms import Field, Form, Submission
 from dashboard.replay.panels import listing
@@ -16,8 +16,6 @@ from qball.analysis.wording import counted
 from qball.errors import InputError, QBallError
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Deleted, Item, Playlist
-
-CHOSEN = "playlist_chosen"
 
 
 @dataclass
@@ -40,7 +38,8 @@ def show() -> None:
     done = changes()
     forms.show(lambda submission: _store(submission, done))
     if done.to_choose is not None:
-        st.session_state[CHOSEN], done.to_choose = done.to_choose, None
+        address.current().set(playlist=done.to_choose)
+        done.to_choose = None
     if done.toast:
         st.toast(shell.plain(done.toast), icon=":material/playlist_add_check:")
         done.toast = ""
@@ -114,7 +113,6 @@ def _store(submission: Submission, done: Changes) -> Form | None:
         case "rename":
             playlist = msgspec.convert(subject, Playlist)
             work.rename(playlist.playlist_id, values["name"])
-            done.to_choose = playlist.playlist_id  # or its picker goes on showing the old name
         case "ask_delete":
             playlist = msgspec.convert(subject, Playlist)
             text = (

@@ -10,9 +10,9 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.jobs import scoring
-from dashboard.moments import Moment
 from dashboard.replay.panels import listing, playlists
 from dashboard.replay.state import Viewer
+from qball.analysis.replay.moments import Moment, held_row
 from qball.analysis.similar import similar_possessions
 from qball.analysis.wording import full_name, short_names
 from qball.game import NOBODY
@@ -82,9 +82,9 @@ def show(viewer: Viewer) -> None:
 
 
 def _return_to(viewer: Viewer, question: Question) -> None:
-    viewer.open([question.moment])
+    viewer.open(question.moment)
     if question.possession_id == NOBODY:  # a saved scene is on the court only while it is in the queue
-        viewer.queue = [question.moment]
+        viewer.queue, viewer.place = [question.moment], 0
 
 
 def _answers(question: Question) -> pd.DataFrame:
@@ -106,18 +106,16 @@ def _question(viewer: Viewer) -> Question | None:
     """The paused frame, edits and all; else the last frame with the ball in someone's hands."""
     if saved := playlists.scene_on_stage(viewer):
         return Question(saved.scene, viewer.queue[viewer.place], NOBODY, shell.plain(saved.name))
-    playhead = viewer.playhead
-    held = playhead.clip.scored_rows
-    if playhead.scene is None and len(held):
-        earlier = held if playhead.playing else held[held <= max(playhead.row, held[0])]
-        playhead = replace(playhead, row=int(earlier[-1]), playing=False)
-    scene, moment = playhead.scene, playhead.moment
+    position, clip = viewer.position, viewer.position.clip
+    row = held_row(clip, len(clip.frames) if position.playing else position.row)
+    position = replace(position, row=row, playing=False)
+    scene, moment = position.edited or position.original, position.moment
     if scene is None:
         return None
-    handler_id, players = scene.offense[scene.handler].player_id or 0, playhead.game.players
+    handler_id, players = scene.offense[scene.handler].player_id or 0, position.game.players
     handler = short_names(players).get(handler_id) or full_name(handler_id, players)
-    title = f"{handler}, {when(moment.period or 1, moment.clock)}{', edited' * bool(playhead.edited)}"
-    return Question(scene, moment, playhead.possession_id, shell.plain(title))
+    title = f"{handler}, {when(clip.period, clip.game_clock[row])}{', edited' * bool(position.edited)}"
+    return Question(scene, moment, clip.possession_id, shell.plain(title))
 
 
 def _endings(found: pd.DataFrame) -> str:

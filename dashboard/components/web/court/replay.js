@@ -8,7 +8,6 @@ import { Editor } from "./editor.js";
 import { listenForKeys, takeKeys } from "./keys.js";
 import { mounter } from "../shared/mount.js";
 import { Panel } from "./panel.js";
-import { ballGiven, moved } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
 import { amount, clockText, periodName, worthOf } from "../shared/words.js";
@@ -17,16 +16,16 @@ import { amount, clockText, periodName, worthOf } from "../shared/words.js";
 /** @import {ClipScores} from "./clip.js" */
 /**
  * @typedef {object} Cue Where Python wants the replay. It is followed once, when its `id` is new.
- * @property {number} id
+ * @property {string} id
  * @property {number} row
  * @property {boolean} playing
  * @property {boolean} motion
- * @property {[number, number, number][]} moves player id, x, y
- * @property {number | null} ball the id of the player who was given it
+ * @property {Scene | null} scene the frame with its edits
  *
  * @typedef {object} Data
  * @property {Cue} cue
- * @property {string} viewer another one means that the server has forgotten this page
+ * @property {typeof settings} display
+ * @property {string} inbox another one means that the server has forgotten this page
  * @property {string} clip JSON, parsed only when it changes
  * @property {string | null} scores JSON; null until the model is there
  * @property {string} no_scores why
@@ -82,7 +81,7 @@ export class Replay extends Court {
     listenForKeys(this, (event) => this.hands.key(event) || this.#transport.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
-    if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.command("painted")));
+    if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.report("painted")));
   }
 
   /** @returns {Data} */
@@ -107,9 +106,10 @@ export class Replay extends Court {
       this.#panel.decisions.fill(this.scores, (row) => this.seek(row));
     }
     // A new session only has the address to go by, and the court knows better where it is.
-    const resumed = seen.viewer && data.viewer !== seen.viewer && data.clip === seen.clip;
+    const resumed = seen.inbox && data.inbox !== seen.inbox && data.clip === seen.clip;
     if (resumed) this.report();
     else if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
+    if (host.isHeard && !resumed) Object.assign(settings, data.display);
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
@@ -120,18 +120,11 @@ export class Replay extends Court {
   }
 
   /** @param {Cue} cue */
-  #follow({ row, playing, motion, moves, ball }) {
+  #follow({ row, playing, motion, scene }) {
     this.motion = motion;
     this.editor = this.#left = this.selected = null;
     this.#goTo(row, playing);
-    const editor = /** @type {Editor | null} */ (this.editor);
-    if (!editor) return;
-    const { ids } = this.clip.lineup(row);
-    let { scene } = editor;
-    for (const [id, x, y] of moves) if (ids.includes(id)) scene = moved(scene, ids.indexOf(id), [x, y]);
-    const catcher = ids.slice(0, 5).indexOf(ball ?? -1);
-    if (catcher >= 0) scene = ballGiven({ ...scene, handler: -1 }, catcher);
-    if (scene !== editor.scene) editor.commit(scene);
+    if (scene) /** @type {Editor | null} */ (this.editor)?.record(scene);
   }
 
   /** @param {number} row @param {boolean} playing */
@@ -179,7 +172,7 @@ export class Replay extends Court {
   }
 
   whatIf() {
-    if (this.startEditing()) this.command("what_if");
+    if (this.startEditing()) this.report("what_if");
   }
 
   /** Pause. With the ball in the air there is nothing to edit, so go back to the release. */
@@ -206,21 +199,12 @@ export class Replay extends Court {
     left.editor.commit();
   }
 
-  #view() {
+  /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} [command] */
+  report(command) {
+    super.report();
     const { row, playing, motion, editor } = this;
     const scene = editor?.isEdited ? editor.scene : null;
-    return { cue: this.data.cue.id, at: performance.now(), row, playing, motion, scene };
-  }
-
-  report() {
-    super.report();
-    this.host.setStateValue("view", () => this.#view());
-  }
-
-  /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} name */
-  command(name) {
-    super.report();
-    this.host.setTriggerValue("command", () => ({ ...this.#view(), command: name }));
+    this.host.report({ cue: this.data.cue.id, row, playing, motion, scene, display: { ...settings }, command });
   }
 
   /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
@@ -291,7 +275,7 @@ export class Replay extends Court {
     this.redraw();
     if (this.#second < this.clip.duration) return;
     this.#goTo(this.clip.last, false);
-    if (isConnected()) this.command("ended"); // or the list would move on from whatever he does meanwhile
+    if (isConnected()) this.report("ended"); // or the list would move on from whatever he does meanwhile
   }
 
   caption() {

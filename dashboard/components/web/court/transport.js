@@ -32,7 +32,7 @@ const READING =
   "so they leave out second chances. Q-Ball is the same value, but sooner is better and a turnover costs half " +
   "a point. Defenders do not react to a drag.";
 
-/** How the viewer likes the court. It outlives the component, so it survives a change of page. */
+/** How the court is drawn: `Display` in `replay/state.py`. */
 export const settings = {
   speed: 1,
   full: false,
@@ -45,8 +45,8 @@ export class Transport {
   constructor(replay) {
     this.replay = replay;
     this.play = button("Play", () => replay.togglePlay(), { icon: ICONS.play, kind: "play" });
-    this.previous = button("Previous possession", () => replay.command("previous"), { icon: ICONS.previous });
-    this.next = button("Next possession", () => replay.command("next"), { icon: ICONS.next });
+    this.previous = button("Previous possession", () => replay.report("previous"), { icon: ICONS.previous });
+    this.next = button("Next possession", () => replay.report("next"), { icon: ICONS.next });
     this.speed = html(
       "select",
       { "aria-label": "Speed" },
@@ -152,5 +152,6 @@ export class Transport {
   #change(changes) {
     Object.assign(settings, changes);
     this.replay.redraw();
+    this.replay.report();
   }
 }

@@ -3,7 +3,7 @@
  * the court causes runs as it plays. Here the text and the caret stay put until Python has stored the text.
  */
 
-import { isConnected } from "../shared/connection.js";
+import { isConnected, onConnectionLost } from "../shared/connection.js";
 import { html, set, write } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
 
@@ -27,7 +27,6 @@ import { mounter } from "../shared/mount.js";
  * @property {unknown} subject sent back with the values, so that a restarted server knows what they are for
  */
 
-const RESEND_MS = 2000; // a run that another one overtakes can lose its trigger
 const NOTICE = "Q-Ball is not answering. Keep this open: it will be saved when the server is back.";
 
 /** Python goes on sending the last form after it is closed. @type {Set<string>} */
@@ -56,18 +55,19 @@ function fieldOf({ name, label, kind, value, placeholder, limit, options }) {
 class FormDialog {
   root = html("dialog", { class: "court form", role: "dialog" });
   #problem = html("p", { class: "problem", role: "alert" });
-  /** The submission that Python has not answered yet. @type {{id: string} | null} */
-  #pending = null;
+  /** For the answer to a submission. */
+  #isWaiting = false;
   #hasUnwarnedText = false;
-  #resender = setInterval(() => this.#send(), RESEND_MS);
+  #life = new AbortController();
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
+    onConnectionLost(() => this.#isWaiting && write(this.#problem, NOTICE), this.#life.signal);
     // Streamlit's shortcuts cannot see into a component, and would take a typed "r" for Rerun.
     for (const name of ["keydown", "keyup"]) this.root.addEventListener(name, (key) => key.stopPropagation());
     this.root.addEventListener("input", () => (this.#hasUnwarnedText = true));
-    this.root.addEventListener("close", () => !this.root.open && (this.#pending = null));
+    this.root.addEventListener("close", () => !this.root.open && (this.#isWaiting = false));
     this.root.addEventListener("cancel", (escape) => {
       if (!this.#hasUnwarnedText) return;
       escape.preventDefault();
@@ -77,15 +77,15 @@ class FormDialog {
   }
 
   dispose() {
-    clearInterval(this.#resender);
+    this.#life.abort();
   }
 
   /** @param {Host} host */
   update(host) {
     this.host = host;
-    const { form, answered, problem } = host.data;
-    if (answered === this.#pending?.id) {
-      this.#await(null);
+    const { form, problem } = host.data;
+    if (this.#isWaiting && host.isHeard) {
+      this.#await(false);
       write(this.#problem, problem);
       if (!problem) this.root.close();
     }
@@ -111,18 +111,17 @@ class FormDialog {
     cancel.addEventListener("click", () => this.root.close());
     element.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#pending) return;
+      if (this.#isWaiting) return;
       const action = (event.submitter ?? buttons[0]).getAttribute("value");
       const values = Object.fromEntries(
         [...new FormData(element)].map(([name, value]) => [name, `${value}`.replaceAll("\r\n", "\n")]),
       );
-      const submission = { id: `${id}-${Date.now()}`, action, subject, values };
-      this.#await(submission);
-      this.#send();
+      this.#await(true);
+      this.host.report({ action, subject, values });
     });
     set(this.root, { "aria-label": title }).replaceChildren(element);
     this.#hasUnwarnedText = false;
-    this.#await(null);
+    this.#await(false);
     if (!this.root.open) this.root.showModal();
     const boxes = [...element.querySelectorAll("textarea, input:not([type=radio])")];
     const typed = /** @type {HTMLInputElement[]} */ (boxes);
@@ -130,18 +129,12 @@ class FormDialog {
   }
 
   /** While it waits, nothing more can be typed: it would not be in what was sent.
-   * @param {{id: string} | null} submission */
-  #await(submission) {
-    this.#pending = submission;
-    write(this.#problem, "");
-    set(this.root, { "aria-busy": submission && "true" });
-    for (const box of this.root.querySelectorAll("textarea, input")) set(box, { readonly: submission !== null });
-  }
-
-  #send() {
-    if (!this.#pending) return;
-    write(this.#problem, isConnected() ? "" : NOTICE);
-    if (isConnected()) this.host.setTriggerValue("submit", this.#pending);
+   * @param {boolean} isWaiting */
+  #await(isWaiting) {
+    this.#isWaiting = isWaiting;
+    write(this.#problem, isWaiting && !isConnected() ? NOTICE : "");
+    set(this.root, { "aria-busy": isWaiting && "true" });
+    for (const box of this.root.querySelectorAll("textarea, input")) set(box, { readonly: isWaiting });
   }
 }
 

@@ -61,7 +61,7 @@ class Plays {
     this.root = html("nav", { class: "court plays" }, this.#list.element);
     onConnectionLost(() => {
       const { followed, current } = this.host.data;
-      if (followed) this.host.setTriggerValue("resume", { index: current, key: this.#rows[current].key });
+      if (followed) this.host.report({ action: "resume", index: current, key: this.#rows[current].key });
     }, this.#life.signal);
   }
 
@@ -88,8 +88,7 @@ class Plays {
     const palette = paletteOf(this.root);
     this.#rows = rows;
     /** @param {string} action @param {number} index */
-    const send = (action, index) =>
-      this.host.setTriggerValue("pick", { action, index, key: rows[index].key });
+    const send = (action, index) => this.host.report({ action, index, key: rows[index].key });
     const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
       const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
       return html(

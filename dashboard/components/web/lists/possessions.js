@@ -56,7 +56,7 @@ class Possessions {
         html("span", { class: "name" }, text),
       );
     });
-    this.#list.fill(items, (index) => this.host.setTriggerValue("pick", index));
+    this.#list.fill(items, (index) => this.host.report(index));
 
     const periods = [...new Set(rows.map((row) => row.period))];
     /** @param {number} period */

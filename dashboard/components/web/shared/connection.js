@@ -2,11 +2,12 @@
  * The page's link to the server. Streamlit drops whatever is sent while it is down, and after a restart also
  * the first thing sent, since the new session has no callbacks until the page has run once.
  * So this runs the page once on every reconnection, and holds the components' reports until it has.
+ * It reports a reconnection as it does Back and Forward: as a new visit to the address (see `address.py`).
  */
 
 import { html, set, write } from "./dom.js";
 
-/** @import {Host} from "./types.js" */
+/** @import {StreamlitHost} from "./types.js" */
 
 const NOTICES = {
   up: "",
@@ -19,15 +20,22 @@ const notice = html("div", { class: "connection-notice", role: "status" });
 const losses = new EventTarget();
 /** @type {keyof NOTICES} */
 let status = "up";
-/** @type {Host | null} */
+/** @type {StreamlitHost | null} */
 let host = null;
-let reconnection = 0;
+let visit = 0;
 /** Streamlit disables its fields meanwhile, which takes their focus. @type {Element | null} */
 let focused = null;
-/** The latest report of each kind. @type {Map<string, () => void>} */
+/** The latest task of each kind. @type {Map<string, () => void>} */
 const held = new Map();
 
 export const isConnected = () => status === "up";
+
+/** @param {number} heard the visit that Python last heard of */
+export const isCurrentVisit = (heard) => heard === visit && status !== "down";
+
+function reportVisit() {
+  host?.setStateValue("report", { visit: ++visit, url: location.href });
+}
 
 /** @param {string} kind @param {() => void} send called now, or once the server can hear it */
 export function whenConnected(kind, send) {
@@ -57,12 +65,8 @@ function check() {
     losses.dispatchEvent(new Event("lost"));
   } else if (status === "down") {
     enter("resuming");
-    host.setStateValue("reconnection", (reconnection = Date.now()));
-  } else if (
-    status === "resuming" &&
-    host.data.heard === reconnection &&
-    app.dataset.testScriptState === "notRunning"
-  ) {
+    reportVisit();
+  } else if (status === "resuming" && host.data.heard === visit && app.dataset.testScriptState === "notRunning") {
     enter("up");
     for (const send of held.values()) send();
     held.clear();
@@ -77,10 +81,11 @@ function closeStreamlitsErrorDialog() {
   if (close instanceof HTMLElement) close.click();
 }
 
-/** The component that `dashboard/connection.py` puts on every page. @param {Host} latest */
+/** The component that `dashboard/address.py` puts on every page. @param {StreamlitHost} latest */
 export default function watch(latest) {
   if (!host) {
     document.body.append(notice);
+    addEventListener("popstate", () => status !== "down" && reportVisit());
     const attributeFilter = ["data-test-connection-state", "data-test-script-state"];
     new MutationObserver(check).observe(app, { attributeFilter });
     new MutationObserver(closeStreamlitsErrorDialog).observe(document.body, { childList: true });

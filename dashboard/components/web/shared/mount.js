@@ -1,42 +1,79 @@
-/** Streamlit calls a component again on every change of data or theme: build it once, then update it. */
+/**
+ * Streamlit calls a component again on every change of data or theme: build it once, then update it.
+ * Its reports are numbered, and sent until Python has heard them: see `components/mounting.py`.
+ */
 
 import { whenConnected } from "./connection.js";
 
-/** @import {Host} from "./types.js" */
+/** @import {Host, StreamlitHost} from "./types.js" */
 /** @typedef {{root: HTMLElement, update(host: Host): void, dispose?(): void}} Widget */
 
-/** @type {Map<ShadowRoot, Widget>} */
-const widgets = new Map();
+/** @type {Map<Node, Mounted>} */
+const mounted = new Map();
+let reportCount = 0;
 
-/** A clean-up can fire while its component is still mounted, so only the page says which are gone. */
-function sweep() {
-  for (const [parent, widget] of widgets) {
-    if (parent.isConnected) continue;
-    widget.dispose?.();
-    widget.root.remove();
-    widgets.delete(parent);
+/** @implements {Host} */
+class Mounted {
+  /** @type {[number, unknown][]} */
+  #unheard = [];
+
+  /** @param {new (host: Host) => Widget} Kind @param {StreamlitHost} given */
+  constructor(Kind, given) {
+    this.given = given;
+    this.data = given.data;
+    this.parentElement = given.parentElement;
+    this.widget = new Kind(this);
+  }
+
+  get isHeard() {
+    return !this.#unheard.length;
+  }
+
+  /** @param {unknown} report */
+  report(report) {
+    this.#unheard.push([++reportCount, report]);
+    this.send();
+  }
+
+  /** @param {string} name @param {unknown} value */
+  setStateValue(name, value) {
+    whenConnected(`${this.given.key} ${name}`, () => this.given.setStateValue(name, value));
+  }
+
+  send() {
+    whenConnected(`${this.given.key} report`, () => {
+      const sent = { inbox: this.given.data.inbox, reports: [...this.#unheard] };
+      if (!this.isHeard && this.parentElement.isConnected) this.given.setStateValue("sent", sent);
+    });
+  }
+
+  update() {
+    if (this.data.inbox !== this.given.data.inbox) this.send();
+    this.data = this.given.data;
+    this.#unheard = this.#unheard.filter(([number]) => number > this.data.heard);
+    if (!this.widget.root.parentNode) this.parentElement.append(this.widget.root);
+    this.widget.update(this);
   }
 }
 
-/**
- * A host whose reports wait for the server. A value may be a function, which is called when it is sent.
- * @param {Host & {key?: string}} host @returns {Host}
- */
-function patient(host) {
-  /** @param {Host["setStateValue"]} send @returns {Host["setStateValue"]} */
-  const holding = (send) => (name, value) =>
-    whenConnected(`${host.key} ${name}`, () => send(name, typeof value === "function" ? value() : value));
-  return { ...host, setStateValue: holding(host.setStateValue), setTriggerValue: holding(host.setTriggerValue) };
+/** A clean-up can fire while its component is still mounted, so only the page says which are gone. */
+function sweep() {
+  for (const [parent, { widget }] of mounted) {
+    if (parent.isConnected) continue;
+    widget.dispose?.();
+    widget.root.remove();
+    mounted.delete(parent);
+  }
 }
 
-/** @param {new (host: Host) => Widget} Kind @returns {(host: Host) => () => void} */
+/** @param {new (host: Host) => Widget} Kind @returns {(given: StreamlitHost) => () => void} */
 export function mounter(Kind) {
   return (given) => {
-    const host = patient(given);
-    const widget = widgets.get(host.parentElement) ?? new Kind(host);
-    widgets.set(host.parentElement, widget);
-    if (!widget.root.parentNode) host.parentElement.append(widget.root);
-    widget.update(host);
+    const host = mounted.get(given.parentElement) ?? new Mounted(Kind, given);
+    mounted.set(given.parentElement, host);
+    host.given = given;
+    // A restarted server may run the page before it has heard the address, so its data waits.
+    whenConnected(`${given.key} update`, () => host.update());
     sweep();
     return () => void setTimeout(sweep);
   };

@@ -48,10 +48,16 @@
  * @property {number | null} selected
  * @property {string | null} [option] The one to make stand out.
  *
- * @typedef {object} Host What Streamlit gives a component on each call.
+ * @typedef {object} StreamlitHost What Streamlit gives a component on each call.
+ * @property {string} key
  * @property {any} data
  * @property {ShadowRoot} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
- * @property {(name: string, value: unknown) => void} setTriggerValue
+ *
+ * @typedef {object} Host A component's link to Python.
+ * @property {any} data
+ * @property {ShadowRoot} parentElement
+ * @property {(report: unknown) => void} report
+ * @property {boolean} isHeard Whether `data` takes account of every report.
  */
 export {};

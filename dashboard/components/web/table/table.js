@@ -119,7 +119,7 @@ class Table {
       /** @param {Event} event */
       const pick = ({ target }) => {
         const column = cells.findIndex((cell) => target instanceof Node && cell.contains(target));
-        this.host.setTriggerValue("pick", [index, Math.max(column, 0)]);
+        this.host.report([index, Math.max(column, 0)]);
       };
       line.addEventListener("click", pick);
       line.addEventListener("keydown", (event) =>

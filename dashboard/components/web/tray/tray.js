@@ -9,15 +9,13 @@
  * @property {number} [share]
  * @property {string[]} lines
  * @property {string | null} game_id
- *
- * @typedef {object} Host
- * @property {ShadowRoot} parentElement
- * @property {{run_at: number}} data
- * @property {(name: string, value: unknown) => void} setTriggerValue
  */
 
 import { html, set, write } from "../shared/dom.js";
 import { whenIdle } from "../shared/idle.js";
+import { mounter } from "../shared/mount.js";
+
+/** @import {Host} from "../shared/types.js" */
 
 const RETRY_MS = 2000;
 const MARKS = { running: "", done: "✓", cancelled: "–", failed: "!" };
@@ -49,7 +47,7 @@ class Row {
     this.cancel.onclick = () => send("cancel", job);
     this.dismiss.onclick = () => send("dismiss", job);
     this.watch.onclick = () => {
-      host.setTriggerValue("watch", job.game_id);
+      host.report({ watch: job.game_id });
       if (job.state !== "failed") send("dismiss", job);
     };
   }
@@ -99,7 +97,7 @@ function refresh() {
   const endedAt = Math.max(awaitsScores ? scoring : 0, ...Object.values(changes));
   if (endedAt <= Math.max(host.data.run_at, refreshedAt)) return;
   refreshedAt = endedAt;
-  host.setTriggerValue("refresh", endedAt);
+  host.report({ refresh: endedAt });
 }
 
 /** Failures come first, then the viewer's own work, then what is done, then scoring. @param {Job} job */
@@ -149,10 +147,16 @@ root.addEventListener("mousedown", (event) => {
 addEventListener("keydown", (event) => event.key === "Escape" && showList(false));
 addEventListener("pointerdown", (event) => event.composedPath().includes(root) || showList(false), true);
 
-/** @param {Host} next */
-export default function update(next) {
-  const hasRun = next.data.run_at !== host?.data.run_at;
-  host = next;
-  if (root.parentNode !== host.parentElement) host.parentElement.append(root);
-  if (hasRun) connect();
+class Tray {
+  root = root;
+  #runAt = 0;
+
+  /** @param {Host} next */
+  update(next) {
+    host = next;
+    if (host.data.run_at !== this.#runAt) connect();
+    this.#runAt = host.data.run_at;
+  }
 }
+
+export default mounter(Tray);

@@ -1,0 +1,102 @@
+"""The codec between a page's state and the query of its address.
+
+A state is a frozen dataclass whose fields all have defaults. Each field is one parameter, and a field that
+is itself such a dataclass adds its own. Defaults are left out. A tuple's items are joined by `_`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+from urllib.parse import parse_qsl, urlsplit
+
+import msgspec
+
+from qball.errors import InputError
+
+State = TypeVar("State")
+_LARGEST = 2**53  # no id or measure is this large, and NumPy overflows on much larger ones
+
+
+@dataclass(frozen=True, eq=False)
+class Param:
+    """In `Annotated`: the parameter's name where it is not the field's, and words for some of its values."""
+
+    name: str = ""
+    words: Mapping[Any, str] = field(default_factory=dict)
+
+
+def query_of(link: str) -> dict[str, str]:
+    """The parameters of an address. The last of repeated ones counts, and empty ones do not."""
+    return dict(parse_qsl(urlsplit(link).query))
+
+
+def to_query(state: Any) -> dict[str, str]:
+    query: dict[str, str] = {}
+    for name, default, _, param in _parameters(type(state)):
+        if is_dataclass(value := getattr(state, name)):
+            query |= to_query(value)
+        elif value != default:
+            query[param.name] = param.words.get(value) or _text(value)
+    return query
+
+
+def from_query(kind: type[State], query: Mapping[str, str]) -> tuple[State, list[str]]:
+    """The state, and a sentence on each parameter that could not be read and so has its default."""
+    state: Any = kind()
+    problems: list[str] = []
+    for name, default, hint, param in _parameters(kind):
+        if is_dataclass(default):
+            part, its_problems = from_query(type(default), query)
+            state, problems = replace(state, **{name: part}), problems + its_problems
+        elif text := query.get(param.name):
+            try:
+                state = replace(state, **{name: _value(text, hint, param, isinstance(default, tuple))})
+            except (msgspec.ValidationError, InputError):
+                problems.append(f"This link is incomplete or damaged: “{param.name}={text[:40]}” is ignored.")
+    return state, problems
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return "_".join(_text(item).replace("_", "-") for item in value)
+    if isinstance(value, float):
+        return f"{round(value, 2):g}"
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
+    for value, word in param.words.items():
+        if word == text:
+            return value
+    given = [item[:1] + item[1:].replace("-", "_") for item in text.split("_")] if is_tuple else text
+    value = msgspec.convert(given, hint, strict=False)
+    if not all(abs(item) < _LARGEST for item in _numbers(value)):  # NaN fails this too
+        raise InputError("not a usable number")
+    return value
+
+
+def _numbers(value: Any) -> Iterator[float]:
+    return (
+        item for item in (value if isinstance(value, tuple) else [value]) if isinstance(item, int | float)
+    )
+
+
+@cache
+def _parameters(kind: Any) -> list[tuple[str, Any, Any, Param]]:
+    """Each field's name, default, type and parameter."""
+    hints, found = get_type_hints(kind, include_extras=True), []
+    for each in fields(kind):
+        notes = getattr(hints[each.name], "__metadata__", ())
+        param = next((note for note in notes if isinstance(note, Param)), Param())
+        found.append(
+            (
+                each.name,
+                getattr(kind(), each.name),
+                hints[each.name],
+                replace(param, name=param.name or each.name),
+            )
+        )
+    return found

@@ -1,0 +1,117 @@
+"""A moment of a game, as a link names it: by the game clock and players' ids, which outlive a re-import."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from msgspec import Meta
+
+from qball.analysis.cases import edits_from_query, edits_to_query
+from qball.analysis.links import Param, to_query
+from qball.analysis.replay import Clip, clip_of, frames_at_clock
+from qball.edited_scene import EditedScene
+from qball.errors import LibraryError
+from qball.game import Game, Plays
+from qball.league import PERIOD_SECONDS, when
+from qball.scene import Scene
+
+NEAR_SECONDS = 2.0  # a moment further than this from any replayed frame is reported as untracked
+
+
+@dataclass(frozen=True)
+class Moment:
+    """With no clock, it plays from the start of the period, or of the game."""
+
+    game_id: Annotated[str, Param("game")] = ""
+    period: int | None = None
+    clock: float | None = None
+    playing: Annotated[bool, Param("play")] = False
+    nth: Annotated[int, Meta(ge=0)] = 0  # among the frames that show the same clock
+    moved: str = ""  # this and `ball` are the edits, as `cases.edits_to_query` writes them
+    ball: str = ""
+    motion: Annotated[bool, Param("model", {False: "factors"})] = True
+
+    def link(self) -> str:
+        """Its address within the app."""
+        return f"./?{urlencode(to_query(self))}"
+
+
+@dataclass
+class Position:
+    """A moment, found in its game."""
+
+    game: Game
+    plays: Plays
+    clip: Clip
+    row: int = 0
+    playing: bool = True
+    motion: bool = True
+    edited: Scene | None = None  # the paused frame with its edits, if it has any
+    problems: list[str] = field(default_factory=list)  # where this differs from the moment that was asked for
+
+    @property
+    def original(self) -> Scene | None:
+        """The paused frame as it happened; None while playing, or with the ball in the air."""
+        return None if self.playing else self.clip.scene(self.row)
+
+    @property
+    def moment(self) -> Moment:
+        """The link that leads back here; while playing, to the start of the possession."""
+        clip, row = self.clip, 0 if self.playing else self.row
+        clock = round(float(clip.game_clock[row]), 2)
+        if self.playing:
+            return Moment(clip.game_id, clip.period, clock, playing=True, motion=self.motion)
+        found = frames_at_clock(self.game, self.plays, clip.period, clock)
+        place, original = (clip.possession_id, int(clip.frames[row])), self.original
+        edits: dict[str, Any] = edits_to_query(original, self.edited) if original and self.edited else {}
+        nth = found.index(place) if place in found else 0
+        return Moment(clip.game_id, clip.period, clock, nth=nth, motion=self.motion, **edits)
+
+    def edited_scene(self) -> EditedScene | None:
+        """This frame with its edits, or the release if the ball is in the air; None if it is never held."""
+        clip, row = self.clip, held_row(self.clip, self.row)
+        if (original := clip.scene(row)) is None:
+            return None
+        home, away = (team.abbreviation for team in self.game.teams)
+        title = f"{away} at {home}, {when(clip.period, clip.game_clock[row])}"
+        return EditedScene(original, self.edited or original, title, clip.option_taken(row), clip.scripted)
+
+
+def held_row(clip: Clip, row: int) -> int:
+    """The last row up to `row` in which someone holds the ball, else the first such row, else `row`."""
+    held = clip.scored_rows
+    return int(held[held <= max(row, held[0])][-1]) if len(held) else row
+
+
+def locate(game: Game, plays: Plays, moment: Moment) -> Position:
+    """The replayed frame nearest to `moment`. Edits go back to the release if the ball is in the air."""
+    if plays.possessions.empty:
+        raise LibraryError(f"No possession was found in game {game.game_id}, so there is nothing to replay.")
+    has_edits, clock = (
+        bool(moment.moved or moment.ball),
+        PERIOD_SECONDS if moment.clock is None else moment.clock,
+    )
+    playing = (moment.playing or moment.clock is None) and not has_edits
+    found = frames_at_clock(game, plays, moment.period, clock) if moment.period else []
+    starts = plays.possessions["start_frame"].to_numpy()
+    if playing:  # a possession that starts at this clock, rather than the end of the one before
+        found.sort(key=lambda place: starts[place[0]] != place[1])
+    possession_id, frame = found[min(moment.nth, len(found) - 1)] if found else (0, starts[0])
+    clip = clip_of(game, plays, possession_id)
+    position = Position(game, plays, clip, clip.row(frame), playing, moment.motion)
+    is_far = moment.clock is not None and abs(game.tracking.game_clock[frame] - clock) > NEAR_SECONDS
+    if moment.period and (is_far or not found):
+        without = ", without the link's edits" * has_edits
+        position.problems = [f"That moment of the game has no tracked play, so another opens{without}."]
+    elif has_edits:
+        position.row = held_row(clip, position.row)
+        if original := position.original:
+            edited, position.problems = edits_from_query(original, moment.moved, moment.ball)
+            position.edited = edited if edited != original else None
+        else:
+            position.problems = [
+                "Nobody holds the ball in this possession, so the link's edits are not made."
+            ]
+    return position
