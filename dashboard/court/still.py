@@ -6,34 +6,37 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
-import streamlit as st
+from msgspec.structs import replace
 
 from dashboard import shell
-from dashboard.components.mounting import GEOMETRY, component
+from dashboard.components.mounting import GEOMETRY, mount
+from qball.analysis.edits import ten_of
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
 from qball.figures.tokens import kits, people
 from qball.game import Player
 from qball.scene import Scene
 
-_still = component("court/still")
-
 
 class CourtEdit(msgspec.Struct, frozen=True):
-    """How the viewer left the court."""
+    """The court's one report: how the viewer left it."""
 
+    original: Scene
+    before: Scene  # as the court last reported it, or was given it
     scene: Scene
     selected: Annotated[int, msgspec.Meta(ge=0, le=9)] | None  # of the ten, the offense first
-    serial: int = 0
-    clocks_changed: bool = True  # by the court itself, as by an undo, since it last heard from the page
 
     def onto(self, scene: Scene) -> Scene:
-        """The edit, with the clocks of `scene`: one typed just before a drag has not reached the court."""
-        if self.clocks_changed:
-            return self.scene
-        return msgspec.structs.replace(
-            self.scene, shot_clock=scene.shot_clock, held_seconds=scene.held_seconds
-        )
+        """The edit, keeping any clock typed or player swapped in `scene` that had not reached the court."""
+
+        def merged(name: str, old: object, new: object, given: object) -> Any:
+            return getattr(given if getattr(old, name) == getattr(new, name) else new, name)
+
+        versions = (self.before, self.scene, scene)
+        players = zip(*map(ten_of, versions), strict=True)
+        ten = [replace(new, player_id=merged("player_id", old, new, given)) for old, new, given in players]
+        clocks = {name: merged(name, *versions) for name in ("shot_clock", "held_seconds")}
+        return replace(self.scene, offense=ten[:5], defense=ten[5:], **clocks)
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,9 @@ def still_court(
     """Show `scene` with its numbers, each with its change from `original`.
 
     The caller owns the scene and the selection. When the viewer changes either, `on_edit` is called before
-    the page runs again: keep what it is given, and pass it back here. That run also returns the edit.
+    the page runs again: keep what it is given, and pass it back here. Without it, the edit is returned.
     A scene that the caller changes himself joins the court's undo history; a new `original` clears it.
+    The history goes with `key`, wherever on the page the court is put.
 
     `option` is drawn bold, with an arrowhead; with `headline_option`, its value replaces the scene's on top.
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
@@ -96,18 +100,7 @@ def still_court(
     original = original or scene
     model = shell.model()
     numbers, before = scene_numbers(model, [scene, original], motion)
-    fresh = f"{key}_fresh_edit"
-
-    def on_view() -> None:
-        try:
-            edit = msgspec.convert(st.session_state[key]["view"], CourtEdit)
-        except msgspec.ValidationError as error:
-            raise InputError(f"That edit cannot be used: {error}.") from None
-        st.session_state[fresh] = edit
-        if on_edit:
-            on_edit(edit)
-
-    ids = [player.player_id or 0 for player in scene.offense + scene.defense]
+    ids = [player.player_id or 0 for player in ten_of(scene)]
     data = {
         "geometry": GEOMETRY,
         "scene": msgspec.to_builtins(scene),
@@ -115,7 +108,7 @@ def still_court(
         "numbers": numbers,
         "before": before,
         "motion": motion,
-        "heard": (st.session_state.get(key, {}).get("view") or {}).get("serial"),
+        "key": key,
         "people": people(ids, players or {}, model.card.seen),
         "kits": kits(scene.offense_team_id, scene.defense_team_id),
         "title": title,
@@ -131,8 +124,15 @@ def still_court(
         "heat": heat and heat.drawn(),
         "max_height": max_height,
     }
-    _still(key=key, data=data, on_view_change=on_view)
-    return st.session_state.pop(fresh, None)
+    reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))), styled=False)
+    return _edit(reports[-1]) if reports else None
+
+
+def _edit(report: object) -> CourtEdit:
+    try:
+        return msgspec.convert(report, CourtEdit)
+    except msgspec.ValidationError as error:
+        raise InputError(f"That edit cannot be used: {error}.") from None
 
 
 def _strengths(points: np.ndarray) -> list[float]:

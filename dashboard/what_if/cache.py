@@ -13,7 +13,7 @@ import streamlit as st
 
 from dashboard import live, shell
 from dashboard.court.still import still_court
-from dashboard.what_if.state import Desk
+from dashboard.what_if.state import WhatIf
 from qball import league
 from qball.analysis.edits import ten_of
 from qball.analysis.explanations import Explanations, explain_scene
@@ -23,12 +23,12 @@ from qball.figures.tokens import people
 from qball.game import Player
 from qball.scene import Scene, encode_scenes
 
-_KEPT = 128  # of each kind: a long undo history, and a few MB
-_BY_CONTENT: dict[Any, Any] = {Scene: encode_scenes}
+# 128 of each kind is a long undo history, and a few MB.
+_by_scene = st.cache_resource(max_entries=128, show_spinner=False, hash_funcs={Scene: encode_scenes})
 
 
 @dataclass(frozen=True)
-class Board:
+class ScoredScene:
     """A scene, what the model makes of it, and what its ten are called."""
 
     scene: Scene
@@ -37,41 +37,41 @@ class Board:
     unseen: list[str]  # those of `names` who are new to the model
 
 
-def board_of(scene: Scene) -> Board:
+def scored_scene(scene: Scene, motion: bool = True) -> ScoredScene:
     ids = [player.player_id or 0 for player in ten_of(scene)]
     card = shell.model().card
     ten = people(ids, everyone(), card.seen)
     names, unseen = [each["short"] for each in ten], [each["short"] for each in ten if each["unseen"]]
-    return Board(scene, _appraisal(card.fingerprint, scene), names, unseen)
+    return ScoredScene(scene, _appraisal(card.fingerprint, scene, motion), names, unseen)
 
 
-def explanations(scene: Scene) -> Explanations:
-    return _explanations(shell.model().card.fingerprint, scene)
+def explanations(scene: Scene, motion: bool) -> Explanations:
+    return _explanations(shell.model().card.fingerprint, scene, motion)
 
 
-def placement_map(scene: Scene, slot: int, seconds: float) -> Placements:
-    return _placements(shell.model().card.fingerprint, scene, slot, seconds)
+def placement_map(scene: Scene, slot: int, seconds: float, motion: bool) -> Placements:
+    return _placements(shell.model().card.fingerprint, scene, slot, seconds, motion)
 
 
-@st.cache_resource(max_entries=_KEPT, show_spinner=False, hash_funcs=_BY_CONTENT)
-def _appraisal(fingerprint: str, scene: Scene) -> Appraisal:
-    return appraise(shell.model(), scene)
+@_by_scene
+def _appraisal(fingerprint: str, scene: Scene, motion: bool) -> Appraisal:
+    return appraise(shell.model(), scene, motion)
 
 
-@st.cache_resource(max_entries=_KEPT, show_spinner=False, hash_funcs=_BY_CONTENT)
-def _explanations(fingerprint: str, scene: Scene) -> Explanations:
-    return explain_scene(shell.model(), scene, _give_way)
+@_by_scene
+def _explanations(fingerprint: str, scene: Scene, motion: bool) -> Explanations:
+    return explain_scene(shell.model(), scene, _give_way, motion)
 
 
-@st.cache_resource(max_entries=_KEPT, show_spinner=False, hash_funcs=_BY_CONTENT)
-def _placements(fingerprint: str, scene: Scene, slot: int, seconds: float) -> Placements:
-    return placements(shell.model(), scene, slot, seconds, _give_way)
+@_by_scene
+def _placements(fingerprint: str, scene: Scene, slot: int, seconds: float, motion: bool) -> Placements:
+    return placements(shell.model(), scene, slot, seconds, _give_way, motion)
 
 
 def _give_way() -> None:
     live.wait_for_drags()
     # Any read of the state is where Streamlit ends a run that is out of date.
-    st.session_state.get("what_if_desk")
+    st.session_state.get("what_if")
 
 
 @cache
@@ -99,15 +99,17 @@ def _everyone(folder: str) -> dict[int, Player]:
     return known | {each: league.completed(player, known.get(each)) for each, player in stored.items()}
 
 
-def editable_court(desk: Desk, **look: Any) -> None:
+def editable_court(what_if: WhatIf, **look: Any) -> None:
     """The edited scene, for the viewer to drag. `look` is more of `still_court`'s arguments."""
-    look = {"key": "what_if_court", "title": desk.case.title, "note": "Scripted" * desk.case.scripted, **look}
+    opened, state = what_if.opened, what_if.state
     still_court(
-        desk.scene,
-        original=desk.case.original,
-        on_edit=desk.take,
-        selected=desk.player,
-        measure=desk.shown,
+        opened.edited,
+        key="what_if_court",  # the same in every view, so that they share one undo history
+        original=opened.original,
+        on_edit=what_if.on_court_edit,
+        selected=state.player,
+        measure=state.shown,
+        motion=what_if.motion,
         players=everyone(),
-        **look,
+        **{"title": opened.title, "note": "Scripted" * opened.scripted, **look},
     )

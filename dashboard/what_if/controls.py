@@ -1,10 +1,13 @@
 """The edits that a drag cannot make: who plays, and the clocks."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from dashboard import shell
-from dashboard.what_if.cache import Board, everyone
-from dashboard.what_if.state import Desk
+from dashboard.what_if.cache import ScoredScene, everyone
+from dashboard.what_if.state import WhatIf
 from qball import league
 from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks
 from qball.analysis.wording import numbered
@@ -14,65 +17,40 @@ from qball.league import PERIOD_SECONDS, SHOT_CLOCK_SECONDS
 _AVERAGE = 0  # the id that stands for a league-average player
 
 
-def show(desk: Desk, board: Board) -> None:
-    scene, slot = desk.scene, desk.slot
+def show(what_if: WhatIf, scored: ScoredScene) -> None:
+    scene, slot = what_if.scene, what_if.slot
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         sides = ["offense"] * 5 + ["defense"] * 5
-        labels = [f"{name} · {side}" for name, side in zip(numbered(board.names), sides, strict=True)]
-        st.selectbox("Player", **desk.bound("player", slot, dict(enumerate(labels))))
+        labels = [f"{name} · {side}" for name, side in zip(numbered(scored.names), sides, strict=True)]
+        st.selectbox("Player", **what_if.widget("player", slot, dict(enumerate(labels))))
 
         current = ten_of(scene)[slot].player_id or _AVERAGE
-        swap = desk.bound(
-            "swap", current, _league(current), lambda new: desk.edit(swapped(desk.scene, slot, new))
-        )
+        swap = what_if.widget("swap", current, _league(current), partial(what_if.edit, swapped, slot))
         st.selectbox("Swap him for", **swap)
-        _more(desk, slot)
-
-        st.number_input(
-            "Shot clock",
-            0.0,
-            SHOT_CLOCK_SECONDS,
-            value=None,
-            step=1.0,
-            format="%.1f",
-            placeholder="off",
-            width=96,
-            **desk.bound(
-                "clock",
-                scene.shot_clock,
-                change=lambda left: desk.edit(with_clocks(desk.scene, left, desk.scene.held_seconds)),
-            ),
-        )
-        st.number_input(
-            "Seconds held",
-            0.0,
-            float(PERIOD_SECONDS),
-            step=0.5,
-            format="%.1f",
-            width=96,
-            **desk.bound(
-                "held",
-                scene.held_seconds,
-                change=lambda held: desk.edit(with_clocks(desk.scene, desk.scene.shot_clock, held)),
-            ),
-        )
+        _more(what_if, slot)
+        _seconds(what_if, "Shot clock", "shot_clock", SHOT_CLOCK_SECONDS, 1.0, value=None, placeholder="off")
+        _seconds(what_if, "Seconds held", "held_seconds", PERIOD_SECONDS, 0.5)
 
 
-def _more(desk: Desk, slot: int) -> None:
+def _seconds(what_if: WhatIf, label: str, field: str, most: float, step: float, **more: Any) -> None:
+    def change(seconds: float | None) -> None:
+        what_if.edit(with_clocks, **{field: seconds})
+
+    widget = what_if.widget(field, getattr(what_if.scene, field), change=change)
+    st.number_input(label, 0.0, float(most), step=step, format="%.1f", width=96, **widget, **more)
+
+
+def _more(what_if: WhatIf, slot: int) -> None:
     with (
         st.popover("", icon=":material/sprint:", help="The ball, and his motion"),
         st.container(width=250, gap="xsmall"),
     ):
-        edits = {
-            "Give him the ball": lambda: desk.edit(ball_given(desk.scene, slot)),
-            "Make him stand still": lambda: desk.edit(steered(desk.scene, slot, (0.0, 0.0))),
-            "Make his motion unknown": lambda: desk.edit(steered(desk.scene, slot, None)),
-        }
-        cannot_catch = slot >= 5 or slot == desk.scene.handler
-        for index, (label, edit) in enumerate(edits.items()):
-            st.button(
-                label, on_click=desk.action(edit), disabled=cannot_catch and index == 0, width="stretch"
-            )
+        button = partial(st.button, on_click=what_if.action(what_if.edit), width="stretch")
+        button(
+            "Give him the ball", args=(ball_given, slot), disabled=slot >= 5 or slot == what_if.scene.handler
+        )
+        button("Make him stand still", args=(steered, slot, (0.0, 0.0)))
+        button("Make his motion unknown", args=(steered, slot, None))
         st.caption("To set his speed and direction, select him on the court and drag the tip of his arrow.")
 
 

@@ -1,13 +1,14 @@
 """Opening and keeping scenes: presets, the library's saved scenes and playlists, and JSON files."""
 
 import zlib
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from msgspec.structs import replace
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell
-from dashboard.what_if.state import Desk
+from dashboard.what_if.state import WhatIf
 from qball.analysis.cases import presets, to_query
 from qball.analysis.wording import counted, file_stem
 from qball.edited_scene import EditedScene
@@ -19,38 +20,38 @@ _UPLOAD, _UPLOADED = "what_if_upload", "what_if_uploaded"
 _TO_DELETE, _DELETED = "what_if_to_delete", "what_if_deleted"
 
 
-def scene_picker(desk: Desk) -> None:
+def scene_picker(what_if: WhatIf) -> None:
     scenes = {f"{scene.title} (scripted)": scene for scene in presets().values()}
-    scenes |= {f"Saved: {scene.title}": scene for scene in _saved_scenes(desk)}
+    scenes |= {f"Saved: {scene.title}": scene for scene in _saved_scenes(what_if)}
     titles = {title: title for title in scenes}
     st.selectbox(
         "Open a scene",
         index=None,
         placeholder="Presets and saved",
         label_visibility="collapsed",
-        width=260,
-        **desk.bound("picked", None, titles, lambda picked: desk.open(scenes[picked])),
+        width=220,
+        **what_if.widget("picked", None, titles, lambda picked: what_if.open(scenes[picked])),
     )
 
 
-def _saved_scenes(desk: Desk) -> list[EditedScene]:
+def _saved_scenes(what_if: WhatIf) -> list[EditedScene]:
     try:
         return shell.saved_work().scenes()
     except QBallError as error:  # the rest of the page needs no library
-        desk.problems.setdefault("page", str(error))
+        what_if.errors.setdefault("page", str(error))
         return []
 
 
-def upload(desk: Desk) -> None:
+def upload(what_if: WhatIf) -> None:
     with st.popover("Upload", icon=":material/upload:"):
         st.file_uploader(
             "A scene file, as this page downloads and `qball score` reads",
             type="json",
             max_upload_size=MAX_FILE_BYTES >> 20,
             key=_UPLOAD,
-            on_change=desk.action(lambda: _read_upload(desk), "upload"),
+            on_change=what_if.action(lambda: _read_upload(what_if), "upload"),
         )
-        desk.show_problem("upload")
+        what_if.show_error("upload")
         name, scenes = st.session_state.get(_UPLOADED, ("", []))
         if len(scenes) > 1:
             st.number_input(
@@ -58,13 +59,13 @@ def upload(desk: Desk) -> None:
                 min_value=1,
                 max_value=len(scenes),
                 key="what_if_item",
-                on_change=desk.action(
-                    lambda: _open_item(desk, name, scenes, st.session_state["what_if_item"])
+                on_change=what_if.action(
+                    lambda: _open_item(what_if, name, scenes, st.session_state["what_if_item"])
                 ),
             )
 
 
-def _read_upload(desk: Desk) -> None:
+def _read_upload(what_if: WhatIf) -> None:
     st.session_state.pop(_UPLOADED, None)
     if (file := st.session_state[_UPLOAD]) is None:
         return
@@ -73,60 +74,54 @@ def _read_upload(desk: Desk) -> None:
     if not scenes:
         raise InputError(f"{file.name} is an empty list: it holds no scene.")
     st.session_state[_UPLOADED], st.session_state["what_if_item"] = (file.name, scenes), 1
-    _open_item(desk, file.name, scenes, 1)
+    _open_item(what_if, file.name, scenes, 1)
 
 
-def _open_item(desk: Desk, name: str, scenes: list[Scene], number: int) -> None:
-    desk.open(
+def _open_item(what_if: WhatIf, name: str, scenes: list[Scene], number: int) -> None:
+    what_if.open(
         EditedScene.of(
             scenes[number - 1], f"{name}, scene {number} of {len(scenes)}" if len(scenes) > 1 else name
         )
     )
 
 
-def save(desk: Desk) -> None:
-    case = desk.case
+def save(what_if: WhatIf) -> None:
+    opened = what_if.opened
     with st.popover("Save", icon=":material/bookmark_add:"), st.container(width=340):
         if shell.can_change_library():
-            _save_form(desk)
+            _save_form(what_if)
         else:
             st.caption("This library is read-only. Download the scene, or copy this page’s address.")
-        desk.show_problem("save")
-        with st.container(horizontal=True):
-            name = file_stem(case.title.removesuffix(".json").lower(), "scene")
+        what_if.show_error("save")
+        with (buttons := st.container(horizontal=True)):
+            name = file_stem(opened.title.removesuffix(".json").lower(), "scene")
             st.download_button(
                 "Download JSON",
-                encode_scenes(case.edited),
+                encode_scenes(opened.edited),
                 f"{name}.json",
                 "application/json",
                 on_click="ignore",
                 icon=":material/download:",
             )
-            if case.saved_id and shell.can_change_library():
-                st.button(
-                    "Delete saved scene", type="tertiary", on_click=_ask_to_delete, args=(case.saved_id,)
-                )
         if shell.can_change_library():
-            _deletion(desk)
+            _deletion(what_if, buttons)
 
 
-def _save_form(desk: Desk) -> None:
+def _save_form(what_if: WhatIf) -> None:
     try:
         playlists = [playlist.name for playlist in shell.saved_work().playlists()]
     except QBallError:  # the picker has shown it
         playlists = []
+    opened = what_if.opened
     # A preset's note is not the user's. A deleted scene's is, and comes back with the next save.
-    name, note = desk.case.title[:MAX_NAME], "" if "preset" in to_query(desk.case) else desk.case.note
+    name, note = opened.title[:MAX_NAME], "" if "preset" in to_query(opened) else opened.note
     # Keys that follow the scene, so that another one gets a fresh form. `hash` would change with a restart.
     scene = zlib.crc32(ascii((name, note)).encode())
     keys = [f"what_if_{part}_{scene}" for part in ("name", "note", "playlist", "new_playlist")]
 
-    def keeping(copy: bool) -> Callable[[], None]:
-        def keep() -> None:
-            name, note, old, new = (st.session_state.get(key) or "" for key in keys)
-            _keep(desk, name, note, " ".join(new.split()) or old, copy)
-
-        return desk.action(keep, "save")
+    def keep(copy: bool) -> None:
+        name, note, old, new = (st.session_state.get(key) or "" for key in keys)
+        _keep(what_if, name, note, " ".join(new.split()) or old, copy)
 
     with st.form("what_if_save", border=False):
         st.text_input("Name", name, max_chars=MAX_NAME, key=keys[0])
@@ -149,54 +144,54 @@ def _save_form(desk: Desk) -> None:
             key=keys[3],
         )
         with st.container(horizontal=True):
-            st.form_submit_button(
-                "Save changes" if desk.case.saved_id else "Save to the library",
-                type="primary",
-                on_click=keeping(copy=False),
+            submit = partial(st.form_submit_button, on_click=what_if.action(keep, "save"))
+            submit(
+                "Save changes" if opened.saved_id else "Save to the library", type="primary", args=(False,)
             )
-            if desk.case.saved_id:
-                st.form_submit_button("Save as a copy", on_click=keeping(copy=True))
+            if opened.saved_id:
+                submit("Save as a copy", args=(True,))
 
 
-def _keep(desk: Desk, name: str, note: str, playlist: str, copy: bool) -> None:
+def _keep(what_if: WhatIf, name: str, note: str, playlist: str, copy: bool) -> None:
     work = shell.saved_work()
-    desk.case = saved = work.save_scene(replace(desk.case, title=name, note=note), copy)
+    saved = work.save_scene(replace(what_if.opened, title=name, note=note), copy)
+    what_if.update(saved)
     listed = [work.items(each.playlist_id) for each in work.playlists() if each.name == playlist]
     if playlist and all(item.content != saved for items in listed for item in items):
         work.add(playlist, [saved])
     st.toast(shell.plain(f"Saved “{saved.title}” in {f'“{playlist}”' if playlist else 'the library'}."))
 
 
-def _deletion(desk: Desk) -> None:
-    """The question before a deletion, or the way back after one."""
-    if (saved := desk.case).saved_id and st.session_state.get(_TO_DELETE) == saved.saved_id:
-        st.caption(shell.plain(f"Delete “{saved.title}” and its note? It also leaves your playlists."))
+def _deletion(what_if: WhatIf, buttons: DeltaGenerator) -> None:
+    """The button that deletes, the question before a deletion, or the way back after one."""
+    opened, session = what_if.opened, st.session_state
+    if opened.saved_id and buttons.button("Delete saved scene", type="tertiary"):
+        session[_TO_DELETE] = opened.saved_id
+    if opened.saved_id and session.get(_TO_DELETE) == opened.saved_id:
+        st.caption(shell.plain(f"Delete “{opened.title}” and its note? It also leaves your playlists."))
         with st.container(horizontal=True):
-            st.button("Delete", type="primary", on_click=desk.action(lambda: _delete(desk, saved), "save"))
-            st.button("Keep it", on_click=_ask_to_delete, args=(None,))
-    elif _DELETED in st.session_state:
-        gone, deleted = st.session_state[_DELETED]
+            st.button("Delete", type="primary", on_click=what_if.action(_delete, "save"), args=(what_if,))
+            st.button("Keep it", on_click=session.pop, args=(_TO_DELETE, None))
+    elif _DELETED in session:
+        gone, deleted = session[_DELETED]
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             entries = len(deleted.rows) - 1
             also = f", and its {counted(entries, 'place')} in playlists" * bool(entries)
             st.caption(shell.plain(f"Deleted “{gone.title}”{also}."), width="stretch")
-            st.button("Undo delete", on_click=desk.action(lambda: _restore(desk, gone, deleted), "save"))
+            st.button("Undo delete", on_click=what_if.action(_restore, "save"), args=(what_if, gone, deleted))
 
 
-def _ask_to_delete(saved_id: int | None) -> None:
-    st.session_state[_TO_DELETE] = saved_id
+def _delete(what_if: WhatIf) -> None:
+    if saved_id := st.session_state.pop(_TO_DELETE, None):
+        st.session_state[_DELETED] = (what_if.opened, shell.saved_work().delete_scene(saved_id))
+        what_if.update(replace(what_if.opened, saved_id=None, saved_version=""))
 
 
-def _delete(desk: Desk, saved: EditedScene) -> None:
-    st.session_state[_DELETED] = (saved, shell.saved_work().delete_scene(saved.saved_id or 0))
-    desk.case, st.session_state[_TO_DELETE] = replace(saved, saved_id=None, saved_version=""), None
-
-
-def _restore(desk: Desk, gone: EditedScene, deleted: Deleted) -> None:
+def _restore(what_if: WhatIf, gone: EditedScene, deleted: Deleted) -> None:
     work = shell.saved_work()
     work.restore(deleted)
     del st.session_state[_DELETED]
     back = work.scene(gone.saved_id or 0)
-    if desk.case.saved_id is None and desk.case.original == back.original:  # it is still open
-        desk.case = replace(back, edited=desk.scene)
+    if what_if.opened.saved_id is None and what_if.opened.original == back.original:  # it is still open
+        what_if.update(replace(back, edited=what_if.scene))
     st.toast(shell.plain(f"“{back.title}” is back."))

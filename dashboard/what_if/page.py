@@ -6,54 +6,65 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.what_if import compare, controls, files, stand, suggestion, table, text, why
-from dashboard.what_if.cache import Board, board_of, shap_loading
-from dashboard.what_if.state import SHOWN, VIEWS, Desk, current_desk
+from dashboard.what_if.cache import ScoredScene, scored_scene, shap_loading
+from dashboard.what_if.state import WhatIf, current_what_if
+
+VIEWS = {
+    "why": "Why",
+    "stand": "Where should he stand?",
+    "suggestion": "Suggestion",
+    "compare": "Side by side",
+}
+SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball"}
 
 
-def toolbar(desk: Desk) -> None:
+def toolbar(what_if: WhatIf) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        files.scene_picker(desk)
-        files.save(desk)
-        files.upload(desk)
+        files.scene_picker(what_if)
+        files.save(what_if)
+        files.upload(what_if)
         st.space("stretch")
         for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
-            bound = desk.bound(name, getattr(desk, name), choices)
-            st.segmented_control(label, required=True, label_visibility="collapsed", **bound)
+            widget = what_if.page.widget(name, choices)
+            st.segmented_control(label, required=True, label_visibility="collapsed", **widget)
+        st.toggle("Factor model", **what_if.page.widget("factor_model"))
 
 
-def one_court(desk: Desk, before: Board, board: Board) -> None:
-    case = desk.case
+def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
+    opened = what_if.opened
     with st.container(key="what_if_layout"):
         left, beside = st.container(gap="xxsmall"), st.container(gap="xsmall")
     court = left.container()
     with left:
-        text.cautions(board)
-        if case.note:
-            text.say(case.note, kind="note")
+        text.cautions(scored, what_if.motion)
+        if opened.note:
+            text.say(opened.note, kind="note")
     with beside:
-        controls.show(desk, board)
+        controls.show(what_if, scored)
         table.show(
-            board,
-            before.appraisal if case.is_edited else None,
-            marked=(desk.option, desk.versus) if desk.view == "why" else (),
-            taken=case.taken if case.edited.handler == case.original.handler else None,
+            scored,
+            before.appraisal if opened.is_edited else None,
+            marked=why.explained(what_if, scored) if what_if.state.view == "why" else (),
+            taken=opened.taken if opened.edited.handler == opened.original.handler else None,
         )
-        {"why": why, "stand": stand, "suggestion": suggestion}[desk.view].show(desk, board, court)
+        {"why": why, "stand": stand, "suggestion": suggestion}[what_if.state.view].show(
+            what_if, scored, court
+        )
 
 
-desk = current_desk()
+what_if = current_what_if()
 st.html(Path(why.__file__).with_name("style.css"))
 with st.container(key="what_if_page", gap="xsmall"):
-    toolbar(desk)
+    toolbar(what_if)
     with st.container():
-        desk.show_problem()
+        what_if.show_error()
         with st.spinner(shell.LOADING):
-            before, board = board_of(desk.case.original), board_of(desk.scene)
-    why.settle(desk, board)
-    desk.write()
-    if desk.view == "compare":
-        compare.show(desk, before, board)
+            before, scored = (
+                scored_scene(each, what_if.motion) for each in (what_if.opened.original, what_if.scene)
+            )
+    if what_if.state.view == "compare":
+        compare.show(what_if, before, scored)
     else:
-        one_court(desk, before, board)
-desk.problems.clear()
+        one_court(what_if, before, scored)
+what_if.errors.clear()
 shap_loading()

@@ -6,30 +6,35 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import shell
 from dashboard.court.still import HeatMap
 from dashboard.what_if import text
-from dashboard.what_if.cache import Board, editable_court, placement_map
-from dashboard.what_if.state import REACHES, Desk
+from dashboard.what_if.cache import ScoredScene, editable_court, placement_map
+from dashboard.what_if.state import WhatIf
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import amount, whereabouts
-from qball.analysis.placement import LEAST_GAIN, relocated
+from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, relocated
 from qball.analysis.wording import numbered, signed
 
+_REACHES = {seconds: f"{seconds:g} s away" for seconds in (1.0, REACH_SECONDS, 2.5)}
 _LEAST_SPREAD = 2 * LEAST_GAIN  # points that the colours span, so that noise stays pale
 
 
-def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
-    slot, scene, measure = desk.slot, desk.scene, desk.measure
-    name, now = board.names[slot], board.appraisal.whole.values[measure]
-    labels = [shell.plain(each) for each in numbered(board.names)]
+def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
+    slot, scene, measure = what_if.slot, what_if.scene, what_if.measure
+    name, now = scored.names[slot], scored.appraisal.whole.values[measure]
+    labels = [shell.plain(each) for each in numbered(scored.names)]
     with st.container(horizontal=True, vertical_alignment="center"):
         text.say(f"Where should {name} stand?", kind="heading")
-        reach = desk.bound("reach", desk.reach, {seconds: f"{seconds:g} s away" for seconds in REACHES})
+        reach = what_if.page.widget("reach", _REACHES)
         st.segmented_control("Time to get there", required=True, label_visibility="collapsed", **reach)
+
+    def select(picked: int | None) -> None:  # a second click on a pill reports None
+        what_if.page.set(player=slot if picked is None else picked)
+
     with st.container(gap="xxsmall"):
         for side, five in (("Offense", range(5)), ("Defense", range(5, 10))):
             titles = {each: labels[each] for each in five}
-            pick = desk.bound(side, slot if slot in five else None, titles, desk.select)
+            pick = what_if.widget(side, slot if slot in five else None, titles, select)
             st.pills(side, label_visibility="collapsed", **pick)
-    spots = placement_map(scene, slot, desk.reach)
+    spots = placement_map(scene, slot, what_if.state.reach, what_if.motion)
     best = spots.better.get(measure)
     heat = HeatMap(
         spots.x,
@@ -41,7 +46,7 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
         _LEAST_SPREAD,
     )
     with court:
-        editable_court(desk, heat=heat if spots.x.size and spots.y.size else None)
+        editable_court(what_if, heat=heat if spots.x.size and spots.y.size else None)
 
     if no_skill := shell.model().card.no_skill:
         text.say(no_skill, "So no spot is recommended.")
@@ -61,8 +66,8 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
             f"With him there the scene is worth {amount(value, measure)} ({signed(value - now)}).",
             kind="reasons",
         )
-        move = desk.action(lambda: desk.edit(relocated(scene, slot, x, y)))
-        st.button("Move him there", type="primary", on_click=move)
+        move = what_if.action(what_if.edit)
+        st.button("Move him there", type="primary", on_click=move, args=(relocated, slot, x, y))
     text.say(
         "Red is better for the offense. On this map his man follows him, and nobody else moves."
         if slot < 5

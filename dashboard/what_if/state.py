@@ -1,147 +1,132 @@
-"""What one viewer has on the What-if page. It outlives a change of page, and the URL always restores it."""
+"""What one viewer has on the What-if page: the state that the address holds, and the scene that it names."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import count
-from typing import Any
+from typing import Annotated, Any, Literal
 
+import msgspec
 import streamlit as st
 from msgspec.structs import replace
+from qball.analysis.links import Param
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.court.still import CourtEdit
 from qball.analysis.cases import from_query, presets, to_query
-from qball.analysis.options import OPTIONS, SCENE, Measure
-from qball.analysis.placement import REACH_SECONDS
+from qball.analysis.options import SCENE, Measure
+from qball.analysis.placement import MAX_REACH_SECONDS, REACH_SECONDS
 from qball.edited_scene import EditedScene
 from qball.errors import QBallError
 from qball.scene import Scene
+from qball.scores import option_names
 
-VIEWS = {
-    "why": "Why",
-    "stand": "Where should he stand?",
-    "suggestion": "Suggestion",
-    "compare": "Side by side",
-}
-SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball"}
-REACHES = (1.0, REACH_SECONDS, 2.5)
-# What a link may say besides the scene. The first of each is what it says by saying nothing.
-_CHOICES: dict[str, tuple[Any, ...]] = {
-    "view": tuple(VIEWS),
-    "shown": ("points", *SHOWN),
-    "option": (None, *OPTIONS, SCENE),
-    "versus": (None, *OPTIONS),
-    "happened": (None, *OPTIONS),
-    "alternative": (None, *OPTIONS),
-    "player": (None, *range(10)),
-    "reach": (REACH_SECONDS, *REACHES),
-}
+_SCENE_PARAMETERS = ("preset", "saved", "scene")
+_OPTION_PARAMETERS = ("option", "versus", "happened", "alternative")
 
 
-@dataclass
-class Desk:
-    case: EditedScene
-    view: str = "why"
-    shown: Any = "points"
-    option: str | None = None  # the one explained; None leaves these four to the page
+@dataclass(frozen=True)
+class State:
+    preset: str = ""  # these three name the scene: see `cases.to_query`
+    saved: str = ""
+    scene: str = ""
+    view: Literal["why", "stand", "suggestion", "compare"] = "why"
+    shown: Literal["probability", "points", "q_ball"] = "points"
+    factor_model: Annotated[bool, Param("model", {True: "factors"})] = False
+    option: str | None = None  # the one explained; with None, the page picks each of these four
     versus: str | None = None
     happened: str | None = None
     alternative: str | None = None
-    player: int | None = None  # the slot that is selected
-    reach: float = REACH_SECONDS
-    problems: dict[str, str] = field(default_factory=dict)  # by where on the page each is shown
-    widgets: dict[str, tuple[str, Mapping[Any, str] | None]] = field(default_factory=dict)  # see `bound`
-    serials: Iterator[int] = field(default_factory=count)
-    written: dict[str, str] = field(default_factory=dict)  # the URL's query, as last written
-    touched: bool = False  # changed since then, so that the URL is behind and not ahead
+    player: Annotated[int, msgspec.Meta(ge=0, le=9)] | None = None  # the slot that is selected
+    reach: Annotated[float, msgspec.Meta(gt=0, le=MAX_REACH_SECONDS)] = REACH_SECONDS
+
+
+@dataclass
+class WhatIf:
+    page: address.Page[State]
+    opened: EditedScene  # whole, with the note and the fine paths that an address has no room for
+    errors: dict[str, str] = field(default_factory=dict)  # by where on the page each is shown
+
+    @property
+    def state(self) -> State:
+        return self.page.state
 
     @property
     def scene(self) -> Scene:
-        return self.case.edited
+        return self.opened.edited
+
+    @property
+    def motion(self) -> bool:
+        return not self.state.factor_model
 
     @property
     def measure(self) -> Measure:
-        return "q_ball" if self.shown == "q_ball" else "expected_points"
+        return "q_ball" if self.state.shown == "q_ball" else "expected_points"
 
     @property
     def slot(self) -> int:
         """The player whom the controls are about: the one selected, or the handler."""
-        return self.scene.handler if self.player is None else self.player
+        return self.scene.handler if self.state.player is None else self.state.player
 
-    def open(self, case: EditedScene) -> None:
-        self.case = case
-        self.option = self.versus = self.happened = self.alternative = self.player = None
+    def open(self, scene: EditedScene) -> None:
+        """Another scene, from which Back returns to this one."""
+        self.page.set(player=None, **dict.fromkeys(_OPTION_PARAMETERS))
+        self.update(scene)
+        address.new_entry()
 
-    def edit(self, scene: Scene) -> None:
-        self.case = replace(self.case, edited=scene)
+    def update(self, scene: EditedScene) -> list[str]:
+        """Put `scene` in the state. Returns the chosen options that its handler lacks, which are dropped."""
+        self.opened, lacking = scene, {}
+        for name in _OPTION_PARAMETERS:
+            handler = (scene.original if name == "happened" else scene.edited).handler
+            possible = [None, *option_names(handler), *[SCENE] * (name == "option")]
+            if (option := getattr(self.state, name)) not in possible:
+                lacking[name] = f"{name}={option[:40]}"
+        self.page.set(**dict.fromkeys(_SCENE_PARAMETERS, "") | to_query(scene), **dict.fromkeys(lacking))
+        return list(lacking.values())
 
-    def select(self, slot: int | None) -> None:
-        self.player = self.slot if slot is None else slot
+    def edit(self, change: Callable[..., Scene], *details: Any, **named: Any) -> None:
+        """Make one of the edits of `qball.analysis.edits` to the scene as it now is."""
+        self.update(replace(self.opened, edited=change(self.scene, *details, **named)))
 
-    def take(self, edit: CourtEdit) -> None:
-        self.edit(edit.onto(self.scene))
-        self.player, self.touched = edit.selected, True
+    def on_court_edit(self, edit: CourtEdit) -> None:
+        if edit.original == self.opened.original:  # or it was made on the scene before this one
+            self.edit(edit.onto)
+            self.page.set(player=edit.selected)
 
-    def action(self, change: Callable[[], object], where: str = "page") -> Callable[[], None]:
-        """A widget's callback. What it refuses is kept for `show_problem`, and the scene stays as it was."""
+    def action(self, change: Callable[..., object], where: str = "page") -> Callable[..., None]:
+        """A widget's callback. What it refuses is kept for `show_error`, and the scene stays as it was."""
 
-        def act() -> None:
-            self.touched = True
+        def act(*arguments: object) -> None:
             try:
-                change()
+                change(*arguments)
             except QBallError as error:
-                self.problems[where] = str(error)
+                self.errors[where] = str(error)
 
         return act
 
-    def show_problem(self, where: str = "page") -> None:
-        if where in self.problems:
-            st.error(shell.plain(self.problems[where]))
+    def show_error(self, where: str = "page") -> None:
+        if where in self.errors:
+            st.error(shell.plain(self.errors[where]))
 
-    def bound(
-        self,
-        name: str,
-        value: Any,
-        titles: Mapping[Any, str] | None = None,
-        change: Callable[[Any], object] | None = None,
+    def widget(
+        self, name: str, value: Any, choices: Mapping[Any, str] | None = None, change: Any = None
     ) -> dict[str, Any]:
-        """Arguments for a widget that shows `value` among `titles`, and calls `change` or sets `name`.
-
-        A value that comes from elsewhere gets a new widget. The browser may still send the old one's value,
-        with a drag that follows at once, and that must not be taken for a choice.
-        """
-        key, titled = self.widgets.get(name, (None, None))
-        if key is None or titled != titles or key not in st.session_state or st.session_state[key] != value:
-            key = f"what_if_{name}_{next(self.serials)}"
-            self.widgets[name], st.session_state[key] = (key, titles), value
-        change = change or (lambda chosen: setattr(self, name, chosen))
-        choices = {} if titles is None else {"options": list(titles), "format_func": titles.__getitem__}
-        return {"key": key, "on_change": self.action(lambda: change(st.session_state[key])), **choices}
-
-    def read(self, query: Mapping[str, str]) -> None:
-        self.open(from_query(query, shell.saved_work()) or self.case)
-        for name, choices in _CHOICES.items():
-            setattr(self, name, next((each for each in choices if str(each) == query.get(name)), choices[0]))
-
-    def write(self) -> None:
-        query = {
-            name: str(getattr(self, name))
-            for name, (usual, *_) in _CHOICES.items()
-            if getattr(self, name) != usual
-        }
-        query = to_query(self.case) | query
-        if query != st.query_params.to_dict():
-            st.query_params.from_dict(query)
-        self.written, self.touched = query, False
+        """`Page.widget` for a value that comes from the scene, or that the page picks."""
+        return self.page.widget(name, choices, change and self.action(change), value=value)
 
 
-def current_desk() -> Desk:
-    """This viewer's desk, with whatever another page or the URL has just asked for."""
-    first = next(iter(presets()))
-    desk: Desk = st.session_state.setdefault("what_if_desk", Desk(presets()[first]))
-    query = st.query_params.to_dict()
-    if query and query != desk.written and not desk.touched:
-        desk.action(lambda: desk.read(query))()
-    return desk
+def current_what_if() -> WhatIf:
+    """This viewer's page, with the scene of any link that he has just followed."""
+    page = address.page(State)
+    what_if: WhatIf = st.session_state.setdefault("what_if", WhatIf(page, next(iter(presets().values()))))
+    scene, problems = what_if.opened, list(page.problems)
+    query = {name: text for name in _SCENE_PARAMETERS if (text := getattr(page.state, name))}
+    if query != to_query(scene):
+        try:
+            scene = from_query(query, shell.saved_work()) or scene
+        except QBallError as error:
+            problems.append(str(error))
+    lacking = what_if.update(scene)
+    page.problems = problems + [f"This link’s “{each}” is not an option in this scene." for each in lacking]
+    return what_if

@@ -5,8 +5,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell
 from dashboard.what_if import text
-from dashboard.what_if.cache import Board, editable_court
-from dashboard.what_if.state import Desk
+from dashboard.what_if.cache import ScoredScene, editable_court, scored_scene
+from dashboard.what_if.state import WhatIf
 from dashboard.what_if.text import tag
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import move, option_title
@@ -15,17 +15,18 @@ from qball.analysis.wording import signed
 from qball.court import spots_of
 
 
-def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
+def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     if no_skill := shell.model().card.no_skill:
         with court:
-            editable_court(desk)
+            editable_court(what_if)
         text.say(no_skill, "So it suggests nothing.", kind="caution")
         return
-    advice, appraisal = advise(shell.model(), desk.scene), board.appraisal
+    # The suggestion always sees movement, so its gain is measured against a value that does too.
+    advice, appraisal = advise(shell.model(), what_if.scene), scored_scene(what_if.scene).appraisal
     with court:
-        editable_court(desk, option=advice.option, suggestions=advice.velocities, velocities=False)
+        editable_court(what_if, option=advice.option, suggestions=advice.velocities, velocities=False)
 
-    action = option_title(advice.option, board.names) if advice.option else "No option is clearly best"
+    action = option_title(advice.option, scored.names) if advice.option else "No option is clearly best"
     if advice.option == "shoot":
         action += f": a {advice.shot_type.replace('_', ' ')}"
     gain = advice.values["expected_points"] - appraisal.whole.points
@@ -37,7 +38,7 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
             advice.values,
             f"{signed(gain)} points against playing on as teams usually do",
         )
-    attackers = zip(board.names, spots_in(desk.scene), spots_of(advice.velocities), strict=False)
+    attackers = zip(scored.names, spots_in(what_if.scene), spots_of(advice.velocities), strict=False)
     rows = (
         tag("tr", tag("th", name), tag("td", move(spot, velocity)), tag("td", f"{abs(velocity):.0f} ft/s"))
         for name, spot, velocity in attackers

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from dashboard.what_if.cache import Board
+from dashboard.what_if.cache import ScoredScene
 from dashboard.what_if.text import Html, tag
 from qball.analysis.explanations.reasons import option_title
 from qball.analysis.options import MEASURES, SCENE, Appraisal, ShotType, Worth
@@ -26,19 +26,20 @@ _HEADS = (  # title, columns, hint
 )
 
 
-def show(board: Board, before: Appraisal | None, marked: tuple[str | None, ...], taken: str | None) -> None:
+def show(
+    scored: ScoredScene, before: Appraisal | None, marked: tuple[str | None, ...], taken: str | None
+) -> None:
     """`before` is the scene before any edit; `marked` are the options being looked at."""
-    appraisal = board.appraisal
-    title = (
-        f"{board.names[board.scene.handler]}’s options{', with the change from the original' * bool(before)}"
-    )
+    appraisal = scored.appraisal
+    handler = scored.names[scored.scene.handler]
+    title = f"{handler}’s options" + ", with the change from the original" * bool(before)
     heads = (tag("th", name, colspan=columns, title=hint) for name, columns, hint in _HEADS)
     rows = (
         tag(
             f"tr{'.unlikely' * (not worth.plausible)}{'.marked' * (option in marked)}",
             tag(
                 "th",
-                option_title(option, board.names),
+                option_title(option, scored.names),
                 *_badges(appraisal, worth, taken),
                 *_risk(worth),
                 scope="row",

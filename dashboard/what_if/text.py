@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from dashboard import shell
-from dashboard.what_if.cache import Board
+from dashboard.what_if.cache import ScoredScene
 from qball.analysis.options import MEASURES, Measure
 from qball.analysis.wording import number
 
@@ -40,16 +40,21 @@ def card(title: str, heading: str, values: dict[Measure, float], detail: str) ->
     st.html(tag("div.worth", *parts, data_testid="worth"))
 
 
-def cautions(board: Board) -> None:
+def cautions(scored: ScoredScene, motion: bool) -> None:
     """How far the numbers of this scene can be trusted."""
-    odd = " or ".join(board.names[slot] for slot in board.appraisal.out_of_distribution_players)
+    odd = " or ".join(scored.names[slot] for slot in scored.appraisal.out_of_distribution_players)
     if no_skill := shell.model().card.no_skill:
         say(f"{no_skill} So it calls no option best.", kind="caution")
-    elif board.appraisal.out_of_distribution:
+    elif scored.appraisal.out_of_distribution:
         say("This scene is far from real play, so treat its numbers as guesses.", kind="caution")
     elif odd:
         say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
     lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
-    if board.unseen:
-        lines.append(f"* New to the model, so guessed from build, or average: {', '.join(board.unseen)}.")
+    if not motion:
+        lines.append(
+            "Factor model: Likely and the whole scene’s value see positions but no movement. "
+            "Best, Unlikely and Suggestion still see both."
+        )
+    if scored.unseen:
+        lines.append(f"* New to the model, so guessed from build, or average: {', '.join(scored.unseen)}.")
     say(*lines, kind="quiet")

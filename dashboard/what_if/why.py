@@ -1,17 +1,18 @@
 """Why an option is worth what it is: halos on the court, a sentence, and the waterfall."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.what_if import text
-from dashboard.what_if.cache import Board, editable_court, explanations, shap_loading
-from dashboard.what_if.state import Desk
+from dashboard.what_if.cache import ScoredScene, editable_court, explanations, shap_loading
+from dashboard.what_if.state import WhatIf
 from qball.analysis.explanations import SAMPLES
 from qball.analysis.explanations.reasons import option_title, part_facts, part_labels, sentences
 from qball.analysis.options import SCENE
 from qball.scores import option_names
 
-_TYPICAL = "typical"
 _WATERFALL_PIXELS = 320
 _MATHS = f"""
 **The comparison** is a typical half-court set between the same teams: league-average players at the usual
@@ -32,37 +33,36 @@ It explains the model, which learned from what players did. It does not prove ca
 """
 
 
-def settle(desk: Desk, board: Board) -> tuple[str, str | None]:
-    """The option to explain, and the one set against it. They stay for as long as the handler has them."""
-    options, case = option_names(desk.scene.handler), desk.case
-    if desk.option not in (*options, SCENE):
-        same_hands = case.edited.handler == case.original.handler
-        desk.option = (same_hands and case.taken) or board.appraisal.best.option
-    if desk.versus not in options or desk.option in (desk.versus, SCENE):
-        desk.versus = None
-    return desk.option or SCENE, desk.versus
+def explained(what_if: WhatIf, scored: ScoredScene) -> tuple[str, str | None]:
+    """The option to explain, and the one set against it."""
+    opened, state = what_if.opened, what_if.state
+    same_hands = opened.edited.handler == opened.original.handler
+    option = state.option or (same_hands and opened.taken) or scored.appraisal.best.option
+    # Kept in the state, so that a drag does not change the subject.
+    what_if.page.state = replace(state, option=option)
+    return option, None if option in (state.versus, SCENE) else state.versus
 
 
-def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
-    option, versus = settle(desk, board)
+def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
+    option, versus = explained(what_if, scored)
     words, figure = st.columns([10, 14], gap="small")
     words = words.container(gap="xsmall")
     with words:
-        _pickers(desk, board, option, versus)
+        _pickers(what_if, scored, option, versus)
     highlight = None if option == SCENE else option
     if not shap_loading().done():
         with court:
-            editable_court(desk, option=highlight)
+            editable_court(what_if, option=highlight)
         with figure, st.spinner("Working out why"):
             shap_loading().result()
         st.rerun()
 
-    explanation = explanations(desk.scene).of(option, desk.measure, versus)
+    explanation = explanations(what_if.scene, what_if.motion).of(option, what_if.measure, versus)
     with court:
-        editable_court(desk, option=highlight, halos=explanation.parts[:10])
-    said = sentences(explanation, desk.scene, board.names, option, versus, desk.measure)
-    worths = board.appraisal.options
-    if versus and board.appraisal.too_close(worths[option], worths[versus]):
+        editable_court(what_if, option=highlight, halos=explanation.parts[:10])
+    said = sentences(explanation, what_if.scene, scored.names, option, versus, what_if.measure)
+    worths = scored.appraisal.options
+    if versus and scored.appraisal.too_close(worths[option], worths[versus]):
         said[0] += " That is too close to call."
     with words:
         text.say(*said, kind="reasons")
@@ -71,9 +71,9 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
 
     from qball.figures.waterfall import waterfall  # Plotly takes a while to import, and the court comes first
 
-    facts = part_facts(explanation, desk.scene, board.names, option, versus)
+    facts = part_facts(explanation, what_if.scene, scored.names, option, versus)
     ends = ("Gap in a typical set", "Gap here") if versus else ("In a typical set", "Here")
-    chart = waterfall(explanation, part_labels(desk.scene, board.names), facts, ends)
+    chart = waterfall(explanation, part_labels(what_if.scene, scored.names), facts, ends)
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage"]],
@@ -83,14 +83,14 @@ def show(desk: Desk, board: Board, court: DeltaGenerator) -> None:
     figure.plotly_chart(chart, height=_WATERFALL_PIXELS, config=config)
 
 
-def _pickers(desk: Desk, board: Board, option: str, versus: str | None) -> None:
-    titles = {name: option_title(name, board.names) for name in (*option_names(desk.scene.handler), SCENE)}
+def _pickers(what_if: WhatIf, scored: ScoredScene, option: str, versus: str | None) -> None:
+    titles = {
+        name: option_title(name, scored.names) for name in (*option_names(what_if.scene.handler), SCENE)
+    }
     others = {name: title for name, title in titles.items() if name not in (option, SCENE)}
-    rivals = {_TYPICAL: "A typical set", **others}
-
-    def set_against(rival: str) -> None:
-        desk.versus = None if rival == _TYPICAL else rival
-
-    st.selectbox("Explain", **desk.bound("option", option, titles))
-    against = desk.bound("versus", versus or _TYPICAL, rivals, set_against)
+    rivals = {"": "A typical set", **others}
+    st.selectbox("Explain", **what_if.page.widget("option", titles))
+    against = what_if.widget(
+        "versus", versus or "", rivals, lambda rival: what_if.page.set(versus=rival or None)
+    )
     st.selectbox("Against", disabled=option == SCENE, **against)

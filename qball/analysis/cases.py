@@ -57,7 +57,11 @@ def from_query(query: Mapping[str, str], work: SavedWork | None = None) -> Edite
     linked = from_link(query["scene"])
     with suppress(InputError, LibraryError):
         if (source := _source(query, work)) and _is_source(source, linked, query.get("saved", "")):
-            return replace(source, edited=linked.edited)
+            return (
+                source
+                if _shortened(source.edited) == linked.edited
+                else replace(source, edited=linked.edited)
+            )
     return linked
 
 

@@ -62,9 +62,9 @@ def swapped(scene: Scene, slot: int, player_id: int | None) -> Scene:
     return _checked(replace(scene, offense=ten[:5], defense=ten[5:]))
 
 
-def with_clocks(scene: Scene, shot_clock: float | None, held_seconds: float) -> Scene:
-    """A shot clock of None is off."""
-    return _checked(replace(scene, shot_clock=shot_clock, held_seconds=held_seconds))
+def with_clocks(scene: Scene, **seconds: float | None) -> Scene:
+    """With another `shot_clock`, for which None is off, or `held_seconds`."""
+    return _checked(replace(scene, **seconds))
 
 
 def placed(scene: Scenes, spots: np.ndarray) -> Scenes:

@@ -167,8 +167,17 @@ def test_the_map_moves_a_defender_to_its_best_spot_and_two_courts_compare_the_re
     left, right = (each.bounding_box() for each in page.get_by_test_id("court").all())
     assert left["x"] + left["width"] <= right["x"]
 
+    # One undo history runs through every view.
+    page.get_by_role("button", name="Undo").click()
+    expect(alternative).to_contain_text(f"Pass to Curry{points_of(CLOSEOUT)['pass:1']:.2f}")
+    show(page, "Suggestion")
+    expect(page.get_by_test_id("court")).to_have_count(1)
+    page.get_by_role("button", name="Redo").click()
+    until_edited(page)
+    assert table(page) == edited
 
-def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, page, new_page):
+
+def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, server, page, new_page):
     app = serve()
     court = opened(page, app.url + "/what-if?scene=1.cut&view=suggestion")
     expect(page.get_by_text("This link is incomplete or damaged")).to_be_visible()
@@ -198,27 +207,69 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     assert (saved.title, saved.note, saved.edited, playlist.name) == (name, note, CLOSEOUT, "Tuesday")
     assert [item.content for item in work.items(playlist.playlist_id)] == [saved]
 
+    # A colleague's library lacks the scene, and the address still opens it.
+    expect(page).to_have_url(re.compile("saved=.*scene="))
     other = new_page()
-    expect(opened(other, f"{app.url}/what-if?saved={saved.saved_id}&view=suggestion")).to_contain_text(name)
+    expect(opened(other, page.url.replace(app.url, server.url))).to_contain_text(name)
+    assert table(other) == pytest.approx(points_of(CLOSEOUT))
+    other.get_by_role("button", name="Save").first.click()
+    expect(other.get_by_role("button", name="Save to the library")).to_be_visible()
+
+    expect(opened(other, page.url)).to_contain_text(name)
     expect(other.locator(".said.note")).to_have_text(note)
     other.get_by_role("button", name="Save").first.click()
+    other.get_by_role("textbox", name="Name").fill("Corner")
+    other.get_by_role("button", name="Save changes").click()
+    expect(other.get_by_test_id("court")).not_to_contain_text(name)
+    assert [(each.saved_id, each.title) for each in work.scenes()] == [(saved.saved_id, "Corner")]
     other.get_by_role("button", name="Delete saved scene").click()
     other.get_by_role("button", name="Delete", exact=True).click()
     expect(other.get_by_role("button", name="Undo delete")).to_be_visible()
     assert work.scenes() == []
 
 
-def test_one_click_brings_a_paused_frame_from_replay_with_its_edits(server, page):
-    page.goto(server.url + "/?game=demo&period=1&clock=718")
+def test_one_click_brings_a_frame_from_replay_with_its_edits_and_model_and_back_returns(server, page):
+    page.goto(server.url + "/?game=demo&period=1&clock=718&model=factors")
     court = settled(page.get_by_test_id("court"))
     drag(page, court.locator('[data-player="defense:1"]'), 40, 30)
-    expect(court).to_have_attribute("data-edited", "true")
-    replayed = probabilities(court)
+    expect(page).to_have_url(re.compile("moved="))
+    replayed, in_replay = probabilities(court), page.url
     court.get_by_role("button", name="What if").click()
     assert probabilities(until_edited(page)) == pytest.approx(replayed, abs=1e-5)
-    expect(page.get_by_test_id("court")).to_contain_text("Scripted")
+    expect(court).to_contain_text("Scripted")
     page.reload()
     assert probabilities(until_edited(page)) == pytest.approx(replayed, abs=1e-5)
+    expect(page.get_by_label("Factor model")).to_be_checked()
+
+    address = page.url
+    page.mouse.move(*centre(court.locator('[data-player="defense:0"]')))
+    page.mouse.down()
+    page.mouse.move(*centre(court.locator('[data-player="offense:3"]')), steps=5)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    while_dragging = probabilities(court)
+    page.mouse.up()
+    expect(page).not_to_have_url(address)
+    scene = downloaded(page)
+    for motion in (False, True):
+        expected = {
+            each["option"]: each["probability"] for each in qball.score(scene, motion=motion)["options"]
+        }
+        if motion:
+            page.get_by_text("Factor model", exact=True).click()
+            expect(page).not_to_have_url(re.compile("model="))
+        read = "rows => rows.map(row => [row.dataset.row, Number(row.dataset.likely)])"
+        assert probabilities(quiet(page)) == pytest.approx(expected, abs=1e-4)
+        assert dict(page.locator("[data-row]").evaluate_all(read)) == pytest.approx(expected, abs=1e-4)
+        assert (while_dragging == pytest.approx(expected, abs=1e-4)) is not motion
+
+    choose(page, "Open a scene", "Drive and kick")
+    expect(page).to_have_url(re.compile("preset=drive-and-kick"))
+    page.go_back()
+    assert probabilities(until_edited(page)) == pytest.approx(expected, abs=1e-4)
+    page.go_back()
+    expect(page).to_have_url(in_replay)
+    expect(court.get_by_role("button", name="What if")).to_be_visible()
+    assert probabilities(court) == pytest.approx(replayed, abs=1e-5)
 
 
 def test_a_clock_typed_just_before_a_drag_is_kept_and_can_be_undone(server, page):

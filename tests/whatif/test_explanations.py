@@ -108,7 +108,7 @@ def test_who_shoots_is_the_part_of_having_the_ball(model, closeout):
 
 
 def test_a_dying_shot_clock_is_what_hurts_holding_and_an_unknown_clock_is_nothing(model, closeout):
-    parts = explain_scene(model, with_clocks(closeout, 1.0, 0.3)).of("hold").parts
+    parts = explain_scene(model, with_clocks(closeout, shot_clock=1.0)).of("hold").parts
     assert parts.argmin() == SHOT_CLOCK
     assert parts[GAME_CLOCK] == 0
 

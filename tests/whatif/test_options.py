@@ -121,13 +121,13 @@ def test_swapping_in_someone_on_the_floor_trades_their_places(closeout):
 
 def test_an_edit_that_no_file_could_hold_is_refused_by_field(closeout):
     with pytest.raises(InputError, match="shot_clock"):
-        with_clocks(closeout, 30, 1)
+        with_clocks(closeout, shot_clock=30)
     with pytest.raises(InputError, match="handler"):
         ball_given(closeout, 7)
 
 
 def test_the_sentence_gives_the_value_then_the_largest_parts_with_their_facts(closeout):
-    scene = with_clocks(closeout, 2.5, 0.3)
+    scene = with_clocks(closeout, shot_clock=2.5)
     said = sentences(explanation_of({0: 0.1, 5: 0.2, 6: 0.01, SHOT_CLOCK: -0.05}), scene, NAMES, "shoot")
     assert said == [
         "Shooting is worth 1.16 points here, 0.26 more than in a typical half-court set.",
@@ -162,7 +162,9 @@ def test_a_difference_says_which_option_each_fact_favours(closeout):
     ],
 )
 def test_the_balls_part_is_put_down_to_what_causes_it(closeout, details, fact):
-    said = sentences(explanation_of({BALL: -0.2}, **details), with_clocks(closeout, 10, 6.2), NAMES, "shoot")
+    said = sentences(
+        explanation_of({BALL: -0.2}, **details), with_clocks(closeout, held_seconds=6.2), NAMES, "shoot"
+    )
     assert said[1] == f"It hurts that {fact} (−0.20)."
 
 

@@ -1,16 +1,22 @@
 """The page without a browser: what it does when something is missing, damaged or not allowed."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
+from dashboard.court.still import CourtEdit
+from dashboard.what_if.state import State
 from qball.analysis.cases import to_link
-from qball.analysis.edits import moved
+from qball.analysis.edits import moved, swapped, with_clocks
+from qball.analysis.placement import placements
 from qball.edited_scene import EditedScene
 from qball.library.database import FILE_NAME
 from qball.library.saved import SavedWork
 from qball.paths import APP_ROOT, library_folder
+from qball.scene import Scenes
 
 
 @pytest.fixture
@@ -18,16 +24,16 @@ def visit(monkeypatch):
     monkeypatch.setattr(shell, "can_change_library", lambda: True)
 
     def run(**query):
-        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "what_if" / "page.py"), default_timeout=120)
-        page.query_params.update({"view": "suggestion", **query})
+        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120)
+        page.switch_page("what_if/page.py").query_params.update({"view": "suggestion", **query})
         assert not page.run().exception
         return page
 
     return run
 
 
-def desk(page):
-    return page.session_state["what_if_desk"]
+def what_if(page):
+    return page.session_state["what_if"]
 
 
 def press(page, label):
@@ -37,19 +43,35 @@ def press(page, label):
 @pytest.mark.parametrize("query", [{"preset": "nope"}, {"saved": "7"}, {"saved": "x"}, {"scene": "1.AAAA"}])
 def test_a_link_to_nothing_says_so_and_leaves_a_working_page(visit, query):
     page = visit(**query)
-    assert len(page.error) == 1
-    assert desk(page).case.title == "Drive and kick"
+    assert len(page.warning) == 1
+    assert what_if(page).opened.title == "Drive and kick"
 
 
-def test_choices_that_a_link_gets_wrong_fall_back(visit):
-    page = visit(preset="closeout", option="pass:0", versus="dunk", player="12", reach="nan")
-    assert (desk(page).option, desk(page).versus, desk(page).player, desk(page).reach) == (
-        "shoot",
-        None,
-        None,
-        1.5,
-    )
-    assert not page.error
+def test_choices_that_a_link_gets_wrong_are_named_and_fall_back(visit):
+    wrong = {"option": "pass:0", "versus": "dunk", "player": "12", "reach": "nan"}
+    page = visit(preset="closeout", **wrong)
+    assert what_if(page).state == State(preset="closeout", view="suggestion")
+    (warning,) = page.warning
+    assert all(shell.plain(f"{name}={value}") in warning.value for name, value in wrong.items())
+
+
+def test_the_factor_model_reaches_the_table_the_map_and_the_explanation(visit, model, closeout):
+    full, alone = (model.score(Scenes.of([closeout]), motion) for motion in (True, False))
+    assert abs(full.expected_points[0] - alone.expected_points[0]) > 1e-3
+    page = visit(preset="closeout", model="factors", view="why", option="scene")
+    shown = "".join(each.body for each in page.get("html"))
+    likely = re.search('data-row="shoot" data-likely="(.*?)"', shown)[1]
+    assert float(likely) == pytest.approx(alone.probability[0, 0])
+    assert f"The scene is worth {alone.expected_points[0]:.2f} points here" in shown
+    own = placements(model, closeout, 5, motion=False).own["expected_points"]
+    assert own[2] == pytest.approx(alone.expected_points[0], abs=1e-5)
+
+
+def test_a_drag_keeps_a_swap_and_a_clock_that_the_court_had_not_seen_and_an_undo_does_not(closeout):
+    given = with_clocks(swapped(closeout, 0, None), shot_clock=3)
+    dragged = CourtEdit(closeout, closeout, moved(closeout, 5, 9, 40), 5)
+    assert dragged.onto(given) == moved(given, 5, 9, 40)
+    assert CourtEdit(closeout, given, closeout, None).onto(given) == closeout
 
 
 @pytest.mark.parametrize("view", ["why", "stand", "suggestion", "compare"])
@@ -125,7 +147,7 @@ def test_a_deletion_is_confirmed_can_be_undone_and_keeps_the_note_for_another_sa
     press(page, "Delete")
     assert work.scenes() == []
     press(page, "Undo delete")
-    assert (work.items(playlist.playlist_id), desk(page).case) == (items, saved)
+    assert (work.items(playlist.playlist_id), what_if(page).opened) == (items, saved)
     for label in ("Delete saved scene", "Delete", "Save to the library"):
         press(page, label)
     assert [each.note for each in work.scenes()] == ["Close out"]

@@ -18,7 +18,7 @@ import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
  * @property {Numbers} numbers
  * @property {Numbers} before
  * @property {boolean} motion
- * @property {number | null} heard The last report that Python had seen when it sent this.
+ * @property {string} key
  * @property {Person[]} people
  * @property {Kit[]} kits
  * @property {string} title
@@ -35,6 +35,10 @@ import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
  * @property {number | null} max_height
  */
 
+/** By the court's key. Streamlit builds a court anew when it moves on the page, and Undo must outlast that.
+ * @type {Map<string, Editor>} */
+const editors = new Map();
+
 class Still extends Court {
   #title = html("strong", { class: "title" });
   #note = html("span", { class: "badge" });
@@ -46,10 +50,8 @@ class Still extends Court {
   #editing = html("div", { class: "group" }, ...Object.values(this.tools));
   /** How far from the baseline anyone has stood. It never falls, so that a drop seldom moves the camera. */
   #depth = 0;
-  /** @type {number | null} */
-  #reported = null;
-  /** The last scene taken from Python, until the court changes its clocks. @type {Scene | null} */
-  #clocksFrom = null;
+  /** The scene as last reported to Python, or taken from it. @type {Scene | null} */
+  #agreed = null;
 
   /** @param {Host} host */
   constructor(host) {
@@ -77,15 +79,14 @@ class Still extends Court {
     this.motion = data.motion;
     if (data.editable) this.live.connect();
     const isNew = !this.editor || !same(this.editor.original, data.original);
-    if (!this.editor || isNew) this.editor = new Editor(this, data.original);
-    const { editor } = this;
-    editor.before = data.before;
-    // Data from before the latest edit would undo it.
-    if (isNew || (!editor.isBusy && (data.heard === this.#reported || this.#reported === null))) {
-      editor.scene = data.scene;
+    const kept = editors.get(data.key);
+    const editor = kept && same(kept.original, data.original) ? kept : new Editor(this, data.original);
+    editors.set(data.key, (this.editor = Object.assign(editor, { owner: this, before: data.before })));
+    // Python's scene would undo any edit that it has not heard of.
+    if (isNew || (host.isHeard && same(editor.scene, this.#agreed) && !editor.isBusy)) {
+      editor.scene = this.#agreed = data.scene;
       editor.offer(data);
       editor.record(data.scene);
-      this.#clocksFrom = data.scene;
       this.selected = data.selected;
       const deepest = Math.max(...[data.scene, data.original].flatMap(spotsOf).map(([x]) => x));
       this.#depth = isNew ? deepest : Math.max(deepest, this.#depth);
@@ -146,16 +147,9 @@ class Still extends Court {
 
   report() {
     super.report();
-    this.#reported = Math.max(Date.now(), (this.#reported ?? 0) + 1);
-    const [scene, given] = [this.editor?.scene, this.#clocksFrom];
-    if (scene?.shot_clock !== given?.shot_clock || scene?.held_seconds !== given?.held_seconds)
-      this.#clocksFrom = null;
-    this.host.setStateValue("view", {
-      clocks_changed: this.#clocksFrom === null,
-      serial: this.#reported,
-      scene,
-      selected: this.selected,
-    });
+    const { scene, original } = /** @type {Editor} */ (this.editor);
+    this.host.report({ original, before: this.#agreed, scene, selected: this.selected });
+    this.#agreed = scene;
   }
 
   caption() {
