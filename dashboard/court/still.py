@@ -124,7 +124,7 @@ def still_court(
         "heat": heat and heat.drawn(),
         "max_height": max_height,
     }
-    reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))), styled=False)
+    reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))))
     return _edit(reports[-1]) if reports else None
 
 

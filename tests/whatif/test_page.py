@@ -24,7 +24,7 @@ def visit(monkeypatch):
     monkeypatch.setattr(shell, "can_change_library", lambda: True)
 
     def run(**query):
-        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120)
+        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120).run()
         page.switch_page("what_if/page.py").query_params.update({"view": "suggestion", **query})
         assert not page.run().exception
         return page

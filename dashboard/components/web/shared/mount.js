@@ -35,11 +35,6 @@ class Mounted {
     this.send();
   }
 
-  /** @param {string} name @param {unknown} value */
-  setStateValue(name, value) {
-    whenConnected(`${this.given.key} ${name}`, () => this.given.setStateValue(name, value));
-  }
-
   send() {
     whenConnected(`${this.given.key} report`, () => {
       const sent = { inbox: this.given.data.inbox, reports: [...this.#unheard] };
