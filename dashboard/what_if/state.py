@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 import streamlit as st
 from msgspec.structs import replace
-from qball.analysis.links import Param
 
 from dashboard import address, shell
 from dashboard.court.still import CourtEdit
 from qball.analysis.cases import from_query, presets, to_query
+from qball.analysis.links import Param
 from qball.analysis.options import SCENE, Measure
 from qball.analysis.placement import MAX_REACH_SECONDS, REACH_SECONDS
 from qball.edited_scene import EditedScene
