@@ -23,7 +23,7 @@ _SCENES_A_GAME = 400
 
 
 def decisions_with_assists(game: Game, plays: Plays, model: Model) -> pd.DataFrame:
-    """With `assist`: the possession's last pass, where the scorer credits that passer on that basket."""
+    """With `assist`: the possession's last pass, where the log credits that passer on that basket."""
     choices = find_choices(game, plays)
     scenes = scenes_at(game, plays, choices.frames)
     rows = judge(choices, choices.frames, scenes, model.score(scenes))

@@ -1,4 +1,4 @@
-"""The labels against the scorer's records, pooled over games: `python -m benchmarks.labels [EVERY]`.
+"""The labels against the official records, pooled over games: `python -m benchmarks.labels [EVERY]`.
 
 EVERY takes only each n-th first quarter. The alternative is the rule that the nearest player has the ball.
 """
@@ -34,7 +34,7 @@ SHARES = (
     ("Assists whose pass is found", "assists_found", "assists"),
     ("  by the nearest-player rule", "nearest_assists", "assists"),
     ("Found shots within 8 ft of the chart", "on_chart", "charted"),
-    ("Release on the scorer's side of the arc", "arc_agrees", "found"),
+    ("Release on the logged side of the arc", "arc_agrees", "found"),
     ("Turnovers found", "turnovers_found", "turnovers_logged"),
     ("  of the covered", "covered_turnovers_found", "covered_turnovers"),
     ("Fouls with free throws found", "fouls_found", "fouls_logged"),

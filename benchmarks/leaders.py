@@ -1,6 +1,6 @@
-"""The players named for each shooting factor, against the scorer's shot chart.
+"""The players named for each shooting factor, against the official shot chart.
 
-Only periods that the model was not trained on are counted, so the chart is an independent witness.
+Only periods that the model was not trained on are counted, so the chart is an independent check.
 """
 
 from pathlib import Path

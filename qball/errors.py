@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 OUT_OF_MEMORY = "Q-Ball ran out of memory. Close other programs, or take fewer games at once, and try again."
-# What torch, the loader of compiled libraries and `threading` say in place of a MemoryError.
+# torch, the loader of compiled libraries and `threading` give these messages instead of a MemoryError.
 _MEMORY_MESSAGES = re.compile(
     "can't allocate memory|out of memory|bad_alloc|failed to map segment|can't start new thread"
 )
@@ -45,7 +45,7 @@ def is_out_of_memory(error: BaseException | None) -> bool:
 
 @contextmanager
 def refusing_out_of_memory() -> Iterator[None]:
-    """Lack of memory becomes an `InputError`, so that it costs one file and not the whole batch."""
+    """Lack of memory becomes an `InputError`, so that one file fails and not the whole batch."""
     try:
         yield
     except Exception as error:

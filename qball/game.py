@@ -1,4 +1,4 @@
-"""One game: its tracking as arrays, its play-by-play as a table, and the plays found in them."""
+"""One game: its tracking as arrays, its play-by-play as a table, and the labels (`Plays`) found in them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ HORIZON_SECONDS = 1.0
 
 
 def _clean(record: object, **limits: int) -> None:
-    """Every name passes here, whether it comes from a file or from a stored game."""
+    """Trim and limit the named text fields, whether they come from a user's file or a stored game."""
     for name, limit in limits.items():
         words = one_line(getattr(record, name)).split()
         object.__setattr__(record, name, one_line(" ".join(words), limit))
@@ -77,7 +77,7 @@ class Tracking:
 
 @dataclass(frozen=True)
 class Game:
-    """A game as read. `play_by_play` keeps the scorer's order, and has these columns whatever its layout:
+    """A game as read. `play_by_play` keeps the order of the log, and has these columns in every layout:
 
     event_number, period, game_clock (seconds), description, home_score, away_score (after the row)
     kind             shot, free_throw, rebound, turnover, foul, violation, substitution, timeout, jump_ball,
@@ -103,7 +103,7 @@ class Game:
 
 @dataclass(frozen=True)
 class Plays:
-    """What happened in a game's n frames.
+    """A game's labels: what happened in its n frames.
 
     `possessions` has a row for each of Q-Ball's episodes, and `possession_id` is its row number:
 
@@ -116,7 +116,7 @@ class Plays:
     player_id, defender_id   who ended it, and his nearest defender then; 0 for nobody
     shot_type, shot_value    one of SHOT_TYPES and 2 or 3; "" and 0 with no attempt
     field_goal_points
-    free_throws, free_throws_made   with those of trips after which the team kept the ball
+    free_throws, free_throws_made   including trips to the line after which the team kept the ball
     free_throw_shooters      an array with the player id of each of those attempts
     points                   NaN where the result is unknown
     event_number             the play-by-play row of the ending, nullable
@@ -132,12 +132,10 @@ class Plays:
     on_ball          False where he is not the handler at `frame`: an untracked throw-in, a foul off the ball
     """
 
-    possession: np.ndarray  # (n,) int32 possession_id; NOBODY between them and in dead time, a throw-in apart
+    possession: np.ndarray  # (n,) int32 possession_id; NOBODY between them and in dead time, except throw-ins
     handler: np.ndarray  # (n,) int8 slot on the attacking side; NOBODY in flight or outside a possession
     held_seconds: np.ndarray  # (n,) float32 since the handler got the ball
-    next_action: (
-        np.ndarray
-    )  # (n,) int8 index into NEXT_ACTIONS; NOBODY with no handler or an untracked future
+    next_action: np.ndarray  # (n,) int8 index into NEXT_ACTIONS; NOBODY with no handler or if untracked
     half_court: np.ndarray  # (n,) bool: part of a half-court possession, as Yue et al. define it
     possessions: pd.DataFrame
     actions: pd.DataFrame

@@ -82,7 +82,7 @@ def when(period: int, clock: float) -> str:
 
 
 def team(team_id: int) -> Team:
-    """An NBA team, or a stand-in for any other id."""
+    """An NBA team, or a placeholder for any other id."""
     return TEAMS.get(team_id) or Team(team_id, f"T{team_id % 100:02d}", f"Team {team_id}")
 
 
@@ -121,7 +121,7 @@ def known_players() -> dict[int, Player]:
 
 
 def is_nba(team_id: int) -> bool:
-    """Whether a team's players go by the NBA's ids. So does a player with no team."""
+    """Whether a team's players have NBA ids. A player with no team is assumed to."""
     return team_id == 0 or team_id in TEAMS
 
 
@@ -131,7 +131,7 @@ def known_player(player_id: int, team_id: int) -> Player | None:
 
 
 def player_key(player_id: int, team_id: int) -> int:
-    """What models, scenes and a whole library know him by: his id, unless an NBA player has that too."""
+    """The id used in models, scenes and scores: his own, unless he is of another league and it clashes."""
     return MAX_ID - player_id if not is_nba(team_id) and player_id in known_players() else player_id
 
 
@@ -149,7 +149,7 @@ def by_key(players: Mapping[int, Player]) -> dict[int, Player]:
 
 
 def without_nba_namesake(player: Player) -> Player:
-    """Another league's player, less what a stored game took for him from the NBA player with his id."""
+    """Remove the name and size that older stored games copied from the NBA player with the same id."""
     namesake = None if is_nba(player.team_id) else known_players().get(player.player_id)
     if namesake is None:
         return player
@@ -170,7 +170,7 @@ def unnamed(player_id: int) -> str:
 
 
 def completed(player: Player, other: Player | None) -> Player:
-    """`player`, with what he lacks taken from another record of him."""
+    """`player`, with his missing fields filled in from another record of him."""
     if other is None:
         return player
     named = player.name not in ("", unnamed(player.player_id))

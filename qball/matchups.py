@@ -9,7 +9,7 @@ from qball import court
 from qball.court import RIM_SPOT, spots_of
 from qball.scene import BEAT_SECONDS, Scenes
 
-HANDLER_WEIGHT = 3  # in the distance between two scenes: where the ball is says most about one
+HANDLER_WEIGHT = 3  # in the distance between two scenes, the handler counts as this many players
 # A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
 _SQUEEZE_FEET = 12.0
 

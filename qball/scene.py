@@ -1,4 +1,4 @@
-"""One frozen moment: the scene file, and the batch of arrays that the models read."""
+"""A scene is one instant of a game. This is its file format, and the batch of arrays that models read."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from qball.errors import InputError
 FORMAT = 1
 MAX_FILE_BYTES = 64 * 2**20  # some 20,000 scenes with full paths
 MAX_SPEED = 60.0  # ft/s along one axis: twice a sprint
-# The coarsest tracking has a frame every 0.52 s. Reading every source at its lags makes them all look alike.
+# The coarsest tracking has a frame every 0.52 s. Sampling all tracking at that beat makes it look alike.
 BEAT_SECONDS = 0.52
 LAGS = np.round(np.arange(9) * BEAT_SECONDS, 2)
 TEAMMATES = np.array([[slot for slot in range(5) if slot != handler] for handler in range(5)])
@@ -170,7 +170,7 @@ class Scenes(Batch):
         )
 
     def scene(self, row: int) -> Scene:
-        """One row as a scene that scores the same."""
+        """One row as a `Scene`, which gets the same scores."""
         ten = []
         for slot, player_id in enumerate(self.player_ids[row].tolist()):
             (x, y), path = _now_and_path(self.players[row, :, slot])

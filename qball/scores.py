@@ -1,4 +1,4 @@
-"""What a model says of a batch of scenes."""
+"""A model's output for a batch of scenes, and the rules for calling an option best."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from qball.arrays import Batch
 from qball.game import HOLD, HORIZON_SECONDS, PASSES, SHOOT
 from qball.scene import TEAMMATES
 
-# The best of six noisy numbers always finds a mistake, so only plausible options may be called best.
+# Among six noisy values one always looks better, so only options this likely may be called best.
 PLAUSIBLE_PROBABILITY = 0.05
-# The critics share their blind spots, so however well they agree, a smaller gap in points is not called.
+# The critics share their biases, so a smaller gap in points is never called, however well they agree.
 LEAST_GAP = 0.15
 
 
@@ -30,7 +30,7 @@ def is_clear(gap: np.ndarray | float, resampled_gaps: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Scores(Batch):
-    """For b scenes. An option's value is given that he takes it within the next second."""
+    """For b scenes. An option's value assumes that the handler takes it within the next second."""
 
     probability: np.ndarray  # (b, 6)
     option_points: np.ndarray  # (b, 6) expected points
@@ -42,12 +42,12 @@ class Scores(Batch):
     resampled_points: np.ndarray  # (b, critics, 6) `option_points` of critics fitted to resampled games
     released_points: np.ndarray  # (b,) expected points of a shot released now, free throws included
     arrives: np.ndarray  # (b, 4) the chance of each pass; NaN where the recipe has no model of that
-    motion_probability: np.ndarray  # (b, 6) by the whole model, which advice uses whatever is shown
+    motion_probability: np.ndarray  # (b, 6) by the motion stage, even if `probability` is not; for advice
     seconds_left: np.ndarray  # (b,) on whichever clock runs out first
-    # (b,) points. A shot's value is learned from men who chose to shoot, and they knew what tracking does
-    # not show: balance, grip, a hand in the face. A shot that he turns down is worth this much less.
+    # (b,) points to subtract from a shot that was turned down, for selection bias: shot values are learned
+    # from players who chose to shoot, knowing things that tracking does not show, such as their balance.
     shot_allowance: np.ndarray
-    trusted: np.ndarray  # (b,) False for a model that showed no skill, which calls nothing best or costly
+    trusted: np.ndarray  # (b,) False if the model showed no skill; nothing is then best or costly
 
     @property
     def expected_points(self) -> np.ndarray:
@@ -66,7 +66,7 @@ class Scores(Batch):
 
     @cached_property
     def plausible(self) -> np.ndarray:
-        """(b, 6) what he might do. With no second left to hold the ball in, he might always shoot."""
+        """(b, 6) which options are realistic. In the last second a shot always is, and holding is not."""
         plausible = self.motion_probability >= PLAUSIBLE_PROBABILITY
         plausible[:, SHOOT] |= self._out_of_time
         plausible[:, HOLD] &= ~self._out_of_time
@@ -131,7 +131,7 @@ class Scores(Batch):
 class Suggestion(Batch):
     """The best option and the actor's movement for b scenes, and the critic's value of both."""
 
-    option: np.ndarray  # (b,) column, or NOBODY where none is clearly best and he plays on as usual
+    option: np.ndarray  # (b,) column, or NOBODY where no option is clearly best
     shot_type: np.ndarray  # (b,) index into SHOT_TYPES, meaningful where the option is to shoot
     velocity: np.ndarray  # (b, 5, 2) ft/s for each attacker, in listed order
     expected_points: np.ndarray  # (b,)

@@ -1,4 +1,4 @@
-"""Text from users' files, made fit for a page, a figure and a terminal."""
+"""Text from users' files, made safe to show on a page, in a figure and in a terminal."""
 
 import re
 

@@ -76,7 +76,7 @@ class ShotType:
 
 @dataclass(frozen=True)
 class Appraisal:
-    """All that the model says of one scene."""
+    """The model's full output for one scene."""
 
     options: dict[str, Worth]  # by expected points, the plausible ones first
     whole: Worth
@@ -105,7 +105,7 @@ class Appraisal:
         """
         ahead, behind = (first, second) if first.points >= second.points else (second, first)
         lead = ahead.points - behind.points
-        if ahead.option == "shoot" != behind.option:  # two shots are flattered alike
+        if ahead.option == "shoot" != behind.option:  # between two shots the bias cancels
             refused = float(self.scores.shot_allowance[0]) * (ahead is second)
             lead -= refused if first_taken else ahead.allowance
         return not (

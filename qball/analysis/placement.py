@@ -1,4 +1,4 @@
-"""Where should he stand? The scene's value with one player at each spot that he could reach."""
+"""The placement map: the scene's value with one player at each spot that he could reach."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ SHOULDERS_FEET = 2.0  # two players cannot stand closer
 LINE_FEET = 1.0  # a man who is nearer a line may have a foot on it
 _IN_THE_PLAY_FEET = 30.0  # from the rim. No defender would follow him further out, as he does on this map
 _CORNER_Y = (court.RIM[1] - court.CORNER_OFFSET) / 2  # midway between the sideline and the arc
-# The critics share the shot and next-action models, so however well they agree, a smaller gain is not called.
+# The critics share the shot and next-action models, so a smaller gain is never called, even if they agree.
 LEAST_GAIN = 0.02
 _CRITIC_SPREADS = 3.0  # not two: there are few critics, and the best of hundreds of spots is biased upward
 _ROUGH_QUANTILE = 0.9
@@ -48,7 +48,7 @@ class Placements:
     out_of_distribution: np.ndarray  # unlike anything in training
     own: dict[Measure, tuple[float, float, float]]  # (x, y, value) as he stands
     better: dict[Measure, tuple[float, float, float]]  # the best spot, for each measure that clearly has one
-    has_choices: bool  # some spot within his reach is allowed and familiar
+    has_choices: bool  # some spot within his reach is allowed and in distribution
 
     def best(self, measure: Measure = "expected_points") -> tuple[float, float, float] | None:
         """(x, y, value) of where he should be: where he is, unless somewhere is clearly better.
@@ -129,7 +129,7 @@ def _noise(scores: Scores, grid_values: np.ndarray) -> np.ndarray:
 
 
 def roughness(values: np.ndarray) -> float:
-    """How far a map's cells lie from the mean of their four neighbours, at the rougher end."""
+    """The map's noise: a high quantile of the gaps between each cell and the mean of its four neighbours."""
     neighbours = (values[2:, 1:-1] + values[:-2, 1:-1] + values[1:-1, 2:] + values[1:-1, :-2]) / 4
     bumps = np.abs(values[1:-1, 1:-1] - neighbours)
     bumps = bumps[np.isfinite(bumps)]

@@ -34,7 +34,7 @@ def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
     """By `player_id`, in order of `made`: the count of his `decisions` and of each kind, and their points.
 
     `made` is what his `best` gained, `turnover_cost` what his `turnovers` lost, and `choice_cost` what his
-    other `costly` choices gave up, the `missed` open men among them. They do not net out: every
+    other `costly` choices gave up, the `missed` open men among them. They must not be summed: every
     turnover counts, but only the largest advantages, so a sum would put the best playmaker last.
     """
     rows = scores.decisions.to_pandas()

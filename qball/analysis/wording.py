@@ -1,4 +1,4 @@
-"""Periods, clocks, numbers and players as a coach says them."""
+"""Format numbers, counts and players' names for the screen."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ def signed(value: float, decimals: int = 2) -> str:
 
 
 def ordinal(percentile: float) -> str:
-    """A percentile as "75th". Nothing is better or worse than everything."""
+    """A percentile as "75th". It is kept between 1st and 99th."""
     place = min(max(round(percentile), 1), 99)
     return f"{place}{'th' if 10 < place < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
 
@@ -76,7 +76,7 @@ def short_names(players: Mapping[int, Player | str]) -> dict[int, str]:
 
 
 def _name_forms(player_id: int, name: str) -> list[str]:
-    """What he may be called, shortest first."""
+    """The forms of his name, shortest first."""
     name = " ".join(name.split()) or league.unnamed(player_id)
     given, _, surname = _SUFFIX.sub("", name).partition(" ")
     if not surname or name == league.unnamed(player_id):

@@ -16,7 +16,7 @@ _LOG_EVERY_SECONDS = 10.0
 
 
 def say(message: str) -> None:
-    """Always one line: names come from files, and must neither steer the terminal nor forge a line in it."""
+    """Always one line: names come from files, and must not inject escape codes or line breaks."""
     typer.echo(one_line(message), err=True)
 
 

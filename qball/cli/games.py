@@ -43,7 +43,7 @@ def games(
 
 
 def _remove(library: Library, game_ids: list[str], yes: bool) -> list[str]:
-    """Returns why each game that could not be removed could not."""
+    """Returns an error message for each game that could not be removed."""
     problems = []
     for game_id in game_ids:
         if yes or not sys.stdin.isatty() or typer.confirm(f"Remove game {game_id}?", err=True):
@@ -56,7 +56,7 @@ def _remove(library: Library, game_ids: list[str], yes: bool) -> list[str]:
 
 
 def _list(library: Library, named: list[str], check: bool, as_json: bool) -> list[str]:
-    """Every game, or the reports of those named. Returns why each that is left out is."""
+    """Every game, or the reports of those named. Returns an error message for each damaged one."""
     damaged = library.damaged(thorough=check, game_ids=named or None)
     whole = [library.info(game_id) for game_id in named if game_id not in damaged]
     listed = whole if named else [info for info in library.games() if info.game_id not in damaged]

@@ -76,7 +76,7 @@ def _hands(players: np.ndarray) -> np.ndarray:
 
 
 def _held_height(touch: Touch, time: np.ndarray, speed: np.ndarray, caught_height: float) -> np.ndarray:
-    """He dribbles from his first step until he gathers, and so never twice."""
+    """He dribbles from his first step until he gathers, so there is no double dribble."""
     release, release_height = touch.event.at, RELEASE_HEIGHTS[touch.event.style]
     gather = release - GATHER_SECONDS
     if gather - touch.caught < DRIBBLE_SECONDS / 2:  # one motion, as on a lob

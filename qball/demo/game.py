@@ -1,4 +1,4 @@
-"""Plays as a game: the same arrays and tables that a reader makes of a real one."""
+"""Scripted plays as a game: the same arrays and tables that a reader makes of a real one."""
 
 from __future__ import annotations
 

@@ -29,7 +29,7 @@ TOP_ACCELERATION = 21.0  # ft/s²
 URGENCY = 1.9  # ft/s for each foot that he is out of place, so a closeout slows as it arrives
 PERSONAL_SPACE = 2.8  # ft; inside it a defender is pushed off, which is what makes a screen work
 PUSH = 9.0  # ft/s for each foot inside that space
-STEAL_READ_SECONDS = 0.5  # a thief moves before the pass does
+STEAL_READ_SECONDS = 0.5  # the defender who steals starts this long before the pass
 
 
 def ticks(play: Play) -> np.ndarray:
@@ -161,7 +161,7 @@ def _chase(
 ) -> np.ndarray:
     """(steps, 5) defenders who run after their targets as fast as people can, round whoever is in the way."""
     drift = np.gradient(targets, _UPDATE_SECONDS, axis=0)
-    drift[np.abs(drift) > 1.3 * TOP_SPEED] = 0  # a new duty, not a movement to keep up with
+    drift[np.abs(drift) > 1.3 * TOP_SPEED] = 0  # the target jumped to a new duty, so do not match its speed
     spots, velocities = start or (targets[0], drift[0])
     paths = np.empty_like(targets)
     soon = np.hstack([offense + REACTION_SECONDS * np.gradient(offense, _UPDATE_SECONDS, axis=0), paths])

@@ -1,4 +1,4 @@
-"""What happened in the plays: exactly, for tests, and as a scorer would log it."""
+"""The records of scripted plays: the exact truth, for tests, and a realistic play-by-play."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from qball.demo.run import Run
 from qball.game import AWAY, HOME
 from qball.league import PERIOD_SECONDS
 
-SCORER_LAG_SECONDS = 0.8  # a real scorer is always a little late
+LOG_LAG_SECONDS = 0.8  # a real scorekeeper is always a little late
 REBOUND_SECONDS = 1.0
 _SHOT_WORDS = {"jump_shot": "Jump Shot", "layup": "Layup", "dunk": "Dunk", "hook_shot": "Hook Shot"}
 _BLANK_ROW = dict.fromkeys(
@@ -67,7 +67,7 @@ def play_by_play(runs: Sequence[Run]) -> pd.DataFrame:
 
 def _ending(run: Run) -> Iterator[dict[str, Any]]:
     *earlier, last = run.play.touches()
-    event, logged = last.event, last.arrival + SCORER_LAG_SECONDS
+    event, logged = last.event, last.arrival + LOG_LAG_SECONDS
     row = {
         "game_clock": np.floor(run.clock(logged)),
         "team_id": rosters()[run.side].team_id,

@@ -1,4 +1,4 @@
-"""A game and its plays as the parts of a stored game, and back."""
+"""Encode a game and its labels as the Parquet parts of a stored game, and decode them."""
 
 import math
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from qball.library.stored import GameInfo
 from qball.readers.logs import refinished
 from qball.readers.timeline import coverage
 
-_SETTLED_LOGS_VERSION = 4  # games with older labels hold their play-by-play's flaws as they came
+_SETTLED_LOGS_VERSION = 4  # games with older labels were stored without today's repairs of the log
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
 _LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
 _SLOTS = [f"{side}_{slot}" for side in ("home", "away") for slot in range(5)]
@@ -101,7 +101,7 @@ def _table(parts: ZipFile, name: str) -> pa.Table:
 
 
 def _parquet(table: pa.Table) -> bytes:
-    """Positions change little from frame to frame, and compress far better a byte at a time."""
+    """Positions change little from frame to frame, and compress far better with byte-stream split."""
     floats = [field.name for field in table.schema if pa.types.is_floating(field.type)]
     sink = pa.BufferOutputStream()
     pq.write_table(

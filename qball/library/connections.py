@@ -1,4 +1,4 @@
-"""An HTTP client that goes by the computer's own proxies and certificates."""
+"""An HTTP client that uses the computer's own proxies and certificates."""
 
 import os
 import ssl
@@ -14,11 +14,11 @@ from qball.errors import InputError
 
 def client_for(url: httpx.URL, timeout: float) -> httpx.Client:
     def limit_handshake(event: str, details: dict[str, Any]) -> None:
-        """httpcore would wait for ever on a SOCKS proxy that says nothing."""
+        """httpcore would wait for ever on a SOCKS proxy that does not answer."""
         if event == "socks.setup_socks5_connection.started":
             details["stream"].read = partial(details["stream"].read, timeout=timeout)
 
-    # httpx's own reading of the environment fails on any entry that it dislikes, even one that is not used.
+    # With `trust_env`, httpx fails on any invalid proxy setting, even one that is not used.
     proxy = _proxy_for(url)
     try:
         return httpx.Client(
@@ -37,7 +37,7 @@ def client_for(url: httpx.URL, timeout: float) -> httpx.Client:
 
 
 def route(url: httpx.URL) -> str:
-    """The host, and whether a proxy stands before it, for messages."""
+    """For messages: the host, and whether it is reached through a proxy."""
     return f"{url.host} through your proxy" if _proxy_for(url) else url.host
 
 

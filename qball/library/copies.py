@@ -1,4 +1,4 @@
-"""Two copies of one game make one, and nothing that either had is replaced by something poorer."""
+"""Merge two copies of one game, never replacing anything with a poorer version."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SAME_RATE = 1.25  # frame times within this ratio are one rate
-_AS_FULL = 0.95  # a finer copy may cover this much less: it is cut at flaws that a coarse one steps over
-_LEAST_NEW_SECONDS = 2.0  # less than this is the ragged edge of a stretch, not new play
+_AS_FULL = 0.95  # a finer copy may cover this much less: it is cut at faults that a coarse one skips
+_LEAST_NEW_SECONDS = 2.0  # less than this is only a difference in where a stretch ends
 _PAUSE_SECONDS = 60.0  # put between pieces from different files, whose times are unrelated
 
 
 def combined(old: Game, new: Game) -> tuple[Game, bool]:
-    """The best of both, and whether the new tracking was passed over as poorer.
+    """The merged game, and whether the new tracking was rejected as poorer.
 
     Copies at one rate are joined, so a game can come an event or a quarter at a time. Otherwise the new one
     must be finer, and as full.

@@ -1,4 +1,4 @@
-"""One file over HTTP, checked against its git hash, with a few polite retries."""
+"""One file over HTTP, checked against its git hash, with retries and back-off."""
 
 import hashlib
 import time
@@ -18,17 +18,17 @@ FIRST_PAUSE_SECONDS = 1.0  # doubled after each failure
 SILENCE_SECONDS = 20.0
 MAX_SECONDS = 900.0  # for one file: a game on a 64 kbit/s line
 MAX_BYTES = 2**27  # a public archive is under 10 MB
-MAX_WAIT_SECONDS = 120.0  # a server that asks for a longer pause is left alone
-_SHUT_OUT = (401, 403, 407, 451)  # said of the client, not of one file
+MAX_WAIT_SECONDS = 120.0  # we do not retry if the server asks for a longer pause
+_SHUT_OUT = (401, 403, 407, 451)  # these refuse the client, not one file
 _INSTEAD = "or import a file that you have with `qball import FILE` or on the Games page"
 
 
 class SourceUnavailableError(DownloadError):
-    """No other file would fare better, so the batch stops."""
+    """Every other file would fail too, so the batch stops."""
 
 
 class _RetryError(Exception):
-    """A fault that may pass. `error` is what the user is told if it does not."""
+    """A possibly temporary fault. `error` is raised if the retries run out."""
 
     def __init__(self, error: DownloadError, wait_seconds: float = 0.0) -> None:
         self.error, self.wait_seconds = error, wait_seconds
@@ -49,7 +49,7 @@ def check_source(source: str) -> None:
 
 
 def download(url: str, sha1: str, on_share: Callable[[float], None] = lambda share: None) -> bytes:
-    """The file at `url`. `on_share` hears how much of it has arrived, from 0 to 1."""
+    """The file at `url`. `on_share` is called with the share that has arrived, from 0 to 1."""
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(_RetryError),
         wait=_pause_seconds,
@@ -121,7 +121,7 @@ def _check_status(response: httpx.Response, name: str) -> None:
     if status != httpx.codes.OK:
         refusal = f"{name} was refused by {host} (HTTP {status})."
         wait_seconds = _wait_seconds(response)
-        # A server that names a time to come back is down as a whole.
+        # Retry-After means that the whole server is down.
         error = SourceUnavailableError(refusal) if wait_seconds > 0 else DownloadError(refusal)
         raise _RetryError(error, wait_seconds) if response.is_server_error else error
 

@@ -20,10 +20,10 @@ from qball.readers import read_game
 from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame, select
 from qball.readers.pairing import with_play_by_play
 
-MAX_CONNECTIONS = 4  # it is somebody else's server
-MAX_FAILURES_IN_A_ROW = 5  # by then it is the source that is failing, and not its files
+MAX_CONNECTIONS = 4  # to limit the load on a public server
+MAX_FAILURES_IN_A_ROW = 5  # after this many, the source is taken to be down
 _DOWNLOAD_SHARE = 0.7  # of one game's progress; the rest is importing it
-_WHOLE_GAME_SECONDS, _FULL_RATE_SECONDS = 2000, 0.05  # a stored copy this good has nothing to gain
+_WHOLE_GAME_SECONDS, _FULL_RATE_SECONDS = 2000, 0.05  # a stored copy this good is not fetched again
 
 
 class _BatchStoppedError(Exception):
@@ -115,12 +115,12 @@ def _fetch_game(
 def _fetched(
     library: Library, source: str, on_share: Callable[[float], None], game: PublicGame
 ) -> Iterator[Outcome]:
-    """A game whose play-by-play fails is stored and told of first: it replays, and a rerun asks again."""
+    """If only the play-by-play fails, the game is stored before the error is raised. A rerun retries it."""
     game_id = game.game_id
     get = partial(_downloaded, library, source, game)
     log_file = partial(get, f"data/events/{game_id}.csv", game.play_by_play_git_sha1, lambda share: None)
     log_error = None
-    with locked(library.receipt(game_id)):  # two fetches share no download
+    with locked(library.receipt(game_id)):  # so that two fetches do not download one game
         have_tracking = is_fetched(library, game_id) and library.is_whole(game_id)
         if have_tracking and library.info(game_id).has_play_by_play:
             yield Outcome("unchanged", f"{game_id} {game.title}: already in the library.", game_id)

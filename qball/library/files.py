@@ -1,4 +1,4 @@
-"""Writing that a kill, a full disk or a second writer cannot leave half done."""
+"""Atomic, locked writes, which a kill, a full disk or a second writer cannot leave half done."""
 
 import os
 import uuid
@@ -32,7 +32,7 @@ def when_released(change: Callable[..., object], *arguments: Any, **options: Any
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once the block ends well. Until then, `path` is as it was."""
+    """A file that takes the place of `path` if the block succeeds. Until then, `path` is unchanged."""
     draft = path.with_name(f".{path.name[:100]}.{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Be the only writer of `path`. The system frees the lock of a process that dies."""
+    """Hold the write lock of `path`. The system frees the lock of a process that dies."""
     from filelock import FileLock, Timeout  # slow to import, and listing games takes no lock
 
     try:

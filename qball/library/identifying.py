@@ -1,4 +1,4 @@
-"""Pair tracking with play-by-play where one of them has no game id. Only the shots can tell."""
+"""Pair tracking with play-by-play where one of them has no game id. They are matched by their shots."""
 
 from collections.abc import Iterable
 from typing import TypeVar
@@ -29,7 +29,7 @@ def with_own_log(game: Game, log: PlayByPlay) -> Game:
 
 
 def identified(game: Game, finder: PlayByPlayFinder) -> Game:
-    """Tracking with no id, under that of the play-by-play that was given with it."""
+    """Give tracking with no id the id of the play-by-play that came with it."""
     logs = list(finder.between_teams(game))
     log = logs[0] if len(logs) == 1 else _only_fit((log, with_play_by_play(game, log)) for log in logs)
     if log is None:
@@ -38,7 +38,7 @@ def identified(game: Game, finder: PlayByPlayFinder) -> Game:
 
 
 def game_of_log(library: Library, log: PlayByPlay, imported: Iterable[str]) -> str | None:
-    """The stored game that a log with no id is of. One that was `imported` with it needs less proof."""
+    """The stored game of a log with no id. If just one was `imported` with it, no shots are compared."""
     meetings = [
         info.game_id for info in library.games() if log.team_ids <= {team.team_id for team in info.teams}
     ]

@@ -1,4 +1,4 @@
-"""Bring files into the library. A bad file is named, and the rest of the batch goes on."""
+"""Bring files into the library. A bad file is reported, and the rest of the batch goes on."""
 
 import os
 from collections import deque
@@ -23,14 +23,14 @@ from qball.readers.play_by_play import PlayByPlay
 from qball.readers.players import PlayersTable
 
 _STORED = {"imported", "updated", "unchanged"}
-_WORTH_WORKERS_BYTES = 2**21  # a smaller batch is done before they have started
+_WORTH_WORKERS_BYTES = 2**21  # a smaller batch takes less time than starting the workers
 
 
 @dataclass
 class _Done:
     outcomes: list[Outcome] = field(default_factory=list)
     has_logs: bool = False  # play-by-play, which must wait until all the tracking is in
-    lacks_id: bool = False  # tracking that only play-by-play can name
+    lacks_id: bool = False  # tracking whose game id must come from its play-by-play
     paired: set[str] = field(default_factory=set)
 
 
@@ -132,7 +132,7 @@ def log_for(path: Path, game_id: str) -> PlayByPlay:
 
 
 def _import_each(library: Library, finder: PlayByPlayFinder, files: list[Path], jobs: int) -> Iterator[_Done]:
-    """If the system kills a worker for its memory, the rest go one at a time, so only the culprit fails."""
+    """If the system kills a worker for its memory, the rest go one at a time, so only that file fails."""
     work = partial(_import_file, library, finder)
     waiting = deque(files)
     with suppress(LibraryError):
@@ -166,7 +166,7 @@ def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) 
 
 
 def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
-    """Bad play-by-play is refused, but its game is still worth having."""
+    """The game with its play-by-play. If that is bad, it is reported and the game is returned without it."""
 
     def refuse(error: InputError) -> None:
         done.outcomes.append(Outcome("refused", str(error)))
@@ -224,7 +224,7 @@ def _add_logs(
 
 
 def _with_later(outcomes: list[Outcome], later: Outcome) -> list[Outcome]:
-    """A game and the play-by-play that follows it in one batch are one outcome, in the later one's words."""
+    """Add an outcome. If the batch already stored that game, merge the two, keeping the later message."""
     for index, earlier in enumerate(outcomes):
         if later.game_id and earlier.game_id == later.game_id and {earlier.status, later.status} <= _STORED:
             status = later.status if earlier.status == "unchanged" else earlier.status
@@ -257,7 +257,7 @@ def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
 
 
 def _passed_over(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
-    status: Status = "kept" if before == after else "updated"  # a poorer copy may still have brought names
+    status: Status = "kept" if before == after else "updated"  # a poorer copy may still have added names
     reason = f"the library's {why}, and stays (remove it first, to use this copy)"
     return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
 

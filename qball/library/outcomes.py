@@ -23,9 +23,9 @@ class Outcome:
 
     @property
     def line(self) -> str:
-        """As the user is told it."""
+        """The line shown to the user."""
         return self.message if self.refused else f"{self.status.capitalize()} {self.message}"
 
 
 def no_progress(done: float, total: int, doing: str) -> None:
-    """For callers who do not watch."""
+    """The default `Progress`, which reports nothing."""

@@ -22,7 +22,7 @@ class _Table(msgspec.Struct):
 
 
 def applied(folder: Path, players: Mapping[int, Player]) -> dict[int, Player]:
-    """`players`, with whatever the user's table says of them."""
+    """`players`, corrected by the user's table."""
     own = _read(folder)
     return {id_: _corrected(player, _entry(own, player)) for id_, player in players.items()}
 
@@ -30,7 +30,8 @@ def applied(folder: Path, players: Mapping[int, Player]) -> dict[int, Player]:
 def add(folder: Path, players: Mapping[int, Player]) -> bool:
     """Merge `players` into the table. Returns whether that changed it.
 
-    It is kept by `player_key`. A row with no team is another league's if its name and its table both say so.
+    Rows are stored by `player_key`. One with no team is of another league if most of its table's ids are
+    not NBA ids, and its name is not that of the NBA player with its id.
     """
     mostly_nba = 2 * len(players.keys() & league.known_players().keys()) > len(players)
     with locked(folder / _FILE):
@@ -64,7 +65,7 @@ def _is_namesake(player: Player, if_unnamed: bool) -> bool:
 
 
 def _corrected(player: Player, entry: Player | None) -> Player:
-    """A game knows his team and number on that night better than a table does."""
+    """The table overrides the game, except for his team and number, which can change between games."""
     if entry is None:
         return player
     in_game = league.completed(player, entry)

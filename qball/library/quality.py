@@ -41,7 +41,7 @@ _PLAYS = {
 
 
 def rate(info: GameInfo) -> str:
-    """How fine the tracking is."""
+    """The frame rate, as in "25 Hz" or "0.52 s"."""
     return f"{1 / info.frame_seconds:.0f} Hz" if info.frame_seconds < 0.25 else f"{info.frame_seconds:.2g} s"
 
 

@@ -58,7 +58,7 @@ class Library:
         return found
 
     def damaged(self, thorough: bool = False, game_ids: Iterable[str] | None = None) -> dict[str, str]:
-        """Why each game (of `game_ids`) that does not open does not, by id. `thorough` reads every byte."""
+        """Id -> error, for each game (of `game_ids`) that does not open. `thorough` reads every byte."""
         paths = self._files() if game_ids is None else map(self.path, game_ids)
         found = {path.stem: (_verify if thorough else _look)(path) for path in paths}
         return {game_id: reason for game_id, reason in found.items() if isinstance(reason, str)}
@@ -70,7 +70,7 @@ class Library:
     def load(self, game_id: str, keyed: bool = False) -> tuple[Game, Plays]:
         """A stored game, or the demo. Labels from an older Q-Ball are made again, and kept if possible.
 
-        `keyed` puts each `player_key` in place of the id, for whatever meets a model or other games.
+        `keyed` puts each `player_key` in place of the id, for use with a model or with other games.
         """
         from qball.library import columns
         from qball.plays.player_keys import with_player_keys
@@ -105,14 +105,14 @@ class Library:
         """Everyone in the stored games by `player_key`, with the team and number of his latest."""
         players: dict[int, Player] = {}
         for info in self.games():
-            with suppress(LibraryError):  # it is named when it is opened
+            with suppress(LibraryError):  # damage is reported when the game is opened
                 for player in _players(self.path(info.game_id), info.revision):
                     earlier = players.get(player.player_id)
                     players[player.player_id] = player if player == earlier else completed(player, earlier)
         return players_table.applied(self.folder, players)
 
     def update(self, game_id: str, change: Callable[[Game | None], Game]) -> tuple[GameInfo | None, GameInfo]:
-        """Store, labelled, what `change` makes of the stored game (None if it is absent or damaged).
+        """Label and store `change(stored game)`. Its argument is None if the game is absent or damaged.
 
         No other writer comes between the reading and the writing. Returns its info before and after.
         """
@@ -127,7 +127,7 @@ class Library:
                     old = columns.read_game(info, parts)
                     before = None if parts.testzip() else info
             except MissingGameError:
-                pass  # this import puts it right
+                pass  # this import replaces it
             game = change(old)
             after, content = columns.encode(game, label_game(game))
             if after != before:
@@ -174,7 +174,7 @@ class Library:
 
 @lru_cache(4)
 def _game_files(folder: Path, names: tuple[str, ...]) -> list[Path]:
-    """A page lists the games several times a run, and making a season's paths is most of the cost."""
+    """Cached, because a page lists the games several times a run, and making the paths is the slow part."""
     files = (folder / name for name in sorted(names))
     return [file for file in files if file.suffix == stored.SUFFIX and _GAME_ID.fullmatch(file.stem)]
 
@@ -184,7 +184,7 @@ def _look(path: Path) -> GameInfo | str:
     try:
         status = path.stat()
         return _read_info(path, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-    except (OSError, UnreadableError):  # neither is remembered, since both can pass
+    except (OSError, UnreadableError):  # not cached, since both may be temporary
         return _verify(path) or f"Game {path.stem} was being replaced: try again."
 
 
@@ -194,7 +194,7 @@ def _read_info(path: Path, *_version: int) -> GameInfo | str:
         with stored.opened(path) as (info, _):
             if info.labels_version == LABELS_VERSION:
                 return info
-            # Nothing that was computed from the old labels may be taken for current.
+            # Change the revision, so that scores cached from the old labels are not used.
             return msgspec.structs.replace(info, revision=f"{info.revision}v{LABELS_VERSION}")
     except UnreadableError:
         raise

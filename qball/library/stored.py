@@ -38,7 +38,7 @@ class MissingGameError(LibraryError):
 
 
 class UnreadableError(LibraryError):
-    """The system will not give its bytes just now. They may well be whole."""
+    """The operating system cannot read it now. It may be intact."""
 
 
 class GameInfo(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,7 +74,7 @@ class _Versions(msgspec.Struct):
 
 
 def check_version(content: bytes, what: str) -> None:
-    """Before anything else is read of a stored JSON document."""
+    """Refuse a stored JSON document from a newer Q-Ball. Call this before decoding the rest."""
     versions = msgspec.json.decode(content, type=_Versions)
     if versions.format > FORMAT or versions.labels_version > LABELS_VERSION:
         raise NewerFormatError(f"{what} was stored by a newer Q-Ball: upgrade to open it.")
@@ -82,7 +82,7 @@ def check_version(content: bytes, what: str) -> None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[GameInfo, zipfile.ZipFile]]:
-    """A stored game. Whatever fails while it is open, but for the system itself, is named as damage."""
+    """Open a stored game. Any failure in the block, other than the system's, is reported as damage."""
     try:
         with zipfile.ZipFile(path) as parts:
             content = parts.read(INFO)
@@ -98,7 +98,7 @@ def opened(path: Path) -> Iterator[tuple[GameInfo, zipfile.ZipFile]]:
     except Exception as error:  # zipfile, msgspec and pyarrow each have several of their own
         if isinstance(error, QBallError) or is_out_of_memory(error):
             raise
-        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # EINVAL: a wild offset
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):  # EINVAL: a bad offset
             raise UnreadableError(f"Game {path.stem} cannot be opened: {error.strerror}.") from None
         raise MissingGameError(
             f"Game {path.stem} is damaged: import or fetch it again, or remove it."

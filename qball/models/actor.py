@@ -52,8 +52,8 @@ class Actor(nn.Module):
             self.head = mlp(self.encoder.outputs, recipe.dense, ACTIONS + MOVEMENTS, activation=nn.Tanh)
 
     def forward(self, outlook: Outlook) -> Action:
-        """The paper's actor sees the history alone. Ours tilts the options away from what players usually
-        do, and leaves the shot's type and the ball's flight at average execution.
+        """The paper's actor reads only the history. Ours adds an offset to the log-odds of what players
+        usually do, and does not choose the shot's type or the ball's flight.
         """
         features = outlook.features
         context = self.encoder(features)

@@ -23,9 +23,9 @@ from qball.plays.rewards import TURNOVER_REWARD
 
 _SECONDS_USED = np.array([HORIZON_SECONDS, *[0.7] * 4], np.float32)  # by holding, and by each pass
 _BEST_CONTINUATION = 2.0  # no way of playing on is worth more than a sure basket
-_TAKES_GOOD_SHOTS = 3.0  # log-odds that a man takes his shot, for each point that it is worth
+_TAKES_GOOD_SHOTS = 3.0  # log-odds that a player takes his shot, for each point that it is worth
 _MOVEMENT_SCALE = 0.05  # points; about the most that one man's run changes in half a second
-_STATE_SCALE = 0.3  # so that the motion network's many numbers do not drown the few plain ones
+_STATE_SCALE = 0.3  # so that the motion network's many outputs do not outweigh the few other inputs
 _LEAST_LOG_CHANCE = -8.0
 
 
@@ -43,7 +43,7 @@ class Critic(nn.Module):
             self.head = _ShotHead(recipe, inputs, sizes)
         else:
             self.head = mlp(inputs + ACTIONS + MOVEMENTS, recipe.dense, len(DISCOUNTS), activation=nn.Tanh)
-            # The weights of `ball_terms` for each action. Until they are fitted, the ball carries on.
+            # The weights of `ball_terms` for each action. Before fitting, the ball keeps its velocity.
             self.register_buffer("ball_flight", torch.eye(3)[0].repeat(ACTIONS, 1))
 
     def forward(self, outlook: Outlook) -> DenseValues | BuiltValues:
@@ -152,7 +152,7 @@ class _ShotHead(nn.Module):
         edge = (shot.mean(dim=0) - 1) * 3
         threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
         inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
-        # How expected his shot, or the pass to him, is. A pass that surprises the model is often lost.
+        # The log probability of his shot, or of the pass to him. Unlikely passes are more often lost.
         expected = outlook.next_action.log_softmax(dim=1)[:, :5, None].clamp(min=_LEAST_LOG_CHANCE) / 2 + 1
         every = per_attacker(inputs, features.rebound, expected, outlook.attacker_states * _STATE_SCALE)
         hidden = self.hidden(every.permute(2, 1, 0).flatten(1)).tanh()

@@ -1,7 +1,7 @@
 """The networks' inputs, scaled to about 1: one piece of code for training and for serving.
 
 Every input is continuous in every position, so a drag is smooth, and defenders enter only through weighted
-sums, so their order changes nothing. An unknown value is 0 beside a flag that says so.
+sums, so their order changes nothing. An unknown value is 0, with a flag that marks it unknown.
 """
 
 from functools import cached_property
@@ -22,7 +22,7 @@ _PAPER_FROM_OURS = np.stack([np.interp(PAPER_LAGS, LAGS, row) for row in np.eye(
 _CATCH_SECONDS = 0.8  # about when a pass that is coming would be caught
 _BALL_REACH = 4.0  # ft; a ball further from its handler is a tracking fault
 _SHOOTER_TRAITS = ("height", "dunk_share", "draws_fouls")
-# The columns of `shooter` and of `clocks` that say how lately the shot clock was reset.
+# The columns of `shooter` and of `clocks` that say how recently the shot clock was reset.
 SHOOTER_FRESH_CLOCK, CLOCKS_FRESH_CLOCK = 11, 3
 _REBOUND_HEIGHT_FEET = 9.5
 
@@ -51,7 +51,7 @@ class Features(Geometry):
 
     @cached_property
     def marking(self) -> np.ndarray:
-        """(b, 5, 5) weights that pick out each attacker's nearest defender, softly."""
+        """(b, 5, 5) softmax weights that favour each attacker's nearest defender."""
         weights = _fade(self.gaps - self.gaps.min(axis=2, keepdims=True), 1.5)
         return weights / weights.sum(axis=2, keepdims=True)
 
@@ -87,7 +87,7 @@ class Features(Geometry):
 
     @cached_property
     def attacker(self) -> Tensor:
-        """(b, 5, n) his spot, motion, space and passing lane, and who he is. Nothing of the ball."""
+        """(b, 5, n) his spot, motion, space and passing lane, and his traits. The ball is left out."""
         velocity = self.velocity[:, :5] / SPEED_SCALE
         earlier = self.earlier_velocity[:, :5] / SPEED_SCALE
         in_front = _fade(self.gaps, 8) * np.maximum(unit(self.rim_view).real, 0)
@@ -171,7 +171,7 @@ class Features(Geometry):
 
     @cached_property
     def shooter(self) -> Tensor:
-        """(b, 5, n) what bears on each one's shot, defenders apart. A teammate has just caught the ball."""
+        """(b, 5, n) the inputs for each one's shot, except defenders. Teammates shoot off the catch."""
         held = np.where(np.arange(5) == 0, self.scenes.held_seconds[:, None], 0.4)
         left = self.seconds_left[:, None]
         return self.columns(
@@ -194,8 +194,8 @@ class Features(Geometry):
     def rebound(self) -> Tensor:
         """(b, 2) how surely the ball was up at the rim in the last second and a half, and in the last four.
 
-        This, and not a fresh shot clock, is what marks a put-back. The last half second is left out, where
-        a ball up there is the shot itself.
+        This marks a put-back; a fresh shot clock does not. The last half second is left out, because
+        a high ball then is the shot itself.
         """
         high = 0.5 + 0.5 * np.tanh(self.scenes.ball[:, 2:, 2] - _REBOUND_HEIGHT_FEET)
         at_rim = known(high * _fade(np.abs(self.ball_history[:, 2:]) ** 2, 50))
@@ -203,7 +203,7 @@ class Features(Geometry):
 
     @cached_property
     def contest(self) -> Tensor:
-        """(b, 5, 5, n) all about a defender's contest but his distance: these hold still as he closes out."""
+        """(b, 5, 5, n) each defender's contest, except his distance, so a closeout does not change it."""
         ahead = self.rim_view.real / np.maximum(self.gaps, 0.5)
         inside = _fade(self.rim_distance, 8)[..., None]
         height = self.trait("height")
@@ -226,14 +226,14 @@ class Features(Geometry):
 
     @cached_property
     def pass_cover(self) -> Tensor:
-        """(b, 4, n) how thickly defenders stand in each lane and on each receiver."""
+        """(b, 4, n) the density of defenders in each lane and on each receiver."""
         lanes = self.lane_gaps[:, 1:]
         covers = (_fade(lanes**2, 6), _fade(lanes, 4), _fade(self.gaps[:, 1:], 4))
         return self.columns(*(cover.sum(axis=2) for cover in covers))
 
     @cached_property
     def relative_history(self) -> Tensor:
-        """(b, steps, n), oldest first: the handler's way to here, and the shape of both teams."""
+        """(b, steps, n), oldest first: the handler's path, and the shape of both teams."""
         past = self.history[:, :-1]
         handler = past[..., :1]
         drive = self.velocity_history[..., 0] * unit(-handler[..., 0]).conj() / SPEED_SCALE
@@ -270,7 +270,7 @@ class Features(Geometry):
 
     @cached_property
     def recent_movement(self) -> Tensor:
-        """(b, 13) the continuous action of carrying on: five attackers' vx, vy; the ball's vx, vy, vz."""
+        """(b, 13) the current movement as an action: five attackers' vx, vy; the ball's vx, vy, vz."""
         moving = np.column_stack([self.velocity[:, :5], self.ball_velocity]) / SPEED_SCALE
         return torch.nn.functional.pad(self.columns(moving).flatten(1), (0, 1))
 

@@ -37,7 +37,7 @@ def _velocities(history: np.ndarray) -> np.ndarray:
 
 
 class Geometry:
-    """Each measure of b scenes, worked out when first asked for. Shapes are (b, attacker, defender)."""
+    """Each measure of b scenes, computed lazily. Shapes are (b, attacker, defender)."""
 
     def __init__(self, scenes: Scenes, roster: Roster, fold: np.ndarray | int = 0) -> None:
         self.scenes = scenes
@@ -132,7 +132,7 @@ class Geometry:
 
     @cached_property
     def seconds_left(self) -> np.ndarray:
-        """(b,) on whichever clock runs out first; mid-possession when neither says."""
+        """(b,) on whichever clock runs out first; a mid-possession value if neither is known."""
         shot_clock, game_clock = self.scenes.shot_clock, self.scenes.game_clock
         silent = np.isnan(shot_clock) & ~(game_clock <= SHOT_CLOCK_SECONDS)
         return np.where(silent, SHOT_CLOCK_SECONDS * 0.6, np.fmin(shot_clock, game_clock))

@@ -1,4 +1,4 @@
-"""The trunk of both actor and critic: an LSTM over four seconds of play, beside who is on the court."""
+"""The trunk of both actor and critic: an LSTM over four seconds of play, and embeddings of the players."""
 
 import torch
 from torch import Tensor, nn

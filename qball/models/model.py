@@ -1,4 +1,4 @@
-"""A trained model. `Model.score` is the one function through which scenes get their numbers."""
+"""A trained model. `Model.score` is the one function that scores scenes."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class Model:
         points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
         types, probability = shots.handler_types, _probability(outlook.next_action)
         quality = released = points[:, SHOOT]
-        in_time = outlook.features.seconds_left > HORIZON_SECONDS  # with less, nobody picks his shots
+        in_time = outlook.features.seconds_left > HORIZON_SECONDS  # with less, shots are not selected
         arrives = np.full((len(points), 4), np.nan)
         if isinstance(values, BuiltValues):
             quality, released = outlook.released_quality.numpy(), outlook.released_points.numpy()
@@ -130,9 +130,9 @@ def mills_ratio(probability: np.ndarray) -> np.ndarray:
 
 
 def _refusal(probability: np.ndarray) -> np.ndarray:
-    """How far below the shots that are taken lie those refused, in the unseen normal of `mills_ratio`.
+    """The gap between taken and refused shots, in standard deviations of the latent term of `mills_ratio`.
 
-    Past an even chance it would grow again without bound, on very few refusals, so it stops there.
+    Above a probability of one half it would grow without bound, on very few refusals, so it is capped there.
     """
     share = np.minimum(probability, 0.5)
     return mills_ratio(share) / (1 - share)

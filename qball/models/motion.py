@@ -12,7 +12,7 @@ STATE_WIDTH = 96
 
 
 class MotionNetwork(nn.Module):
-    """One network shared by the five attackers. It pools defenders and teammates, so order is nothing."""
+    """One network shared by the five attackers. It pools defenders and teammates, so order is irrelevant."""
 
     def __init__(self, sizes: Features) -> None:
         super().__init__()

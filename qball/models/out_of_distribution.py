@@ -1,4 +1,4 @@
-"""How much a player's spot, or a whole scene, resembles the play that the model was trained on."""
+"""Out-of-distribution detection: how far a player's spot, or a whole scene, is from the training games."""
 
 from dataclasses import dataclass
 
@@ -22,7 +22,7 @@ class OutOfDistribution(Batch):
 
 
 def position_features(features: Features) -> Tensor:
-    """(b, 10, measures) in feet: his spot, the ball's way to the rim, his nearest opponent and teammate."""
+    """(b, 10, 5) in feet: his x and |y|, the handler's rim distance, his nearest opponent and teammate."""
     opponent = np.concatenate([features.gaps.min(axis=2), features.gaps.min(axis=1)], axis=1)
     sides = features.spots.reshape(-1, 2, 5)
     teammate = np.sort(np.abs(sides[..., None] - sides[:, :, None]), axis=3)[..., 1].reshape(-1, 10)

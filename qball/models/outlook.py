@@ -1,4 +1,4 @@
-"""What the next-action and shot models make of some scenes: the inputs of the critic and the actor."""
+"""The predictions of the next-action and shot models, which are the inputs of the critic and the actor."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _RELEASED_NOW = 5  # the shooter of `Outlook.shots` after the five attackers
 
 @dataclass
 class Outlook:
-    """Each part is computed when first asked for, and without gradients: those models are fitted first."""
+    """Each part is computed lazily and without gradients, because those models are fitted first."""
 
     networks: Networks
     features: Features

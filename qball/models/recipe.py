@@ -12,7 +12,7 @@ class Recipe:
     shot_model: bool  # shots have their own model, from which the rest of the critic learns
     follows_actor: bool  # the target takes the actor's next action; else the one really taken
     lookahead_seconds: float  # the mean of the random extra play before a target bootstraps; 0 is one-step TD
-    imitation: float  # points that the actor pays for each unit of straying from what players do
+    imitation: float  # the weight, in points, of the actor's penalty for differing from what players do
     shortest_episode_seconds: float
     embedding: int  # numbers for each player and team
     embedding_penalty: float

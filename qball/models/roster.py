@@ -1,4 +1,4 @@
-"""The players and teams that a model knows, and what it knows of each player before the ball moves."""
+"""The players and teams that a model knows, and each player's traits: size, position and rates."""
 
 import numpy as np
 

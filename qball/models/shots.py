@@ -22,7 +22,7 @@ OUTCOMES = ("missed", "made", "and_one", "fouled")
 _WIDTH = 16
 _MIDPOINT_FEET = np.array([2.0, 4.0, 8.0], np.float32)[:, None, None]  # of the three curves of pressure
 _WIDTH_FEET = np.array([1.2, 1.3, 2.5], np.float32)[:, None, None]
-# Few shots come from past this range, and nearly all at the buzzer, so the data alone would blame the clock.
+# Shots from past this range are few and mostly at the buzzer, so a fall with distance is imposed.
 _RANGE_FEET = 26.0
 _LEAST_FALL = 0.09  # in log-odds for each foot past it
 _FEET_BEFORE_RELEASE = (1.5, 4.0)  # at 10 ft/s: for a shot released now, and for one within the second
@@ -37,15 +37,15 @@ class Shots:
     """Each is (critics, SHOT_TYPES, b, shooters), or broadcasts to it."""
 
     types: Tensor
-    pays: Tensor
-    fouled: Tensor  # and so pays, whether or not it goes in
+    pays: Tensor  # the chance that it is made, or fouled
+    fouled: Tensor  # included in `pays`, whether or not the shot goes in
     and_one: Tensor  # given that he is fouled
     worth: Tensor  # 2, plus the chance that it counts three
     free_throw_rate: Tensor
 
     @cached_property
     def _unlogged(self) -> Tensor:
-        """The chance of a fouled miss, which the scorer does not count as an attempt."""
+        """The chance of a fouled miss, which the play-by-play does not log as an attempt."""
         return self.fouled * (1 - self.and_one)
 
     @property
@@ -94,7 +94,7 @@ class ShotModel(nn.Module):
         self.past_range = nn.Parameter(torch.full((CRITICS, 1, 1), -3.0))
 
     def ignore_fresh_clock(self) -> None:
-        """In recorded play a clock near 24 stands for put-backs, but time in hand makes no shot better."""
+        """Zero this input's weights. A clock near 24 correlates with put-backs, but improves no shot."""
         for layer in (self.hidden, self.linear):
             layer.weight.data[..., SHOOTER_FRESH_CLOCK] = 0
 

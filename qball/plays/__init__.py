@@ -1,3 +1,3 @@
-"""Who has the ball, passes, shots, possessions and rewards."""
+"""A game's labels. Each term is defined once: see `touches`, `releases`, `choices` and `beat`."""
 
 LABELS_VERSION = 4  # raise it whenever the same game would be labelled differently

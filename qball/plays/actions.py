@@ -1,4 +1,4 @@
-"""How each touch ended: in a pass, in the possession's ending, or in nothing that can be named."""
+"""How each touch ended: in a pass, in the possession's ending, or in neither, as with a fumble."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import Touches
 
 _LONGEST_PASS_SECONDS = 3.0  # longer is a loose ball that a teammate picked up
-_AIM_SECONDS = 0.4  # a pass shows its line before anyone can deflect it
+_AIM_SECONDS = 0.4  # a pass's direction is measured this early, before any deflection
 # A ball that never arrived was a pass if it flew this far, this straight towards a teammate.
 _THROWN_FEET, _THROWN_COSINE = 8.0, 0.9
 _SHOT_SECONDS = 1.6  # a lob is caught sooner than a shot comes off the rim
@@ -29,7 +29,7 @@ class Action:
     receiver: int = NOBODY  # a slot
     completed: bool = True
     ending: Ending | None = None
-    inbounder: int = NOBODY  # the holder who threw it in unseen; `touch` is then the catch
+    inbounder: int = NOBODY  # the holder who threw an untracked throw-in; `touch` is then its catch
 
 
 def find_actions(

@@ -1,4 +1,4 @@
-"""The ball measured against the ten players and the two rims, once for every later step.
+"""The ball's distances to the ten players and the two rims, computed once for every step of labelling.
 
 A *holder* is 0 to 9: five times his side, plus his slot.
 """
@@ -23,14 +23,14 @@ _RIMS = np.array([court.RIM_SPOT, complex(court.LENGTH - court.RIM[0], court.RIM
 
 @dataclass(frozen=True)
 class Ball:
-    """Spots on the floor are complex numbers, x + iy, so that `abs` is a distance."""
+    """Measures of the ball in n frames. Spots are complex numbers, as in `court`."""
 
     tracking: Tracking
     spot: np.ndarray  # (n,) complex64
     height: np.ndarray  # (n,)
     players: np.ndarray  # (n, 10) complex64, by holder
     distance: np.ndarray  # (n, 10) feet along the floor
-    far_end: np.ndarray  # (n,) bool: in the half that needs turning
+    far_end: np.ndarray  # (n,) bool: in the half away from `court.RIM`
     from_rim: np.ndarray  # (n,) complex64, from the rim of that half
     rim_miss: np.ndarray  # (n,) feet by which it misses that rim on its way to the next frame
     step_seconds: float  # the usual time between frames
@@ -72,7 +72,7 @@ class Ball:
         return (self.distance[frames, holders] <= REACH_FEET) & (self.height[frames] <= REACH_HEIGHT)
 
     def shifted(self, frames: np.ndarray, by: np.ndarray | int) -> np.ndarray:
-        """`frames + by`, held inside each frame's stretch."""
+        """`frames + by`, clipped to each frame's stretch."""
         return np.clip(frames + by, self.stretch_first[frames], self.stretch_last[frames])
 
 
@@ -95,7 +95,7 @@ def segment_distance(point: np.ndarray, step: np.ndarray) -> np.ndarray:
 def _rim_miss(
     from_rim: np.ndarray, step: np.ndarray, height: np.ndarray, next_height: np.ndarray, seconds: float
 ) -> np.ndarray:
-    """Along the whole step, because between coarse frames a shot can go in, or bounce away, unseen."""
+    """The closest approach to the rim along each step: between coarse frames a shot can go in unseen."""
     top = np.maximum(np.maximum(height, next_height), (height + next_height) / 2 + _GRAVITY * seconds**2 / 8)
     straight = segment_distance(-from_rim, step) + 2 * np.maximum(0, court.RIM_HEIGHT - 0.5 - top)
     unbounced = segment_distance(-from_rim, np.append(step.dtype.type(0), step[:-1]))

@@ -1,4 +1,4 @@
-"""Where a game's choices are: each pass, shot and turnover, and the frames in which it is judged."""
+"""A choice: a pass, shot or turnover that is judged. This finds each one's moment of decision."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
 from qball.plays.releases import release_frames
 from qball.plays.touches import touch_frames
 
-# A choice is judged this long before its release. Later the ball is leaving, and nothing else is plausible.
+# A choice is judged this long before its release. Any later, the ball is already leaving the hand.
 DECISION_SECONDS = 0.4
 SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
 _BUILD_UP_SECONDS = 3.0  # a drive is credited with what it gained over this long, at most
@@ -26,7 +26,7 @@ class Choices(Batch):
     turnover: np.ndarray  # bool
     tracked: np.ndarray  # bool: False for a turnover that came after the tracking stopped
     free_throws: np.ndarray  # that a shot won
-    attempt: np.ndarray  # bool: a shot that the scorer counts, which a fouled miss is not
+    attempt: np.ndarray  # bool: a logged field-goal attempt, which a fouled miss is not
     start_frame: np.ndarray  # where his touch began, or its last `_BUILD_UP_SECONDS`
     frame: np.ndarray  # the moment of choosing
     release_frame: np.ndarray  # the last with the ball in his hands

@@ -1,19 +1,19 @@
-"""From the scorer's period and clock to frames."""
+"""Find the frames that belong to a play-by-play row's period and clock."""
 
 import numpy as np
 
 from qball.game import Tracking
 
-_PERIOD_SPACING = 10_000.0  # more than any period's seconds, so periods never meet
+_PERIOD_SPACING = 10_000.0  # longer than any period, so that the end of one is far from the next
 
 
 def timecode(period: np.ndarray | int, game_clock: np.ndarray | float) -> np.ndarray:
-    """One number that rises through the game, by one a second of game clock."""
+    """Period and clock as one rising number of seconds. Unlike `league.elapsed`, periods do not adjoin."""
     return np.asarray(period, float) * _PERIOD_SPACING - game_clock
 
 
 class Clock:
-    """Frames are found by rank, so a few wild readings of the clock shift them by only a few."""
+    """Looks frames up in the sorted timecodes, so a few wrong clock readings shift a result only slightly."""
 
     def __init__(self, tracking: Tracking) -> None:
         self.timecode = timecode(tracking.period, tracking.game_clock)
@@ -21,11 +21,11 @@ class Clock:
         self._tracking = tracking
 
     def last_frame_by(self, moment: np.ndarray | float) -> np.ndarray:
-        """The last frame at or before each `timecode` moment; -1 before the first."""
+        """The last frame at or before each `timecode`; -1 before the first."""
         return np.searchsorted(self._ranked, moment, side="right") - 1
 
     def tracked_seconds(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        """How much game clock is tracked between pairs of `timecode` candidates."""
+        """How much game clock is tracked between pairs of timecodes."""
         tracking = self._tracking
         joined = np.diff(tracking.stretch) == 0
         ticks = np.clip(np.diff(self.timecode), 0, np.diff(tracking.time) * 1.5) * joined

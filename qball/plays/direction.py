@@ -10,8 +10,8 @@ from qball.plays.touches import Touches
 def find_turns(ball: Ball, touches: Touches) -> np.ndarray:
     """(n, 2) by frame and side: True where that side attacks the far rim.
 
-    Each period is settled by where its shots go. In a clip with few or none the players decide: defenders
-    stand between their men and their own rim, so a team is on average nearer to that end than its opponent.
+    In each period the shots vote. With few or none, positions decide: defenders stand between their men and
+    their own rim, so on average a team is nearer that end than its opponent is.
     """
     period = ball.tracking.period.astype(np.intp)
     shots = (touches.rim_miss < AT_RIM_FEET) & ~ball.stopped[touches.last]

@@ -1,4 +1,4 @@
-"""How the scorer says each possession ended: play-by-play rows folded into one ending each."""
+"""How each possession ended, by the play-by-play: the rows of one ending are merged into an `Ending`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ import pandas as pd
 
 from qball.game import NOBODY, Game, Team
 
-_SAME_WHISTLE_SECONDS = 3.0  # rows of one stoppage carry clocks this far apart
+_SAME_WHISTLE_SECONDS = 3.0  # the rows of one stoppage can have clocks this far apart
 
 
 @dataclass
@@ -29,13 +29,13 @@ class Ending:
     free_throws: int = 0
     free_throws_made: int = 0
     free_throw_player_id: int = 0  # after a basket, it can be a teammate who was fouled
-    keeps_ball: bool = False  # a trip after which his team throws the ball in, so that nothing ends
-    earlier_trips: list["Ending"] = field(default_factory=list)  # those of the possession that this ends
+    keeps_ball: bool = False  # a trip after which his team throws the ball in, so the possession goes on
+    earlier_trips: list["Ending"] = field(default_factory=list)  # such trips within this possession
     event_number: int | None = None  # None when only the tracking shows it
     description: str = ""
     score: tuple[int, int] | None = None  # home and away, before it
     frame: int = NOBODY
-    found: bool = False  # `frame` is its moment in the tracking, not a guess from the clock
+    found: bool = False  # `frame` was matched in the tracking, not estimated from the clock
 
     @property
     def is_shot(self) -> bool:
@@ -43,7 +43,7 @@ class Ending:
 
     @property
     def is_attempt(self) -> bool:
-        """A shot, or one that a foul kept out of the box score."""
+        """A shot, including a fouled miss, which the box score does not count."""
         return self.is_shot or (self.kind == "foul" and self.detail == "shooting")
 
     @property
@@ -61,12 +61,12 @@ class Ending:
 
     @property
     def possession_side(self) -> int:
-        """A trip shows whose possession it was, also where the period ran out."""
+        """The attacking side. If the period ran out, it is known only from an earlier trip to the line."""
         return self.with_trips[0].side
 
 
 def logged_endings(game: Game) -> list[Ending]:
-    """The endings of the tracked periods, in the scorer's order. Technical free throws belong to none."""
+    """The endings of the tracked periods, in the order of the log. Technical free throws belong to none."""
     if game.play_by_play is None:
         return []
     periods = set(np.unique(game.tracking.period).tolist())
@@ -74,7 +74,7 @@ def logged_endings(game: Game) -> list[Ending]:
 
 
 def endings_in(play_by_play: pd.DataFrame, teams: Sequence[Team]) -> list[Ending]:
-    """Those of every period, tracked or not."""
+    """The endings of every period, tracked or not."""
     sides = {team.team_id: side for side, team in enumerate(teams)}
     endings: list[Ending] = []
     foul, score = None, (0, 0)
@@ -132,7 +132,7 @@ def _add_turnover(endings: list[Ending], row: Any, side: int, score: tuple[int, 
 
 
 def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score: tuple[int, int]) -> None:
-    """Count it to the trip that it continues, to the basket that it follows, or to a new foul.
+    """Add a free throw to the trip that it continues, to the basket that it follows, or to a new trip.
 
     `foul` is the last one since the previous free throw, or None.
     """
@@ -158,7 +158,7 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
 
 
 def _carry_on(trip: Ending, following: Ending | None) -> None:
-    """Give a trip that keeps the ball to the next ending. If that is not its team's, the trip is the end."""
+    """Attach a trip that keeps the ball to its team's next ending. With none, it ends the possession."""
     same_side = following and following.period == trip.period and following.side in (trip.side, NOBODY)
     if trip.keeps_ball and following and same_side:
         following.earlier_trips, trip.earlier_trips = trip.with_trips, []

@@ -41,10 +41,10 @@ def label_frames(
     held_seconds[held] = time[held] - caught[touch]
     next_action = np.full(len(time), NOBODY, np.int8)
     next_action[held] = np.where(released[touch] - time[held] <= HORIZON_SECONDS, outcomes[touch], HOLD)
-    # A tip or a touch pass needs a frame, but one with the ball in the air shows no decision.
+    # A tip or a touch pass is given a frame even if the ball is in the air. That frame shows no decision.
     edges = np.append(touches.first, touches.last)
     next_action[edges[~ball.in_hand(edges, np.tile(touches.holder, 2))]] = NOBODY
-    next_action[ball.stopped] = NOBODY  # coarse files hold no dead time, and both must mean the same
+    next_action[ball.stopped] = NOBODY  # coarse files have no dead time, and labels must not depend on rate
     return {
         "possession": possession_of,
         "handler": handler,
@@ -78,7 +78,7 @@ def _possession_frames(
 def _holds(
     ball: Ball, touches: Touches, possessions: list[Possession], actions: list[Action]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(touches,) when he got the ball, when he gave it up, and how. Gathering a fumble is neither."""
+    """(touches,) each catch, release and outcome. Touches split by his own fumble share them."""
     caught, released, outcomes = touches.caught.copy(), touches.released.copy(), _outcomes(touches, actions)
     gathered = [
         (earlier, row)
@@ -111,7 +111,7 @@ def _outcomes(touches: Touches, actions: list[Action]) -> np.ndarray:
 def _half_court(
     ball: Ball, turns: np.ndarray, possession_of: np.ndarray, possessions: list[Possession]
 ) -> np.ndarray:
-    """The four seconds may run on past the shot, so that the label says little of when it comes."""
+    """(n,) half-court frames. The four seconds may run past the shot, so they do not reveal its timing."""
     far = (ball.players.real > court.HALF_COURT).reshape(-1, 2, 5).view(np.uint8) @ np.ones(5, np.uint8)
     fewest, most = np.minimum(far[:, 0], far[:, 1]), np.maximum(far[:, 0], far[:, 1])
     end = np.select([fewest >= _HALF_COURT_PLAYERS, most <= 5 - _HALF_COURT_PLAYERS], [1, 0], NOBODY)

@@ -1,4 +1,4 @@
-"""Who holds the ball in each frame: the cheapest path through "one of the ten, or nobody".
+"""Who holds the ball in each frame: a Viterbi path through the states "one of the ten, or nobody".
 
 Costs are per second, so the same numbers serve every frame rate.
 """
@@ -12,7 +12,7 @@ from qball.plays.quick_touches import add_quick_touches
 
 # What a second of holding costs, against a second of loose ball.
 _LOOSE_COST = 1.0
-_CLOSE_FEET, _COST_PER_FOOT = 1.0, 0.42  # breaks even at 3.4 ft, a wide dribble
+_CLOSE_FEET, _COST_PER_FOOT = 1.0, 0.42  # equals the loose cost at 3.4 ft, a wide dribble
 _COST_PER_FOOT_TOO_HIGH = 1.5
 _DRIBBLE_SPEED, _COST_PER_SPEED = 9.0, 0.15  # ft/s past the player; a pass going by is twice that
 _SPEED_SECONDS = 0.12
@@ -20,13 +20,13 @@ _SPEED_SECONDS = 0.12
 _NET_FEET, _NET_HEIGHT, _NET_SECONDS, _NET_COST = 2.5, 5.5, 0.6, 3.0
 _REACH_SECONDS = 0.12  # a thrown ball is out of reach this soon
 _WIDE_FEET, _WIDE_SECONDS = 6.0, 1.6  # a ball that stays this near and comes back this soon was never lost
-_WORST_COST = 4.0  # one wild frame must not break a dribble
-# What a change costs. Changes of team are rare, so a close defender needs real evidence.
+_WORST_COST = 4.0  # a cap, as one tracking error must not break a dribble
+# What a change of state costs. A change of team costs most, so that a close defender is not given the ball.
 _CATCH_COST = 0.04
 _HAND_OFF_COST = 0.14
 _TEAM_COST = 0.3
 
-# Chunks are decoded side by side, so the loop is short. Paths merge well inside the margin.
+# Overlapping chunks are decoded in parallel to keep the loop short. Their paths agree within the margin.
 _CHUNK_SECONDS, _MARGIN_SECONDS = 16.0, 4.0
 
 # States 0 to 9 are holders; 10 and 11 are a loose ball that HOME or AWAY had last.
@@ -50,7 +50,7 @@ def _state_costs(ball: Ball) -> np.ndarray:
     span = ball.frames_in(_SPEED_SECONDS)
     before, after = ball.shifted(frames, -span), ball.shifted(frames, span)
     offset = ball.spot[:, None] - ball.players
-    # High only if the ball comes and goes in one direction, so a catch or a touch pass is not a fly-by.
+    # The speed at which the ball flies past him. It is low for a catch or a touch pass, where the ball turns.
     through = np.sqrt(np.maximum(dot(offset - offset[before], offset[after] - offset), 0))
     through /= np.maximum((time[after] - time[before]) / 2, 0.01).astype(np.float32)[:, None]
 
@@ -94,7 +94,7 @@ def _cheapest_path(ball: Ball, costs: np.ndarray) -> np.ndarray:
 
 
 def _extend_to_reach(ball: Ball, holders: np.ndarray) -> None:
-    """Fine frames show a throw begin within his reach. Coarse ones cannot, so it counts as held in both."""
+    """Extend each touch while the ball is within reach, so that fine and coarse tracking agree."""
     for _ in range(round(_REACH_SECONDS / ball.step_seconds)):
         for way in (1, -1):
             held = np.flatnonzero((holders != NOBODY) & (np.roll(holders, -way) == NOBODY))
@@ -104,7 +104,7 @@ def _extend_to_reach(ball: Ball, holders: np.ndarray) -> None:
 
 
 def _join_dribbles(ball: Ball, holders: np.ndarray) -> None:
-    """A dribble pushed well ahead, or one that the cameras misplace, stays his."""
+    """Fill the gap in a touch where a dribble is pushed well ahead, or the cameras misplace the ball."""
     first, last = runs(holders, ball.tracking.stretch)
     before, after = ball.shifted(first, -1), ball.shifted(last, 1)
     dribbler = np.repeat(holders[before], last - first + 1)
@@ -117,13 +117,13 @@ def _join_dribbles(ball: Ball, holders: np.ndarray) -> None:
 
 
 def _trimmed(ball: Ball, holders: np.ndarray) -> np.ndarray:
-    """Each touch from its first to its last frame within reach: one meaning of "in hand" at every rate."""
+    """Cut each touch to its first and last frames within reach."""
     frames = np.arange(len(holders))
     first, last = runs(holders, ball.tracking.stretch)
     lengths = last - first + 1
     distance = ball.distance[frames, holders]
     in_hand = ball.in_hand(frames, holders)
-    # A push ahead on the run may never show within reach. Its closest frame stands for it.
+    # A push ahead on the run may have no frame within reach. Its closest frame is used instead.
     never = np.repeat(~np.logical_or.reduceat(in_hand, first), lengths)
     in_hand |= never & (distance == np.repeat(np.minimum.reduceat(distance, first), lengths))
     between = (latest(in_hand) >= np.repeat(first, lengths)) & (soonest(in_hand) <= np.repeat(last, lengths))

@@ -1,4 +1,4 @@
-"""From one game's tracking and play-by-play to its plays."""
+"""Label one game from its tracking and play-by-play."""
 
 from operator import attrgetter
 

@@ -1,7 +1,7 @@
-"""The moment of each logged ending: time from the ball, result from the play-by-play.
+"""Match each logged ending to a frame: its time comes from the ball, its result from the play-by-play.
 
-Each moment at which a player could have let the ball go gets a cost for each ending near it. The cheapest
-set of matches is kept that uses each moment once and keeps the scorer's order.
+Each release candidate gets a cost for each ending near it. We keep the cheapest set of matches that uses
+each candidate once and preserves the order of the log.
 """
 
 import numpy as np
@@ -12,32 +12,32 @@ from qball.plays.clock import Clock, timecode
 from qball.plays.endings import Ending
 from qball.plays.release_candidates import ReleaseCandidates
 
-_USUAL_LAG_SECONDS = 1.5  # from the ball's reaching the rim to the scorer's entry
+_USUAL_LAG_SECONDS = 1.5  # from the ball's reaching the rim to the scorekeeper's entry
 _LAG_SEARCH_SECONDS = 8.0
-_WHISTLE_LAG_SECONDS = 0.7  # a whistle stops the clock, so the scorer's delay does not show
-_WINDOW_SECONDS = 30.0  # a scorer who has fallen behind enters several plays under one clock
+_WHISTLE_LAG_SECONDS = 0.7  # a whistle stops the clock, which hides most of the scorekeeper's delay
+_WINDOW_SECONDS = 30.0  # a scorekeeper who has fallen behind enters several rows under one clock
 _STEAL_SECONDS = 0.7  # from the release to the steal
 _SHORTEST_PUT_BACK_SECONDS = 0.4
 _MISTAKEN_FEET, _MISTAKEN_SECONDS = 3.5, 1.5  # how near a misplaced ball stays to the shooter, and how long
 
-# Costs share one scale, on which a match is worth making if it costs less than none.
+# All costs share one scale. A match is made only if it costs less than leaving the ending unmatched.
 _NO_MATCH_COST = 6.0
 _COST_PER_SECOND = 0.5
 _SLOW_CLOCK_COST = 1.0  # the clock ran on after a whistle
-_WRONG_CLOCK_COST = 4.25  # his shot is plain to see, but far from the logged time
+_WRONG_CLOCK_COST = 4.25  # his shot is clearly tracked, but far from the logged time
 _BRUSH_COST = 1.75
-_COST_PER_FOOT = 0.5  # of a brush's distance, of a miss of the rim, or of a spot that contradicts the scorer
+_COST_PER_FOOT = 0.5  # of a brush's distance, of a miss of the rim, or of a spot that contradicts the log
 _NO_FLIGHT_COST = 1.5  # blocked, fouled, or the tracking stops
-_LOST_FLIGHT_COST = 4.5  # nothing explains it, but the cameras do lose the ball
+_LOST_FLIGHT_COST = 4.5  # no flight and no reason for that; the cameras do sometimes lose the ball
 _OTHER_PLAYER_COST = 1.5  # an illegal screen or a foul away from the ball
-_PLAYED_ON_COST = 3.0  # his team played on, at 1 a second, or he shot
-_SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0  # a spot contradicts the scorer only beyond these
+_PLAYED_ON_COST = 3.0  # against a turnover: his team kept the ball (1 a second, up to this), or he shot
+_SPOT_SLACK_FEET, _LAYUP_FEET = 2.5, 10.0  # a spot contradicts the log only beyond these
 
 
 def match_endings(
     ball: Ball, clock: Clock, candidates: ReleaseCandidates, holders: np.ndarray, endings: list[Ending]
 ) -> float:
-    """Set each ending's `frame`, and make its player the holder there. Returns the scorer's lag."""
+    """Set each ending's `frame`, and make its player the holder there. Returns the log's lag in seconds."""
     logged = timecode(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
     lag = _scorer_lag(candidates, endings, logged)
 
@@ -61,7 +61,7 @@ def match_endings(
 
 
 def _give_ball(ball: Ball, holders: np.ndarray, holder: int, brush: int, previous: int) -> int:
-    """Make a brush his, and return the frame of its release.
+    """Make the player of a matched brush its holder, and return the frame of his release.
 
     If the ball was in his hands just before, but credited to a screener or to nobody, that was his touch.
     """
@@ -81,7 +81,7 @@ def _ends_with_whistle(ending: Ending) -> bool:
 
 
 def _scorer_lag(candidates: ReleaseCandidates, endings: list[Ending], logged: np.ndarray) -> float:
-    """The median delay over the shots that are plain to see. Negative where the scorer's clock is early."""
+    """The median delay from a clearly tracked shot to its row. Negative where the log's clock is early."""
     plain = ~candidates.brush & (candidates.rim_miss < AT_RIM_FEET)
     shooter = np.array([e.player_id if e.kind == "shot" else NOBODY for e in endings])
     delay = logged[:, None] - candidates.at_rim[plain]
@@ -106,7 +106,7 @@ def _time_costs(
 
 
 def _attempt_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Ending) -> np.ndarray:
-    """How unlike this shot each moment is. Makes and misses need the same flight, unless it was blocked."""
+    """The cost of each candidate as this shot. Unless blocked or fouled, the ball must reach the rim."""
     brush, cut_short = candidates.brush[near], candidates.cut_short[near]
     blocked = bool(ending.other_player_id) and not ending.field_goal_points
     excused = candidates.lost_going_up[near] | (cut_short & _ends_with_whistle(ending))
@@ -124,7 +124,7 @@ def _attempt_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Endi
 
 
 def _loss_costs(candidates: ReleaseCandidates, near: np.ndarray, ending: Ending) -> np.ndarray:
-    """How unlike this turnover, or foul away from a shot, each moment is."""
+    """The cost of each candidate as this turnover, or as this foul away from a shot."""
     someone_else = (candidates.player_id[near] != ending.player_id) & bool(ending.player_id)
     surprise = 2.0 if ending.detail in ("bad_pass", "lost_ball") else 0.5 if ending.kind == "foul" else 1.0
     cost = surprise * _OTHER_PLAYER_COST * someone_else
@@ -140,7 +140,7 @@ def _brush_costs(candidates: ReleaseCandidates, near: np.ndarray) -> np.ndarray:
 
 
 def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) -> list[tuple[int, int]]:
-    """Of (ending, moment, cost) options in the endings' order, the best chain that rises in both."""
+    """The cheapest chain of (ending, candidate, cost) options that is in order of both log and time."""
     if not options:
         return []
     ending, moment, cost = map(np.array, zip(*options, strict=True))
@@ -159,7 +159,7 @@ def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) 
 
 
 def _place_the_rest(clock: Clock, endings: list[Ending], logged: np.ndarray, lag: float) -> None:
-    """An ending that was not found still closes its possession, at the frame that its clock suggests."""
+    """Give each unmatched ending the frame that its clock suggests, so that it still closes a possession."""
     early = [0 if e.kind == "period_end" or _ends_with_whistle(e) else lag + 1 for e in endings]
     guesses = clock.last_frame_by(logged - early + [e.kind == "period_end" for e in endings])
     found = np.array([e.frame if e.found else len(clock.timecode) for e in endings])

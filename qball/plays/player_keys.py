@@ -1,4 +1,4 @@
-"""Another league's players under their `league.player_key`, so that none is taken for an NBA player.
+"""Replace players' ids by `league.player_key`, so that another league's are not taken for NBA players.
 
 Files, stored games and exports have each league's own ids. Models, scenes, scores and pages have the keys.
 The two differ only for a player of another league who shares his id with an NBA player.
@@ -17,7 +17,7 @@ _NOT_PLAYERS = ("game_id", "possession_id", "team_id", "defense_team_id")
 
 
 def keys_of(game: Game) -> dict[int, int]:
-    """By id, the keys of those of a game's players whose key is not their id."""
+    """Id -> key, for each of the game's players whose key differs from his id."""
     if all(league.is_nba(team.team_id) for team in game.teams):
         return {}
     teams = {player.player_id: player.team_id for player in game.players.values()}

@@ -13,10 +13,10 @@ from qball.plays.throw_ins import ThrowIns
 from qball.plays.touches import Touches
 from qball.plays.unlogged import unexplained_ending
 
-# Less time on the ball is a deflection or a scramble. A change that the scorer did not see needs more proof.
+# Less time on the ball is a deflection or a scramble. Where there is a log, an unlogged change needs more.
 _CONTROL_SECONDS, _UNLOGGED_CONTROL_SECONDS = 3.0, 1.0
 _LOST_SECONDS = 6.0  # with no play-by-play, a longer gap may hide an ending
-_LONGEST_SECONDS = 48.0  # two shot clocks: an ending further away belongs to other play
+_LONGEST_SECONDS = 48.0  # two shot clocks: an ending further away belongs to another possession
 _SCRAMBLE_SECONDS = 12.0  # no fight for the ball lasts longer
 _RESET_SECONDS = 2.0  # a shot clock that gains this much on the game clock was reset
 _NET_TOUCHES = 2  # how many may handle the ball between the net and the inbounder
@@ -37,7 +37,7 @@ def find_possessions(
     endings: list[Ending],
     unlogged: np.ndarray,
 ) -> list[Possession]:
-    """Each ending closes its team's last spell before it; one with no tracked spell gets no possession."""
+    """Each ending closes its team's last spell before it; an ending with no tracked spell is dropped."""
     spells = _Spells(ball, clock, touches, unlogged)
     endings = [ending for ending in endings if not ending.keeps_ball]
     in_play = np.flatnonzero(~ball.stopped[touches.last] | throw_ins.after_whistle)
@@ -104,7 +104,7 @@ class _Spells:
         )
 
     def goes_on_past(self, spell: list[int], ending: Ending) -> bool:
-        """Whether the other team's ending, placed by the scorer's late clock, fell inside this spell."""
+        """Whether the other team's ending, placed by the log's late clock, fell inside this spell."""
         if ending.found or ending.possession_side in (self.side[spell[0]], NOBODY):
             return False
         row = int(np.searchsorted(self.touches.first, ending.frame, side="right"))
@@ -115,7 +115,7 @@ class _Spells:
         """Whether a team never lost control between two touches, however long an opponent was nearest.
 
         The shot clock is reset at every change of control. Where it is off, a ball that stays at one end
-        between two of the scorer's endings was only fought over.
+        between two logged endings is taken not to have changed teams.
         """
         frames = slice(self.touches.last[before], self.touches.last[after] + 1)
         tracking = self.ball.tracking

@@ -1,4 +1,4 @@
-"""Touch passes. They are over between two coarse frames, but they bend the ball's straight path."""
+"""Find touch passes that fall between two coarse frames, from the bend in the ball's path."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from qball.plays.ball import AT_RIM_FEET, TIP_HEIGHT, Ball, segment_distance
 _LEAST_BEND_FEET = 1.0
 # The nearest frame may be this far from him, and further as frames are further apart.
 _NEAR_FEET, _NEAR_SPEED = 3.5, 9.0
-_CLEAR_FEET = 2.0  # he must be this much nearer than the passer and the receiver, whose running bends it too
+_CLEAR_FEET = 2.0  # he must be this much nearer than the passer and receiver, whose runs also bend the path
 
 
 def add_quick_touches(ball: Ball, holders: np.ndarray) -> None:
@@ -28,7 +28,7 @@ def add_quick_touches(ball: Ball, holders: np.ndarray) -> None:
 
     passer, receiver = holders[start[corner]], holders[end[corner]]
     teammates = np.arange(10) // 5 == receiver[:, None] // 5
-    # The attack gets a foot's benefit of the doubt.
+    # Defenders count as a foot further away, so that a near tie goes to a teammate.
     nearest = (ball.distance[corner] + ~teammates).argmin(axis=1)
     feet = ball.distance[corner, nearest]
     touched = (nearest // 5 == receiver // 5) & (feet < _NEAR_FEET + _NEAR_SPEED * ball.step_seconds)
@@ -44,7 +44,7 @@ def add_quick_touches(ball: Ball, holders: np.ndarray) -> None:
 def before_release(
     ball: Ball, holders: np.ndarray, frames: np.ndarray, players: np.ndarray, gone: np.ndarray
 ) -> np.ndarray:
-    """`frames`, or the free frame before if the ball is `gone`: once out of the hand it has no handler."""
+    """`frames`, or the frame before each where the ball is already `gone` and nobody else holds it."""
     before = ball.shifted(frames, -1)
     free = (holders[before] == NOBODY) | (holders[before] == players)
     return np.where(gone & free & ~ball.in_hand(frames, players), before, frames)

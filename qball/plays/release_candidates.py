@@ -1,6 +1,7 @@
-"""Every moment at which a player might have let the ball go: the ends of touches, and brushes.
+"""Every frame in which a player might have released the ball: the ends of touches, and brushes.
 
-A tip or a quick put-back is no touch. The ball only brushes past him, so it takes a row of the scorer's.
+A *brush* is the ball's passing close to a player who does not hold it, as in a tip or a quick put-back.
+It becomes a touch only if a play-by-play row is matched to it.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from qball.plays.touches import Touches, closest_to_rim
 
 _BRUSH_FEET = 5.5
 _FLIGHT_SECONDS = 2.0
-_CONTEST_SECONDS, _CONTEST_FEET = 1.0, 2.5  # the feet make a clean flight count for more
+_CONTEST_SECONDS, _CONTEST_FEET = 1.0, 2.5  # the feet are a penalty, so that a clean flight is preferred
 _RESUMED_SECONDS = 0.2  # a ball that is at the rim this soon in a stretch was shot before it began
 _GOING_UP_HEIGHT = 6.5  # above his head: when the tracking stops here, a shot is on its way
 
@@ -37,7 +38,7 @@ class ReleaseCandidates(Batch):
     played_on: np.ndarray  # seconds for which his team then kept it
     rim_feet: np.ndarray  # of the player
     beyond_arc: np.ndarray
-    at_rim: np.ndarray  # when a shot from there would reach the rim, as `timecode`
+    at_rim: np.ndarray  # the timecode at which a shot from there would reach the rim
 
     @classmethod
     def of(

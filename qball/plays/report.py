@@ -1,4 +1,4 @@
-"""What labelling found, and what it had to leave."""
+"""The quality report of labelling: counts of what was found, matched and left unmatched."""
 
 import numpy as np
 
@@ -52,7 +52,7 @@ def _against_the_scorer(game: Game, clock: Clock, endings: list[Ending]) -> dict
 
 
 def _points(game: Game, endings: list[Ending], possessions: list[Possession]) -> dict[str, int]:
-    """The scoreboard, and where its points went. What is left over is an error in the scorer's rows."""
+    """The scoreboard, and where its points went. Any remainder is an error in the play-by-play."""
     assert game.play_by_play is not None
     log = game.play_by_play
     tracked = np.isin(log["period"].to_numpy(), np.unique(game.tracking.period))

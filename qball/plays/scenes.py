@@ -1,4 +1,4 @@
-"""Frames of a game as scenes: the one way from tracking to a model's input."""
+"""Turn frames of a game into scenes. All tracking reaches a model through this module."""
 
 import numpy as np
 
@@ -8,12 +8,12 @@ from qball.game import Game, Plays, Tracking
 from qball.plays.player_keys import keyed_ids, keys_of
 from qball.scene import LAGS, Scenes
 
-# A clock that ticks unevenly may leave a stretch this much shorter than the lag it really spans.
+# Timestamps are uneven, so a stretch may seem this much shorter than a lag that it really covers.
 _LAG_SLACK_SECONDS = 0.05
 
 
 def scenes_at(game: Game, plays: Plays, frames: np.ndarray) -> Scenes:
-    """The scenes at `frames`, each of which must have a handler. Nothing after a frame is read.
+    """The scenes at `frames`, each of which must have a handler. No later position is read.
 
     Positions are rounded to 0.01 ft, so that a scene written to a file scores exactly as it does here.
     """

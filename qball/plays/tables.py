@@ -116,7 +116,7 @@ def action_table(
 
 
 def _actors(ball: Ball, frames: np.ndarray, player_ids: np.ndarray, holders: np.ndarray) -> np.ndarray:
-    """As holders, the players whom the scorer names, or the man with the ball if none is on the floor."""
+    """The holder of each logged player; where he is not on the floor, that of the player with the ball."""
     named = ball.tracking.player_ids[frames].reshape(-1, 10) == player_ids[:, None]
     return np.where(named.any(axis=1), named.argmax(axis=1), holders)
 
@@ -128,7 +128,7 @@ def _nearest_defenders(ball: Ball, frames: np.ndarray, holders: np.ndarray) -> n
 
 
 def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
-    """By the clock, for a possession with no row of its own. Unknown beyond the play-by-play."""
+    """The score at a frame's clock, for a possession with no logged ending. None past the log's end."""
     log = game.play_by_play
     if log is None or game.tracking.period[frame] not in log["period"].to_numpy():
         return None, None
@@ -157,7 +157,7 @@ def _description(game: Game, ending: Ending) -> str:
     if ending.kind in _UNLOGGED_WORDS:
         return _UNLOGGED_WORDS[ending.kind]
     name = _name(game, ending.player_id, ending.side)
-    if ending.kind == "foul":  # the scorer's row names only the man who fouled
+    if ending.kind == "foul":  # the logged row names only the man who fouled
         return f"{name} fouled, {ending.free_throws_made} of {ending.free_throws} free throws"
     if ending.kind == "and_one":
         shooter = ending.free_throw_player_id

@@ -10,10 +10,10 @@ from qball.game import NOBODY
 from qball.plays.ball import Ball
 from qball.plays.touches import Touches
 
-INBOUNDER_SECONDS = 0.52  # the ball is dead in his hands, so only this much of his touch joins the possession
+INBOUNDER_SECONDS = 0.52  # only the end of an inbounder's touch, which is dead time, joins the possession
 _LINE_FEET = 1.0  # an inbounder leans in, so his chest may be this far inside the line
 _BASELINE_FEET = 2.0  # after a basket he is already on his way up the floor
-_STEPPED_IN_FEET = 3.0  # with the clock stopped there is no doubt, wherever the cameras put him
+_STEPPED_IN_FEET = 3.0  # a wider margin: with the clock stopped, a pass can only be a throw-in
 _FLIGHT_SECONDS = 3.0
 _FIRST_CATCH_SECONDS = 1.1  # from the clock's start
 
@@ -39,7 +39,7 @@ class ThrowIns:
 
         after_basket = ~dead & to_teammate & (from_own_baseline < _BASELINE_FEET)
 
-        # The man who threw it is still on the line when the first frame comes.
+        # An untracked throw-in: when the tracking resumes, the inbounder is still on the line.
         resumed = np.maximum(latest(ball.stopped) + 1, ball.stretch_first)[touches.last]
         first_catch = ~dead & (np.append(NOBODY, touches.last)[:-1] < resumed) & ~np.roll(after_whistle, 1)
         resumed = np.minimum(resumed, touches.last)

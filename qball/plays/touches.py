@@ -1,4 +1,4 @@
-"""Touches: each unbroken time with the ball, with its catch and its release timed between frames."""
+"""A touch: one player's unbroken time with the ball. Its catch and release are timed between frames."""
 
 from dataclasses import dataclass
 
@@ -79,7 +79,7 @@ def closest_to_rim(ball: Ball, start: np.ndarray, end: np.ndarray) -> np.ndarray
 def _seconds_in_hand_beyond(ball: Ball, edge: np.ndarray, holder: np.ndarray, way: int) -> np.ndarray:
     """How long he had the ball after a touch's last frame (`way` 1), or before its first (-1).
 
-    The ball is flown back from the frame outside the touch to his reach. A catch reads no later frame.
+    The flight is extrapolated to his reach from the frames outside the touch. A catch reads no later frame.
     """
     time = ball.tracking.time
     outside, further = ball.shifted(edge, way), ball.shifted(edge, 2 * way)

@@ -48,7 +48,7 @@ def unexplained_ending(
 ) -> Ending:
     """For a spell that stops at touch `row` with no ending. The next one starts at touch `following`.
 
-    With no scorer to ask, a ball lost in live play is a turnover, and one held at the buzzer ends the period.
+    With no log, a ball lost in live play is a turnover, and one held at the buzzer ends the period.
     """
     frame = touches.last[row]
     if unlogged and ball.tracking.game_clock[frame] < _BUZZER_SECONDS:

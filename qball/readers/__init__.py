@@ -1,4 +1,4 @@
-"""From a user's files to games: one module a layout, told apart by content."""
+"""From a user's files to games: one module for each layout, which is detected from the content."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from qball.game import Game
 
 def read_game(path: str | Path, play_by_play: str | Path | None = None) -> Game:
     """The game in one tracking file, with its play-by-play from a file or a folder of them."""
-    # Imported here so that `readers.league` and `readers.catalogue` cost no NumPy.
+    # Imported here so that importing `readers.catalogue` does not load NumPy.
     from qball.readers.layouts import read_file
     from qball.readers.pairing import NO_GAME_ID, PlayByPlayFinder, with_play_by_play
 

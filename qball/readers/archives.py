@@ -1,4 +1,4 @@
-"""The bytes inside a file, however it was packed. Members stay in memory, so their paths are never used."""
+"""Unpack a file of any supported archive format. Members stay in memory, so their paths are never used."""
 
 import bz2
 import gzip
@@ -102,7 +102,7 @@ def _wanted(sizes: dict[str, int], room: int) -> list[str]:
 
 
 def _read_stream(stream: IO[bytes], room: int) -> bytes:
-    """These formats declare no size that can be trusted."""
+    """gzip, xz and bzip2 declare no reliable size, so a long stream is measured first, then read."""
     content = stream.read(max(min(_UNCOUNTED_BYTES, room), 0))
     if not stream.read(1):
         return content
@@ -115,7 +115,7 @@ def _read_stream(stream: IO[bytes], room: int) -> bytes:
 
 
 def is_clutter(parts: tuple[str, ...]) -> bool:
-    """Hidden files, and what macOS adds to an archive, and what Excel keeps beside an open file."""
+    """Whether a path is a hidden file, macOS archive metadata or an Excel lock file."""
     return any(part == "__MACOSX" or (part.startswith((".", "~$")) and part != "..") for part in parts)
 
 

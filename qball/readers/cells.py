@@ -1,4 +1,4 @@
-"""What the cells of a table mean, as people, R and spreadsheets in any locale write them."""
+"""Parse table cells as people, R and spreadsheets in any locale write them."""
 
 import numpy as np
 import pyarrow as pa
@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from qball.errors import InputError
 
-# How R, pandas and spreadsheets write nothing.
+# How R, pandas and spreadsheets write a missing value.
 _BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$"
 _GROUPED = r"^\d{1,3}([,.' \x{a0}\x{202f}]\d{3})+$"  # 201,939

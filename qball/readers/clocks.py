@@ -1,4 +1,4 @@
-"""What the game clock and shot clock really say, and the time between frames."""
+"""Clean the game clock and the shot clock, and measure the time between frames."""
 
 import numpy as np
 
@@ -9,9 +9,9 @@ from qball.league import SHOT_CLOCK_SECONDS, elapsed
 SPORTVU_FRAME_SECONDS = 0.04
 MAX_FRAME_SECONDS = 1.1  # any coarser, and whole passes fall between frames
 JUMP_SECONDS = 3.0  # the clock's ordinary corrections are under a second
-_WILD_FRAMES = 75  # a wild reading lasts a few frames, unless the clock is also standing still
+_WILD_FRAMES = 75  # a wrong reading lasts at most this long, unless the clock is also stopped
 _HICCUP_SECONDS = 0.4  # a running clock can stand or step back this long
-_STUCK_SECONDS = 3.0  # a shot clock that stands this long in live play is not being read
+_STUCK_SECONDS = 3.0  # a shot clock that stands this long in live play is stuck
 _RESET_WAIT_SECONDS = 8.0  # but it does wait on 24 until someone has the ball
 
 

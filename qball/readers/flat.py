@@ -41,7 +41,7 @@ def _read_game(game_id: str, rows: Columns) -> Game:
 
 
 def _teams(rows: Columns, home: str) -> tuple[Team, Team]:
-    """SportVU lists the home team first. The catalogue, and later the play-by-play, know better."""
+    """SportVU lists the home team first. The catalogue, and later the play-by-play, override that."""
     of_players = rows["team_id"][(rows["team_id"] > 0) & (rows["team_id"] <= league.MAX_ID)]
     if (rows["player_id"] == BALL).all():
         raise InputError("it holds only the ball, and no positions of players; save it with every row.")
@@ -57,7 +57,7 @@ def _teams(rows: Columns, home: str) -> tuple[Team, Team]:
 
 
 def _raw_tracking(rows: Columns) -> tuple[RawTracking, np.ndarray]:
-    """Frames in the order of the file, repeats and all, and the event of each."""
+    """Frames in the order of the file, including repeats, and the event of each."""
     rows, starts = in_frames(rows)
     x, y = (rows.get(f"{axis}_loc_original", rows.get(f"{axis}_loc")) for axis in "xy")
     seen = RawTracking(

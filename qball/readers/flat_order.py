@@ -1,4 +1,4 @@
-"""Which rows of a flat CSV make a frame, and which frame follows which, with no wall clock to say."""
+"""Group the rows of a flat CSV into frames, and put the frames in order. It has no wall clock."""
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from qball.readers.tables import Columns
 
 _NEXT_FRAME_SECONDS = 1.5  # rows further apart on the clock are not one frame after another
 _SAME_SPOT_FEET = 0.5  # unless the players have hardly moved, and it is the clock that is wrong
-_MOST_EVENT_PIECES = 5  # an event is one run of rows, until a sort by the clock deals out those that overlap
+_MOST_EVENT_PIECES = 5  # an event is one run of rows; many runs mean that a sort by clock interleaved them
 _IN_ORDER_SHARE = 0.6  # of shuffled rows, half follow the one before
 _LEAST_FRAME_ROWS = 9  # a frame has 11; fewer on average means that the rows were sorted
-# At 25 Hz nobody runs this far in a frame. Several players who do so, there and back, are out of order.
+# At 25 Hz nobody runs this far in a frame. If several players do, and then back, frames are misordered.
 _LEAP_FEET, _LEAPING_PLAYERS, _RETURN_FRAMES, _MOST_RETURNS = 1.5, 3, 5, 2
 
 
@@ -54,7 +54,7 @@ def _regrouped(rows: Columns) -> np.ndarray:
 
 
 def _frame_starts(rows: Columns) -> np.ndarray:
-    """The first row of each frame. While the clock stands still, a frame ends where someone comes again."""
+    """The first row of each frame. While the clock stands still, a frame ends where a player repeats."""
     who, count = rows["player_id"], len(rows["player_id"])
     must_start = np.r_[True, np.zeros(count - 1, bool)]
     for name in ("game_clock", "quarter", "event_id"):
@@ -121,7 +121,7 @@ def check_order(tracking: Tracking) -> None:
 
 
 def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[list[int]]:
-    """Frames strung together by the first link seen into and out of each."""
+    """Link frames into chains, using the first link seen into and out of each frame."""
     after: dict[int, int] = {}
     led_to: set[int] = set()
     for a, b in zip(earlier.tolist(), later.tolist(), strict=True):
@@ -129,7 +129,7 @@ def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[
             after[a] = b
             led_to.add(b)
     chains, used = [], set()
-    for head in sorted(frames.tolist(), key=led_to.__contains__):  # what is left at the end are loops
+    for head in sorted(frames.tolist(), key=led_to.__contains__):  # heads first, then any cycles
         chain: list[int] = []
         frame: int | None = head
         while frame is not None and frame not in used:
@@ -142,7 +142,7 @@ def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[
 
 
 def _without_replays(chains: list[list[int]], period: np.ndarray, clock: np.ndarray) -> np.ndarray:
-    """Events that were thinned one by one overlap without sharing a frame: keep one copy of each second."""
+    """Keep one copy of each second: events that were downsampled separately overlap but share no frame."""
     kept: list[int] = []
     covered: set[tuple[float, float]] = set()
     seconds = list(zip(period.tolist(), np.floor(clock).tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Which files in a folder are data, and what a glance at the start of one shows."""
+"""Find the data files in a folder, and detect play-by-play from a file's header."""
 
 import glob
 import os
@@ -19,7 +19,7 @@ _GAME_IDS = tables.Layout("play-by-play with ids", whole=("GAME_ID",))
 def data_files(path: Path) -> list[Path]:
     """A file itself, the data files anywhere in a folder, or what `*` and `?` match.
 
-    The shells of Windows leave those to the program.
+    Windows shells do not expand those patterns.
     """
     if not os.path.lexists(path) and (matches := _matches(path)):
         return [file for match in matches for file in data_files(match)]
@@ -30,7 +30,7 @@ def data_files(path: Path) -> list[Path]:
 
 
 def is_play_by_play(path: Path) -> bool:
-    """Whether a glance shows a CSV of play-by-play. Any other is found out when it is read."""
+    """Whether the header is that of a play-by-play CSV. JSON and archives are detected only when read."""
     return _header(path, _PLAY_BY_PLAY) is not None
 
 
@@ -47,13 +47,13 @@ def play_by_play_ids(path: Path) -> frozenset[str]:
 
 
 def _matches(pattern: Path) -> list[Path]:
-    """Brackets are common in names, and mean nothing to a Windows user."""
+    """Brackets are literal: they are common in file names, and are not patterns on Windows."""
     found = glob.glob(str(pattern).replace("[", "[[]"), recursive=True)  # noqa: PTH207
     return [Path(name) for name in sorted(found) if not is_clutter((Path(name).name,))]
 
 
 def _is_data(file: Path) -> bool:
-    """Excel saves a table with tabs as .txt, which is also what notes are called."""
+    """A .txt file may be Excel's tab-separated table or just notes, so its header decides."""
     if file.suffix.lower() == ".txt":
         return _header(file, TABLES) is not None
     return file.suffix.lower() in SUFFIXES and file.is_file()

@@ -1,4 +1,4 @@
-"""Tell what a file is by its content, and hand it to its reader."""
+"""Detect a file's layout from its content, and pass it to that layout's reader."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -26,7 +26,7 @@ TABLES: dict[tables.Layout, Callable[[tables.Columns], Iterable[Item | InputErro
     play_by_play_v3.LAYOUT: play_by_play_v3.read,
     players.LAYOUT: lambda columns: [players.read(columns)],
 }
-# Basketball-Reference's play-by-play, as its scrapers save it. It is known only to say why it is refused.
+# Basketball-Reference's play-by-play, as its scrapers save it. It is detected only to explain the refusal.
 _NAMES_ONLY = tables.Layout(
     "play-by-play with names only",
     text=("period", "description"),
@@ -54,7 +54,7 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         on_error(named)
 
     try:
-        # Unpacking frees the interpreter, so what reading and labelling will need loads meanwhile.
+        # Unpacking releases the GIL, so the slow imports of reading and labelling run meanwhile.
         with refusing_out_of_memory(), ThreadPoolExecutor(1) as meanwhile:
             meanwhile.map(import_module, ["pandas", "pyarrow.parquet", "charset_normalizer"])
             members = unpack(path)
@@ -65,7 +65,7 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
     while members:
         name = members[0][0]
         try:
-            # Absurd numbers are refused or dropped by value.
+            # NumPy need not warn of absurd numbers: the readers refuse or drop them.
             with refusing_out_of_memory(), np.errstate(all="ignore"):
                 items = list(_read(members.pop(0)[1]))
         except InputError as error:

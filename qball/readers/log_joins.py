@@ -1,4 +1,4 @@
-"""One game's play-by-play from several: a file a half or a period, overlapping or not, in any order."""
+"""Join parts of one game's play-by-play, such as a file for each half. They may overlap, in any order."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def joined_logs(old: PlayByPlay, new: PlayByPlay) -> PlayByPlay:
 
 
 def joined_tables(old: pd.DataFrame, new: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
-    """Every play that either has, once. Returns `old` itself where `new` is only a poorer copy of it."""
+    """Every row that either has, once. Returns `old` itself if `new` adds nothing to it."""
     import pandas as pd
 
     olds, news = (dict(list(table.groupby("period"))) for table in (old, new))
@@ -49,7 +49,7 @@ def joined_tables(old: pd.DataFrame, new: pd.DataFrame, home_team_id: int) -> pd
 
 
 def _joined_period(old: pd.DataFrame | None, new: pd.DataFrame | None) -> pd.DataFrame:
-    """A copy as full as the old one replaces it, since it may be a correction."""
+    """A new copy that covers the old one replaces it, since it may be a correction."""
     import pandas as pd
 
     if old is None or (new is not None and _covers(new, old)):
@@ -58,14 +58,14 @@ def _joined_period(old: pd.DataFrame | None, new: pd.DataFrame | None) -> pd.Dat
         return old
     extra = old[~old["event_number"].isin(new["event_number"])]
     rows = pd.concat([new, extra], ignore_index=True)
-    # Under one clock the scorer's order stands, and only rows from both files need their numbers.
+    # Rows with one clock keep their order, unless they come from both files: then event numbers decide.
     mixed = rows["game_clock"].isin(set(new["game_clock"]) & set(extra["game_clock"]))
     rows["tie"] = rows["event_number"].where(mixed, 0)
     return rows.sort_values(["game_clock", "tie"], ascending=[False, True]).drop(columns="tie")
 
 
 def _covers(rows: pd.DataFrame, other: pd.DataFrame) -> bool:
-    """Whether `rows` reach both ends of `other`, and have as many plays between them."""
+    """Whether `rows` reach both ends of `other`, and have as many rows between them."""
     first, last = other["game_clock"].max(), other["game_clock"].min()
     between, own = (table["game_clock"].between(last, first, "neither") for table in (rows, other))
     whole_period = {"period_start", "period_end"} <= set(rows["kind"])  # however its events are numbered
@@ -74,7 +74,7 @@ def _covers(rows: pd.DataFrame, other: pd.DataFrame) -> bool:
 
 
 def _with_score_carried(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
-    """A part that shows no score was counted from 0 - 0. It goes on from the part before."""
+    """A part with no scores was counted from 0 - 0, so continue it from the score of the part before."""
     at_home = table["team_id"] == home_team_id
     for column, own in (("home_score", at_home), ("away_score", ~at_home)):
         scores, before = [], 0

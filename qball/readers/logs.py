@@ -1,4 +1,4 @@
-"""A game's play-by-play rows as a whole: in the order of play, none filtered out, each with the score."""
+"""Turn a game's play-by-play rows into its table: order them, check that none are missing, add scores."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE = 3, 0.05  # real logs are out by one 
 
 
 def in_order_of_play(rows: list[Row]) -> list[Row]:
-    """Each row once. The scorer's order never runs the clock backwards, so one that does was sorted."""
+    """Each row once. An original log never runs the clock backwards, so one that does must be reordered."""
     rows = list({(row.event_number, row.period, row.kind, row.description): row for row in rows}.values())
     if _in_scorers_order(rows):
         return rows
@@ -51,7 +51,7 @@ def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: C
 
 
 def refinished(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
-    """A table that an earlier Q-Ball stored, by the rules of `finish`. It may have carried a wrong score."""
+    """Apply today's rules for scores and free throws to a table that an earlier Q-Ball stored."""
     rows = [Row(**record) for record in table.to_dict("records")]
     counts_points = any(map(_counts_points, rows))
     for row in rows:
@@ -72,7 +72,7 @@ def _as_table(rows: list[Row], home_team_id: int) -> pd.DataFrame:
 
 
 def _counts_points(row: Row) -> bool:
-    """Whether its text gives the scorer's total, as in "(12 PTS)"."""
+    """Whether its text gives the player's total, as in "(12 PTS)"."""
     return "PTS" in row.description.upper()
 
 
@@ -81,7 +81,7 @@ def _moment(row: Row) -> tuple[int, float]:
 
 
 def _in_scorers_order(rows: list[Row]) -> bool:
-    """The clock runs down, and under one clock the numbers rise, but for the odd row entered late."""
+    """Whether the clock runs down and, among rows with one clock, the event numbers mostly rise."""
     if any(_moment(row) > _moment(later) for row, later in pairwise(rows)):
         return False
     tied = [(row, later) for row, later in pairwise(rows) if _moment(row) == _moment(later)]
@@ -89,7 +89,7 @@ def _in_scorers_order(rows: list[Row]) -> bool:
 
 
 def _settle_free_throws(rows: list[Row], home_team_id: int) -> None:
-    """A miss can lack its MISS. One with no sign of a point scored only if the next score shown needs it."""
+    """Some misses lack the word MISS. With no sign of a point, one is made only if the score needs it."""
 
     def marked(row: Row) -> bool:
         return row.shows_score or _counts_points(row)
@@ -117,7 +117,7 @@ def _side(row: Row, home_team_id: int) -> int:
 
 
 def _check_unfiltered(rows: list[Row]) -> None:
-    """Whole periods may be missing. Rows missing from within them would change results with no sign."""
+    """Refuse a filtered log. Whole periods may be missing, but missing rows would silently change results."""
     shots = [row for row in rows if row.kind == "shot"]
     if len(shots) >= _SURELY_VARIED_SHOTS:
         if len({shot.team_id for shot in shots} - {0}) == 1:

@@ -22,7 +22,7 @@ NO_GAME_ID = "it has no column game_id: add one, or import it together with play
 
 
 def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
-    """The game with its log, which also names its players and knows which team is at home."""
+    """The game with its log, which also names its players and says which team is at home."""
     if not game.game_id:
         game = _with_id_of(game, log)
     if log.game_id not in ("", game.game_id):
@@ -153,4 +153,4 @@ def _ids_in(path: Path, *version: int) -> frozenset[str]:
     try:
         return play_by_play_ids(path) or frozenset(_logs_in(path, *version)[0])
     except InputError:
-        return frozenset()  # whatever it is, nothing says that it belongs to the game in hand
+        return frozenset()  # an unreadable file is not assumed to belong to any game

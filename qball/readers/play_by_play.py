@@ -1,4 +1,4 @@
-"""The scorer's log in one form, whichever layout it came in. `game.Game` describes its columns."""
+"""The play-by-play (the *log*) in one form for every layout. `game.Game` describes its columns."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _CLOCK = re.compile(r"(?:PT)?(\d{1,2})[:M](\d{1,2}(?:[.,]\d+)?)S?(?::(\d\d(?:[.,
 _DOTTED_CLOCK = re.compile(r"\d{1,2}(\.\d\d){1,2}")  # as Finnish and Danish spreadsheets write a time
 _ATTEMPT = re.compile(r"\b(\d) of (\d)\b")
 _MISS = re.compile(r"\bMISS\b", re.I)
-# For each kind of row: its details, each with words that give it away, and the detail when none does.
+# For each kind of row: a pattern for each of its details, and the default detail.
 _DETAILS = {
     "shot": ({"dunk": r"\bdunk", "layup": r"\blayup", "hook_shot": r"\bhook\b"}, "jump_shot"),
     "free_throw": ({"technical": "technical", "flagrant": "flagrant", "clear_path": "clear path"}, "regular"),
@@ -103,7 +103,7 @@ def score_shot(row: Row, made: bool, three: bool = False) -> None:
 
 
 def score_free_throw(row: Row, words: str) -> None:
-    """Made unless its text says MISS, until `logs.finish` has held it against the scoreboard."""
+    """Made unless its text says MISS. `logs.finish` later checks that against the score."""
     numbered = _ATTEMPT.search(words)
     row.attempt, row.attempts = (int(numbered[1]), int(numbered[2])) if numbered else (1, 1)
     row.value = 1

@@ -1,4 +1,4 @@
-"""PlayByPlayV3, as JSON or as a flat CSV. It names one person a row, so the second is worked out."""
+"""PlayByPlayV3, as JSON or as a flat CSV. A row names one player, so the second has to be inferred."""
 
 import re
 from collections import Counter, defaultdict

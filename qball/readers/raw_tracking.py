@@ -1,4 +1,4 @@
-"""Tracking as files give it: loose rows of who was seen where, in frames that may lack anyone."""
+"""Tracking as files give it: one row for each player or ball seen, in frames that may lack anyone."""
 
 from __future__ import annotations
 

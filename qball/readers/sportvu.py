@@ -37,7 +37,7 @@ class _Team(msgspec.Struct):
 
 
 class Event(msgspec.Struct):
-    """Moments stay unparsed, because two in three are repeats."""
+    """`moments` is SportVU's word for frames. They stay unparsed, because two in three are repeats."""
 
     home: _Team | None = None
     visitor: _Team | None = None
@@ -45,7 +45,7 @@ class Event(msgspec.Struct):
 
 
 class Response(Event):
-    """A whole game has `events`. A single event is its own."""
+    """A whole game has `events`. The response for a single event has that event's fields."""
 
     gameid: str | float | None = None
     gamedate: str | None = None
@@ -78,7 +78,7 @@ def read(response: Response) -> Game:
 
 
 def _raw_tracking(moments: list[msgspec.Raw]) -> RawTracking:
-    """One frame for each timestamp, which joins a ball-only moment to its players-only twin."""
+    """One frame for each timestamp, so a ball-only and a players-only moment at one time are joined."""
     batches = [_numbers(moments[start : start + _BATCH]) for start in range(0, len(moments), _BATCH)]
     heads, sizes, table = (np.concatenate(parts) for parts in zip(*batches, strict=True))
     period, unix_ms, game_clock, shot_clock, _ = heads.T

@@ -33,7 +33,7 @@ class Layout:
     decimal: tuple[str, ...] = ()
     text: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
-    aliases: tuple[tuple[str, ...], ...] = ()  # a column's name, then the others that it goes by
+    aliases: tuple[tuple[str, ...], ...] = ()  # a column's name, then its other names
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -156,7 +156,7 @@ def read_rows(names: Sequence[str], rows: Sequence[Sequence[Any]], layout: Layou
 def each_game(
     columns: Columns, column: str, read: Callable[[str, Columns], _Read]
 ) -> Iterator[_Read | InputError]:
-    """What `read` makes of each game's id and rows, or its error: one bad game does not spoil a season.
+    """The result of `read` on each game's id and rows, or its error, so that one bad game stops no other.
 
     A table with no ids is one game, whose id is "".
     """

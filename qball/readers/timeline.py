@@ -1,4 +1,4 @@
-"""From loose raw to a game: ten players in fixed slots, short gaps bridged, long ones cut."""
+"""Build a game from raw tracking: ten players in fixed slots, short gaps bridged, long ones cut."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ _LEAST_ARC_FEET, _SURELY_A_SHOT_SECONDS = 7.0, 180.0  # in three minutes of play
 
 @dataclass(frozen=True)
 class _Placed:
-    """Everyone in his slot, in each of n frames."""
+    """The ball, and each player in his slot, in each of n frames."""
 
     ball: np.ndarray  # (n, 3), NaN where it is missing
     player_ids: np.ndarray  # (n, 2, 5)
@@ -146,7 +146,7 @@ def _place(seen: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap
 
 
 def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.ndarray) -> np.ndarray:
-    """Fill the short gaps in an (n, axes) path along straight lines, in place, and say where."""
+    """Fill the short gaps in an (n, axes) path along straight lines, in place. Returns where."""
     present = np.isfinite(path[:, 0])
     filled = np.zeros(len(path), bool)
     known, missing = np.flatnonzero(present), np.flatnonzero(~present & wanted)
@@ -155,7 +155,7 @@ def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.n
     missing, before, after = missing[inside], known[after[inside] - 1], known[after[inside]]
     span = time[after] - time[before]
     guess = path[before] + (path[after] - path[before]) * ((time[missing] - time[before]) / span)[:, None]
-    # A line between two raw that no one could join would hide the jump from `_jumps`.
+    # Do not bridge an impossible move, which would hide it from `_jumps`.
     reach = _farthest_move(span, ball=path.shape[1] == 3)
     short = (span <= longest_gap) & (np.linalg.norm(path[after] - path[before], axis=1) <= reach)
     path[missing[short]] = guess[short]

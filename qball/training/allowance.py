@@ -1,4 +1,4 @@
-"""How much of a shot's value comes from the shooter's knowing what tracking does not (Heckman, 1979).
+"""Estimate the allowance: the selection bias in shots' values, as players pick their shots (Heckman, 1979).
 
 The shot clock makes players take shots that they would otherwise refuse. So over the shots taken, regress
 
@@ -17,8 +17,8 @@ from qball.models.model import Model, mills_ratio
 from qball.training.dataset import Dataset
 
 _UNHURRIED_SECONDS = np.float32(12.0)
-_FRESH_SECONDS = 18.0  # with more left, the clock says how the possession began, and forces nobody
-# What NBA games give, loosely held: a few games cannot say, and thousands of shots outweigh it.
+_FRESH_SECONDS = 18.0  # with more left, the clock reflects how the possession began, and forces no shot
+# A weak prior from NBA games. It dominates with a few games, and thousands of shots outweigh it.
 _PRIOR_POINTS, _PRIOR_ERROR = 0.2, 0.15
 
 

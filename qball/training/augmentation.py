@@ -1,4 +1,4 @@
-"""Random changes to training scenes, so that whatever a scene may leave unsaid is a valid input."""
+"""Data augmentation: hide inputs at random, so that the model also handles scenes that leave them out."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ _NO_CONTEXT = 0.3
 
 
 def masked(scenes: Scenes, random: np.random.Generator) -> Scenes:
-    """The scenes with motion, the ball, names, teams and clocks each hidden now and then."""
+    """The scenes with motion, the ball, names, teams and clocks each hidden at random."""
 
     def some(share: float, *shape: int) -> np.ndarray:
         return random.random((len(scenes), *shape)) < share
@@ -47,7 +47,7 @@ def masked(scenes: Scenes, random: np.random.Generator) -> Scenes:
 
 
 def mirrored(scenes: Scenes, flip: np.ndarray) -> Scenes:
-    """Left and right swapped where `flip`. Only for parts of the model that should not care."""
+    """Left and right swapped where `flip`. Only for parts of the model that should be symmetric."""
     players, ball = scenes.players.copy(), scenes.ball.copy()
     players[flip, ..., 1] = court.WIDTH - players[flip, ..., 1]
     ball[flip, ..., 1] = court.WIDTH - ball[flip, ..., 1]

@@ -1,7 +1,7 @@
-"""Pairs of scenes that differ by one defender's move, whose effect any coach knows.
+"""Monotonicity constraints: pairs of scenes that differ by a defender's move whose effect is known.
 
 Recorded play confounds these: a defender is close *because* a shot is coming. Training penalises a model that
-gets the direction wrong, which is what makes a drag mean what it shows.
+gets the direction wrong, so that dragging a defender changes the values the right way.
 """
 
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ def _placed(scenes: Scenes, slots: np.ndarray | int, spots: np.ndarray) -> Scene
 
 
 def closeout(scenes: Scenes, random: np.random.Generator) -> Constraint:
-    """The nearest defender comes some way at a jump shooter, from about the side of the rim."""
+    """The nearest defender moves closer to a jump shooter, from roughly the rim's direction."""
     angle, near = random.normal(0, 0.35, len(scenes)), random.uniform(1.5, 8, len(scenes))
     return _closeout(scenes, near + random.uniform(1.5, 6, len(scenes)), near, angle)
 
@@ -86,7 +86,7 @@ def into_lane(scenes: Scenes, random: np.random.Generator) -> Constraint:
 
 
 def hard_closeout(scenes: Scenes) -> Constraint:
-    """The nearest defender comes all the way at a man behind the arc."""
+    """The nearest defender closes out fully on a shooter behind the arc."""
     constraint = _closeout(scenes, *_HARD_CLOSEOUT_FEET, 0.0)
     return replace(constraint, applies=constraint.applies & (court.beyond_arc(scenes.handler_xy) > 0))
 
@@ -99,7 +99,7 @@ def _around(
 
 
 def alone_at_rim(scenes: Scenes, slots: np.ndarray, random: np.random.Generator) -> Scenes:
-    """An attacker waits at the rim with nobody near him. Real play has too few such men to learn from."""
+    """An attacker waits at the rim with nobody near him. Real play has too few such cases to learn from."""
     rows = np.arange(len(scenes))
     spot = _around(np.full(len(scenes), court.RIM_SPOT), (0.5, _AT_RIM_FEET), 1.8, random)
     alone = _placed(scenes, slots, spot)

@@ -125,7 +125,7 @@ def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
     outcome = np.select(outcomes, list(range(len(OUTCOMES))), NOBODY)
     return possessions[_ENDING_COLUMNS].assign(
         known=known,
-        attempt=known & np.isin(ending, ["shot", "and_one"]),  # the scorer logged a field-goal attempt
+        attempt=known & np.isin(ending, ["shot", "and_one"]),  # a logged field-goal attempt
         outcome=np.where(known, outcome, NOBODY),
         has_outcome=known & (outcome != NOBODY),  # it ended in a shot, or a foul, whose result is known
         shot_type=pd.Index(SHOT_TYPES).get_indexer(possessions["shot_type"]),
@@ -135,7 +135,7 @@ def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
 
 
 def _movement(game: Game, plays: Plays, frames: np.ndarray, stride: int) -> np.ndarray:
-    """The attackers' and the ball's velocities over the coming step. It is an action, and never a state."""
+    """The attackers' and the ball's velocities over the coming step. This is a label, never an input."""
     tracking = game.tracking
     last = np.searchsorted(tracking.stretch, tracking.stretch[frames], side="right") - 1
     later = np.minimum(frames + stride, last)

@@ -122,7 +122,7 @@ def earned_points(data: Dataset, released_points: np.ndarray) -> np.ndarray:
 
 
 def _roc(task: str, probability: np.ndarray, taken: np.ndarray) -> dict[str, Any]:
-    """One curve over every option of every frame: was it the one taken?"""
+    """The ROC curve of "this option was taken", over every option of every frame."""
     _, chances, chosen = given(task, probability, taken)
     false, true, _ = roc_curve((chosen[:, None] == np.arange(chances.shape[1])).ravel(), chances.ravel())
     return {

@@ -1,4 +1,4 @@
-"""The factors' starting point (Yue et al., section IV-A): a convex full-rank fit, then KL-divergence NMF."""
+"""Initialise the factors (Yue et al., section IV-A): a convex full-rank fit, then KL-divergence NMF."""
 
 import warnings
 
@@ -94,11 +94,11 @@ def start_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.nda
 
 
 def _factorise(table: np.ndarray, rank: int, seed: int) -> tuple[Tensor, Tensor]:
-    """(rank, rows) and (rank, cells), each factor's two halves of equal length."""
+    """(rank, rows) and (rank, cells), scaled so that each factor's two halves have equal norms."""
     nmf = NMF(
         rank, init="nndsvda", solver="mu", beta_loss="kullback-leibler", max_iter=200, random_state=seed
     )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it is only a start
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it need not converge
         first = nmf.fit_transform(table + 1e-4).T
     spots = nmf.components_
     first_norm, spots_norm = (np.linalg.norm(half, axis=1, keepdims=True) + 1e-6 for half in (first, spots))

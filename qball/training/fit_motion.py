@@ -33,7 +33,7 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
         origin = np.concatenate([rows, constrained, constrained])
         with torch.no_grad():
             factor_scores = networks.next_action(fitting.features(every, origin), STAGES[-1])
-        # Left and right are the factors' business, so the network may learn from both hands of each scene.
+        # Mirror scenes at random: the factors already model left against right.
         flipped = random.random(len(rows) + len(constrained)) < 0.5
         features = fitting.features(mirrored(every, np.concatenate([flipped, flipped[len(rows) :]])), origin)
         scores, paired = networks.motion(features, factor_scores).tensor_split([len(rows)])
@@ -58,7 +58,7 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
 
 @torch.no_grad()
 def _set_temperature(fitting: Fitting) -> float:
-    """A network is surer of itself than unseen games bear out. One divisor of its scores puts that right."""
+    """Temperature scaling: one divisor of the scores, fitted on validation games, corrects overconfidence."""
     networks, validation = fitting.networks, fitting.validation
     rows = validation.where("on_beat")
     scores = torch.cat([networks.next_action(networks.features(validation.scenes[c])) for c in chunks(rows)])

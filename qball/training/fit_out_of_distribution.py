@@ -1,4 +1,4 @@
-"""Measuring where players really stand, so that the dashboard can say when a scene is far from real play."""
+"""Fit the density of real players' positions, which flags scenes that are far from real play."""
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ def fit_out_of_distribution(fitting: Fitting, seed: int) -> None:
     placed = position_features(features).double().cpu().numpy()
     for role, slots in enumerate(ROLES):
         points = fitting.random.permutation(placed[:, slots].reshape(-1, placed.shape[2]))[:_SAMPLE]
-        points += fitting.random.normal(0, 0.5, points.shape)  # a blur, so that no recorded frame stands out
+        points += fitting.random.normal(0, 0.5, points.shape)  # noise, so that no recorded frame is memorised
         mixture = GaussianMixture(COMPONENTS, reg_covar=1.0, tol=0.02, random_state=seed).fit(points)
         log_scale = np.log(np.diagonal(mixture.precisions_cholesky_, axis1=1, axis2=2)).sum(axis=1)
         density_model.log_weights[role] = torch.tensor(np.log(mixture.weights_) + log_scale)

@@ -21,7 +21,7 @@ _CONSTRAINED_ROWS = 48
 _CONSTRAINT_WEIGHT = 0.5
 _CLOSEOUT_COST = 0.26
 _OPEN_AT_RIM_POINTS = 1.55
-_TYPE_WEIGHT = 0.2  # the type is the scorer's word, and must not bend what is learned of the result
+_TYPE_WEIGHT = 0.2  # the logged shot type is subjective, so it weighs less than the result
 
 
 def fit_shots(fitting: Fitting) -> dict[str, Any]:
@@ -91,7 +91,7 @@ def _constraint_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tens
 
 
 def _examples(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Rows that lead to a shot with a known result, and whether each stands for a release now."""
+    """Rows that lead to a shot with a known result, and whether each is the release itself."""
     releases, before = (
         data.where("shot_release", "has_outcome"),
         data.where("on_beat", "shoots", "has_outcome"),

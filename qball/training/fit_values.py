@@ -97,9 +97,9 @@ class _Learner:
 
     @torch.no_grad()
     def fit_ball_flight(self) -> None:
-        """The paper's critic is told how the ball flies, so each option is valued with its usual flight."""
+        """Fit each action's usual ball flight, which the paper's critic needs as an input."""
         training, tensor = self.fitting.training, self.fitting.tensor
-        # The normal equations of each action's least squares, from a start that keeps a rare one as it is.
+        # The normal equations of each action's least squares, with a ridge towards its initial weights.
         flight = self.networks.critic.ball_flight
         squares, products = torch.eye(3, device=flight.device).repeat(ACTIONS, 1, 1), flight.clone()
         for rows in chunks(self.episodes.rows):
@@ -110,7 +110,7 @@ class _Learner:
         flight.copy_(torch.linalg.solve(squares, products))
 
     def _rewards(self, data: Dataset) -> np.ndarray:
-        """(possessions, 3). With a shot model, a shot pays what it was worth, which is far less noisy."""
+        """(possessions, 3). With a shot model, a shot's reward is its expected points: far less noisy."""
         q_ball = q_ball_rewards(data.possessions, self.networks.roster.free_throw_rate)
         rewards = np.column_stack([data.possessions["points"].to_numpy(float), q_ball, q_ball])
         for rows in chunks(data.where("shot_release", "has_outcome")) if self.recipe.shot_model else ():
@@ -119,7 +119,7 @@ class _Learner:
         return rewards
 
     def _taken(self, data: Dataset, rows: np.ndarray, outlook: Outlook) -> Action:
-        """What was really done. A shot's type counts only where the critic is meant to see it."""
+        """The recorded action. The paper's recipe sees the logged shot type; ours, the predicted mix."""
         option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
         types = outlook.shots.handler_types
         if not self.recipe.shot_model:
@@ -174,7 +174,7 @@ class _Learner:
         )
 
     def _constraint_loss(self, scenes: Scenes, rows: np.ndarray) -> Tensor:
-        """How far a pass falls short of losing value to a defender in its lane, or to two on its receiver."""
+        """A hinge loss: a pass must lose value to a defender in its lane, and to two on its receiver."""
         fitting, scenes, rows = self.fitting, scenes[:_CONSTRAINED_ROWS], rows[:_CONSTRAINED_ROWS]
         pairs = into_lane(scenes, fitting.random) + double_team(scenes, fitting.random)
         outlook = self._outlook(fitting.training, np.tile(rows, 4), Scenes.join([pairs.before, pairs.after]))
@@ -184,7 +184,7 @@ class _Learner:
         return (relu(rise + margins) * fitting.tensor(pairs.applies)).mean()
 
     def actor_loss(self, rows: np.ndarray) -> Tensor:
-        """Less the critic's value of the actor's action, plus the price of straying from real play."""
+        """Minus the critic's value of the actor's action, plus a penalty for differing from real play."""
         training = self.fitting.training
         outlook = self._outlook(training, rows, self._training_scenes(rows))
         action = self.networks.actor(outlook)

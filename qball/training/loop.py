@@ -21,7 +21,7 @@ from qball.scene import Scenes
 from qball.training.dataset import Dataset
 from qball.training.traits import fold_of_game
 
-MOST_ROWS = 400_000  # an epoch samples this many from a larger library, so that a season trains in like time
+MOST_ROWS = 400_000  # an epoch samples this many from a larger library, which bounds the training time
 _CHUNK = 2048
 
 
@@ -34,7 +34,7 @@ class Fitting:
     progress: Progress
 
     def features(self, scenes: Scenes, rows: np.ndarray) -> Features:
-        """Of these training rows' scenes, with players' rates that leave each row's own game out."""
+        """The features of training rows, with players' rates that leave each row's own game out."""
         return self.networks.features(scenes, fold_of_game(self.training.column("game")[rows]))
 
     def column(self, name: str, rows: np.ndarray) -> Tensor:
@@ -67,12 +67,12 @@ def chunks(rows: np.ndarray, size: int = _CHUNK) -> Iterator[np.ndarray]:
 
 @torch.no_grad()
 def mean_over(rows: np.ndarray, loss: Callable[[np.ndarray], Tensor]) -> float:
-    """The mean over many rows of a loss that is a mean over few."""
+    """The mean of a loss over `rows`, computed in chunks."""
     return sum(float(loss(chunk)) * len(chunk) for chunk in chunks(rows)) / max(len(rows), 1)
 
 
 def decay_groups(module: nn.Module, rate: float, decay: float) -> list[dict[str, Any]]:
-    """Optimiser groups in which only layers' weights decay: a level or a structural effect is no overfit."""
+    """Optimiser groups in which only layers' weights decay, and not biases or structural parameters."""
     weights = [parameter for name, parameter in module.named_parameters() if "weight" in name]
     rest = [parameter for name, parameter in module.named_parameters() if "weight" not in name]
     return [

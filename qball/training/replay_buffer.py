@@ -53,7 +53,7 @@ class Episodes:
 
 
 class ReplayBuffer:
-    """The newest `capacity` rows of the games played into it."""
+    """The newest `capacity` rows of the games added to it."""
 
     def __init__(self, capacity: int, random: np.random.Generator) -> None:
         self._capacity, self._random = capacity, random
@@ -66,7 +66,7 @@ class ReplayBuffer:
         return self._random.choice(self.rows, count)
 
     def epoch(self, episodes: Episodes, batch: int, batches: int) -> Iterator[np.ndarray]:
-        """Play every game in, in random order, drawing `batches` batches evenly along the way."""
+        """Add every game, in random order, drawing `batches` batches evenly along the way."""
         games = np.split(episodes.rows, np.flatnonzero(np.diff(episodes.games)) + 1)
         drawn = 0
         for played, game in enumerate(self._random.permutation(len(games)), 1):

@@ -10,7 +10,7 @@ _BY_REMAINDER: dict[int, Role] = {0: "test", 1: "validation"}
 
 
 def split_games(game_ids: Sequence[str], test: Iterable[str] = ()) -> dict[str, Role]:
-    """An id that leaves 0 when divided by 7 tests, 1 validates, and the rest train; `test` adds test games.
+    """By id modulo 7: 0 tests, 1 validates, and the rest train. `test` adds test games.
 
     Where that leaves nothing to train or to validate on, the two share their games, one in seven validating.
     """

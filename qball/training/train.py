@@ -1,4 +1,4 @@
-"""From a library of games to a measured model, top to bottom."""
+"""Train and evaluate a model on a library of games."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -72,7 +72,7 @@ def train_model(
     networks = Networks(RECIPES[recipe], roster).to("cuda" if torch.cuda.is_available() else "cpu")
     fitting = Fitting(networks, training, validation, np.random.default_rng(seed), progress)
     chosen = fit_factors(fitting, seed) | fit_motion(fitting)
-    # Its own stream of chance, so that a change to either half leaves the other's draws as they were.
+    # A separate random stream, so that a change to either half leaves the other's draws as they were.
     fitting = replace(fitting, random=np.random.default_rng([seed, 1]))
     chosen |= fit_shots(fitting) | fit_values(fitting)
     fit_out_of_distribution(fitting, seed)

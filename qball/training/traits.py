@@ -1,4 +1,4 @@
-"""Each player's rates, from training games only, shrunk towards what his build and habits predict."""
+"""Each player's rates, from training games only, shrunk towards what his size and position predict."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,7 +17,7 @@ FOLDS = 10
 _TYPICAL_INCHES = {"G": 75.5, "F": 80.0, "C": 83.5}  # for a player whose height is not listed
 _LEAGUE_INCHES, _INCHES_SPREAD, _POUNDS_SPREAD = 79.0, 3.5, 25.0
 
-# rate: (successes, trials, how many trials the prior is worth). Shooting luck takes hundreds to wash out.
+# rate: (successes, trials, how many trials the prior is worth). Shooting percentages need hundreds.
 _RATES = {
     "three_share": ("threes", "attempts", 10),
     "dunk_share": ("dunks", "at_rim", 20),
@@ -145,7 +145,7 @@ def _counts(
 
 
 def _rates(counts: Mapping[str, np.ndarray], attributes: np.ndarray) -> np.ndarray:
-    """(players, RATES + 1). Each prior after the first also knows how seldom he tries a three."""
+    """(players, RATES + 1). Each later prior also uses how far below average his share of threes is."""
     columns: list[np.ndarray] = []
     for name in (*RATES, "free_throw_rate"):
         made, tried, strength = _RATES[name]

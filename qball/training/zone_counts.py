@@ -13,7 +13,7 @@ from qball.training.dataset import Dataset
 
 
 def count_zones(player_ids: np.ndarray, training: Dataset, games: Iterable[tuple[Game, Plays]]) -> ZoneCounts:
-    """`games` are those of `training`, which lacks lobs and tips: no frame shows their ball in hand."""
+    """`games` are those of `training`. They are read again for lobs and tips, which `training` lacks."""
 
     def by_player(ids: np.ndarray | pd.Series, zones: np.ndarray | pd.Series) -> CountTable:
         counts = np.zeros((len(player_ids), len(zone_centres())), np.int64)
@@ -46,7 +46,7 @@ def count_zones(player_ids: np.ndarray, training: Dataset, games: Iterable[tuple
 
 
 def _shots(plays: Plays) -> pd.DataFrame:
-    """Those that the scorer logged. He decides what is a three: tracking follows the body, not the feet."""
+    """The logged shots. The log decides what is a three, since tracking follows the body, not the feet."""
     shots = plays.actions[plays.actions["action"].isin(SHOT_TYPES) & plays.actions["points"].notna()]
     endings = plays.possessions.iloc[shots["possession_id"]]
     return pd.DataFrame(

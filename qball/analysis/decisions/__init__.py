@@ -5,7 +5,7 @@
     costly   where the rival clearly leads the credit, and for every turnover
     best     where the credit clearly leads every other plausible option
 
-A pass is judged just after the catch and a shot at its release, so neither holds any shooting luck.
+A pass is judged just after the catch and a shot at its release, so neither depends on shooting luck.
 """
 
 from __future__ import annotations
@@ -23,13 +23,13 @@ from qball.scores import Scores
 
 FREE_THROW_POINTS = 0.757  # the league's rate: a choice is not judged by who takes the free throws
 _LEAST_ADVANTAGE = 0.25  # points: about what a man gains by going from guarded to open
-_HURRIED_SECONDS = 3.0  # with less left, he gets off what he can, and is not blamed for it
+_HURRIED_SECONDS = 3.0  # with less time left, no choice but a turnover is called costly
 SPOTS = ("rim", "far", "corner", "three", "paint", "mid_range")
 CUTTING = "cutting"  # in place of the spot of a rival's receiver who is running to the rim
 _CUT_FEET, _CUT_END_FEET = 3.5, 9.0  # gained in his last step; and left to go after two more like it
 _RIM_FEET, _FAR_FEET = 6.0, 30.0
 _OPEN_FEET = 6.0  # the NBA's "wide open"
-_OPEN_AT_RIM_FEET = 4.0  # or on the way there: nobody is ever far away
+_OPEN_AT_RIM_FEET = 4.0  # also for a cut to the rim, where some defender is always near
 _DRIVE_FEET = 8.0
 _DRIVE_END_FEET = 16.0  # a drive gets this near the rim; bringing the ball up does not
 _DRAWN_FEET = 6.0  # a defender this near the handler has come to him
@@ -111,7 +111,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
             "turnover": choices.turnover,
             "cost": np.where(choices.turnover, worth[now], rivals[each, rival] - credit) * costly + 0.0,
             "advantage": advantage,
-            # A shot's advantage is the drive that made it: an open shot that a pass made is the passer's.
+            # A shot makes an advantage only after a drive. If a pass made it open, the passer has the credit.
             "made_advantage": best & (advantage >= _LEAST_ADVANTAGE) & (caught | drove(drive_feet)),
             "open_feet": open_feet,
             "spot": spot,
@@ -130,7 +130,7 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
 
 
 def is_open(open_feet: Any, spot: Any) -> Any:
-    """For one decision's values, or for columns of them. A man far from the rim is always left alone."""
+    """For one decision's values, or for columns of them. A player far from the rim is never open."""
     near_rim = (spot == "rim") | (spot == CUTTING)
     return ((open_feet >= _OPEN_FEET) & (spot != "far")) | ((open_feet >= _OPEN_AT_RIM_FEET) & near_rim)
 

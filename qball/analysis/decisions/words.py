@@ -1,4 +1,4 @@
-"""A judged decision as a coach would say it. `decision` is a row of `decisions.judge`."""
+"""Describe a judged decision in a coach's words. `decision` is a row of `decisions.judge`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def what_he_did(decision: Any, name: Name) -> str:
     """As in "Curry drives, draws two and finds Bogut open at the rim"."""
     who = name(decision.player_id)
     if decision.turnover and decision.action == "pass":
-        return f"{who}’s pass is lost"  # whom it was meant for is only a guess
+        return f"{who}’s pass is lost"  # its receiver is only a guess
     if decision.turnover:
         return f"{who} turns it over{'' if decision.tracked else ', after the tracking stops'}"
     drives = drove(decision.drive_feet)
@@ -67,7 +67,7 @@ def credit(decision: Any) -> float:
 
 
 def what_it_was_worth(decision: Any) -> str:
-    """A pass as its risk and its reward, and any choice by what came of it."""
+    """The choice's value: for a pass, its chance and reward, and then its value at the catch."""
     if decision.action == "shoot":
         foul = ", with the foul" * (decision.free_throws > 0)
         return f"Worth {credit(decision):.2f}{foul}"

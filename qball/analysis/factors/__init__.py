@@ -25,14 +25,12 @@ AHEAD = np.linspace(-7.6, 15.2, 77)
 RIGHT = np.linspace(-15.0, 15.0, 101)
 SECONDS = np.linspace(0, HELD.axis(0)[-1], 57)
 _USUAL_SECONDS = 5.0  # few touches last longer, so a reading leaves the rest of a curve out
-_FRESH_SECONDS, _SETTLED_SECONDS = (
-    1,
-    2,
-)  # with the ball: a reading sets before the one against after the other
+# A reading compares a handler's first second with the ball against his time after two seconds.
+_FRESH_SECONDS, _SETTLED_SECONDS = 1, 2
 _NOTABLE_LOG_ODDS = 0.1  # a smaller change is not worth a coach's attention
 _TIGHT_FEET = 1.5
 _GUARDING_FEET = 12.0  # a defender further off is guarding someone else, so a reading leaves him out
-_AROUND_FEET, _CURVE_SECONDS = 1.2, 0.4  # smoothing, kept under a knot: a step or a beat matters here
+_AROUND_FEET, _CURVE_SECONDS = 1.2, 0.4  # smoothing; under one knot, since fine detail matters here
 
 
 @dataclass(frozen=True)
@@ -57,9 +55,7 @@ class TimeFactor:
     reading: str
     spots: np.ndarray  # map of V
     curves: dict[str, np.ndarray]  # shoot, pass and hold over SECONDS: log-odds where the map is hottest
-    rates: (
-        np.ndarray | None
-    )  # `evidence.next_action_rates` at its hottest place, if the bundle has the counts
+    rates: np.ndarray | None  # `evidence.next_action_rates` at its hottest place, if the bundle has counts
 
 
 def on_court(tables: np.ndarray) -> np.ndarray:
@@ -148,7 +144,7 @@ def defender_factors(model: Model, view: DefenderView) -> list[DefenderFactor]:
     )
     around, spots = ahead @ tables.first @ right.T, on_court(tables.spots)
     together = ahead @ tables.everywhere @ right.T + np.tensordot(spots.mean(axis=(1, 2)), around, axes=1)
-    # Part of it is free of sign, so it is measured from a defender who is nowhere in particular.
+    # One term can be negative, so the sum is measured from its median.
     parts = [("All together", np.maximum(together - np.median(together), 0), np.ones_like(spots[0]))]
     parts += [(region.name, around[k], spots[k]) for k, region in named_in_order(spots)]
     subjects = ["Their sum"] + ["This term alone"] * len(spots)
@@ -179,11 +175,8 @@ def time_factors(model: Model) -> list[TimeFactor]:
     """V, with T_s, T_p and T_hold (Figure 11)."""
     tables = model.factor_maps("time")
     spots = on_court(tables.spots)
-    curves = (
-        tables.first
-        @ surfaces.blend(HELD.axis(0), SECONDS, _CURVE_SECONDS).T
-        * spots.max(axis=(1, 2))[:, None, None]
-    )
+    smoothing = surfaces.blend(HELD.axis(0), SECONDS, _CURVE_SECONDS)
+    curves = tables.first @ smoothing.T * spots.max(axis=(1, 2))[:, None, None]
     counts, found = model.card.zone_counts, []
     for k, region in named_in_order(spots):
         hottest = surfaces.hot_region(spots[k], 1)  # two places, as rim and post, would blur each other
@@ -201,7 +194,7 @@ def time_factors(model: Model) -> list[TimeFactor]:
 
 
 def _what_handlers_do(counts: ZoneCounts, area: np.ndarray, place: str) -> str:
-    """Early in a touch and late, as far as there are frames enough."""
+    """A sentence on the rates early and late in a touch, each only if it has enough frames."""
     spans = {
         "off the catch": (0, _FRESH_SECONDS),
         f"after {_SETTLED_SECONDS} s": (_SETTLED_SECONDS, np.inf),

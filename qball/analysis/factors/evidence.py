@@ -14,8 +14,8 @@ from qball.models.zones import HELD_EDGES, CountTable, ZoneCounts, zone_centres
 
 ENOUGH_FOR_A_SHARE = 30  # cases: with fewer, a percentage is not quoted
 _HOT_SHARE = 0.3  # of a map's peak: a zone that is cooler lies outside its area
-_PRIOR_EVENTS = 3.0  # a volume is drawn towards the league's, as if he had had this many more at its pace
-_NEAR_FEET = 4.0  # what happens in one zone says something of the next
+_PRIOR_EVENTS = 3.0  # volumes are shrunk towards the league's by this many imaginary average events
+_NEAR_FEET = 4.0  # the width of the Gaussian that smooths counts across zones
 _HALF_TRUSTED_FRAMES = 2.0
 
 
@@ -64,9 +64,9 @@ class Events:
         return float((his - (his + theirs) * share) / np.sqrt((his + theirs) * share * (1 - share)))
 
     def profiles(self) -> np.ndarray:
-        """(players, 2 * zones) events and frames by zone for each one's time, so that gaps compare styles.
+        """(players, 2 * zones) events and frames by zone, divided by time played, to compare styles.
 
-        Neighbouring zones are blended, and the root is taken so that the busiest do not drown the rest.
+        Neighbouring zones are blended, and the root is taken so that the busiest do not dominate.
         """
         blend = _nearness(zone_centres())
         blend /= blend.sum(axis=1, keepdims=True)

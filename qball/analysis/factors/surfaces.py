@@ -15,7 +15,7 @@ import numpy as np
 from qball import court
 from qball.analysis.wording import numbered
 
-DEPTH = 38.0  # little happens beyond it, and the rest is drawn larger for the cut
+DEPTH = 38.0  # feet; little happens beyond it, and cropping there lets the map be drawn larger
 CELL_FEET = 0.5
 SMOOTHING_FEET = 1.7  # about a knot of the model's tables, and less than a stride
 X = np.arange(CELL_FEET / 2, DEPTH, CELL_FEET)
@@ -50,12 +50,12 @@ def resampled(
 
 
 def shares(values: np.ndarray) -> np.ndarray:
-    """Values as shares of their peak; a map of nothing stays nothing."""
+    """Values as shares of their peak; a map of zeros stays zero."""
     return values / max(float(np.abs(values).max()), 1e-9)
 
 
 def above_floor(surface: np.ndarray) -> np.ndarray:
-    """A map less the level of its quietest third, which says nothing of where. A stack loses the lowest."""
+    """A map minus its floor, the level of its lowest third. A stack of maps shares the lowest floor."""
     return np.maximum(surface - np.quantile(surface, 1 / 3, axis=(-2, -1)).min(), 0)
 
 

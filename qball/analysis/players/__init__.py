@@ -23,14 +23,14 @@ from qball.models.zones import zone_centres
 Habit = Literal["shooting", "receiving"]
 HABITS: tuple[Habit, ...] = ("shooting", "receiving")
 LEAGUE = 0  # the id, and the row, of the league-average player
-# With fewer, a player's factors are mostly the prior for his build, and he is like nobody in particular.
+# With fewer, a player's factors are mostly the prior for his size, and he is not listed as similar to anyone.
 ENOUGH = {"shooting": 30, "receiving": 80}  # shots, catches
-ENOUGH_IN_AREA = 5  # shots or catches: with fewer in a place, he is not said to like it
+ENOUGH_IN_AREA = 5  # shots or catches: with fewer in a place, he is not named for it
 _ENOUGH_TO_COMPARE = 15  # shots or catches in all
 _ZONES_TO_DWELL_IN = 4  # a smaller place is crossed between two frames, so time there cannot be counted
 _LEADERS = 5
-_NOTABLE_LOG_ODDS = 0.2  # a smaller gap between two players goes unsaid
-_STANDARD_ERRORS = 2.75  # and so does one that chance could give, in one of some thirty places
+_NOTABLE_LOG_ODDS = 0.2  # a smaller gap between two players is not mentioned
+_STANDARD_ERRORS = 2.75  # the threshold of significance, raised because about thirty places are tested
 _POSITIONS = {"Guards": "G", "Forwards": "F", "Centres": "C", "Forwards and centres": "FC"}
 _MOSTLY = 0.65  # of an area's shots or catches
 _QUICK_FINISH_SHARE = 0.2  # of his shots: when his map misses more than this, the reading says so
@@ -129,7 +129,7 @@ class Tendencies:
         return found
 
     def _leaders(self, events: Events, area: np.ndarray, loading: np.ndarray) -> list[int]:
-        """The rows with the most there for their time, of those above the league by model and counts."""
+        """The rows with the most events there for their time, of those above average by model and counts."""
         volumes = events.volumes(area)
         measures = (loading, self.log_odds_in(area), events.rates(area), events.shares(area), volumes)
         above = np.all([measure > measure[LEAGUE] for measure in measures], axis=0)
@@ -151,7 +151,7 @@ class Tendencies:
         return said
 
     def reading(self, player_id: int, other_id: int = LEAGUE) -> str:
-        """Where he has more of his shots or catches than another player, and where he is readier to."""
+        """A sentence on where his share of shots or catches, and his rate, differ from another's."""
         if self.events is None:
             return "Each map is one term of the model, which has no counts by spot to check it against."
         pair = self.row(player_id), self.row(other_id)
@@ -177,7 +177,7 @@ class Tendencies:
     def _clearest(self, events: Events, row: int, other: int, once_there: bool) -> surfaces.Region | None:
         """Where the counts most clearly put one above the other, if anywhere.
 
-        That is as a share of his own; or, `once_there`, for his time there, and then the model must agree.
+        It compares shares of their events; or, with `once_there`, rates while there, if the model agrees.
         """
         clear = {}
         for region in surfaces.regions():
@@ -194,7 +194,7 @@ class Tendencies:
 def most_like(habits: list[Tendencies], player_id: int, count: int = 5) -> list[PlayerRecord]:
     """The well-known players nearest to him in where they stand, catch and shoot, and how often.
 
-    Nobody, if there is too little of him. A model with no counts gives those with the nearest maps.
+    Nobody, if he has too little data. A model with no counts gives those with the nearest maps.
     """
     row, counted_events = habits[0].row(player_id), [habit.events for habit in habits if habit.events]
     if not counted_events:

@@ -1,4 +1,4 @@
-"""Find a player by any part of his name, by another that he has gone by, or by a near miss."""
+"""Find a player by any part of his name, by a former name or nickname, or by a misspelling."""
 
 import csv
 from difflib import SequenceMatcher

@@ -7,7 +7,7 @@ from qball.analysis.rankings.shrinkage import shrunk
 from qball.analysis.season.full_possessions import DEFENDERS, LINEUP, POINTS_DEVIATION
 
 MEASURES = ("net", "points_for", "points_against")
-_WIDEST_SPREAD = 15.0  # points: one hot game must not suggest that fives truly differ by more than this
+_WIDEST_SPREAD = 15.0  # points: a cap on the true spread between lineups, which few games would overstate
 _NO_POSSESSIONS = 1e-6  # a five that played at one end only: its estimate at the other is the average
 
 

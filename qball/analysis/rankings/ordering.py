@@ -1,4 +1,4 @@
-"""What order a set of estimates really supports."""
+"""Intervals of ranks, from the intervals of the estimates."""
 
 import numpy as np
 import pandas as pd

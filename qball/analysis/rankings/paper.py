@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
-_RAREST_CARRIED = 5  # possessions: rarer substitutions would be most of a bundle, and say nothing
+_RAREST_CARRIED = 5  # possessions: rarer substitutions are only noise, and would bloat a bundle
 _DECIMALS = 4
 
 
@@ -83,11 +83,11 @@ def library_rankings(season: Season, card: Card) -> Rankings:
 def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
     """For `Card.tables`: the paper's rankings of the training games, and under "ratings" those of every game.
 
-    Ratings are scored with ids hidden and describe what happened, so no game need be held back from them.
+    Ratings are scored with ids hidden and describe what happened, so they need no held-out games.
     """
     fitted, every, scores = _fitted(model.card), rankable(library), {}
     for done, info in enumerate(every, 1):
-        with suppress(LibraryError):  # a game removed meanwhile must not cost a finished training
+        with suppress(LibraryError):  # a game removed meanwhile must not fail a finished training
             scores[info.game_id] = score_game(*library.load(info.game_id, keyed=True), model)
         progress(done, len(every), "Ranking players, lineups and teams")
     games = [info for info in every if info.game_id in fitted and info.game_id in scores]

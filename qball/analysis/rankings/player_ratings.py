@@ -2,7 +2,7 @@
 
     part = trust * (his credits / his possessions - everyone's),   trust = n / (n + HALF_TRUST)
 
-Offense is the sum of its four parts. Defense is his own plays, and `team_defense`: a ridge regression of the
+Offense is the sum of its four parts. Defense is his credits, and `team_defense`: a ridge regression of the
 points that they leave unexplained on the five defenders, after allowing for the five attackers.
 """
 
@@ -17,8 +17,8 @@ from qball.game import NOBODY
 TEAM_DEFENSE = "team_defense"
 SIDES = {"offense": OFFENSE_PARTS, "defense": (*DEFENSE_PARTS, TEAM_DEFENSE)}
 # For each part: how far players truly differ (a standard deviation, in points a hundred possessions), and the
-# possessions at which his own record earns half trust. Both are measured from the credits' variance in the
-# shipped model's games, and fixed here, because one game or five cannot show them.
+# possessions at which `trust` is one half. Both are measured from the credits' variance in the
+# shipped model's games, and fixed here, because a few games cannot estimate them.
 PRIORS = {
     "shot_making": (1.7, 800),
     "shot_selection": (0.9, 200),
@@ -27,7 +27,7 @@ PRIORS = {
     "rim_protection": (0.75, 150),
     "steals": (0.5, 450),
 }
-TEAM_DEFENSE_SPREAD = 1.5  # of the 2 or so by which defenders differ, what their own plays leave over
+TEAM_DEFENSE_SPREAD = 1.5  # defenders differ by about 2; this is the part that their own credits leave
 
 
 def rate_players(possessions: pd.DataFrame, credits: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +70,7 @@ def rate_players(possessions: pd.DataFrame, credits: pd.DataFrame) -> pd.DataFra
 def _rate(
     part: str, owner: np.ndarray, points: np.ndarray, played: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each player's shrunk rate, and its variance: the luck in his own plays, and what shrinking took off."""
+    """Each player's shrunk rate, and its variance: the noise in his credits, plus the bias of shrinking."""
     spread, half_trust = PRIORS[part]
     sums, squares = (np.bincount(owner, weights, len(played)) for weights in (points, points**2))
     average, weight = points.sum() / max(played.sum(), 1), played + half_trust

@@ -1,4 +1,4 @@
-"""The tracked plays behind one figure of the ratings."""
+"""The tracked possessions behind one figure of the ratings."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class RatedFigure:
 
     @property
     def is_credit(self) -> bool:
-        """Whether its plays carry a player's own credit, rather than the points scored on the floor."""
+        """Whether its possessions carry a player's own credit, rather than the points scored on the floor."""
         return self.measure in _CREDITED
 
 

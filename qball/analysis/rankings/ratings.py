@@ -23,7 +23,7 @@ from qball.game import NOBODY, Player
 from qball.library.store import GameInfo
 from qball.models.card import Card
 
-RAREST_CARRIED = 25  # possessions: rarer lineups would be most of a bundle, and say nothing
+RAREST_CARRIED = 25  # possessions: rarer lineups are only noise, and would bloat a bundle
 _DECIMALS = 2
 
 

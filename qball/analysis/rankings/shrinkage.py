@@ -1,4 +1,4 @@
-"""Noisy means pulled towards their centre, so that a small sample cannot top a list."""
+"""Bayesian shrinkage of noisy means towards their centre, so that a small sample cannot top a list."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def shrunk(
 
         mean ~ N(true, variance)        true ~ N(centre, spread^2)        spread ~ uniform, up to `widest`
 
-    Averaging over the spread, where the usual estimate picks one, keeps the intervals honest with few rows.
+    Averaging over the spread, instead of estimating one value, keeps the intervals wide enough with few rows.
     """
     if not len(means):
         return dict.fromkeys(("value", "low", "high"), means)
@@ -34,7 +34,7 @@ def shrunk(
 
 
 def possession_variance(sums: np.ndarray, beats: np.ndarray) -> float:
-    """Of a mean over beats, times the possessions that it rests on: a possession's beats are not independent.
+    """The variance of a mean over beats, times its number of possessions. Beats are clustered by possession.
 
     It is pooled over the league, because a handful of possessions can agree by chance.
     """

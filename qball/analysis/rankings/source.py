@@ -31,7 +31,7 @@ def rankable(library: Library) -> list[GameInfo]:
 
 
 def damaged_games(season: Season) -> dict[str, str]:
-    """Why each is left out, by id: those that do not open, and those found damaged while being scored."""
+    """Id -> error, for the games that do not open, and those found damaged while being scored."""
     unopened, listed = season.library.damaged(), {info.game_id for info in season.library.games()}
     return unopened | {game_id: why for game_id, why in season.damaged.copy().items() if game_id in listed}
 

@@ -1,7 +1,5 @@
 """What the ratings and the paper's rankings share: named tables that a model bundle can store."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -53,7 +51,7 @@ class RankedTables:
             raise ModelError(
                 f"This model's {what} were made by another version of Q-Ball: upgrade, or retrain."
             )
-        tables = [field.name for field in fields(cls) if field.type == "pd.DataFrame"]
+        tables = {field.name for field in fields(cls)} - {"source", "names", "no_skill", *others}
         others |= {name: pd.DataFrame(plain[name]).apply(pd.to_numeric) for name in tables}
         names = msgspec.convert(plain["names"], dict[int, str], str_keys=True)
         return cls(source=msgspec.convert(plain["source"], Source), names=names, no_skill=no_skill, **others)

@@ -87,7 +87,7 @@ class Season:
         return entry.scores
 
     def waiting(self) -> list[GameInfo]:
-        """The games that are not scored yet. It looks at names of files, and opens none."""
+        """The games that are not scored yet. It checks file names, and opens no file."""
         return [info for info in self.library.games() if not self._is_done(info)]
 
     def fill(

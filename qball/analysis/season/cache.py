@@ -1,8 +1,8 @@
 """Scores kept in the library: a folder for each model, and in it a file for each revision of a game.
 
-A file's name says all that it depends on, so one that is there is current, and a fill that was cut off goes
-on where it stopped. It is a zip, for its checksums, of Arrow tables, which open far quicker than Parquet.
-Nothing here is the user's own: whatever is missing or damaged is scored again.
+A file's path names everything that it depends on, so a file that exists is current, and interrupted scoring
+resumes where it stopped. It is a zip (for the checksums) of Arrow tables, which open far faster than Parquet.
+This is only a cache: whatever is missing or damaged is scored again.
 """
 
 from __future__ import annotations

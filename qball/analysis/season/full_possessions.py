@@ -47,7 +47,7 @@ def no_full_possessions() -> pd.DataFrame:
 
 
 def _possessions(game: Game, plays: Plays, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """The table, and for each row of the log the possession during which it was written, or NOBODY."""
+    """The table, and for each row of the log the possession that it belongs to, or NOBODY."""
     table, of_row = _from_the_log(game, log)
     ended = plays.possessions[plays.possessions["ending"] != "period_end"].dropna(subset="event_number")
     episodes = log["event_number"].map(ended.groupby("event_number")["possession_id"].last())
@@ -120,9 +120,9 @@ def _fives(game: Game, rows: Sequence[Any]) -> list[list[tuple[int, ...]]]:
 
 
 def _starters(game: Game, side: int, period: Sequence[Any], before: set[int]) -> set[int]:
-    """The log names no starters. They are those who do something in the period before coming on.
+    """The log names no starters. They are the players who appear in the period before being substituted in.
 
-    One who does nothing at all is taken from the tracking, or else from the five who ended the period before.
+    One with no row at all is taken from the tracking, or else from the five who ended the period before.
     """
     team_id = game.teams[side].team_id
     team = {player.player_id for player in game.players.values() if player.team_id == team_id}

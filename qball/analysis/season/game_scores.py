@@ -1,6 +1,6 @@
-"""What a model says of one whole game, in the tables that finding, review and rankings read.
+"""A model's scores for one whole game, in the tables that Find, Review and the rankings read.
 
-Frames are taken on an even beat of `BEAT_SECONDS`, so that a game counts by its length at any frame rate.
+Frames are sampled on the beat of `plays.beat`.
 Every release is scored too, and so are the frames in which each choice is judged.
 """
 

@@ -1,6 +1,6 @@
-"""Who added what in one game: each play's points, shared out among the players who made it.
+"""Value added in one game: each possession's points, divided among the players who produced them.
 
-A value that knows the player has his skill priced in, so the frames are scored with every id hidden. A touch
+Frames are scored with every id hidden, since otherwise the value would already include his skill. A touch
 starts at the value of its first frame, and is credited with the change from there:
 
     passing          value at the receiver's catch - value at his own
@@ -8,8 +8,8 @@ starts at the value of its first frame, and is credited with the change from the
     shot_making      the points scored - what an average shooter gets
     turnovers        0 - value at his catch
 
-Each shot or trip to the line also earns `REPLACEMENT_POINTS`. A play that is logged but not tracked is
-credited in the same way, with the average values of tracked plays of its kind.
+Each shot or trip to the line also earns `REPLACEMENT_POINTS`. An ending that is logged but not tracked is
+credited in the same way, with the average values of tracked endings of its kind.
 """
 
 from __future__ import annotations
@@ -35,13 +35,13 @@ OFFENSE_PARTS = ("shot_making", "shot_selection", "passing", "turnovers")
 DEFENSE_PARTS = ("rim_protection", "steals")
 PARTS = (*OFFENSE_PARTS, *DEFENSE_PARTS)
 
-# Someone has to shoot, and the next man would get this much less. Without it, doing nothing rates as average.
+# A replacement shooter would get this much less. Without this credit, never shooting would rate as average.
 REPLACEMENT_POINTS = 0.2
 SET_UP_SECONDS = 2.5  # a shot this soon after the catch was set up, and the passer has half of those points
 RIM_FEET = 8.0  # further out, whether a shot drops says little of its nearest defender
 DEFENDERS_SHARE = 0.5  # of a result at the rim: a miss may be rebounded, and others helped or were beaten
 
-# Means over the tracked plays of the shipped model's training games.
+# Means over the tracked possessions of the shipped model's training games.
 FREE_THROW_RATE = 0.755
 RIM_POINTS = 1.2
 POSSESSION_POINTS = 0.9  # what a turnover loses, and a steal wins
@@ -58,7 +58,7 @@ def value_added(
 ) -> pd.DataFrame:
     """A row for each credit: `possession_id` (NOBODY if untracked), `player_id`, `part` and `points`.
 
-    `part` is an index into `PARTS`. A play counts only where all ten players are known, as a rate needs them.
+    `part` is an index into `PARTS`. A possession counts only if all ten players are known.
     """
     if game.play_by_play is None:
         return no_credits()

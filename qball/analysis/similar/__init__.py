@@ -1,4 +1,4 @@
-"""Plays like this: the nearest situations in the library, and how they ended."""
+"""Similar possessions: the nearest situations in the library, and how they ended."""
 
 from __future__ import annotations
 

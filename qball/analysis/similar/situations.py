@@ -15,7 +15,7 @@ _UNKNOWN = -128
 _WIDTH = 21  # nine players, the handler's last step, and the shot clock
 _FEET_A_SECOND = 0.5  # two seconds of shot clock count as one player a foot away
 _WEIGHTS = HANDLER_WEIGHT + 9
-_NEAREST_HANDLERS = 20_000  # frames whose other nine are looked at
+_NEAREST_HANDLERS = 20_000  # frames whose other nine players are compared
 _MATCHED = 1500  # and of those, the frames whose players are paired off exactly
 
 
@@ -31,7 +31,7 @@ def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarra
     """The rows most like the one scene in `scenes`, nearest first, and their distances in feet a player.
 
     Teammates are paired with teammates and defenders with defenders, whichever way is nearest, so that their
-    order does not count. A sum of nearest neighbours can only be less than that, which makes it a safe sieve.
+    order does not count. A sum of nearest neighbours is a lower bound of that, and prunes the search first.
     """
     (spot,), (own,) = _encoded(scenes)
     x, y = (situations[name].to_numpy().astype(np.float32) for name in "xy")
