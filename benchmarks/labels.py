@@ -58,7 +58,7 @@ def thinned(game: Game, offset: int = 0) -> Game:
     return replace(game, tracking=replace(tracking, stretch=np.append(0, np.cumsum(cut)).astype(np.int32)))
 
 
-def against_the_scorer(game: Game, plays: Plays, chart: pd.DataFrame) -> Counts:
+def against_the_log(game: Game, plays: Plays, chart: pd.DataFrame) -> Counts:
     assert game.play_by_play is not None
     actions, log = plays.actions, game.play_by_play
     log = log[log["period"].isin(np.unique(game.tracking.period))]
@@ -144,7 +144,7 @@ def nearest_player_rule(game: Game, plays: Plays) -> Counts:
     return Counter(nearest_passes=passes, nearest_assists=assists)
 
 
-def without_the_scorer(game: Game, plays: Plays) -> Counts:
+def without_the_log(game: Game, plays: Plays) -> Counts:
     """Shots found from the ball alone, against those found with the play-by-play, fouled ones included."""
     alone = label_game(replace(game, play_by_play=None))
     seen, logged = (p.actions[~p.actions["action"].isin(["pass", "turnover"])] for p in (alone, plays))
@@ -193,9 +193,9 @@ def measure(games: Iterable[Game], chart: pd.DataFrame, thin: bool) -> Counts:
         started = time.process_time()
         plays = label_game(game)
         total.update(games=1, microseconds=round((time.process_time() - started) * 1e6))
-        total.update(against_the_scorer(game, plays, chart))
+        total.update(against_the_log(game, plays, chart))
         total.update(nearest_player_rule(game, plays))
-        total.update(without_the_scorer(game, plays))
+        total.update(without_the_log(game, plays))
         if thin:
             total.update(after_thinning(game, plays))
             points = {name: int(count) for name, count in plays.report.items() if name.startswith("points_")}

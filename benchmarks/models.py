@@ -17,7 +17,7 @@ from qball.models.bundle import load_model
 from qball.models.model import Model
 from qball.training.dataset import Dataset
 from qball.training.evaluation import TASKS, earned_points, log_losses
-from qball.training.metrics import by_games, value_scores
+from qball.training.metrics import bootstrap_games, value_scores
 from qball.training.train import read_dataset
 from qball.training.traits import build_roster
 
@@ -34,7 +34,9 @@ def _skill_over(
 ) -> tuple[float, list[float]]:
     """Our skill minus theirs."""
     errors = (real - theirs) ** 2 - (real - ours) ** 2
-    return by_games(games, lambda saved, mean, square: saved / (square - mean**2), errors, real, real**2)
+    return bootstrap_games(
+        games, lambda saved, mean, square: saved / (square - mean**2), errors, real, real**2
+    )
 
 
 def _compare_values(
@@ -74,7 +76,7 @@ def main() -> None:
     for task in TASKS:
         ours, theirs = (log_losses(task, p, taken) for p in (scores.probability[rows], trees))
         covered = np.isfinite(ours)
-        lead = by_games(games[rows][covered], lambda gap: gap, (theirs - ours)[covered])
+        lead = bootstrap_games(games[rows][covered], lambda gap: gap, (theirs - ours)[covered])
         print(f"{task:<16}{np.nanmean(ours):<8.3f}{np.nanmean(theirs):<8.3f}{_shown(lead, '+.3f')}")
         if task == "overall":
             print(f"{'  gain':<16}{1 - ours.mean() / base:<8.1%}{1 - theirs.mean() / base:<8.1%}")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # listing games must not pay for these imports
 HOME, AWAY = 0, 1
 NOBODY = -1
 SHOT_TYPES = ("jump_shot", "layup", "dunk", "hook_shot")
+SHOT_ENDINGS = ("shot", "and_one")  # the endings of a possession that are field-goal attempts
 
 # What a handler can do within `HORIZON_SECONDS`. Columns 1 to 4 are passes to his teammates, in listed order.
 SHOOT, HOLD = 0, 5

@@ -1,7 +1,5 @@
 """A model's output for a batch of scenes, and the rules for calling an option best."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any

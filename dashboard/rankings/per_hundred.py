@@ -17,7 +17,7 @@ from dashboard.rankings.parts import Ranking
 from dashboard.rankings.source import Shown
 from dashboard.replay.state import Rating
 from qball.analysis.rankings.player_ratings import SIDES
-from qball.analysis.rankings.ratings import RAREST_CARRIED, Ratings
+from qball.analysis.rankings.ratings import MIN_STORED_POSSESSIONS, Ratings
 from qball.analysis.rankings.source import rankable
 from qball.analysis.season.full_possessions import LINEUP
 
@@ -85,7 +85,7 @@ def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
     by = _TEAM_MEASURES[side]
     reading = "Points in a hundred possessions. An offensive rebound continues one, and every point counts."
     if shown.carried and name == "lineups":
-        reading += f" Lineups with under {RAREST_CARRIED} are left out."
+        reading += f" Lineups with under {MIN_STORED_POSSESSIONS} are left out."
     measure = f"{'net points' if by == 'net' else FIGURES[by][0].lower()} a hundred possessions"
     ranking = _ranking(ratings, name, by, measure, f"{reading} {_CLICK}")
     rows = parts.controls(shown, ranking, row)

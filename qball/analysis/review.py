@@ -1,13 +1,12 @@
 """A game in review: its clearest decisions, and points scored against points expected."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import pandas as pd
 
 from qball.analysis.decisions import is_open
 from qball.analysis.season.game_scores import GameScores
+from qball.game import SHOT_ENDINGS
 
 Kind = Literal["costliest", "best", "missed"]
 
@@ -75,7 +74,7 @@ def points_against_expected(
     rows = counted(scores)
     rows = rows[rows["defense_team_id" if defending else "team_id"] == team_id]
     key = "period" if by == "period" else "defender_id" if defending else "player_id"
-    groups = rows.assign(shots=rows["ending"].isin(["shot", "and_one"])).groupby(key)
+    groups = rows.assign(shots=rows["ending"].isin(SHOT_ENDINGS)).groupby(key)
     table = groups[["shots", "points", "expected_points"]].sum().rename_axis(by)
     table.insert(0, "possessions", groups.size())
     table["difference"] = table["points"] - table["expected_points"]

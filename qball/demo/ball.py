@@ -1,12 +1,10 @@
 """Where the ball is during a play: held, dribbled, in the air, and through the net or off the rim."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from qball import court
 from qball.demo.movement import TICK_SECONDS, direction, smoothed, ticks
-from qball.demo.playbook_format import Pass, Play, Touch
+from qball.demo.playbook_format import Pass, Play, ScriptedTouch
 
 GRAVITY = 32.17  # ft/s²
 RADIUS = 0.4  # ft: the ball's height when it touches the floor
@@ -75,7 +73,9 @@ def _hands(players: np.ndarray) -> np.ndarray:
     return players + ARM_FEET * smoothed(direction(lead + (0.5 + 0.8j) * to_rim), 0.1)
 
 
-def _held_height(touch: Touch, time: np.ndarray, speed: np.ndarray, caught_height: float) -> np.ndarray:
+def _held_height(
+    touch: ScriptedTouch, time: np.ndarray, speed: np.ndarray, caught_height: float
+) -> np.ndarray:
     """He dribbles from his first step until he gathers, so there is no double dribble."""
     release, release_height = touch.event.at, RELEASE_HEIGHTS[touch.event.style]
     gather = release - GATHER_SECONDS
@@ -91,7 +91,7 @@ def _held_height(touch: Touch, time: np.ndarray, speed: np.ndarray, caught_heigh
     return height
 
 
-def _flight_height(touch: Touch, share: np.ndarray, end_height: float) -> np.ndarray:
+def _flight_height(touch: ScriptedTouch, share: np.ndarray, end_height: float) -> np.ndarray:
     start_height, seconds = RELEASE_HEIGHTS[touch.event.style], touch.arrival - touch.event.at
     if touch.event.style == "bounce":
         return np.interp(share, [0, BOUNCE_SHARE, 1], [start_height, RADIUS, end_height])

@@ -1,7 +1,5 @@
 """Scripted plays as a game: the same arrays and tables that a reader makes of a real one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

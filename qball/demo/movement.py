@@ -3,8 +3,6 @@
 A path is a complex array, x + iy, with a row for each of the play's ticks.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from qball import court

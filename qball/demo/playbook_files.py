@@ -1,7 +1,5 @@
 """Read the playbook's files, and refuse a play that could not happen on a court."""
 
-from __future__ import annotations
-
 import math
 import tomllib
 from collections.abc import Collection

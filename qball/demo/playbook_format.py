@@ -3,8 +3,6 @@
 Times are seconds from the play's start. Spots are feet, with the attacked rim at `court.RIM`.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -90,7 +88,7 @@ class Attacker(Entry, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Touch:
+class ScriptedTouch:
     """One player's time with the ball, and the flight that follows it."""
 
     player: str
@@ -130,12 +128,12 @@ class Play(Entry, frozen=True, kw_only=True):
     def seconds(self) -> float:
         return self.touches()[-1].arrival + RUN_ON_SECONDS[self.result]
 
-    def touches(self) -> list[Touch]:
+    def touches(self) -> list[ScriptedTouch]:
         touches = []
         player, caught = self.handler, 0.0
         for event in self.ball:
             arrival = event.at + self._flight_seconds(player, event)
-            touches.append(Touch(player, caught, event, arrival))
+            touches.append(ScriptedTouch(player, caught, event, arrival))
             if isinstance(event, Pass):
                 player, caught = event.to, arrival
         return touches

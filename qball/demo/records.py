@@ -1,7 +1,5 @@
 """The records of scripted plays: the exact truth, for tests, and a realistic play-by-play."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,7 +9,7 @@ import pandas as pd
 from qball import court
 from qball.demo.ball import rebounder
 from qball.demo.playbook_files import rosters
-from qball.demo.playbook_format import Pass, Touch
+from qball.demo.playbook_format import Pass, ScriptedTouch
 from qball.demo.run import Run
 from qball.game import AWAY, HOME
 from qball.league import PERIOD_SECONDS
@@ -109,7 +107,7 @@ def _ending(run: Run) -> Iterator[dict[str, Any]]:
         }
 
 
-def _release_spot(run: Run, touch: Touch) -> np.ndarray:
+def _release_spot(run: Run, touch: ScriptedTouch) -> np.ndarray:
     return court.xy_of(run.at(run.players[:, run.play.ten.index(touch.player)], touch.event.at))
 
 

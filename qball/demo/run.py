@@ -1,7 +1,5 @@
 """Run plays one after another on a game's clocks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

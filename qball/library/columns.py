@@ -13,10 +13,10 @@ import pyarrow.parquet as pq
 from qball.game import HOME, Game, Plays, Tracking
 from qball.library import stored
 from qball.library.stored import GameInfo
-from qball.readers.logs import refinished
+from qball.readers.logs import migrate_stored_log
 from qball.readers.timeline import coverage
 
-_SETTLED_LOGS_VERSION = 4  # games with older labels were stored without today's repairs of the log
+_REPAIRED_LOGS_VERSION = 4  # games with older labels were stored without today's repairs of the log
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
 _LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
 _SLOTS = [f"{side}_{slot}" for side in ("home", "away") for slot in range(5)]
@@ -57,7 +57,7 @@ def encode(game: Game, plays: Plays) -> tuple[GameInfo, dict[str, bytes]]:
         reading_report=_plain(game.report | covered),
         labels_report=_plain(plays.report),
     )
-    return stored.stamped(info, parts), parts
+    return stored.with_revision(info, parts), parts
 
 
 def read_game(info: GameInfo, parts: ZipFile) -> Game:
@@ -93,7 +93,11 @@ def read_table(parts: ZipFile, name: str) -> pd.DataFrame:
 
 def _read_play_by_play(info: GameInfo, parts: ZipFile) -> pd.DataFrame:
     log = read_table(parts, "play_by_play")
-    return log if info.labels_version >= _SETTLED_LOGS_VERSION else refinished(log, info.teams[HOME].team_id)
+    return (
+        log
+        if info.labels_version >= _REPAIRED_LOGS_VERSION
+        else migrate_stored_log(log, info.teams[HOME].team_id)
+    )
 
 
 def _table(parts: ZipFile, name: str) -> pa.Table:

@@ -19,7 +19,7 @@ SILENCE_SECONDS = 20.0
 MAX_SECONDS = 900.0  # for one file: a game on a 64 kbit/s line
 MAX_BYTES = 2**27  # a public archive is under 10 MB
 MAX_WAIT_SECONDS = 120.0  # we do not retry if the server asks for a longer pause
-_SHUT_OUT = (401, 403, 407, 451)  # these refuse the client, not one file
+_CLIENT_REFUSED = (401, 403, 407, 451)  # these refuse the client, not one file
 _INSTEAD = "or import a file that you have with `qball import FILE` or on the Games page"
 
 
@@ -112,7 +112,7 @@ def _check_status(response: httpx.Response, name: str) -> None:
             f"{host} is limiting downloads (HTTP 429): try again later, {_INSTEAD}."
         )
         raise _RetryError(busy, _wait_seconds(response))
-    if status in _SHUT_OUT:
+    if status in _CLIENT_REFUSED:
         raise SourceUnavailableError(
             f"{host} refuses downloads (HTTP {status}): try again later, {_INSTEAD}."
         )

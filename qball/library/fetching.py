@@ -92,7 +92,7 @@ def is_fetched(library: Library, game_id: str) -> bool:
     except LibraryError:
         return False
     whole = info.tracked_seconds >= _WHOLE_GAME_SECONDS and info.frame_seconds <= _FULL_RATE_SECONDS
-    return whole or library.receipt(game_id).exists()
+    return whole or library.fetch_marker(game_id).exists()
 
 
 def _fetch_game(
@@ -120,7 +120,7 @@ def _fetched(
     get = partial(_downloaded, library, source, game)
     log_file = partial(get, f"data/events/{game_id}.csv", game.play_by_play_git_sha1, lambda share: None)
     log_error = None
-    with locked(library.receipt(game_id)):  # so that two fetches do not download one game
+    with locked(library.fetch_marker(game_id)):  # so that two fetches do not download one game
         have_tracking = is_fetched(library, game_id) and library.is_whole(game_id)
         if have_tracking and library.info(game_id).has_play_by_play:
             yield Outcome("unchanged", f"{game_id} {game.title}: already in the library.", game_id)
@@ -137,7 +137,7 @@ def _fetched(
                 except QBallError as error:
                     log_error = error
                 yield store_game(library, tracked)
-                write_atomically(library.receipt(game_id), game.archive_git_sha1.encode())
+                write_atomically(library.fetch_marker(game_id), game.archive_git_sha1.encode())
     if log_error:
         raise log_error
 
@@ -154,7 +154,7 @@ def _downloaded(
     library: Library, source: str, game: PublicGame, path: str, sha1: str, on_share: Callable[[float], None]
 ) -> Iterator[Path]:
     """A checked file, kept until the block is done with it, so that a killed fetch need not get it again."""
-    file = library.receipt(game.game_id).with_name(f"{game.game_id}{PurePosixPath(path).suffix}")
+    file = library.fetch_marker(game.game_id).with_name(f"{game.game_id}{PurePosixPath(path).suffix}")
     with locked(file):
         if not (file.exists() and git_sha1(file.read_bytes()) == sha1):
             write_atomically(file, download(f"{source}/{quote(path)}", sha1, on_share))

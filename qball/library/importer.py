@@ -27,7 +27,7 @@ _WORTH_WORKERS_BYTES = 2**21  # a smaller batch takes less time than starting th
 
 
 @dataclass
-class _Done:
+class _FileResult:
     outcomes: list[Outcome] = field(default_factory=list)
     has_logs: bool = False  # play-by-play, which must wait until all the tracking is in
     lacks_id: bool = False  # tracking whose game id must come from its play-by-play
@@ -56,13 +56,13 @@ def import_files(
     finder = PlayByPlayFinder(tuple(dict.fromkeys([*given_logs, *map(str, logs)])))
 
     progress(0, len(files), files[0].name if files else "")
-    results: dict[Path, _Done] = {}
+    results: dict[Path, _FileResult] = {}
     for index, done in enumerate(_import_each(library, finder, files, jobs or _default_jobs(files))):
         results[files[index]] = done
         progress(index + 1, len(files), files[min(index + 1, len(files) - 1)].name)
-    if found_out := [file for file, done in results.items() if done.has_logs]:
-        logs |= dict.fromkeys(found_out)
-        wider = PlayByPlayFinder((*finder.files, *map(str, found_out)))
+    if more_logs := [file for file, done in results.items() if done.has_logs]:
+        logs |= dict.fromkeys(more_logs)
+        wider = PlayByPlayFinder((*finder.files, *map(str, more_logs)))
         results |= {
             file: _import_file(library, wider, file) for file, done in results.items() if done.lacks_id
         }
@@ -71,7 +71,7 @@ def import_files(
 
     imported = sorted({outcome.game_id for outcome in outcomes if outcome.game_id and not outcome.refused})
     if play_by_play and imported and given_logs == (str(play_by_play),):
-        outcomes += _check_meant_for(play_by_play, imported, paired)
+        outcomes += _check_log_belongs(play_by_play, imported, paired)
     elif not files:
         logs |= dict.fromkeys(map(Path, given_logs))
     elif set(imported) - paired:
@@ -80,7 +80,7 @@ def import_files(
     for index, file in enumerate(logs, 1):
         used = {*paired, ""} if file in likely else paired if str(file) in finder.files else set()
         for outcome in _add_logs(library, file, imported, used, asked_for=file in (*paths, play_by_play)):
-            outcomes = _with_later(outcomes, outcome)
+            outcomes = _add_outcome(outcomes, outcome)
         progress(index, len(logs), file.name)
     return list(dict.fromkeys(outcomes))
 
@@ -96,7 +96,7 @@ def store_game(library: Library, game: Game) -> Outcome:
 
     before, after = library.update(game.game_id, change)
     if poorer:
-        return _passed_over(before, after, "tracking is finer or fuller")
+        return _kept_stored_copy(before, after, "tracking is finer or fuller")
     return _outcome(before, after)
 
 
@@ -115,7 +115,7 @@ def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome
 
     before, after = library.update(game_id, change)
     if shorter:
-        return _passed_over(before, after, "play-by-play is longer")
+        return _kept_stored_copy(before, after, "play-by-play is longer")
     return _outcome(before, after)
 
 
@@ -128,10 +128,14 @@ def log_for(path: Path, game_id: str) -> PlayByPlay:
         raise errors[0]
     if not logs:
         raise InputError(f"{path.name}: it is not play-by-play.")
-    raise InputError(f"{path.name}: it is the play-by-play of game {_few(list(logs))}, not of {game_id}.")
+    raise InputError(
+        f"{path.name}: it is the play-by-play of game {_first_of(list(logs))}, not of {game_id}."
+    )
 
 
-def _import_each(library: Library, finder: PlayByPlayFinder, files: list[Path], jobs: int) -> Iterator[_Done]:
+def _import_each(
+    library: Library, finder: PlayByPlayFinder, files: list[Path], jobs: int
+) -> Iterator[_FileResult]:
     """If the system kills a worker for its memory, the rest go one at a time, so only that file fails."""
     work = partial(_import_file, library, finder)
     waiting = deque(files)
@@ -143,12 +147,12 @@ def _import_each(library: Library, finder: PlayByPlayFinder, files: list[Path], 
         try:
             done, _ = in_parallel(work, [file, None], 2)  # a single task would run in this process
         except LibraryError:
-            done = _Done([Outcome("refused", f"{file.name}: {OUT_OF_MEMORY}")])
+            done = _FileResult([Outcome("refused", f"{file.name}: {OUT_OF_MEMORY}")])
         yield done
 
 
-def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) -> _Done:
-    done = _Done()
+def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) -> _FileResult:
+    done = _FileResult()
     if path is None:
         return done
     for item in read_file(path, on_error=lambda error: done.outcomes.append(Outcome("refused", str(error)))):
@@ -165,7 +169,7 @@ def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) 
     return done
 
 
-def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
+def _paired(game: Game, finder: PlayByPlayFinder, done: _FileResult) -> Game:
     """The game with its play-by-play. If that is bad, it is reported and the game is returned without it."""
 
     def refuse(error: InputError) -> None:
@@ -187,12 +191,12 @@ def _paired(game: Game, finder: PlayByPlayFinder, done: _Done) -> Game:
     return game
 
 
-def _check_meant_for(path: Path, imported: list[str], paired: set[str]) -> list[Outcome]:
+def _check_log_belongs(path: Path, imported: list[str], paired: set[str]) -> list[Outcome]:
     """One file was named as the play-by-play, so it must belong to one of the games."""
     if paired:
         return []
     try:
-        log_for(path, _few(imported))
+        log_for(path, _first_of(imported))
     except InputError as error:
         return [Outcome("refused", str(error))]
     return []
@@ -219,11 +223,13 @@ def _add_logs(
     elif "" in logs:
         reason = "this play-by-play has no game id, so import it together with its tracking"
     else:
-        reason = f"it is the play-by-play of game {_few(list(logs))}, whose tracking is not in the library"
+        reason = (
+            f"it is the play-by-play of game {_first_of(list(logs))}, whose tracking is not in the library"
+        )
     return [Outcome("refused" if asked_for else "skipped", f"{path.name}: {reason}.")]
 
 
-def _with_later(outcomes: list[Outcome], later: Outcome) -> list[Outcome]:
+def _add_outcome(outcomes: list[Outcome], later: Outcome) -> list[Outcome]:
     """Add an outcome. If the batch already stored that game, merge the two, keeping the later message."""
     for index, earlier in enumerate(outcomes):
         if later.game_id and earlier.game_id == later.game_id and {earlier.status, later.status} <= _STORED:
@@ -256,13 +262,13 @@ def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
     return Outcome(status, f"{after.game_id} {after.title}: {found}{lacking}.", after.game_id)
 
 
-def _passed_over(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
+def _kept_stored_copy(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
     status: Status = "kept" if before == after else "updated"  # a poorer copy may still have added names
     reason = f"the library's {why}, and stays (remove it first, to use this copy)"
     return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
 
 
-def _few(game_ids: list[str]) -> str:
+def _first_of(game_ids: list[str]) -> str:
     return game_ids[0] if len(game_ids) == 1 else f"{game_ids[0]} (and {len(game_ids) - 1} more)"
 
 

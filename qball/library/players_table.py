@@ -38,8 +38,8 @@ def add(folder: Path, players: Mapping[int, Player]) -> bool:
         old = _read(folder)
         new = dict(old)
         for player in players.values():
-            stranger = not (mostly_nba or _is_namesake(player, if_unnamed=True))
-            key = league.player_key(player.player_id, player.team_id or _ANOTHER_LEAGUE * stranger)
+            foreign = not (mostly_nba or _is_namesake(player, if_unnamed=True))
+            key = league.player_key(player.player_id, player.team_id or _ANOTHER_LEAGUE * foreign)
             new[key] = league.completed(replace(player, player_id=key), old.get(key))
         if new != old:
             write_atomically(folder / _FILE, msgspec.json.encode(_Table(stored.FORMAT, list(new.values()))))

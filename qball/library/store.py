@@ -29,7 +29,7 @@ __all__ = ["DEMO_GAME_ID", "GameInfo", "Library"]
 
 TABLES = ("possessions", "actions", "play_by_play")
 _GAME_ID = re.compile(r"[0-9A-Za-z_-]{1,40}")  # it names a file
-_REMEMBERED_GAMES = 4096  # three seasons
+_CACHED_GAMES = 4096  # three seasons
 
 
 class Library:
@@ -45,14 +45,14 @@ class Library:
 
     def games(self) -> list[GameInfo]:
         """The games that open, by id. The demo is not among them."""
-        return [info for info in map(_look, self._files()) if isinstance(info, GameInfo)]
+        return [info for info in map(_info_or_error, self._files()) if isinstance(info, GameInfo)]
 
     def has(self, game_id: str) -> bool:
         """Whether there is a file for a game, even one that does not open."""
         return self.path(game_id) in self._files()
 
     def info(self, game_id: str) -> GameInfo:
-        found = _look(self.path(game_id))
+        found = _info_or_error(self.path(game_id))
         if isinstance(found, str):
             raise LibraryError(found)
         return found
@@ -60,7 +60,7 @@ class Library:
     def damaged(self, thorough: bool = False, game_ids: Iterable[str] | None = None) -> dict[str, str]:
         """Id -> error, for each game (of `game_ids`) that does not open. `thorough` reads every byte."""
         paths = self._files() if game_ids is None else map(self.path, game_ids)
-        found = {path.stem: (_verify if thorough else _look)(path) for path in paths}
+        found = {path.stem: (_verify if thorough else _info_or_error)(path) for path in paths}
         return {game_id: reason for game_id, reason in found.items() if isinstance(reason, str)}
 
     def is_whole(self, game_id: str) -> bool:
@@ -141,12 +141,12 @@ class Library:
             raise LibraryError(f"Game {game_id} is not in this library.")
         with locked(path):
             try:
-                self.receipt(game_id).unlink(missing_ok=True)
+                self.fetch_marker(game_id).unlink(missing_ok=True)
                 when_released(path.unlink, missing_ok=True)
             except OSError as error:
                 raise LibraryError(f"Cannot remove game {game_id}: {error.strerror}.") from None
 
-    def receipt(self, game_id: str) -> Path:
+    def fetch_marker(self, game_id: str) -> Path:
         """The file that says that a game's public tracking was fetched and imported."""
         return self.folder / "downloads" / f"{self.path(game_id).stem}.done"
 
@@ -179,7 +179,7 @@ def _game_files(folder: Path, names: tuple[str, ...]) -> list[Path]:
     return [file for file in files if file.suffix == stored.SUFFIX and _GAME_ID.fullmatch(file.stem)]
 
 
-def _look(path: Path) -> GameInfo | str:
+def _info_or_error(path: Path) -> GameInfo | str:
     """A game's info, or why it does not open."""
     try:
         status = path.stat()
@@ -188,7 +188,7 @@ def _look(path: Path) -> GameInfo | str:
         return _verify(path) or f"Game {path.stem} was being replaced: try again."
 
 
-@lru_cache(_REMEMBERED_GAMES)
+@lru_cache(_CACHED_GAMES)
 def _read_info(path: Path, *_version: int) -> GameInfo | str:
     try:
         with stored.opened(path) as (info, _):
@@ -212,7 +212,7 @@ def _verify(path: Path) -> str | None:
     return None
 
 
-@lru_cache(_REMEMBERED_GAMES)
+@lru_cache(_CACHED_GAMES)
 def _players(path: Path, _revision: str) -> list[Player]:
     with stored.opened(path) as (_, parts):
         return list(by_key(stored.read_players(parts)).values())

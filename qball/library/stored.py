@@ -110,7 +110,7 @@ def read_players(parts: zipfile.ZipFile) -> dict[int, Player]:
     return {player.player_id: without_nba_namesake(player) for player in players}
 
 
-def stamped(info: GameInfo, parts: Mapping[str, bytes]) -> GameInfo:
+def with_revision(info: GameInfo, parts: Mapping[str, bytes]) -> GameInfo:
     """`info` with the revision of this content."""
     digest = hashlib.sha256(msgspec.json.encode(info))
     for content in parts.values():

@@ -16,7 +16,7 @@ from qball.models.recipe import Recipe
 from qball.models.roster import Roster
 
 if TYPE_CHECKING:
-    from qball.models.outlook import Outlook
+    from qball.models.predictions import Predictions
 
 # The discrete actions: four shot types, a pass to each teammate, and hold.
 OPTION_OF_ACTION = [0, 0, 0, 0, 1, 2, 3, 4, 5]
@@ -25,7 +25,7 @@ MOVEMENTS = 13
 
 
 @dataclass(frozen=True)
-class Action:
+class HybridAction:
     discrete: Tensor  # (b, ACTIONS) probabilities
     movement: Tensor  # (b, MOVEMENTS) as `Features.recent_movement`, over the next step
 
@@ -42,30 +42,30 @@ def onto_court(features: Features, facing_rim: Tensor) -> Tensor:
 
 
 class Actor(nn.Module):
-    def __init__(self, recipe: Recipe, roster: Roster, sizes: Features) -> None:
+    def __init__(self, recipe: Recipe, roster: Roster, example: Features) -> None:
         super().__init__()
-        self.encoder = HistoryEncoder(recipe, roster, sizes)
+        self.encoder = HistoryEncoder(recipe, roster, example)
         if recipe.relative_inputs:
-            inputs = self.encoder.outputs + sizes.attacker.shape[-1] + sizes.clocks.shape[-1] + 1
+            inputs = self.encoder.outputs + example.attacker.shape[-1] + example.clocks.shape[-1] + 1
             self.head = mlp(inputs, 2 * recipe.dense, 7)
         else:
             self.head = mlp(self.encoder.outputs, recipe.dense, ACTIONS + MOVEMENTS, activation=nn.Tanh)
 
-    def forward(self, outlook: Outlook) -> Action:
+    def forward(self, predictions: Predictions) -> HybridAction:
         """The paper's actor reads only the history. Ours adds an offset to the log-odds of what players
         usually do, and does not choose the shot's type or the ball's flight.
         """
-        features = outlook.features
+        features = predictions.features
         context = self.encoder(features)
         if not self.encoder.relative:
             logits, movement = self.head(context).split([ACTIONS, MOVEMENTS], dim=1)
-            return Action(logits.softmax(dim=1), movement.tanh() * TOP_SPEED / SPEED_SCALE)
-        shot_points = outlook.shots.points[:, :, :5].mean(dim=0)
+            return HybridAction(logits.softmax(dim=1), movement.tanh() * TOP_SPEED / SPEED_SCALE)
+        shot_points = predictions.shots.points[:, :, :5].mean(dim=0)
         out = self.head(per_attacker(features.attacker, shot_points[..., None] - 1, context, features.clocks))
         tilt = torch.cat([out[:, :1, 0], out[:, 1:, 1], out[:, :1, 2]], dim=1)[:, OPTION_OF_ACTION]
         carried, change = out[..., 3:5].sigmoid(), out[..., 5:].tanh()
         attackers = onto_court(features, features.columns(features.drive) * carried + change)
-        return Action(
-            (outlook.usual_actions.clamp(min=1e-9).log() + tilt).softmax(dim=1),
+        return HybridAction(
+            (predictions.usual_actions.clamp(min=1e-9).log() + tilt).softmax(dim=1),
             torch.cat([attackers, features.recent_movement[:, 10:]], dim=1),
         )

@@ -11,12 +11,12 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from qball.game import HORIZON_SECONDS, SHOT_TYPES
-from qball.models.actor import ACTIONS, MOVEMENTS, Action, onto_court
+from qball.models.actor import ACTIONS, MOVEMENTS, HybridAction, onto_court
 from qball.models.features import CLOCKS_FRESH_CLOCK, Features
 from qball.models.history import HistoryEncoder
 from qball.models.layers import CRITICS, EnsembleLinear, mlp, per_attacker
 from qball.models.motion import STATE_WIDTH
-from qball.models.outlook import Outlook
+from qball.models.predictions import Predictions
 from qball.models.recipe import DISCOUNTS, Recipe
 from qball.models.roster import Roster
 from qball.plays.rewards import TURNOVER_REWARD
@@ -34,23 +34,23 @@ class Critic(nn.Module):
 
     ball_flight: Tensor
 
-    def __init__(self, recipe: Recipe, roster: Roster, sizes: Features) -> None:
+    def __init__(self, recipe: Recipe, roster: Roster, example: Features) -> None:
         super().__init__()
-        self.encoder = HistoryEncoder(recipe, roster, sizes)
+        self.encoder = HistoryEncoder(recipe, roster, example)
         inputs = self.encoder.outputs
         self.head: nn.Module
         if recipe.shot_model:
-            self.head = _ShotHead(recipe, inputs, sizes)
+            self.head = _ShotHead(recipe, inputs, example)
         else:
             self.head = mlp(inputs + ACTIONS + MOVEMENTS, recipe.dense, len(DISCOUNTS), activation=nn.Tanh)
             # The weights of `ball_terms` for each action. Before fitting, the ball keeps its velocity.
             self.register_buffer("ball_flight", torch.eye(3)[0].repeat(ACTIONS, 1))
 
-    def forward(self, outlook: Outlook) -> DenseValues | BuiltValues:
-        context = self.encoder(outlook.features)
+    def forward(self, predictions: Predictions) -> DenseValues | StructuredValues:
+        context = self.encoder(predictions.features)
         if isinstance(self.head, _ShotHead):
-            return self.head(outlook, context)
-        return DenseValues(self.head, outlook.features, context, self.ball_flight)
+            return self.head(predictions, context)
+        return DenseValues(self.head, predictions.features, context, self.ball_flight)
 
     def ignore_fresh_clock(self) -> None:
         """As `ShotModel.ignore_fresh_clock`. The paper's critic reads the raw clock, and keeps it."""
@@ -77,7 +77,7 @@ class DenseValues:
     context: Tensor
     ball_flight: Tensor
 
-    def of(self, action: Action) -> Tensor:
+    def of(self, action: HybridAction) -> Tensor:
         """(critics, b, DISCOUNTS)"""
         values = self.layers(torch.cat([self.context, action.discrete, action.movement], dim=1))
         return values.expand(CRITICS, -1, -1)
@@ -91,13 +91,14 @@ class DenseValues:
         balls = torch.einsum("baxt,at->abx", ball_terms(self.features), self.ball_flight)
         players = self.features.recent_movement[:, :10]
         actions = (
-            Action(one, torch.cat([players, ball], dim=1)) for one, ball in zip(each, balls, strict=True)
+            HybridAction(one, torch.cat([players, ball], dim=1))
+            for one, ball in zip(each, balls, strict=True)
         )
         return torch.stack([self.of(action) for action in actions], dim=2)
 
 
 @dataclass
-class BuiltValues:
+class StructuredValues:
     """Values built from the shot model's.
 
         situation(i) = time to act * (share * his shot + (1 - share) * playing on)
@@ -122,39 +123,41 @@ class BuiltValues:
         )
         return self.features.recent_movement[:, :10] + change, slope * _MOVEMENT_SCALE
 
-    def gain(self, action: Action) -> Tensor:
+    def gain(self, action: HybridAction) -> Tensor:
         """(b,) points that the movement adds. A shot's value is the shot model's alone."""
         usual, slope = self.usual_and_slope
         gained = (slope * (action.movement[:, :10] - usual.detach())).sum(dim=1)
         return gained * action.discrete[:, len(SHOT_TYPES) :].sum(dim=1)
 
-    def of(self, action: Action) -> Tensor:
+    def of(self, action: HybridAction) -> Tensor:
         """(critics, b, DISCOUNTS)"""
         return (self.actions * action.discrete[..., None]).sum(dim=2) + self.gain(action)[:, None]
 
 
 class _ShotHead(nn.Module):
-    def __init__(self, recipe: Recipe, context: int, sizes: Features) -> None:
+    def __init__(self, recipe: Recipe, context: int, example: Features) -> None:
         super().__init__()
-        inputs = sizes.attacker.shape[-1] + sizes.clocks.shape[-1] + context + 3
-        self.fresh_clock = inputs - sizes.clocks.shape[-1] + CLOCKS_FRESH_CLOCK
-        self.hidden = EnsembleLinear(inputs + sizes.rebound.shape[-1] + 1 + STATE_WIDTH, recipe.dense, 0.5)
+        inputs = example.attacker.shape[-1] + example.clocks.shape[-1] + context + 3
+        self.fresh_clock = inputs - example.clocks.shape[-1] + CLOCKS_FRESH_CLOCK
+        self.hidden = EnsembleLinear(inputs + example.rebound.shape[-1] + 1 + STATE_WIDTH, recipe.dense, 0.5)
         self.receiver = EnsembleLinear(recipe.dense, 6, 0.1)
         self.handler = EnsembleLinear(recipe.dense, 6, 0.1)
-        self.pass_risk = EnsembleLinear(sizes.pass_risk.shape[-1] + 1, 1, 0.0)
-        self.interception = nn.Parameter(torch.full((CRITICS, 1, sizes.pass_cover.shape[-1]), -0.5))
+        self.pass_risk = EnsembleLinear(example.pass_risk.shape[-1] + 1, 1, 0.0)
+        self.interception = nn.Parameter(torch.full((CRITICS, 1, example.pass_cover.shape[-1]), -0.5))
         self.hurry = nn.Parameter(torch.zeros(CRITICS, 2, 1))
         self.movement = mlp(inputs, 2 * recipe.dense, 4)
 
-    def forward(self, outlook: Outlook, context: Tensor) -> BuiltValues:
-        features, shots = outlook.features, outlook.shots
+    def forward(self, predictions: Predictions, context: Tensor) -> StructuredValues:
+        features, shots = predictions.features, predictions.shots
         shot = shots.points[..., :5]
         edge = (shot.mean(dim=0) - 1) * 3
         threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
         inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
         # The log probability of his shot, or of the pass to him. Unlikely passes are more often lost.
-        expected = outlook.next_action.log_softmax(dim=1)[:, :5, None].clamp(min=_LEAST_LOG_CHANCE) / 2 + 1
-        every = per_attacker(inputs, features.rebound, expected, outlook.attacker_states * _STATE_SCALE)
+        expected = (
+            predictions.next_action.log_softmax(dim=1)[:, :5, None].clamp(min=_LEAST_LOG_CHANCE) / 2 + 1
+        )
+        every = per_attacker(inputs, features.rebound, expected, predictions.attacker_states * _STATE_SCALE)
         hidden = self.hidden(every.permute(2, 1, 0).flatten(1)).tanh()
         handler, receivers = hidden.tensor_split([len(context)], dim=2)
         out = torch.cat([self.handler(handler), self.receiver(receivers)], dim=2).unflatten(2, (5, -1))
@@ -174,4 +177,4 @@ class _ShotHead(nn.Module):
         passes = torch.lerp(turnover, situation[:, :, 1:], arrives.sigmoid())
         shooting = shots.type_points[:, None, ..., 0].expand(-1, len(DISCOUNTS), -1, -1)
         actions = torch.cat([shooting, passes, situation[:, :, :1]], dim=2).permute(0, 3, 2, 1)
-        return BuiltValues(actions, arrives[:, 0].mT, self.movement, features, inputs.detach())
+        return StructuredValues(actions, arrives[:, 0].mT, self.movement, features, inputs.detach())

@@ -6,8 +6,6 @@ F(hold)   = w_hold                                                              
              baseline            +S                   +SD, with its distance features            +SDT
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

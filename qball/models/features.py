@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from qball.arrays import capped
-from qball.models.geometry import Geometry, known, unit
+from qball.models.geometry import Geometry, unit, zero_nans
 from qball.models.recipe import DISCOUNT_STEP_SECONDS
 from qball.models.roster import Roster
 from qball.scene import FORMAT, LAGS, Scene, ScenePlayer, Scenes
@@ -27,7 +27,7 @@ SHOOTER_FRESH_CLOCK, CLOCKS_FRESH_CLOCK = 11, 3
 _REBOUND_HEIGHT_FEET = 9.5
 
 
-def _fade(feet: np.ndarray, scale: float) -> np.ndarray:
+def _decay(feet: np.ndarray, scale: float) -> np.ndarray:
     return np.exp(feet * (-1 / scale))
 
 
@@ -52,7 +52,7 @@ class Features(Geometry):
     @cached_property
     def marking(self) -> np.ndarray:
         """(b, 5, 5) softmax weights that favour each attacker's nearest defender."""
-        weights = _fade(self.gaps - self.gaps.min(axis=2, keepdims=True), 1.5)
+        weights = _decay(self.gaps - self.gaps.min(axis=2, keepdims=True), 1.5)
         return weights / weights.sum(axis=2, keepdims=True)
 
     @cached_property
@@ -75,14 +75,14 @@ class Features(Geometry):
         left, held = self.seconds_left, np.minimum(self.scenes.held_seconds, 10)
         return self.columns(
             left / 12 - 1,
-            _fade(left, 2),
-            _fade(left, 6),
-            _fade(24 - left, 3),
+            _decay(left, 2),
+            _decay(left, 6),
+            _decay(24 - left, 3),
             np.isnan(self.scenes.shot_clock),
-            known(_fade(self.scenes.game_clock, 20)),
+            zero_nans(_decay(self.scenes.game_clock, 20)),
             held / 4,
-            _fade(held, 0.5),
-            _fade(held, 1.5),
+            _decay(held, 0.5),
+            _decay(held, 1.5),
         )
 
     @cached_property
@@ -90,13 +90,13 @@ class Features(Geometry):
         """(b, 5, n) his spot, motion, space and passing lane, and his traits. The ball is left out."""
         velocity = self.velocity[:, :5] / SPEED_SCALE
         earlier = self.earlier_velocity[:, :5] / SPEED_SCALE
-        in_front = _fade(self.gaps, 8) * np.maximum(unit(self.rim_view).real, 0)
+        in_front = _decay(self.gaps, 8) * np.maximum(unit(self.rim_view).real, 0)
         goal_side = np.tanh((self.rim_distance[..., None] - np.abs(self.spots[:, None, 5:])) / 4)
         ahead = self.spots + self.velocity * _CATCH_SECONDS
         situation = self.columns(
             self.attackers / 20 - 0.8,
             self.rim_distance / 15 - 1.3,
-            _fade(self.rim_distance, 6) * 2,
+            _decay(self.rim_distance, 6) * 2,
             np.tanh(self.beyond_arc / 2.5),
             np.abs(self.attackers.imag) / 12 - 1,
             self.drive,
@@ -109,15 +109,15 @@ class Features(Geometry):
             capped((self.marking * self.rim_view).sum(axis=2), 20) / 6,
             (self.marking * self.closing_speed).sum(axis=2) * 2,
             (self.marking * np.abs(self.velocity[:, None, 5:])).sum(axis=2) / SPEED_SCALE,
-            _fade(self.gaps, 4).sum(axis=2),
+            _decay(self.gaps, 4).sum(axis=2),
             in_front.sum(axis=2),
             goal_side.mean(axis=2),
-            _fade(np.abs(ahead[:, :5]), 7) * 3 - 0.4,
-            _fade(np.abs(ahead[:, None, 5:] - ahead[:, :5, None]), 4).sum(axis=2) * 1.5 - 0.8,
+            _decay(np.abs(ahead[:, :5]), 7) * 3 - 0.4,
+            _decay(np.abs(ahead[:, None, 5:] - ahead[:, :5, None]), 4).sum(axis=2) * 1.5 - 0.8,
             self.pass_length / 15 - 1,
-            _fade(self.pass_length, 6) * 2,
+            _decay(self.pass_length, 6) * 2,
             self.facing_passer * self.facing_rim.conj(),
-            _fade(self.lane_gaps, 3).sum(axis=2),
+            _decay(self.lane_gaps, 3).sum(axis=2),
             velocity * self.facing_passer,
             velocity[:, :1] * self.facing_passer,
             earlier * self.facing_passer,
@@ -129,7 +129,7 @@ class Features(Geometry):
     @cached_property
     def matchups(self) -> Tensor:
         """(b, 5, 5, n) each defender as each attacker sees him."""
-        near = _fade(self.gaps, 6)
+        near = _decay(self.gaps, 6)
         earlier = self.earlier_velocity[:, None, 5:] / SPEED_SCALE
         return self.columns(
             near * 2,
@@ -137,7 +137,7 @@ class Features(Geometry):
             capped(self.pass_view, 30) / 10,
             unit(self.rim_view) * near * 2,
             unit(self.pass_view) * near * 2,
-            _fade(self.lane_gaps, 3) * 2,
+            _decay(self.lane_gaps, 3) * 2,
             self.marking[:, :1],
             self.relative_velocity * self.facing_rim[..., None],
             self.relative_velocity * self.facing_passer[..., None],
@@ -150,7 +150,7 @@ class Features(Geometry):
     @cached_property
     def ball(self) -> Tensor:
         """(b, 5, n) how the handler holds and moves the ball, towards each teammate and towards the rim."""
-        held_at = known(capped(self.ball_history[:, :2] - self.history[:, :2, 0], _BALL_REACH)) / 2
+        held_at = zero_nans(capped(self.ball_history[:, :2] - self.history[:, :2, 0], _BALL_REACH)) / 2
         now, before = held_at[:, :1], held_at[:, 1:]
         height = np.minimum(self.scenes.ball[:, :3, 2], 12) / 2.5 - 1.4
         velocity = self.ball_velocity[:, None] / SPEED_SCALE
@@ -159,13 +159,13 @@ class Features(Geometry):
             now * self.facing_passer,
             before * self.facing_passer,
             velocity * self.facing_passer,
-            known(_fade(came_from, 4)),
+            zero_nans(_decay(came_from, 4)),
             now * self.facing_rim[:, :1],
             before * self.facing_rim[:, :1],
             velocity * self.facing_rim[:, :1],
             np.abs(now),
             np.abs(velocity),
-            *known(height).T[..., None],
+            *zero_nans(height).T[..., None],
             *np.isnan(height).T[..., None],
         )
 
@@ -176,18 +176,18 @@ class Features(Geometry):
         left = self.seconds_left[:, None]
         return self.columns(
             np.minimum(self.rim_distance, 28) / 10 - 1.4,
-            _fade(self.rim_distance, 4) * 3 - 0.6,
-            _fade(self.rim_distance, 10) * 3 - 1,
+            _decay(self.rim_distance, 4) * 3 - 0.6,
+            _decay(self.rim_distance, 10) * 3 - 1,
             np.tanh(self.attackers.real / 4),
             np.tanh(self.beyond_arc / 3),
             self.drive.real * 1.5,
             np.abs(self.drive.imag) * 1.5,
             np.abs(self.earlier_velocity[:, :5]) / SPEED_SCALE,
             ~self.motion_known[:, :5],
-            _fade(held, 1.5) * 2 - 1,
-            _fade(left, 3) * 2,
-            _fade(24 - left, 3) * 2,
-            *(self.trait(name)[:, :5] * _fade(self.rim_distance, 12) for name in _SHOOTER_TRAITS),
+            _decay(held, 1.5) * 2 - 1,
+            _decay(left, 3) * 2,
+            _decay(24 - left, 3) * 2,
+            *(self.trait(name)[:, :5] * _decay(self.rim_distance, 12) for name in _SHOOTER_TRAITS),
         )
 
     @cached_property
@@ -198,14 +198,14 @@ class Features(Geometry):
         a high ball then is the shot itself.
         """
         high = 0.5 + 0.5 * np.tanh(self.scenes.ball[:, 2:, 2] - _REBOUND_HEIGHT_FEET)
-        at_rim = known(high * _fade(np.abs(self.ball_history[:, 2:]) ** 2, 50))
+        at_rim = zero_nans(high * _decay(np.abs(self.ball_history[:, 2:]) ** 2, 50))
         return self.columns(at_rim[:, :2].max(axis=1) * 2, at_rim.max(axis=1) * 2)
 
     @cached_property
     def contest(self) -> Tensor:
         """(b, 5, 5, n) each defender's contest, except his distance, so a closeout does not change it."""
         ahead = self.rim_view.real / np.maximum(self.gaps, 0.5)
-        inside = _fade(self.rim_distance, 8)[..., None]
+        inside = _decay(self.rim_distance, 8)[..., None]
         height = self.trait("height")
         return self.columns(
             ahead,
@@ -219,7 +219,7 @@ class Features(Geometry):
     @cached_property
     def pass_risk(self) -> Tensor:
         """(b, 4, n) what makes each pass hard, apart from the defenders."""
-        inside, speed = _fade(self.rim_distance, 8) * 2, np.abs(self.drive)
+        inside, speed = _decay(self.rim_distance, 8) * 2, np.abs(self.drive)
         length = self.pass_length[:, 1:] / 15 - 1
         unknown = ~self.motion_known[:, 1:5]
         return self.columns(length, inside[:, 1:], inside[:, :1], speed[:, 1:], speed[:, :1], unknown)
@@ -228,7 +228,7 @@ class Features(Geometry):
     def pass_cover(self) -> Tensor:
         """(b, 4, n) the density of defenders in each lane and on each receiver."""
         lanes = self.lane_gaps[:, 1:]
-        covers = (_fade(lanes**2, 6), _fade(lanes, 4), _fade(self.gaps[:, 1:], 4))
+        covers = (_decay(lanes**2, 6), _decay(lanes, 4), _decay(self.gaps[:, 1:], 4))
         return self.columns(*(cover.sum(axis=2) for cover in covers))
 
     @cached_property
@@ -244,11 +244,11 @@ class Features(Geometry):
             from_rim[..., 0] / 15 - 1.3,
             drive.real,
             np.abs(drive.imag),
-            _fade(np.abs(past[..., 5:] - handler), 4).sum(axis=2),
+            _decay(np.abs(past[..., 5:] - handler), 4).sum(axis=2),
             from_rim[..., 1:5].mean(axis=2) / 15 - 1.3,
             from_rim[..., 5:].mean(axis=2) / 15 - 1,
-            _fade(from_rim[..., 1:5], 8).sum(axis=2),
-            _fade(from_rim[..., 5:], 8).sum(axis=2) - 1,
+            _decay(from_rim[..., 1:5], 8).sum(axis=2),
+            _decay(from_rim[..., 5:], 8).sum(axis=2) - 1,
             speeds[..., 1:5].mean(axis=2),
             speeds[..., 5:].mean(axis=2),
             np.minimum(np.abs(self.ball_history[:, :-1] - handler[..., 0]), 30) / 15,
@@ -259,12 +259,12 @@ class Features(Geometry):
     def raw_history(self) -> Tensor:
         """(b, 16, n), oldest first: Yanai et al.'s M_t, the coordinates and clocks every 0.24 s."""
         points = np.concatenate([self.history, self.ball_history[..., None]], axis=2) / 50
-        points = known(np.where(np.isnan(points), points[:, :1], points))
+        points = zero_nans(np.where(np.isnan(points), points[:, :1], points))
         steps = self.columns(
-            known(self.scenes.ball[..., 2]) / 10,
+            zero_nans(self.scenes.ball[..., 2]) / 10,
             *points.transpose(2, 0, 1),
             (self.seconds_left[:, None] + LAGS) / 24,
-            known(self.scenes.game_clock)[:, None] / 720,
+            zero_nans(self.scenes.game_clock)[:, None] / 720,
         )
         return (self.tensor(_PAPER_FROM_OURS.astype(np.float32)) @ steps).flip(1)
 

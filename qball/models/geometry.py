@@ -23,7 +23,7 @@ def unit(points: np.ndarray) -> np.ndarray:
     return points * (1 / np.sqrt(points.real**2 + points.imag**2 + 0.04))
 
 
-def known(values: np.ndarray) -> np.ndarray:
+def zero_nans(values: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(values), 0, values)
 
 
@@ -111,11 +111,11 @@ class Geometry:
     @cached_property
     def velocity(self) -> np.ndarray:
         """(b, 10) over the last step; 0 where `motion_known` is not."""
-        return known(self.velocity_history[:, 0])
+        return zero_nans(self.velocity_history[:, 0])
 
     @cached_property
     def earlier_velocity(self) -> np.ndarray:
-        return known(self.velocity_history[:, 1])
+        return zero_nans(self.velocity_history[:, 1])
 
     @cached_property
     def motion_known(self) -> np.ndarray:
@@ -128,7 +128,7 @@ class Geometry:
 
     @cached_property
     def ball_velocity(self) -> np.ndarray:
-        return known(_velocities(self.ball_history[:, :2])[:, 0])
+        return zero_nans(_velocities(self.ball_history[:, :2])[:, 0])
 
     @cached_property
     def seconds_left(self) -> np.ndarray:

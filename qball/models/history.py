@@ -9,7 +9,7 @@ from qball.models.roster import Roster
 
 
 class HistoryEncoder(nn.Module):
-    def __init__(self, recipe: Recipe, roster: Roster, sizes: Features) -> None:
+    def __init__(self, recipe: Recipe, roster: Roster, example: Features) -> None:
         super().__init__()
         self.relative = recipe.relative_inputs
         self.players = nn.Embedding(len(roster.player_ids), recipe.embedding, padding_idx=0)
@@ -17,8 +17,8 @@ class HistoryEncoder(nn.Module):
         with torch.no_grad():
             self.players.weight *= 0.03
             self.teams.weight *= 0.03
-        self.lstm = nn.LSTM(self._history(sizes).shape[-1], recipe.lstm_cells, batch_first=True)
-        self.static = nn.Linear(self._on_court(sizes).shape[-1], recipe.dense)
+        self.lstm = nn.LSTM(self._history(example).shape[-1], recipe.lstm_cells, batch_first=True)
+        self.static = nn.Linear(self._on_court(example).shape[-1], recipe.dense)
         self.outputs = recipe.lstm_cells + recipe.dense
 
     def _history(self, features: Features) -> Tensor:

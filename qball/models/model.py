@@ -1,7 +1,5 @@
 """A trained model. `Model.score` is the one function that scores scenes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -12,15 +10,15 @@ from torch import Tensor
 
 from qball.arrays import Batch
 from qball.game import HORIZON_SECONDS, NOBODY, SHOOT, SHOT_TYPES
-from qball.models.actor import OPTION_OF_ACTION, Action
+from qball.models.actor import OPTION_OF_ACTION, HybridAction
 from qball.models.card import Card
-from qball.models.critic import BuiltValues
+from qball.models.critic import StructuredValues
 from qball.models.factors import STAGES, FactorMaps, FactorModel
 from qball.models.features import SPEED_SCALE, Features, blank_features
 from qball.models.layers import one_thread
 from qball.models.networks import Networks
 from qball.models.out_of_distribution import OutOfDistribution
-from qball.models.outlook import Outlook
+from qball.models.predictions import Predictions
 from qball.scene import Scenes
 from qball.scores import Scores, Suggestion
 
@@ -35,7 +33,9 @@ class Model:
 
     def score(self, scenes: Scenes, motion: bool = True) -> Scores:
         """Each option's probability and worth. Without `motion`, the factor model alone gives the first."""
-        return self._in_chunks(scenes, lambda features: self._score(self.networks.outlook(features), motion))
+        return self._in_chunks(
+            scenes, lambda features: self._score(self.networks.predictions(features), motion)
+        )
 
     @one_thread()
     @torch.inference_mode()
@@ -75,20 +75,20 @@ class Model:
             parts = [*map(work, self._chunks(scenes))] or [work(blank_features(self.networks.roster))]
         return type(parts[0]).join(parts)[: len(scenes)]
 
-    def _score(self, outlook: Outlook, motion: bool = True) -> Scores:
-        shots, values = outlook.shots, self.networks.critic(outlook)
+    def _score(self, predictions: Predictions, motion: bool = True) -> Scores:
+        shots, values = predictions.shots, self.networks.critic(predictions)
         weighted = shots.types[..., 0].mT[..., None] * values.actions[:, :, :4]
         options = torch.cat([weighted.sum(dim=2, keepdim=True), values.actions[:, :, 4:]], dim=2)
         points, q_ball, team_q_ball = options.mean(dim=0).numpy().astype(np.float64).transpose(2, 0, 1)
-        types, probability = shots.handler_types, _probability(outlook.next_action)
+        types, probability = shots.handler_types, _probability(predictions.next_action)
         quality = released = points[:, SHOOT]
-        in_time = outlook.features.seconds_left > HORIZON_SECONDS  # with less, shots are not selected
+        in_time = predictions.features.seconds_left > HORIZON_SECONDS  # with less, shots are not selected
         arrives = np.full((len(points), 4), np.nan)
-        if isinstance(values, BuiltValues):
-            quality, released = outlook.released_quality.numpy(), outlook.released_points.numpy()
+        if isinstance(values, StructuredValues):
+            quality, released = predictions.released_quality.numpy(), predictions.released_points.numpy()
             arrives = values.arrives.double().sigmoid().mean(dim=0).numpy()
         return Scores(
-            probability=probability if motion else _probability(outlook.factor_scores),
+            probability=probability if motion else _probability(predictions.factor_scores),
             option_points=points,
             q_ball=q_ball,
             team_q_ball=team_q_ball,
@@ -99,20 +99,20 @@ class Model:
             released_points=released,
             arrives=arrives,
             motion_probability=probability,
-            seconds_left=outlook.features.seconds_left,
+            seconds_left=predictions.features.seconds_left,
             shot_allowance=self._shot_allowance * _refusal(probability[:, SHOOT]) * in_time,
             trusted=np.full(len(points), not self.card.no_skill),
         )
 
     def _suggest(self, features: Features) -> Suggestion:
-        outlook = self.networks.outlook(features)
-        scores, action = self._score(outlook), self.networks.actor(outlook)
+        predictions = self.networks.predictions(features)
+        scores, action = self._score(predictions), self.networks.actor(predictions)
         membership = torch.eye(6)[OPTION_OF_ACTION]
         shares = (action.discrete + 1e-12) * membership.T[scores.best_option]
         clear = torch.as_tensor(scores.best_is_clear)[:, None]
-        discrete = torch.where(clear, shares / shares.sum(dim=1, keepdim=True), outlook.usual_actions)
-        chosen = Action(discrete, action.movement)
-        points, q_ball, _ = self.networks.critic(outlook).of(chosen).mean(dim=0).numpy().T
+        discrete = torch.where(clear, shares / shares.sum(dim=1, keepdim=True), predictions.usual_actions)
+        chosen = HybridAction(discrete, action.movement)
+        points, q_ball, _ = self.networks.critic(predictions).of(chosen).mean(dim=0).numpy().T
         velocity = action.movement[:, :10].reshape(-1, 5, 2).numpy() * SPEED_SCALE
         return Suggestion(
             option=np.where(scores.best_is_clear, scores.best_option, NOBODY),

@@ -14,10 +14,10 @@ STATE_WIDTH = 96
 class MotionNetwork(nn.Module):
     """One network shared by the five attackers. It pools defenders and teammates, so order is irrelevant."""
 
-    def __init__(self, sizes: Features) -> None:
+    def __init__(self, example: Features) -> None:
         super().__init__()
-        inputs = sizes.attacker.shape[-1] + sizes.ball.shape[-1] + sizes.clocks.shape[-1] + 3
-        self.matchup = mlp(sizes.matchups.shape[-1], _MATCHUP_WIDTH, _MATCHUP_WIDTH)
+        inputs = example.attacker.shape[-1] + example.ball.shape[-1] + example.clocks.shape[-1] + 3
+        self.matchup = mlp(example.matchups.shape[-1], _MATCHUP_WIDTH, _MATCHUP_WIDTH)
         self.attacker = mlp(inputs + _MATCHUP_WIDTH, STATE_WIDTH, STATE_WIDTH)
         self.team = nn.Linear(2 * STATE_WIDTH, STATE_WIDTH)
         self.own = nn.Linear(STATE_WIDTH, STATE_WIDTH)

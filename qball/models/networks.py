@@ -1,7 +1,5 @@
 """Every learned part of a model, and how the parts feed each other."""
 
-from __future__ import annotations
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -12,7 +10,7 @@ from qball.models.factors import STAGES, FactorModel
 from qball.models.features import Features, blank_features
 from qball.models.motion import MotionNetwork
 from qball.models.out_of_distribution import DensityModel
-from qball.models.outlook import Outlook
+from qball.models.predictions import Predictions
 from qball.models.recipe import Recipe
 from qball.models.roster import Roster
 from qball.models.shots import ShotModel
@@ -23,12 +21,12 @@ class Networks(nn.Module):
     def __init__(self, recipe: Recipe, roster: Roster) -> None:
         super().__init__()
         self.recipe, self.roster = recipe, roster
-        sizes = blank_features(roster)
+        example = blank_features(roster)
         self.stages = nn.ModuleDict({stage: FactorModel(stage, len(roster.player_ids)) for stage in STAGES})
-        self.motion = MotionNetwork(sizes)
-        self.shot_model = ShotModel(sizes)
-        self.critic = Critic(recipe, roster, sizes)
-        self.actor = Actor(recipe, roster, sizes)
+        self.motion = MotionNetwork(example)
+        self.shot_model = ShotModel(example)
+        self.critic = Critic(recipe, roster, example)
+        self.actor = Actor(recipe, roster, example)
         self.density_model = DensityModel()
 
     @property
@@ -44,5 +42,5 @@ class Networks(nn.Module):
             return self.stages[stage](features)
         return self.motion(features, self.stages[STAGES[-1]](features))
 
-    def outlook(self, features: Features) -> Outlook:
-        return Outlook(self, features)
+    def predictions(self, features: Features) -> Predictions:
+        return Predictions(self, features)

@@ -79,14 +79,14 @@ class Shots:
 
 
 class ShotModel(nn.Module):
-    def __init__(self, sizes: Features) -> None:
+    def __init__(self, example: Features) -> None:
         super().__init__()
-        inputs = sizes.shooter.shape[-1] + 1 + sizes.rebound.shape[-1]
+        inputs = example.shooter.shape[-1] + 1 + example.rebound.shape[-1]
         outputs = len(_PRESSURE_SIGN) + len(_MIDPOINT_FEET)
         self.hidden = EnsembleLinear(inputs, _WIDTH, 0.7)
         self.output = EnsembleLinear(_WIDTH, outputs, 0.05)
         self.linear = EnsembleLinear(inputs, outputs, 0.0)
-        self.contest = EnsembleLinear(sizes.contest.shape[-1], len(_MIDPOINT_FEET), 0.05)
+        self.contest = EnsembleLinear(example.contest.shape[-1], len(_MIDPOINT_FEET), 0.05)
         self.three = EnsembleLinear(4, 1, 0.0)
         self.pressure = nn.Parameter(torch.zeros(CRITICS, len(_PRESSURE_SIGN), 1))
         self.trust = nn.Parameter(torch.zeros(CRITICS, 3, 1))

@@ -20,9 +20,9 @@ class Clock:
         self._ranked = np.sort(self.timecode)
         self._tracking = tracking
 
-    def last_frame_by(self, moment: np.ndarray | float) -> np.ndarray:
+    def last_frame_by(self, timecodes: np.ndarray | float) -> np.ndarray:
         """The last frame at or before each `timecode`; -1 before the first."""
-        return np.searchsorted(self._ranked, moment, side="right") - 1
+        return np.searchsorted(self._ranked, timecodes, side="right") - 1
 
     def tracked_seconds(self, start: np.ndarray, end: np.ndarray) -> np.ndarray:
         """How much game clock is tracked between pairs of timecodes."""

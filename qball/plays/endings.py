@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from qball.game import NOBODY, Game, Team
+from qball.game import NOBODY, SHOT_ENDINGS, Game, Team
 
 _SAME_WHISTLE_SECONDS = 3.0  # the rows of one stoppage can have clocks this far apart
 
@@ -39,7 +39,7 @@ class Ending:
 
     @property
     def is_shot(self) -> bool:
-        return self.kind in ("shot", "and_one")
+        return self.kind in SHOT_ENDINGS
 
     @property
     def is_attempt(self) -> bool:
@@ -97,7 +97,7 @@ def endings_in(play_by_play: pd.DataFrame, teams: Sequence[Team]) -> list[Ending
             foul = None
         score = (row.home_score, row.away_score)
     for trip, following in zip_longest(endings, endings[1:]):
-        _carry_on(trip, following)
+        _attach_trip(trip, following)
     return endings
 
 
@@ -157,7 +157,7 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
     trip.free_throws = max(trip.free_throws, trip.free_throws_made)
 
 
-def _carry_on(trip: Ending, following: Ending | None) -> None:
+def _attach_trip(trip: Ending, following: Ending | None) -> None:
     """Attach a trip that keeps the ball to its team's next ending. With none, it ends the possession."""
     same_side = following and following.period == trip.period and following.side in (trip.side, NOBODY)
     if trip.keeps_ball and following and same_side:

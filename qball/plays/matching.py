@@ -39,7 +39,7 @@ def match_endings(
 ) -> float:
     """Set each ending's `frame`, and make its player the holder there. Returns the log's lag in seconds."""
     logged = timecode(np.array([e.period for e in endings]), np.array([e.game_clock for e in endings]))
-    lag = _scorer_lag(candidates, endings, logged)
+    lag = _log_lag(candidates, endings, logged)
 
     options = []
     for index, ending in enumerate(endings):
@@ -50,13 +50,13 @@ def match_endings(
         options += [(index, near[i], cost[i]) for i in np.flatnonzero(cost < _NO_MATCH_COST)]
 
     previous = NOBODY
-    for index, moment in _cheapest_in_order(options, ball.tracking.time[candidates.frame]):
+    for index, candidate in _cheapest_in_order(options, ball.tracking.time[candidates.frame]):
         ending = endings[index]
-        ending.frame, ending.found = int(candidates.frame[moment]), True
-        if candidates.brush[moment]:
-            ending.frame = _give_ball(ball, holders, candidates.holder[moment], ending.frame, previous)
+        ending.frame, ending.found = int(candidates.frame[candidate]), True
+        if candidates.brush[candidate]:
+            ending.frame = _give_ball(ball, holders, candidates.holder[candidate], ending.frame, previous)
         previous = ending.frame
-    _place_the_rest(clock, endings, logged, lag)
+    _place_unmatched(clock, endings, logged, lag)
     return lag
 
 
@@ -80,7 +80,7 @@ def _ends_with_whistle(ending: Ending) -> bool:
     return ending.kind in ("and_one", "foul") or (ending.kind == "turnover" and not ending.other_player_id)
 
 
-def _scorer_lag(candidates: ReleaseCandidates, endings: list[Ending], logged: np.ndarray) -> float:
+def _log_lag(candidates: ReleaseCandidates, endings: list[Ending], logged: np.ndarray) -> float:
     """The median delay from a clearly tracked shot to its row. Negative where the log's clock is early."""
     plain = ~candidates.brush & (candidates.rim_miss < AT_RIM_FEET)
     shooter = np.array([e.player_id if e.kind == "shot" else NOBODY for e in endings])
@@ -143,8 +143,8 @@ def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) 
     """The cheapest chain of (ending, candidate, cost) options that is in order of both log and time."""
     if not options:
         return []
-    ending, moment, cost = map(np.array, zip(*options, strict=True))
-    when, saved = time[moment], _NO_MATCH_COST - cost
+    ending, candidate, cost = map(np.array, zip(*options, strict=True))
+    when, saved = time[candidate], _NO_MATCH_COST - cost
     previous = np.full(len(options), -1)
     for option, earlier in enumerate(np.searchsorted(ending, ending)):
         before = saved[:earlier] * (when[:earlier] <= when[option] - _SHORTEST_PUT_BACK_SECONDS)
@@ -153,12 +153,12 @@ def _cheapest_in_order(options: list[tuple[int, int, float]], time: np.ndarray) 
             saved[option] += before[previous[option]]
     chain, option = [], int(saved.argmax())
     while option >= 0:
-        chain.append((int(ending[option]), int(moment[option])))
+        chain.append((int(ending[option]), int(candidate[option])))
         option = previous[option]
     return chain
 
 
-def _place_the_rest(clock: Clock, endings: list[Ending], logged: np.ndarray, lag: float) -> None:
+def _place_unmatched(clock: Clock, endings: list[Ending], logged: np.ndarray, lag: float) -> None:
     """Give each unmatched ending the frame that its clock suggests, so that it still closes a possession."""
     early = [0 if e.kind == "period_end" or _ends_with_whistle(e) else lag + 1 for e in endings]
     guesses = clock.last_frame_by(logged - early + [e.kind == "period_end" for e in endings])

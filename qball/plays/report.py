@@ -28,11 +28,11 @@ def quality_report(
         "shots_found": sum(a.ending is not None and a.ending.is_shot for a in actions),
     }
     if game.play_by_play is not None:
-        report |= _against_the_scorer(game, clock, endings) | _points(game, endings, possessions)
+        report |= _match_counts(game, clock, endings) | _points(game, endings, possessions)
     return {name: float(count) for name, count in report.items()}
 
 
-def _against_the_scorer(game: Game, clock: Clock, endings: list[Ending]) -> dict[str, int]:
+def _match_counts(game: Game, clock: Clock, endings: list[Ending]) -> dict[str, int]:
     shots = [ending for ending in endings if ending.is_shot]
     tracked = covered(clock, np.array([s.period for s in shots]), np.array([s.game_clock for s in shots]))
     missed = [shot for shot, seen in zip(shots, tracked, strict=True) if seen and not shot.found]

@@ -9,8 +9,8 @@ from qball.league import SHOT_CLOCK_SECONDS, elapsed
 SPORTVU_FRAME_SECONDS = 0.04
 MAX_FRAME_SECONDS = 1.1  # any coarser, and whole passes fall between frames
 JUMP_SECONDS = 3.0  # the clock's ordinary corrections are under a second
-_WILD_FRAMES = 75  # a wrong reading lasts at most this long, unless the clock is also stopped
-_HICCUP_SECONDS = 0.4  # a running clock can stand or step back this long
+_GLITCH_FRAMES = 75  # a wrong reading lasts at most this long, unless the clock is also stopped
+_STALL_SECONDS = 0.4  # a running clock can stand or step back this long
 _STUCK_SECONDS = 3.0  # a shot clock that stands this long in live play is stuck
 _RESET_WAIT_SECONDS = 8.0  # but it does wait on 24 until someone has the ball
 
@@ -22,7 +22,7 @@ def repair_clock(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
     for start, end in zip(first[1:-1], last[1:-1], strict=True):
         before, after = clock[start - 1], clock[end + 1]
         in_order = before + JUMP_SECONDS >= clock[start] >= after - JUMP_SECONDS
-        brief = end - start < _WILD_FRAMES or clock[start] == clock[end]
+        brief = end - start < _GLITCH_FRAMES or clock[start] == clock[end]
         if brief and not in_order and period[start - 1] == period[end + 1] and after <= before + JUMP_SECONDS:
             joined = before - after <= (end - start + 2) * MAX_FRAME_SECONDS and clock[start] != after
             clock[start : end + 1] = np.linspace(before, after, end - start + 3)[1:-1] if joined else after
@@ -56,10 +56,8 @@ def running(clock: np.ndarray, time: np.ndarray, stretch: np.ndarray) -> np.ndar
     falls = (np.diff(clock) < 0) & joined
     first, last = runs_between((falls[1:] != falls[:-1]) | (joined[1:] != joined[:-1]))
     padded = np.r_[False, falls, False]
-    hiccup = (
-        joined[first] & padded[first] & padded[last + 2] & (time[last + 1] - time[first] < _HICCUP_SECONDS)
-    )
-    steps = falls | np.repeat(hiccup, last - first + 1)
+    stall = joined[first] & padded[first] & padded[last + 2] & (time[last + 1] - time[first] < _STALL_SECONDS)
+    steps = falls | np.repeat(stall, last - first + 1)
     return np.r_[steps, False] | np.r_[False, steps]
 
 

@@ -33,9 +33,9 @@ def read(columns: Columns) -> Iterator[Game | InputError]:
 def _read_game(game_id: str, rows: Columns) -> Game:
     listed = shipped_games().get(game_id)
     teams = _teams(rows, listed.home if listed else "")
-    seen, event = _raw_tracking(rows)
-    ordered = seen.take(time_order(seen, event))
-    game = build_game(game_id, listed_date(game_id, teams), teams, {}, ordered, len(seen.period))
+    raw, event = _raw_tracking(rows)
+    ordered = raw.take(time_order(raw, event))
+    game = build_game(game_id, listed_date(game_id, teams), teams, {}, ordered, len(raw.period))
     check_order(game.tracking)
     return game
 
@@ -60,7 +60,7 @@ def _raw_tracking(rows: Columns) -> tuple[RawTracking, np.ndarray]:
     """Frames in the order of the file, including repeats, and the event of each."""
     rows, starts = in_frames(rows)
     x, y = (rows.get(f"{axis}_loc_original", rows.get(f"{axis}_loc")) for axis in "xy")
-    seen = RawTracking(
+    raw = RawTracking(
         period=rows["quarter"][starts],
         wall_seconds=None,
         game_clock=rows["game_clock"][starts],
@@ -70,4 +70,4 @@ def _raw_tracking(rows: Columns) -> tuple[RawTracking, np.ndarray]:
         player_id=rows["player_id"],
         xyz=np.column_stack([np.asarray(x), np.asarray(y), rows["radius"]]),
     )
-    return seen, np.nan_to_num(rows["event_id"][starts])
+    return raw, np.nan_to_num(rows["event_id"][starts])

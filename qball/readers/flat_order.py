@@ -35,9 +35,9 @@ def _regrouped(rows: Columns) -> np.ndarray:
 
     While the clock stands still, a player's second row under that clock belongs to its second frame.
     """
-    moment = np.nan_to_num([-rows["game_clock"], rows["quarter"], rows["event_id"]])
-    by_player = np.lexsort((rows["player_id"], *moment))
-    keys = np.vstack([rows["player_id"], moment])[:, by_player]
+    frame_key = np.nan_to_num([-rows["game_clock"], rows["quarter"], rows["event_id"]])
+    by_player = np.lexsort((rows["player_id"], *frame_key))
+    keys = np.vstack([rows["player_id"], frame_key])[:, by_player]
     first, last = runs(*keys)
     repeat = np.arange(len(by_player)) - np.repeat(first, last - first + 1)
     order = np.lexsort((repeat, *keys[1:]))
@@ -50,7 +50,7 @@ def _regrouped(rows: Columns) -> np.ndarray:
     if (np.diff(leaders[balls]) > 0).sum() < _IN_ORDER_SHARE * balls.sum():
         return by_clock
     place = leaders[latest(balls).clip(min=0)]
-    return by_clock[np.lexsort((np.repeat(place, last - first + 1), moment[-1, by_clock]))]
+    return by_clock[np.lexsort((np.repeat(place, last - first + 1), frame_key[-1, by_clock]))]
 
 
 def _frame_starts(rows: Columns) -> np.ndarray:
@@ -74,16 +74,16 @@ def _frame_starts(rows: Columns) -> np.ndarray:
     return np.array(starts)
 
 
-def time_order(seen: RawTracking, event: np.ndarray) -> np.ndarray:
+def time_order(raw: RawTracking, event: np.ndarray) -> np.ndarray:
     """Each distinct frame once, in the order it happened.
 
     Sorting by the clock would scramble dead time and every step back. Within an event the file's order is
     right, so overlapping events are chained at the frames they share, and only the chains go by the clock.
     """
-    sizes = np.bincount(seen.frame)
-    spots = np.nan_to_num(seen.xyz[:, :2]).clip(-1e6, 1e6)
-    centre = np.column_stack([np.bincount(seen.frame, axis) / sizes for axis in spots.T]).round(7)
-    period, clock = np.nan_to_num(seen.period), np.nan_to_num(seen.game_clock, nan=-1)
+    sizes = np.bincount(raw.frame)
+    spots = np.nan_to_num(raw.xyz[:, :2]).clip(-1e6, 1e6)
+    centre = np.column_stack([np.bincount(raw.frame, axis) / sizes for axis in spots.T]).round(7)
+    period, clock = np.nan_to_num(raw.period), np.nan_to_num(raw.game_clock, nan=-1)
     _, first, which = np.unique(
         np.column_stack([period, clock, centre]), axis=0, return_index=True, return_inverse=True
     )
@@ -102,7 +102,7 @@ def time_order(seen: RawTracking, event: np.ndarray) -> np.ndarray:
     follows &= (period[a] == period[b]) & (a != b) & (event[1:] == event[:-1])
     chains = _chains(np.sort(first), a[follows], b[follows])
     chains.sort(key=lambda chain: (period[chain[0]], -clock[chain[len(chain) // 2]]))
-    return _without_replays(chains, period, clock)
+    return _without_overlaps(chains, period, clock)
 
 
 def check_order(tracking: Tracking) -> None:
@@ -141,7 +141,7 @@ def _chains(frames: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> list[
     return chains
 
 
-def _without_replays(chains: list[list[int]], period: np.ndarray, clock: np.ndarray) -> np.ndarray:
+def _without_overlaps(chains: list[list[int]], period: np.ndarray, clock: np.ndarray) -> np.ndarray:
     """Keep one copy of each second: events that were downsampled separately overlap but share no frame."""
     kept: list[int] = []
     covered: set[tuple[float, float]] = set()

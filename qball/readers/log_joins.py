@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _CORRECTION_POINTS = 3  # a score falls this far only where a basket is taken back
 
 
-def is_whole(table: pd.DataFrame) -> bool:
+def is_complete(table: pd.DataFrame) -> bool:
     """Whether a log has every period, and runs to the final buzzer."""
     if not len(table):
         return False

@@ -20,20 +20,20 @@ if TYPE_CHECKING:
 
 _TIP_OFF = (1, -PERIOD_SECONDS)
 _SURELY_VARIED_SHOTS = 25  # among this many, both teams shoot, and some go in and some do not
-_SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE = 3, 0.05  # real logs are out by one point at most
+_LOG_ERROR_POINTS, _LOG_ERROR_SHARE = 3, 0.05  # real logs are out by one point at most
 
 
 def in_order_of_play(rows: list[Row]) -> list[Row]:
     """Each row once. An original log never runs the clock backwards, so one that does must be reordered."""
     rows = list({(row.event_number, row.period, row.kind, row.description): row for row in rows}.values())
-    if _in_scorers_order(rows):
+    if _in_logged_order(rows):
         return rows
-    if _in_scorers_order(rows[::-1]):
+    if _in_logged_order(rows[::-1]):
         return rows[::-1]
     return sorted(rows, key=lambda row: (*_moment(row), row.kind == "period_end", row.event_number))
 
 
-def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
+def build_log(game_id: str, rows: list[Row], players: dict[int, Player], at_home: Counter[int]) -> PlayByPlay:
     """`rows` are `in_order_of_play`. `at_home` counts each team's rows on the home side."""
     if wrong := [row for row in rows if not 1 <= row.period <= MAX_PERIOD]:
         raise InputError(
@@ -45,12 +45,12 @@ def finish(game_id: str, rows: list[Row], players: dict[int, Player], at_home: C
     for row in rows:
         if row.kind == "period_start" or _moment(row) == _TIP_OFF:  # some carry the game's final score
             row.home_score = row.away_score = -1
-    _settle_free_throws(rows, home_team_id)
+    _correct_free_throws(rows, home_team_id)
     _check_unfiltered(rows)
     return PlayByPlay(game_id, _as_table(rows, home_team_id), players, home_team_id)
 
 
-def refinished(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
+def migrate_stored_log(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
     """Apply today's rules for scores and free throws to a table that an earlier Q-Ball stored."""
     rows = [Row(**record) for record in table.to_dict("records")]
     counts_points = any(map(_counts_points, rows))
@@ -58,7 +58,7 @@ def refinished(table: pd.DataFrame, home_team_id: int) -> pd.DataFrame:
         sure = row.kind == "period_end" or (row.points and (_counts_points(row) or not counts_points))
         if not sure:
             row.home_score = row.away_score = -1
-    _settle_free_throws(rows, home_team_id)
+    _correct_free_throws(rows, home_team_id)
     return _as_table(rows, home_team_id) if rows else table
 
 
@@ -80,7 +80,7 @@ def _moment(row: Row) -> tuple[int, float]:
     return row.period, -row.game_clock
 
 
-def _in_scorers_order(rows: list[Row]) -> bool:
+def _in_logged_order(rows: list[Row]) -> bool:
     """Whether the clock runs down and, among rows with one clock, the event numbers mostly rise."""
     if any(_moment(row) > _moment(later) for row, later in pairwise(rows)):
         return False
@@ -88,7 +88,7 @@ def _in_scorers_order(rows: list[Row]) -> bool:
     return 2 * sum(row.event_number > later.event_number for row, later in tied) <= len(tied)
 
 
-def _settle_free_throws(rows: list[Row], home_team_id: int) -> None:
+def _correct_free_throws(rows: list[Row], home_team_id: int) -> None:
     """Some misses lack the word MISS. With no sign of a point, one is made only if the score needs it."""
 
     def marked(row: Row) -> bool:
@@ -138,7 +138,7 @@ def _check_unfiltered(rows: list[Row]) -> None:
             if row.period == period:
                 unexplained += row.home_score + row.away_score - total
             period, total = row.period, row.home_score + row.away_score
-    if unexplained > max(_SCORERS_SLIP_POINTS, _SCORERS_SLIP_SHARE * sum(row.points for row in rows)):
+    if unexplained > max(_LOG_ERROR_POINTS, _LOG_ERROR_SHARE * sum(row.points for row in rows)):
         raise InputError(
             f"{unexplained} points on its scoreboard are in none of its rows, so its rows were filtered; "
             "save it with every row."

@@ -15,7 +15,7 @@ from qball.game import AWAY, Game
 from qball.readers.catalogue import listed_date
 from qball.readers.folders import data_files, is_play_by_play, play_by_play_ids
 from qball.readers.layouts import read_file
-from qball.readers.log_joins import is_whole, joined_logs
+from qball.readers.log_joins import is_complete, joined_logs
 from qball.readers.play_by_play import PlayByPlay
 
 NO_GAME_ID = "it has no column game_id: add one, or import it together with play-by-play that has the id."
@@ -27,10 +27,10 @@ def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
         game = _with_id_of(game, log)
     if log.game_id not in ("", game.game_id):
         raise InputError(f"That play-by-play is of game {log.game_id}, not of {game.game_id}.")
-    if strangers := log.team_ids - {team.team_id for team in game.teams}:
+    if other_teams := log.team_ids - {team.team_id for team in game.teams}:
         home, away = game.teams
         raise InputError(
-            f"The play-by-play has {league.team(min(strangers)).name} in it, "
+            f"The play-by-play has {league.team(min(other_teams)).name} in it, "
             f"but game {game.game_id} is {away.name} at {home.name}."
         )
     players = {
@@ -89,11 +89,11 @@ class PlayByPlayFinder:
             logs, damage = logs_in(path)
             if log := logs.get(game_id) or logs.get(""):
                 found = joined_logs(found, log) if found else log
-                if is_whole(log.table):
+                if is_complete(log.table):
                     return found
             else:
                 errors += damage
-        if not (found and is_whole(found.table)):
+        if not (found and is_complete(found.table)):
             unknown = (path for path in paths if not _ids_in(*_version(path)) and is_play_by_play(path))
             errors += [error for path in unknown for error in logs_in(path)[1]]
             if errors:

@@ -74,7 +74,7 @@ class Row:
     points: int = 0
     attempt: int = 0
     attempts: int = 0
-    home_score: int = -1  # until `logs.finish`, -1 where the row shows no score
+    home_score: int = -1  # until `logs.build_log`, -1 where the row shows no score
     away_score: int = -1
 
     @property
@@ -89,7 +89,7 @@ def detail_of(kind: str, words: str) -> str:
     )
 
 
-def who(person_id: float, team_id: float) -> tuple[int, int]:
+def team_and_player(person_id: float, team_id: float) -> tuple[int, int]:
     """(team id, player id). A team's rebound has its id in the player's column, and a referee has no team."""
     person, team = (int(id_) if 0 < id_ <= league.MAX_ID else 0 for id_ in (person_id, team_id))
     if person in league.TEAMS or person == team:
@@ -103,7 +103,7 @@ def score_shot(row: Row, made: bool, three: bool = False) -> None:
 
 
 def score_free_throw(row: Row, words: str) -> None:
-    """Made unless its text says MISS. `logs.finish` later checks that against the score."""
+    """Made unless its text says MISS. `logs.build_log` later checks that against the score."""
     numbered = _ATTEMPT.search(words)
     row.attempt, row.attempts = (int(numbered[1]), int(numbered[2])) if numbered else (1, 1)
     row.value = 1

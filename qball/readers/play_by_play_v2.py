@@ -72,10 +72,12 @@ def _read_game(game_id: str, game: Columns) -> PlayByPlay:
     for record, row in zip(records, rows, strict=True):
         at_home[row.team_id] += bool(record["HOMEDESCRIPTION"]) - bool(record["VISITORDESCRIPTION"])
         for person in _PEOPLE:
-            team_id, player_id = play_by_play.who(record[f"{person}_ID"], record[f"{person}_TEAM_ID"])
+            team_id, player_id = play_by_play.team_and_player(
+                record[f"{person}_ID"], record[f"{person}_TEAM_ID"]
+            )
             if player_id and record[f"{person}_NAME"]:
                 players[player_id] = Player(player_id, record[f"{person}_NAME"], team_id)
-    return logs.finish(game_id, logs.in_order_of_play(rows), players, at_home)
+    return logs.build_log(game_id, logs.in_order_of_play(rows), players, at_home)
 
 
 def _row(record: dict[str, Any], clock: float) -> Row:
@@ -87,7 +89,7 @@ def _row(record: dict[str, Any], clock: float) -> Row:
         sorted(filter(None, texts), key=lambda text: " BLOCK (" in text or " STEAL (" in text)
     )
     words = _ACTIONS.get(kind, {}).get(record["EVENTMSGACTIONTYPE"], "" if kind == "foul" else description)
-    team_id, player_id = play_by_play.who(record["PLAYER1_ID"], record["PLAYER1_TEAM_ID"])
+    team_id, player_id = play_by_play.team_and_player(record["PLAYER1_ID"], record["PLAYER1_TEAM_ID"])
     other = record["PLAYER3_ID" if code == _MISSED else "PLAYER2_ID"]
     row = Row(
         event_number=int(record["EVENTNUM"]),
@@ -100,7 +102,7 @@ def _row(record: dict[str, Any], clock: float) -> Row:
         player_id=player_id,
         other_player_id=int(other) if 0 < other < league.FIRST_TEAM_ID else 0,
     )
-    # A spreadsheet makes dates of some scores; `logs.finish` adds those up from the points.
+    # A spreadsheet makes dates of some scores; `logs.build_log` adds those up from the points.
     if score := _SCORE.fullmatch(record["SCORE"]):
         row.away_score, row.home_score = int(score[1]), int(score[2])
     if kind == "shot":

@@ -74,14 +74,14 @@ def _read_game(game_id: str, game: Columns) -> PlayByPlay:
             row.other_player_id = _fouled(row, kept[index + 1 :])
         elif row.kind in _SECOND_PERSON and (named := _SECOND_PERSON[row.kind].search(row.description)):
             row.other_player_id = _teammate(named[1], row, called, players)
-    return logs.finish(game_id, kept, players, at_home)
+    return logs.build_log(game_id, kept, players, at_home)
 
 
 def _row(record: dict[str, Any], clock: float) -> Row:
     action, sub_type = record["actionType"].lower(), record["subType"].lower()
     kind = _PERIOD_KINDS.get(sub_type, "other") if action == "period" else _KINDS.get(action, "other")
     words = sub_type if kind == "foul" else f"{sub_type} {record['description']}"
-    team_id, player_id = play_by_play.who(record["personId"], record["teamId"])
+    team_id, player_id = play_by_play.team_and_player(record["personId"], record["teamId"])
     row = Row(
         event_number=int(record["actionNumber"]),
         period=int(record["period"]),

@@ -31,35 +31,35 @@ class _Placed:
 
 
 def build_game(
-    game_id: str, date: str, teams: tuple[Team, Team], roster: dict[int, Player], seen: RawTracking, read: int
+    game_id: str, date: str, teams: tuple[Team, Team], roster: dict[int, Player], raw: RawTracking, read: int
 ) -> Game:
     """`read` is how many frames the file held, counting repeats."""
-    distinct = len(seen.period)
-    timed = (seen.period >= 1) & (seen.period <= MAX_PERIOD) & (seen.game_clock >= 0)
-    timed &= seen.game_clock <= PERIOD_SECONDS + clocks.JUMP_SECONDS
+    distinct = len(raw.period)
+    timed = (raw.period >= 1) & (raw.period <= MAX_PERIOD) & (raw.game_clock >= 0)
+    timed &= raw.game_clock <= PERIOD_SECONDS + clocks.JUMP_SECONDS
     if not timed.any():
         raise InputError("none of its frames has a period and a game clock from 0 to 720 seconds.")
     if not timed.all():
-        seen = seen.take(np.flatnonzero(timed))
-    check_feet(seen.xyz[seen.player_id != BALL, :2][:: 1 + len(seen.frame) // 50_000])
+        raw = raw.take(np.flatnonzero(timed))
+    check_feet(raw.xyz[raw.player_id != BALL, :2][:: 1 + len(raw.frame) // 50_000])
 
-    period = seen.period.astype(np.int8)
-    clock = clocks.repair_clock(period, np.minimum(seen.game_clock, PERIOD_SECONDS))
-    usual = clocks.frame_seconds(clock, seen.wall_seconds)
-    if seen.wall_seconds is None:
+    period = raw.period.astype(np.int8)
+    clock = clocks.repair_clock(period, np.minimum(raw.game_clock, PERIOD_SECONDS))
+    usual = clocks.frame_seconds(clock, raw.wall_seconds)
+    if raw.wall_seconds is None:
         time = clocks.time_from_clock(period, clock, usual)
     else:
-        time = seen.wall_seconds - seen.wall_seconds[0]
+        time = raw.wall_seconds - raw.wall_seconds[0]
     longest_gap = max(BRIDGE_SECONDS, 2.2 * usual)
-    placed = _place(seen, [team.team_id for team in teams], time, longest_gap)
+    placed = _place(raw, [team.team_id for team in teams], time, longest_gap)
     has_ball = np.isfinite(placed.ball[:, 0])
     keep = placed.ten & has_ball
     if not keep.any():
         lacking = "the ball" if placed.ten.any() else "five players of each team"
         raise InputError(f"none of its frames has {lacking}.")
 
-    repaired = np.abs(clock - seen.game_clock) > clocks.JUMP_SECONDS
-    period, clock, time, shot_clock = period[keep], clock[keep], time[keep], seen.shot_clock[keep]
+    repaired = np.abs(clock - raw.game_clock) > clocks.JUMP_SECONDS
+    period, clock, time, shot_clock = period[keep], clock[keep], time[keep], raw.shot_clock[keep]
     ball, player_ids, xy = placed.ball[keep], placed.player_ids[keep], placed.xy[keep]
     steps = np.diff(time)
     gap = (steps > longest_gap) | (np.diff(period) != 0) | (np.abs(np.diff(clock)) > clocks.JUMP_SECONDS)
@@ -107,30 +107,30 @@ def coverage(tracking: Tracking) -> dict[str, float]:
     }
 
 
-def _place(seen: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
+def _place(raw: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
     """Players take slots in the order of their ids, so the same five always stand in the same slots."""
     count = len(time)
-    usable = in_arena(seen.xyz)
+    usable = in_arena(raw.xyz)
     low, high = _BALL_HEIGHT_FEET
-    height = seen.xyz[:, 2]
-    rows = np.flatnonzero(usable & (seen.player_id == BALL) & (height >= low) & (height <= high))
+    height = raw.xyz[:, 2]
+    rows = np.flatnonzero(usable & (raw.player_id == BALL) & (height >= low) & (height <= high))
     ball = np.full((count, 3), np.nan, np.float32)
-    ball[seen.frame[rows]] = seen.xyz[rows]
+    ball[raw.frame[rows]] = raw.xyz[rows]
     bridged = _bridge(ball, time, longest_gap, wanted=np.ones(count, bool))
 
     player_ids = np.zeros((count, 2, 5), np.int32)
     xy = np.zeros((count, 2, 5, 2), np.float32)
     ten = np.ones(count, bool)
     team_of: dict[int, int] = {}
-    usable &= (seen.player_id > 0) & (seen.player_id <= league.MAX_ID)
+    usable &= (raw.player_id > 0) & (raw.player_id <= league.MAX_ID)
     for side, team_id in enumerate(team_ids):
-        rows = np.flatnonzero(usable & (seen.team_id == team_id))
-        who = seen.player_id[rows]
+        rows = np.flatnonzero(usable & (raw.team_id == team_id))
+        who = raw.player_id[rows]
         ids = np.unique(who)
         if len(ids) > MAX_PLAYERS // 2:
             raise InputError(f"it has {len(ids):,} different players on one team.")
         paths = np.full((len(ids), count, 2), np.nan, np.float32)
-        paths[np.searchsorted(ids, who), seen.frame[rows]] = seen.xyz[rows, :2]
+        paths[np.searchsorted(ids, who), raw.frame[rows]] = raw.xyz[rows, :2]
         short = np.isfinite(paths[..., 0]).sum(axis=0) < 5
         slot = np.zeros(count, np.intp)
         for player_id, path in zip(ids.astype(int).tolist(), paths, strict=True):

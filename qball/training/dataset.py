@@ -1,7 +1,5 @@
 """The data set: frames in which someone has the ball, with what he did next and how the possession ended."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -9,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from qball import court
-from qball.game import HOLD, NOBODY, SHOOT, SHOT_TYPES, Game, Plays
+from qball.game import HOLD, NOBODY, SHOOT, SHOT_ENDINGS, SHOT_TYPES, Game, Plays
 from qball.models.features import SPEED_SCALE
 from qball.models.geometry import TOP_SPEED
 from qball.models.shots import OUTCOMES
@@ -125,7 +123,7 @@ def _endings(possessions: pd.DataFrame, seconds: np.ndarray) -> pd.DataFrame:
     outcome = np.select(outcomes, list(range(len(OUTCOMES))), NOBODY)
     return possessions[_ENDING_COLUMNS].assign(
         known=known,
-        attempt=known & np.isin(ending, ["shot", "and_one"]),  # a logged field-goal attempt
+        attempt=known & np.isin(ending, SHOT_ENDINGS),  # a logged field-goal attempt
         outcome=np.where(known, outcome, NOBODY),
         has_outcome=known & (outcome != NOBODY),  # it ended in a shot, or a foul, whose result is known
         shot_type=pd.Index(SHOT_TYPES).get_indexer(possessions["shot_type"]),

@@ -13,7 +13,7 @@ from qball.models.factors import COURT, STAGES
 from qball.models.model import Model
 from qball.scores import Scores
 from qball.training.dataset import Dataset
-from qball.training.metrics import by_games, calibration, value_scores, with_interval
+from qball.training.metrics import bootstrap_games, calibration, value_scores, with_interval
 
 MODELS = ("frequencies", *STAGES, "motion")
 TASKS = {"overall": slice(0, 6), "actions": slice(0, HOLD), "passes": PASSES}
@@ -23,7 +23,9 @@ _ERROR_CELLS = COURT.coarser()
 _ROC_POINTS = np.linspace(0, 1, 51) ** 2
 
 
-def given(task: str, probability: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def task_rows(
+    task: str, probability: np.ndarray, taken: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows that a task covers, their probabilities among its options, and the one taken among those."""
     options = TASKS[task]
     rows = np.flatnonzero((taken >= options.start) & (taken < options.stop))
@@ -33,7 +35,7 @@ def given(task: str, probability: np.ndarray, taken: np.ndarray) -> tuple[np.nda
 
 def log_losses(task: str, probability: np.ndarray, taken: np.ndarray) -> np.ndarray:
     """(n,) NaN in the rows that the task does not cover."""
-    rows, chances, chosen = given(task, probability, taken)
+    rows, chances, chosen = task_rows(task, probability, taken)
     losses = np.full(len(taken), np.nan)
     losses[rows] = -np.log(chances[np.arange(len(rows)), chosen].clip(1e-12))
     return losses
@@ -59,12 +61,12 @@ def evaluate_model(model: Model, data: Dataset) -> dict[str, Any]:
         if not len(rows):
             return {"gain": None, "frames": 0}
         terms = (losses[each]["overall"][rows] for each in (name, over, "frequencies"))
-        measured = by_games(games[rows], lambda ours, theirs, base: (theirs - ours) / base, *terms)
+        measured = bootstrap_games(games[rows], lambda ours, theirs, base: (theirs - ours) / base, *terms)
         return {**with_interval("gain", measured), "frames": len(rows)}
 
     fine, action = data.column("fine")[half_court], taken[half_court]
     probability = scores.probability[half_court]
-    _, to_each, receiver = given("passes", probability, action)
+    _, to_each, receiver = task_rows("passes", probability, action)
     leaving = (data.column("to_release")[half_court] < _RELEASE_SECONDS) & (action != HOLD)
     return {
         "games": data.game_ids,
@@ -123,7 +125,7 @@ def earned_points(data: Dataset, released_points: np.ndarray) -> np.ndarray:
 
 def _roc(task: str, probability: np.ndarray, taken: np.ndarray) -> dict[str, Any]:
     """The ROC curve of "this option was taken", over every option of every frame."""
-    _, chances, chosen = given(task, probability, taken)
+    _, chances, chosen = task_rows(task, probability, taken)
     false, true, _ = roc_curve((chosen[:, None] == np.arange(chances.shape[1])).ravel(), chances.ravel())
     return {
         "area": float(auc(false, true)),

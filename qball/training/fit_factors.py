@@ -11,8 +11,8 @@ from torch.nn.functional import cross_entropy
 from qball.models.factors import COURT, PAIRS, STAGES, WEIGHTS, FactorModel
 from qball.models.grid import Grid
 from qball.models.roster import ATTRIBUTES
-from qball.training.factor_start import start_factors
-from qball.training.loop import Fitting, descend
+from qball.training.factor_initialisation import initialise_factors
+from qball.training.loop import Fitting, run_epochs
 
 BANDWIDTHS = (0.8, 1.2, 2.0)  # in knots of 1.5 ft; +S tries each, and later stages keep the best
 # Penalties on the summed log loss, so that they weigh less as the data grows.
@@ -38,7 +38,7 @@ def fit_factors(fitting: Fitting, seed: int) -> dict[str, Any]:
         assert isinstance(model, FactorModel)
         if before is not None:
             model.load_state_dict(stages[before].state_dict(), strict=False)
-        start_factors(fitting, stage, model, rows, seed)
+        initialise_factors(fitting, stage, model, rows, seed)
         candidates = {
             bandwidth: copy.deepcopy(model) for bandwidth in (BANDWIDTHS if stage == "S" else bandwidths)
         }
@@ -77,7 +77,7 @@ def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, ban
     title = (
         "the baseline" if stage == "baseline" else f"+{stage}, smoothed over {bandwidth * COURT.step:g} ft"
     )
-    return descend(
+    return run_epochs(
         fitting,
         f"Fitting {title}",
         model,

@@ -12,7 +12,7 @@ from qball.models.factors import STAGES
 from qball.scene import Scenes
 from qball.training.augmentation import masked, mirrored
 from qball.training.constraints import closeout, into_lane
-from qball.training.loop import Fitting, chunks, descend
+from qball.training.loop import Fitting, chunks, run_epochs
 
 _EPOCHS = 20
 _BATCH = 512
@@ -42,7 +42,7 @@ def fit_motion(fitting: Fitting) -> dict[str, Any]:
         wrong_way = (relu(rise[:, 0] + _CONSTRAINT_MARGIN) * fitting.tensor(constraint.applies)).mean()
         return cross_entropy(scores, fitting.column("next_action", rows)) + _CONSTRAINT_WEIGHT * wrong_way
 
-    validation_loss = descend(
+    validation_loss = run_epochs(
         fitting,
         "Fitting motion",
         networks.motion,

@@ -13,7 +13,7 @@ from qball.scene import Scenes
 from qball.training.augmentation import masked
 from qball.training.constraints import alone_at_rim, hard_closeout
 from qball.training.dataset import Dataset
-from qball.training.loop import Fitting, descend, mean_over
+from qball.training.loop import Fitting, mean_over, run_epochs
 
 _EPOCHS = 12
 _WEIGHT_DECAY = 1.2  # near this, real points have a slope of 1 on predicted ones in held-out folds
@@ -30,7 +30,7 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
     rows, now = _examples(training)
     held_rows, held_now = _examples(validation)
 
-    def surprise(features: Features, data: Dataset, chosen: np.ndarray, released: np.ndarray) -> Tensor:
+    def log_loss(features: Features, data: Dataset, chosen: np.ndarray, released: np.ndarray) -> Tensor:
         """(critics, rows) negative log likelihood. A fouled miss has no type, and counts under all four."""
         shots = model(features, [0], released[:, None])
         shot_type, value = data.column("shot_type")[chosen], data.column("shot_value")[chosen]
@@ -49,14 +49,14 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         chosen = rows[examples]
         scenes = masked(training.scenes[chosen], fitting.random)
         weights = drawn[:, fitting.column("game", chosen)]
-        fit = (weights * surprise(fitting.features(scenes, chosen), training, chosen, now[examples])).mean()
+        fit = (weights * log_loss(fitting.features(scenes, chosen), training, chosen, now[examples])).mean()
         few = slice(_CONSTRAINED_ROWS)
         return fit + _CONSTRAINT_WEIGHT * _constraint_loss(fitting, scenes[few], chosen[few])
 
     def held_out(examples: np.ndarray) -> Tensor:
         chosen = held_rows[examples]
         features = networks.features(validation.scenes[chosen])
-        return surprise(features, validation, chosen, held_now[examples]).mean()
+        return log_loss(features, validation, chosen, held_now[examples]).mean()
 
     decayed = [model.hidden.weight, model.output.weight, model.linear.weight, model.contest.weight]
     free = [parameter for parameter in model.parameters() if all(parameter is not other for other in decayed)]
@@ -64,7 +64,7 @@ def fit_shots(fitting: Fitting) -> dict[str, Any]:
         {"params": decayed, "weight_decay": _WEIGHT_DECAY},
         {"params": free, "weight_decay": 0.0, "lr": 0.03},
     ]
-    validation_loss = descend(
+    validation_loss = run_epochs(
         fitting,
         "Fitting shots",
         model,

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, relu
 
 from qball.game import NOBODY, SHOT_TYPES
-from qball.models.actor import ACTIONS, Action, action_probabilities
-from qball.models.critic import BuiltValues, ball_terms
-from qball.models.outlook import Outlook
+from qball.models.actor import ACTIONS, HybridAction, action_probabilities
+from qball.models.critic import StructuredValues, ball_terms
+from qball.models.predictions import Predictions
 from qball.plays.rewards import q_ball_rewards
 from qball.scene import Scenes
 from qball.training.augmentation import masked
@@ -58,8 +58,8 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
             optimiser.step()
             networks.critic.ignore_fresh_clock()
             schedule.step()
-            _follow(learner.target_critic, networks.critic, recipe.soft_update)
-            _follow(learner.target_actor, networks.actor, recipe.soft_update)
+            _soft_update(learner.target_critic, networks.critic, recipe.soft_update)
+            _soft_update(learner.target_actor, networks.actor, recipe.soft_update)
             fitting.progress(schedule.last_epoch, steps, "Fitting the critic and actor")
         errors.append(learner.validation_error())
         if errors[-1] == min(errors):
@@ -70,7 +70,7 @@ def fit_values(fitting: Fitting) -> dict[str, Any]:
 
 
 @torch.no_grad()
-def _follow(target: nn.Module, network: nn.Module, rate: float) -> None:
+def _soft_update(target: nn.Module, network: nn.Module, rate: float) -> None:
     for slow, fast in zip(target.parameters(), network.parameters(), strict=True):
         slow.lerp_(fast, rate)
 
@@ -85,11 +85,11 @@ class _Learner:
         self.held_out = Episodes(fitting.validation, self.recipe, self._rewards(fitting.validation))
         self.drawn = fitting.resampled_games()
 
-    def _outlook(self, data: Dataset, rows: np.ndarray, scenes: Scenes | None = None) -> Outlook:
+    def _predictions(self, data: Dataset, rows: np.ndarray, scenes: Scenes | None = None) -> Predictions:
         scenes = data.scenes[rows] if scenes is None else scenes
         if data is self.fitting.training:
-            return self.networks.outlook(self.fitting.features(scenes, rows))
-        return self.networks.outlook(self.networks.features(scenes))
+            return self.networks.predictions(self.fitting.features(scenes, rows))
+        return self.networks.predictions(self.networks.features(scenes))
 
     def _training_scenes(self, rows: np.ndarray) -> Scenes:
         scenes = self.fitting.training.scenes[rows]
@@ -103,8 +103,8 @@ class _Learner:
         flight = self.networks.critic.ball_flight
         squares, products = torch.eye(3, device=flight.device).repeat(ACTIONS, 1, 1), flight.clone()
         for rows in chunks(self.episodes.rows):
-            outlook = self._outlook(training, rows)
-            taken, terms = self._taken(training, rows, outlook).discrete, ball_terms(outlook.features)
+            predictions = self._predictions(training, rows)
+            taken, terms = self._taken(training, rows, predictions).discrete, ball_terms(predictions.features)
             squares += torch.einsum("ba,baxt,baxu->atu", taken, terms, terms)
             products += torch.einsum("ba,baxt,bx->at", taken, terms, tensor(training.movement[rows, 10:]))
         flight.copy_(torch.linalg.solve(squares, products))
@@ -114,19 +114,19 @@ class _Learner:
         q_ball = q_ball_rewards(data.possessions, self.networks.roster.free_throw_rate)
         rewards = np.column_stack([data.possessions["points"].to_numpy(float), q_ball, q_ball])
         for rows in chunks(data.where("shot_release", "has_outcome")) if self.recipe.shot_model else ():
-            worth = self._outlook(data, rows).released_points
+            worth = self._predictions(data, rows).released_points
             rewards[data.column("possession")[rows]] = worth.cpu().numpy()[:, None]
         return rewards
 
-    def _taken(self, data: Dataset, rows: np.ndarray, outlook: Outlook) -> Action:
+    def _taken(self, data: Dataset, rows: np.ndarray, predictions: Predictions) -> HybridAction:
         """The recorded action. The paper's recipe sees the logged shot type; ours, the predicted mix."""
         option, shot_type = data.column("next_action")[rows], data.column("shot_type")[rows]
-        types = outlook.shots.handler_types
+        types = predictions.shots.handler_types
         if not self.recipe.shot_model:
             logged = self.fitting.tensor(np.eye(len(SHOT_TYPES), dtype=np.float32)[shot_type])
             types = torch.where(self.fitting.tensor(shot_type[:, None] != NOBODY), logged, types)
         chosen = self.fitting.tensor(np.eye(6, dtype=np.float32)[option])
-        return Action(action_probabilities(chosen, types), self.fitting.tensor(data.movement[rows]))
+        return HybridAction(action_probabilities(chosen, types), self.fitting.tensor(data.movement[rows]))
 
     @torch.no_grad()
     def _targets(self, rows: np.ndarray) -> Tensor:
@@ -135,19 +135,19 @@ class _Learner:
         step = self.episodes.after(
             rows, self.fitting.random.exponential(self.recipe.lookahead_seconds, len(rows))
         )
-        outlook = self._outlook(training, step.next_rows)
+        predictions = self._predictions(training, step.next_rows)
         if self.recipe.follows_actor:
-            action = self.target_actor(outlook)
+            action = self.target_actor(predictions)
         else:
-            action = self._taken(training, step.next_rows, outlook)
-        return tensor(step.reward) + tensor(step.discount) * self.target_critic(outlook).of(action)
+            action = self._taken(training, step.next_rows, predictions)
+        return tensor(step.reward) + tensor(step.discount) * self.target_critic(predictions).of(action)
 
     def critic_loss(self, rows: np.ndarray) -> Tensor:
         training, scenes = self.fitting.training, self._training_scenes(rows)
-        outlook = self._outlook(training, rows, scenes)
-        values, taken = self.networks.critic(outlook), self._taken(training, rows, outlook)
+        predictions = self._predictions(training, rows, scenes)
+        values, taken = self.networks.critic(predictions), self._taken(training, rows, predictions)
         targets = self._targets(rows)
-        if not isinstance(values, BuiltValues):
+        if not isinstance(values, StructuredValues):
             return (values.of(taken) - targets).square().mean()
 
         weights = self.drawn[:, self.fitting.column("game", rows)]
@@ -162,7 +162,7 @@ class _Learner:
             + self.recipe.embedding_penalty * self.networks.critic.encoder.embedding_size()
         )
 
-    def _arrival_loss(self, values: BuiltValues, rows: np.ndarray, weights: Tensor) -> Tensor:
+    def _arrival_loss(self, values: StructuredValues, rows: np.ndarray, weights: Tensor) -> Tensor:
         training, tensor = self.fitting.training, self.fitting.tensor
         receiver = tensor((training.column("next_action")[rows] - 1).clip(0, 3))
         logits = values.arrives[:, torch.arange(len(rows)), receiver]
@@ -177,8 +177,10 @@ class _Learner:
         """A hinge loss: a pass must lose value to a defender in its lane, and to two on its receiver."""
         fitting, scenes, rows = self.fitting, scenes[:_CONSTRAINED_ROWS], rows[:_CONSTRAINED_ROWS]
         pairs = into_lane(scenes, fitting.random) + double_team(scenes, fitting.random)
-        outlook = self._outlook(fitting.training, np.tile(rows, 4), Scenes.join([pairs.before, pairs.after]))
-        before, after = self.networks.critic(outlook).actions[..., 0].chunk(2, dim=1)
+        predictions = self._predictions(
+            fitting.training, np.tile(rows, 4), Scenes.join([pairs.before, pairs.after])
+        )
+        before, after = self.networks.critic(predictions).actions[..., 0].chunk(2, dim=1)
         rise = (after - before)[:, torch.arange(2 * len(rows)), pairs.column + len(SHOT_TYPES) - 1]
         margins = fitting.tensor(np.repeat(_CONSTRAINT_MARGINS, len(rows)))
         return (relu(rise + margins) * fitting.tensor(pairs.applies)).mean()
@@ -186,12 +188,12 @@ class _Learner:
     def actor_loss(self, rows: np.ndarray) -> Tensor:
         """Minus the critic's value of the actor's action, plus a penalty for differing from real play."""
         training = self.fitting.training
-        outlook = self._outlook(training, rows, self._training_scenes(rows))
-        action = self.networks.actor(outlook)
-        values = self.networks.critic(outlook).of(action)
+        predictions = self._predictions(training, rows, self._training_scenes(rows))
+        action = self.networks.actor(predictions)
+        values = self.networks.critic(predictions).of(action)
         if not self.recipe.imitation:
             return -values[..., 1].mean()
-        usual = outlook.usual_actions
+        usual = predictions.usual_actions
         divergence = (action.discrete * ((action.discrete + 1e-9) / (usual + 1e-9)).log()).sum(dim=1)
         moved = self.fitting.tensor(training.movement[rows])
         distance = (action.movement - moved)[:, :10].square().sum(dim=1)
@@ -203,9 +205,9 @@ class _Learner:
         validation = self.fitting.validation
 
         def error(rows: np.ndarray) -> Tensor:
-            outlook = self._outlook(validation, rows)
-            taken = self._taken(validation, rows, outlook).discrete
-            points = (self.networks.critic(outlook).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
+            predictions = self._predictions(validation, rows)
+            taken = self._taken(validation, rows, predictions).discrete
+            points = (self.networks.critic(predictions).actions[..., 0].mean(dim=0) * taken).sum(dim=1)
             reward = self.fitting.tensor(self.held_out.after(rows, np.inf).reward[:, 0])
             return (points - reward).square().mean()
 

@@ -1,7 +1,5 @@
 """What every fit shares: the data, the seed, progress, and a plain descent loop."""
 
-from __future__ import annotations
-
 import copy
 import math
 from collections.abc import Callable, Iterator
@@ -86,7 +84,7 @@ def annealed(share_done: float) -> float:
     return min(1.0, 0.1 + share_done * 30) * (1 + math.cos(math.pi * min(share_done, 1.0))) / 2
 
 
-def descend(
+def run_epochs(
     fitting: Fitting,
     title: str,
     module: nn.Module,

@@ -9,7 +9,7 @@ _RESAMPLINGS = 2000
 _CALIBRATION_BINS = 10
 
 
-def by_games(
+def bootstrap_games(
     games: np.ndarray, statistic: Callable[..., np.ndarray], *terms: np.ndarray
 ) -> tuple[float, list[float]]:
     """`statistic` of the terms' means, and its 95% interval over resampled games.
@@ -34,16 +34,16 @@ def value_scores(games: np.ndarray, real: np.ndarray, predicted: np.ndarray) -> 
     """Skill is 1 - (squared error) / (the mean's); slope is of real on predicted; bias is their mean gap."""
     if not len(real):
         return {"count": 0, "skill": None, "slope": None, "bias": None}
-    skill = by_games(
+    skill = bootstrap_games(
         games, lambda error, y, yy: 1 - error / (yy - y**2), (real - predicted) ** 2, real, real**2
     )
     moments = (predicted, real, predicted**2, predicted * real)
-    slope = by_games(games, lambda x, y, xx, xy: (xy - x * y) / (xx - x**2), *moments)
+    slope = bootstrap_games(games, lambda x, y, xx, xy: (xy - x * y) / (xx - x**2), *moments)
     return {
         "count": len(real),
         **with_interval("skill", skill),
         **with_interval("slope", slope),
-        **with_interval("bias", by_games(games, lambda gap: gap, predicted - real)),
+        **with_interval("bias", bootstrap_games(games, lambda gap: gap, predicted - real)),
         "calibration": calibration(
             predicted, real, np.quantile(predicted, np.linspace(0, 1, _CALIBRATION_BINS + 1))
         ),

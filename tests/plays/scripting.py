@@ -17,7 +17,7 @@ _RIM = np.array([*court.RIM, court.RIM_HEIGHT])
 
 
 class Script:
-    """Each method plays on for a while, or logs a row at the present clock plus the scorer's `lag`."""
+    """Each method plays on for a while, or logs a row at the present clock plus the scorekeeper's `lag`."""
 
     def __init__(self, lag=1.5, far=False, period=1, clock=600.0):
         self.lag, self.period, self.clock = lag, period, clock

@@ -16,14 +16,14 @@ def three_shots(**settings):
 
 
 @pytest.mark.parametrize("lag", [-3.0, 0.0, 3.7, 6.0])
-def test_a_late_or_early_scorer_changes_no_release(coarse, lag):
+def test_a_late_or_early_scorekeeper_changes_no_release(coarse, lag):
     plays = three_shots(lag=lag).label(coarse)
     assert plays.actions.equals(three_shots().label(coarse).actions)
     assert endings(plays) == [("shot", GUARD, 0), ("shot", GUARD, 3), ("shot", 14, 2)]
     assert plays.report["play_by_play_lag_seconds"] == pytest.approx(lag, abs=0.9)
 
 
-def test_a_scorer_who_catches_up_under_one_clock_is_still_matched(coarse):
+def test_a_scorekeeper_who_catches_up_under_one_clock_is_still_matched(coarse):
     script = three_shots()
     for row in script.rows:
         row["game_clock"] = script.rows[-1]["game_clock"]

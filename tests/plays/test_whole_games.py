@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.labels import after_thinning, against_the_scorer
+from benchmarks.labels import after_thinning, against_the_log
 from qball import court
 from qball.demo import playbook, scripted_game, scripted_truth
 from qball.game import NOBODY, Tracking
@@ -106,11 +106,11 @@ def read_quarter(real_data, game_id):
     return read_game(real_data / f"quarters/{game_id}.csv.xz", real_data / f"play_by_play/{game_id}.csv")
 
 
-def test_a_real_game_agrees_with_the_scorer_and_with_itself_thinned(real_data, chart):
+def test_a_real_game_agrees_with_the_scorekeeper_and_with_itself_thinned(real_data, chart):
     game = read_game(real_data / "games/11.19.2015.GSW.at.LAC.7z", real_data / "play_by_play")
     plays = label_game(game)
     check_contract(game, plays)
-    counts, thin = against_the_scorer(game, plays, chart), after_thinning(game, plays)
+    counts, thin = against_the_log(game, plays, chart), after_thinning(game, plays)
     assert counts["covered_found"] / counts["covered"] >= 0.96
     assert counts["assists_found"] / counts["assists"] >= 0.97
     assert counts["on_chart"] / counts["charted"] >= 0.93
@@ -121,13 +121,13 @@ def test_a_real_game_agrees_with_the_scorer_and_with_itself_thinned(real_data, c
         assert thin[f"thin_{name}"] / thin["thin_labelled"] == pytest.approx(share, abs=0.015)
 
 
-def test_real_first_quarters_agree_with_the_scorer(real_data, chart):
+def test_real_first_quarters_agree_with_the_scorekeeper(real_data, chart):
     counts = []
     for path in sorted((real_data / "quarters").iterdir())[2::20]:
         game = read_quarter(real_data, path.name[:10])
         plays = label_game(game)
         check_contract(game, plays)
-        counts.append(against_the_scorer(game, plays, chart))
+        counts.append(against_the_log(game, plays, chart))
     total = pd.DataFrame(counts).sum()
     assert total["covered_found"] / total["covered"] >= 0.93
     assert total["assists_found"] / total["assists"] >= 0.94
@@ -138,7 +138,7 @@ def test_real_first_quarters_agree_with_the_scorer(real_data, chart):
 
 
 @pytest.mark.parametrize("game_id", ["0021500117", "0021500207", "0021500287"])
-def test_real_quarters_with_gaps_an_early_scorer_or_a_wrong_lineup(real_data, game_id):
+def test_real_quarters_with_gaps_an_early_scorekeeper_or_a_wrong_lineup(real_data, game_id):
     game = read_quarter(real_data, game_id)
     plays = label_game(game)
     check_contract(game, plays)

@@ -1,4 +1,4 @@
-"""The scorer's log, in both versions."""
+"""The scorekeeper's log, in both versions."""
 
 import io
 import itertools

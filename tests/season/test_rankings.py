@@ -38,7 +38,7 @@ def test_impact_is_with_less_without_pooled_over_fours():
             ((11, 12, 13, 14, 15), 500, 0.90),
         ]
     )
-    players = impact.pooled(impact.fifths(lineups, 1.0), 1.0).set_index("player_id")
+    players = impact.player_impacts(impact.substitution_pairs(lineups, 1.0), 1.0).set_index("player_id")
     assert players.index.tolist() == [5, 6]  # nobody else was ever replaced
     assert players["raw_impact"].tolist() == pytest.approx(np.array([1, -1]) * (50 * 0.1 + 5 * 0.4) / 55)
     assert players.loc[5, ["possessions", "possessions_without", "fours"]].tolist() == [110, 110, 2]
@@ -51,7 +51,9 @@ def test_impacts_variance_is_that_of_repeated_seasons():
     counts = random.integers(5, 80, len(fives))
 
     def season(means):
-        return impact.pooled(impact.fifths(lineup_sums(zip(fives, counts, means, strict=True)), 1.0), 1.0)
+        return impact.player_impacts(
+            impact.substitution_pairs(lineup_sums(zip(fives, counts, means, strict=True)), 1.0), 1.0
+        )
 
     # Impact is linear in the lineups' means, so its variance is the sum of its squared responses to each.
     responses = np.array([season(unit)["raw_impact"] for unit in np.eye(len(fives))])

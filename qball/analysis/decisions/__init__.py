@@ -8,8 +8,6 @@
 A pass is judged just after the catch and a shot at its release, so neither depends on shooting luck.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Describe a judged decision in a coach's words. `decision` is a row of `decisions.judge`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

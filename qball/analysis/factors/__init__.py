@@ -5,8 +5,6 @@ A factor adds to an option's log-odds, so its strength is told as a multiple of 
 among many, so a reading either says that, or gives what players did, from the bundle's counts.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -3,8 +3,6 @@
 A map is an (x, y) array of half-foot cells over the first `DEPTH` feet of the attacked half.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache

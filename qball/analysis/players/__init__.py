@@ -4,8 +4,6 @@ The model gives a player a strength for every factor, even in places where he ha
 sentence needs both: the model's odds, and his own shots or catches in that place.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal

@@ -15,7 +15,7 @@ from qball.scene import TEAMMATES
 FOUR = [f"teammate_{number}_id" for number in range(1, 5)]
 
 
-def fifths(lineups: pd.DataFrame, variance: float) -> pd.DataFrame:
+def substitution_pairs(lineups: pd.DataFrame, variance: float) -> pd.DataFrame:
     """Each player beside each four that also played with someone else, and the difference that he made."""
     ids = lineups[LINEUP].to_numpy(np.int64)
     rows = pd.DataFrame(ids[:, TEAMMATES].reshape(-1, 4), columns=FOUR)
@@ -38,8 +38,8 @@ def fifths(lineups: pd.DataFrame, variance: float) -> pd.DataFrame:
     )
 
 
-def pooled(pairs: pd.DataFrame, variance: float) -> pd.DataFrame:
-    """From `fifths`, a row a player. His `possessions` and `possessions_without` count each possession once.
+def player_impacts(pairs: pd.DataFrame, variance: float) -> pd.DataFrame:
+    """A row for each player of `substitution_pairs`. His counts of possessions have each possession once.
 
     One lineup can stand for "without him" beside several fours, so the variance is summed by lineup.
     """

@@ -26,7 +26,7 @@ from qball.analysis.season import Season, Snapshot
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import score_game
 from qball.errors import LibraryError
-from qball.game import Player
+from qball.game import SHOT_ENDINGS, Player
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import GameInfo, Library
 from qball.models.card import Card
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 MINIMUM_SUBSTITUTION = 10  # possessions with a fifth man, and as many without him
-_RAREST_CARRIED = 5  # possessions: rarer substitutions are only noise, and would bloat a bundle
+_MIN_STORED_POSSESSIONS = 5  # possessions: rarer substitutions are only noise, and would bloat a bundle
 _DECIMALS = 4
 
 
@@ -94,7 +94,7 @@ def trained_tables(library: Library, model: Model, progress: Progress = no_progr
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
     results = {game_id: scored.result for game_id, scored in scores.items()}
     rankings = rank(snapshot.possessions, games, results, fitted, library.players())
-    common = rankings.substitutions["possessions"] >= _RAREST_CARRIED
+    common = rankings.substitutions["possessions"] >= _MIN_STORED_POSSESSIONS
     ratings = rate(every, scores, library.players(), model.card.no_skill)
     carried = replace(rankings, substitutions=rankings.substitutions[common])
     return carried.to_plain() | {"ratings": ratings.to_plain()}
@@ -113,7 +113,7 @@ def rank(
         & (possessions["beats"] > 0)
         & possessions["points"].notna()
     ]
-    rows = rows.astype(dict.fromkeys(LINEUP, np.int64)).assign(shots=rows["ending"].isin(["shot", "and_one"]))
+    rows = rows.astype(dict.fromkeys(LINEUP, np.int64)).assign(shots=rows["ending"].isin(SHOT_ENDINGS))
     beats = rows["beats"].to_numpy()
     team_variance, variance = (
         possession_variance(rows[f"{name}_sum"].to_numpy(), beats) for name in ("team_q_ball", "q_ball")
@@ -126,13 +126,13 @@ def rank(
     results = results.astype({"game_id": str, "team_id": np.int64, "points": float}).dropna()
     played = results[results["game_id"].isin([info.game_id for info in games])]
     per_game = teams["team_id"].map(played.groupby("team_id")["points"].mean())
-    pairs = impact.fifths(lineups, variance)
+    pairs = impact.substitution_pairs(lineups, variance)
     sides = ["possessions", "possessions_without"]
     return Rankings(
         source=Source.of(games, len(rows)),
         lineups=_means(lineups, team_variance, LINEUP),
         teams=_means(teams.assign(points_per_game=per_game), team_variance, ["points_per_game"]),
-        players=_impacts(impact.pooled(pairs, variance), [*sides, "fours"]),
+        players=_impacts(impact.player_impacts(pairs, variance), [*sides, "fours"]),
         substitutions=_impacts(pairs, [*sides, "q_ball_with", "q_ball_without", *impact.FOUR]),
         comparisons=comparisons(rows, results, fitted),
         names=names_of(np.unique(rows[LINEUP]), players),

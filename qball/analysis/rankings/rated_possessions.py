@@ -1,7 +1,5 @@
 """The tracked possessions behind one figure of the ratings."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 

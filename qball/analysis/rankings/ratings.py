@@ -23,7 +23,7 @@ from qball.game import NOBODY, Player
 from qball.library.store import GameInfo
 from qball.models.card import Card
 
-RAREST_CARRIED = 25  # possessions: rarer lineups are only noise, and would bloat a bundle
+MIN_STORED_POSSESSIONS = 25  # possessions: rarer lineups are only noise, and would bloat a bundle
 _DECIMALS = 2
 
 
@@ -56,7 +56,7 @@ class Ratings(RankedTables):
         return float((self.teams["points_for"] * possessions).sum() / max(possessions.sum(), 1))
 
     def to_plain(self) -> dict[str, Any]:
-        common = self.lineups[self.lineups["possessions"] >= RAREST_CARRIED]
+        common = self.lineups[self.lineups["possessions"] >= MIN_STORED_POSSESSIONS]
         return RankedTables.to_plain(replace(self, lineups=common))
 
     @classmethod

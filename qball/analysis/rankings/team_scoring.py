@@ -1,7 +1,5 @@
 """Does a team's mean Q-Ball go with its points a game (Yanai et al., 2022, Figure 3)? Asked three ways."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import Literal
 

@@ -15,7 +15,7 @@ from qball.plays.endings import endings_in
 ENDINGS = ("shot", "and_one", "foul", "turnover")  # the others end a possession with no action
 _COLUMNS = ["game_id", "period", "end_clock", "team_id", "defense_team_id", "ending"]
 _COLUMNS += ["player_id", "shot_type", "shot_value", "field_goal_points", "points"]
-_REMEMBERED_GAMES = 4096  # three seasons
+_CACHED_GAMES = 4096  # three seasons
 
 
 def stops_early(possessions: pd.DataFrame) -> pd.Series:
@@ -38,7 +38,7 @@ def _table(folder: Path, games: tuple[tuple[str, tuple[Team, Team], str], ...]) 
     return pd.DataFrame([row for game in games for row in _rows(folder, *game)], columns=_COLUMNS)
 
 
-@lru_cache(_REMEMBERED_GAMES)
+@lru_cache(_CACHED_GAMES)
 def _rows(folder: Path, game_id: str, teams: tuple[Team, Team], _revision: str) -> list[tuple[Any, ...]]:
     library = Library(folder)
     replayed = set(library.table(game_id, "possessions")["event_number"].dropna())

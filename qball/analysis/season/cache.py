@@ -5,8 +5,6 @@ resumes where it stopped. It is a zip (for the checksums) of Arrow tables, which
 This is only a cache: whatever is missing or damaged is scored again.
 """
 
-from __future__ import annotations
-
 import shutil
 import zipfile
 from collections.abc import Iterable

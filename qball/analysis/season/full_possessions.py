@@ -4,8 +4,6 @@ A full possession lasts until the other team has the ball: an offensive rebound,
 continues it. Every point belongs to one, a technical free throw's too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

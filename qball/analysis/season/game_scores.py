@@ -19,13 +19,13 @@ from qball.analysis.season.full_possessions import LINEUP, full_possessions
 from qball.analysis.season.value_added import value_added
 from qball.analysis.similar.situations import situation_columns
 from qball.analysis.stepping import score_in_steps
-from qball.game import NOBODY, SHOT_TYPES, Game, Plays, Team
+from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays, Team
 from qball.plays.beat import on_beat
 from qball.plays.choices import find_choices
 from qball.plays.releases import release_frames
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
-from qball.readers.log_joins import is_whole
+from qball.readers.log_joins import is_complete
 from qball.scene import Scenes
 from qball.scores import Scores
 
@@ -70,7 +70,7 @@ def labelled(possessions: pd.DataFrame) -> pa.Table:
 def final_score(teams: Sequence[Team], play_by_play: pd.DataFrame | None) -> pa.Table:
     """Each `team_id`'s `points` in the whole game; null unless the play-by-play covers all of it."""
     points: list[float | None] = [None, None]
-    if play_by_play is not None and is_whole(play_by_play):
+    if play_by_play is not None and is_complete(play_by_play):
         points = play_by_play[["home_score", "away_score"]].iloc[-1].astype(float).tolist()
     return pa.table({"team_id": [team.team_id for team in teams], "points": pa.array(points, pa.float64())})
 
@@ -155,7 +155,7 @@ class _Scored:
         self, actions: pd.DataFrame, free_throw_rate: Callable[[np.ndarray], np.ndarray]
     ) -> np.ndarray:
         possessions = self.plays.possessions
-        quality = np.where(possessions["ending"].isin(["shot", "and_one"]), np.nan, 0.0)
+        quality = np.where(possessions["ending"].isin(SHOT_ENDINGS), np.nan, 0.0)
         shots = actions[actions["action"].isin(SHOT_TYPES) & actions["frame"].isin(self.frames)]
         rows = np.searchsorted(self.frames, shots["frame"].to_numpy(np.int64))
         quality[shots["possession_id"].to_numpy(np.int64)] = self.scores.shot_quality[rows]

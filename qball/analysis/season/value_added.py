@@ -25,6 +25,7 @@ from qball import court
 from qball.analysis.season.full_possessions import rows_with_all_ten
 from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, Game, Plays
+from qball.plays.releases import releases
 from qball.plays.scenes import scenes_at
 from qball.plays.touches import touch_frames
 
@@ -47,7 +48,7 @@ RIM_POINTS = 1.2
 POSSESSION_POINTS = 0.9  # what a turnover loses, and a steal wins
 SET_UP_SHARE = 0.6
 ASSIST_POINTS = 0.52  # the credit for all passes, divided by the assists
-AVERAGE_PLAYS = pd.DataFrame(
+AVERAGE_ENDINGS = pd.DataFrame(
     {"catch": [0.97, 1.09, 0.90, 0.99, POSSESSION_POINTS], "quality": [1.08, 1.22, 0.78, FREE_THROW_RATE, 0]},
     index=["three", "layup", "jumper", "free_throw", "turnover"],
 )
@@ -64,7 +65,7 @@ def value_added(
         return no_credits()
     touches = _touches(game, plays, model, pause)
     ends = _ends(rows_with_all_ten(game, plays, game.play_by_play), plays.possessions, touches)
-    rows = pd.concat([*_passing(plays.actions, touches, ends), *_scoring(ends), *_defending(ends)])
+    rows = pd.concat([*_passing(releases(plays), touches, ends), *_scoring(ends), *_defending(ends)])
     rows = rows[(rows["player_id"] > 0) & (rows["points"] != 0)]
     return rows.sort_values("possession_id", kind="stable", ignore_index=True)
 
@@ -89,9 +90,8 @@ def _touches(game: Game, plays: Plays, model: Model, pause: Callable[[], None]) 
     touches = parts[starts].reset_index(drop=True)
     touches["last"] = parts["last"][starts.shift(-1, fill_value=True)].to_numpy()
     ending = touches["possession_id"] != touches["possession_id"].shift(-1)
-    releases = touches.loc[ending, "last"].to_numpy()
 
-    scenes = scenes_at(game, plays, np.r_[touches["first"], releases])
+    scenes = scenes_at(game, plays, np.r_[touches["first"], touches.loc[ending, "last"]])
     hidden = replace(scenes, player_ids=scenes.player_ids * 0, team_ids=scenes.team_ids * 0)
     scores, count = score_in_steps(model.score, hidden, pause), len(touches)
     touches["catch"] = scores.expected_points[:count]
@@ -118,7 +118,7 @@ def _ends(log: pd.DataFrame, possessions: pd.DataFrame, touches: pd.DataFrame) -
         [ends["kind"], "three", "layup"],
         "jumper",
     )
-    average = AVERAGE_PLAYS.loc[kinds].set_axis(ends.index)
+    average = AVERAGE_ENDINGS.loc[kinds].set_axis(ends.index)
 
     # A foul's possession has the number of the foul's row, which comes just before its first free throw.
     rows = pd.Series(np.arange(len(log))).groupby(log["event_number"].to_numpy()).first()
@@ -145,9 +145,9 @@ def _ends(log: pd.DataFrame, possessions: pd.DataFrame, touches: pd.DataFrame) -
     )
 
 
-def _passing(actions: pd.DataFrame, touches: pd.DataFrame, ends: pd.DataFrame) -> list[pd.DataFrame]:
+def _passing(thrown: pd.DataFrame, touches: pd.DataFrame, ends: pd.DataFrame) -> list[pd.DataFrame]:
     """A touch that a whistle cuts short is not a pass, and earns nothing."""
-    passes = actions[(actions["action"] == "pass") & actions["completed"] & actions["on_ball"]]
+    passes = thrown[(thrown["action"] == "pass") & thrown["completed"]]
     passed = touches[touches["last"].isin(passes["frame"]) & ~touches["ending"]]
     untracked = ends[(ends["possession_id"] == NOBODY) & (ends["kind"] == "shot") & (ends["points"] > 0)]
     return [

@@ -1,7 +1,5 @@
 """A frame in 27 bytes, so that a season's can be held and searched, and the distance between two of them."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 
@@ -47,8 +45,10 @@ def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarra
     fixed += np.abs(gaps[:, 20]) * _FEET_A_SECOND
     theirs, ours = (spots[..., :18].astype(np.float32).view(np.complex64) for spots in (others, own))
     groups = [np.abs(theirs[:, group, None] - ours[group]) for group in (slice(0, 4), slice(4, 9))]
-    sieve = fixed + sum(np.maximum(g.min(axis=1).sum(axis=1), g.min(axis=2).sum(axis=1)) for g in groups)
-    kept = _least(sieve, _MATCHED)
+    lower_bound = fixed + sum(
+        np.maximum(g.min(axis=1).sum(axis=1), g.min(axis=2).sum(axis=1)) for g in groups
+    )
+    kept = _least(lower_bound, _MATCHED)
     distances = fixed[kept] + sum(pairing_costs(group[kept]).min(axis=1) for group in groups)
     order = np.argsort(distances, kind="stable")
     return rows[kept][order], distances[order] / (_STEPS_A_FOOT * _WEIGHTS)

@@ -11,7 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from qball.models.factors import COURT, CURVE_OF_OPTION, PAIRS, FactorModel, Pair, by_option
 from qball.models.geometry import Geometry
-from qball.training.loop import Fitting, descend
+from qball.training.loop import Fitting, run_epochs
 
 _CELLS = COURT.coarser()  # a full-rank table has few examples a cell, so it gets larger cells
 _SIZE_PENALTY = 0.1
@@ -59,7 +59,7 @@ class _FullRank(nn.Module):
             table.clamp_(min=0)
 
 
-def start_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, seed: int) -> None:
+def initialise_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, seed: int) -> None:
     """Set the pairs that `stage` adds, holding the rest of `model` fixed."""
     pairs = {name: pair for name, pair in PAIRS.items() if pair.stage == stage}
     if not pairs:
@@ -75,7 +75,7 @@ def start_factors(fitting: Fitting, stage: str, model: FactorModel, rows: np.nda
 
     optimiser = torch.optim.Adam(full.parameters(), lr=0.12)
     title = f"Starting +{stage} at full rank"
-    descend(
+    run_epochs(
         fitting, title, full, optimiser, loss, rows, epochs=4, batch=8192, after_step=full.keep_non_negative
     )
 

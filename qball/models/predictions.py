@@ -17,11 +17,11 @@ from qball.models.shots import Shots
 if TYPE_CHECKING:
     from qball.models.networks import Networks
 
-_RELEASED_NOW = 5  # the shooter of `Outlook.shots` after the five attackers
+_RELEASED_NOW = 5  # the shooter of `Predictions.shots` after the five attackers
 
 
 @dataclass
-class Outlook:
+class Predictions:
     """Each part is computed lazily and without gradients, because those models are fitted first."""
 
     networks: Networks
