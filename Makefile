@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench pictures
 
 run: .venv/app-installed
 	$(BIN)/qball app $(ARGS)
@@ -18,6 +18,9 @@ lint: .venv/dev-installed node_modules/.package-lock.json
 
 bench: .venv/dev-installed
 	$(BIN)/python -m benchmarks $(ARGS)
+
+pictures: .venv/dev-installed
+	$(BIN)/python -m tests.browser.pictures
 
 $(BIN)/python:
 	@$(PYTHON) .ci/check_platform.py

@@ -2,6 +2,7 @@ import json
 import shutil
 
 import pytest
+import streamlit as st
 
 from qball.analysis.season import Season
 from qball.library.store import Library
@@ -46,8 +47,10 @@ def use_card(tmp_path, monkeypatch):
         change(card)
         (folder / CARD_FILE).write_text(json.dumps(card))
         monkeypatch.setenv("QBALL_MODEL", str(folder))
+        st.cache_resource.clear()  # pages keep a card's tables under the fingerprint of its weights
 
-    return use
+    yield use
+    st.cache_resource.clear()
 
 
 @pytest.fixture
