@@ -13,7 +13,7 @@ from tests.browser.driving import CHECKOUT, LAPTOP, chromium_path, drag, running
 
 FOLDER = CHECKOUT / "docs" / "pictures"
 MODEL_KEY = "model"  # each picture's metadata names the model whose numbers it shows
-PICK_AND_ROLL = "/?game=demo&period=1&clock=716"
+PICK_AND_ROLL = "/?game=demo&period=1&clock=705.8"
 
 
 def choose(page, name):
@@ -29,7 +29,7 @@ def first_slide(page):
 def replay(page, url):
     page.goto(url + PICK_AND_ROLL)
     court = settled(page.get_by_test_id("court"))
-    drag(page, court.locator('[data-player="defense:0"]'), -70, -60)
+    drag(page, court.locator('[data-player="defense:1"]'), 70, -40)
     expect(settled(court)).to_have_attribute("data-edited", "true")
     return page
 
@@ -48,8 +48,10 @@ def review(page, url):
     settled(page.get_by_test_id("court"))
     choose(page, "Review")
     choose(page, "Best")
-    page.get_by_text("at the catch").first.click()
-    expect(page.locator(".decision[aria-current][data-verdict=best]")).to_be_visible()
+    page.get_by_text("Green finds Bogut").nth(1).wait_for()  # in the list, as well as beside the court
+    page.get_by_text("Iguodala finds Curry").click()
+    expect(page.locator(".decision[aria-current]")).to_contain_text("Iguodala finds Curry")
+    settled(page.get_by_test_id("court"))
     return page
 
 
@@ -73,7 +75,7 @@ def factors(page, url):
 
 
 def players(page, url):
-    page.goto(f"{url}/players?player=201939&versus=201599")
+    page.goto(f"{url}/players?player=Stephen+Curry&versus=DeAndre+Jordan")
     expect(first_slide(page)).to_contain_text("DeAndre Jordan")
     return first_slide(page)
 
