@@ -109,8 +109,7 @@ def run(line, monkeypatch):
 
 def test_the_example_play_is_a_play(tmp_path):
     [play] = blocks("playbook.md", "toml")
-    files.saved(tmp_path, "plays/mine.toml", play.encode())
-    files.saved(tmp_path, "rosters.toml", (ASSETS / "playbook" / "rosters.toml").read_bytes())
+    files.saved(tmp_path, "mine.toml", play.encode())
     plays = read_playbook(tmp_path)
     assert [each.name for each in plays] == [tomllib.loads(play)["name"]]
     assert scripted_game(plays).play_by_play["points"].sum() == 2
