@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # listing games must not pay for this import
 DEMO_GAME_ID = "demo"  # no real game's id has letters
 PERIOD_SECONDS, OVERTIME_SECONDS, REGULAR_PERIODS = 720.0, 300.0, 4
 SHOT_CLOCK_SECONDS = 24.0
+FREE_THROW_RATE = 0.755  # in the shipped model's training games
 SPRINT_SPEED = 22.0  # ft/s; real players exceed it in about one frame in a thousand
 FIRST_TEAM_ID = 1610612737
 # In the order of their ids, which run on from the first.

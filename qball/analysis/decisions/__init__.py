@@ -15,11 +15,11 @@ import pandas as pd
 
 from qball import court
 from qball.game import HOLD, NOBODY, SHOOT
+from qball.league import FREE_THROW_RATE
 from qball.plays.choices import Choices
 from qball.scene import TEAMMATES, Scenes
 from qball.scores import Scores
 
-FREE_THROW_POINTS = 0.757  # the league's rate: a choice is not judged by who takes the free throws
 _LEAST_ADVANTAGE = 0.25  # points: about what a man gains by going from guarded to open
 _HURRIED_SECONDS = 3.0  # with less time left, no choice but a turnover is called costly
 SPOTS = ("rim", "far", "corner", "three", "paint", "mid_range")
@@ -63,7 +63,8 @@ def judge(choices: Choices, frames: np.ndarray, scenes: Scenes, scores: Scores) 
     worth = (scores.motion_probability * scores.option_points).sum(axis=1)
 
     value = chosen.option_points[each, option]
-    shot = scores.released_points[release] * choices.attempt + choices.free_throws * FREE_THROW_POINTS
+    # Free throws count at the league's rate, so that a choice is not judged by who shoots them.
+    shot = scores.released_points[release] * choices.attempt + choices.free_throws * FREE_THROW_RATE
     catching = np.where(choices.shot_at_catch, scores.released_points[catch], worth[catch])
     value_after = np.select([choices.turnover, option == SHOOT, caught], [0.0, shot, catching], np.nan)
     credit = np.fmax(value, value_after)

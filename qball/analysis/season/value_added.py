@@ -25,6 +25,7 @@ from qball import court
 from qball.analysis.season.full_possessions import rows_with_all_ten
 from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, Game, Plays
+from qball.league import FREE_THROW_RATE
 from qball.plays.releases import releases
 from qball.plays.scenes import scenes_at
 from qball.plays.touches import touch_frames
@@ -43,7 +44,6 @@ RIM_FEET = 8.0  # further out, whether a shot drops says little of its nearest d
 DEFENDERS_SHARE = 0.5  # of a result at the rim: a miss may be rebounded, and others helped or were beaten
 
 # Means over the tracked possessions of the shipped model's training games.
-FREE_THROW_RATE = 0.755
 RIM_POINTS = 1.2
 POSSESSION_POINTS = 0.9  # what a turnover loses, and a steal wins
 SET_UP_SHARE = 0.6
