@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from types import FunctionType
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -16,15 +17,12 @@ from dashboard.court.still import still_court
 from dashboard.what_if.state import WhatIf
 from qball import league
 from qball.analysis.edits import ten_of
-from qball.analysis.explanations import Explanations, explain_scene
 from qball.analysis.options import Appraisal, appraise
-from qball.analysis.placement import Placements, placements
 from qball.figures.tokens import people
 from qball.game import Player
 from qball.scene import Scene, encode_scenes
 
-# 128 of each kind is a long undo history, and a few MB.
-_by_scene = st.cache_resource(max_entries=128, show_spinner=False, hash_funcs={Scene: encode_scenes})
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class ScoredScene:
     """A scene, what the model makes of it, and what its ten are called."""
 
     scene: Scene
+    motion: bool  # False for the factor model alone
     appraisal: Appraisal
     names: list[str]
     unseen: list[str]  # those of `names` who are new to the model
@@ -39,36 +38,24 @@ class ScoredScene:
 
 def scored_scene(scene: Scene, motion: bool = True) -> ScoredScene:
     ids = [player.player_id or 0 for player in ten_of(scene)]
-    card = shell.model().card
-    ten = people(ids, everyone(), card.seen)
+    ten = people(ids, everyone(), shell.model().card.seen)
     names, unseen = [each["short"] for each in ten], [each["short"] for each in ten if each["unseen"]]
-    return ScoredScene(scene, _appraisal(card.fingerprint, scene, motion), names, unseen)
+    return ScoredScene(scene, motion, cached(appraise, scene, motion=motion), names, unseen)
 
 
-def explanations(scene: Scene, motion: bool) -> Explanations:
-    return _explanations(shell.model().card.fingerprint, scene, motion)
+def cached(analyse: Callable[..., _Result], scene: Scene, **settings: Any) -> _Result:
+    """`analyse(model, scene, **settings)`, worked out once."""
+    return _cached(shell.model().card.fingerprint, analyse, scene, settings)
 
 
-def placement_map(scene: Scene, slot: int, seconds: float, motion: bool) -> Placements:
-    return _placements(shell.model().card.fingerprint, scene, slot, seconds, motion)
+# Enough for a long undo history, and a few MB.
+@st.cache_resource(max_entries=400, show_spinner=False, hash_funcs={Scene: encode_scenes, FunctionType: id})
+def _cached(fingerprint: str, analyse: Callable[..., Any], scene: Scene, settings: dict[str, Any]) -> Any:
+    return analyse(shell.model(), scene, **settings)
 
 
-@_by_scene
-def _appraisal(fingerprint: str, scene: Scene, motion: bool) -> Appraisal:
-    return appraise(shell.model(), scene, motion)
-
-
-@_by_scene
-def _explanations(fingerprint: str, scene: Scene, motion: bool) -> Explanations:
-    return explain_scene(shell.model(), scene, _give_way, motion)
-
-
-@_by_scene
-def _placements(fingerprint: str, scene: Scene, slot: int, seconds: float, motion: bool) -> Placements:
-    return placements(shell.model(), scene, slot, seconds, _give_way, motion)
-
-
-def _give_way() -> None:
+def give_way() -> None:
+    """The `pause` between the steps of slow work."""
     live.wait_for_drags()
     # Any read of the state is where Streamlit ends a run that is out of date.
     st.session_state.get("what_if")

@@ -46,7 +46,7 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
             option=alternative.option,
             headline_option=True,
         )
-        text.cautions(scored, what_if.motion)
+        text.cautions(scored)
     with verdict:
         if not opened.taken:
             _picker(what_if, "happened", "In the original", before, happened)

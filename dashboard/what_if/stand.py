@@ -6,11 +6,11 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import shell
 from dashboard.court.still import HeatMap
 from dashboard.what_if import text
-from dashboard.what_if.cache import ScoredScene, editable_court, placement_map
+from dashboard.what_if.cache import ScoredScene, cached, editable_court, give_way
 from dashboard.what_if.state import WhatIf
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import amount, whereabouts
-from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, relocated
+from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, placements, relocated
 from qball.analysis.wording import numbered, signed
 
 _REACHES = {seconds: f"{seconds:g} s away" for seconds in (1.0, REACH_SECONDS, 2.5)}
@@ -34,17 +34,11 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
             titles = {each: labels[each] for each in five}
             pick = what_if.widget(side, slot if slot in five else None, titles, select)
             st.pills(side, label_visibility="collapsed", **pick)
-    spots = placement_map(scene, slot, what_if.state.reach, what_if.motion)
+    seconds = what_if.state.reach
+    spots = cached(placements, scene, slot=slot, seconds=seconds, pause=give_way, motion=what_if.motion)
     best = spots.better.get(measure)
-    heat = HeatMap(
-        spots.x,
-        spots.y,
-        spots.values[measure],
-        now,
-        spots.out_of_distribution,
-        best and best[:2],
-        _LEAST_SPREAD,
-    )
+    values, greyed = spots.values[measure], spots.out_of_distribution
+    heat = HeatMap(spots.x, spots.y, values, now, greyed, best and best[:2], _LEAST_SPREAD)
     with court:
         editable_court(what_if, heat=heat if spots.x.size and spots.y.size else None)
 

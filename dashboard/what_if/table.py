@@ -40,8 +40,8 @@ def show(
             tag(
                 "th",
                 option_title(option, scored.names),
-                *_badges(appraisal, worth, taken),
-                *_risk(worth),
+                *_badges(scored, worth, taken),
+                *[tag("small", worth.risk_and_reward)] * bool(worth.risk_and_reward),
                 scope="row",
             ),
             *_cells(worth, before),
@@ -66,18 +66,18 @@ def show(
     )
 
 
-def _badges(appraisal: Appraisal, worth: Worth, taken: str | None) -> list[Html]:
+def _badges(scored: ScoredScene, worth: Worth, taken: str | None) -> list[Html]:
+    # Advice always sees movement, so it can differ from the factor model's Likely beside it.
+    appraisal, given = scored.appraisal, "" if scored.motion else ", given movement"
     badges = [tag("i", "His choice", title="What he went on to do")] * (worth.option == taken)
     if worth is appraisal.best and appraisal.best_is_clear:
-        badges.append(tag("i.best", "Best", title="Clearly more points than any other that he might take"))
+        badges.append(
+            tag("i.best", f"Best{given}", title="Clearly more points than any other that he might take")
+        )
     elif not worth.plausible:
         hint = f"Under {PLAUSIBLE_PROBABILITY:.0%} likely, or with no time for it, so never called best"
-        badges.append(tag("i.quiet", "Unlikely", title=hint))
+        badges.append(tag("i.quiet", f"Unlikely{given}", title=hint))
     return badges
-
-
-def _risk(worth: Worth) -> list[Html]:
-    return [tag("small", worth.risk_and_reward)] * bool(worth.risk_and_reward)
 
 
 def _cells(worth: Worth, before: Appraisal | None) -> list[Html]:

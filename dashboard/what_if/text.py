@@ -40,7 +40,7 @@ def card(title: str, heading: str, values: dict[Measure, float], detail: str) ->
     st.html(tag("div.worth", *parts, data_testid="worth"))
 
 
-def cautions(scored: ScoredScene, motion: bool) -> None:
+def cautions(scored: ScoredScene) -> None:
     """How far the numbers of this scene can be trusted."""
     odd = " or ".join(scored.names[slot] for slot in scored.appraisal.out_of_distribution_players)
     if no_skill := shell.model().card.no_skill:
@@ -50,11 +50,8 @@ def cautions(scored: ScoredScene, motion: bool) -> None:
     elif odd:
         say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
     lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
-    if not motion:
-        lines.append(
-            "Factor model: Likely and the whole scene’s value see positions but no movement. "
-            "Best, Unlikely and Suggestion still see both."
-        )
+    if not scored.motion:
+        lines.append("Factor model: Likely and the whole scene’s value ignore movement. Advice does not.")
     if scored.unseen:
         lines.append(f"* New to the model, so guessed from build, or average: {', '.join(scored.unseen)}.")
     say(*lines, kind="quiet")

@@ -6,9 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard.what_if import text
-from dashboard.what_if.cache import ScoredScene, editable_court, explanations, shap_loading
+from dashboard.what_if.cache import ScoredScene, cached, editable_court, give_way, shap_loading
 from dashboard.what_if.state import WhatIf
-from qball.analysis.explanations import SAMPLES
+from qball.analysis.explanations import SAMPLES, explain_scene
 from qball.analysis.explanations.reasons import option_title, part_facts, part_labels, sentences
 from qball.analysis.options import SCENE
 from qball.scores import option_names
@@ -57,7 +57,8 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
             shap_loading().result()
         st.rerun()
 
-    explanation = explanations(what_if.scene, what_if.motion).of(option, what_if.measure, versus)
+    explanations = cached(explain_scene, what_if.scene, pause=give_way, motion=what_if.motion)
+    explanation = explanations.of(option, what_if.measure, versus)
     with court:
         editable_court(what_if, option=highlight, halos=explanation.parts[:10])
     said = sentences(explanation, what_if.scene, scored.names, option, versus, what_if.measure)
