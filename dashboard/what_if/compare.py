@@ -40,11 +40,7 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
         text.say(opened.title, kind="quiet")
     with right:
         editable_court(
-            what_if,
-            title="Alternative",
-            note="Simulated",
-            option=alternative.option,
-            headline_option=True,
+            what_if, title="Alternative", note="Simulated", option=alternative.option, headline_option=True
         )
         text.cautions(scored)
     with verdict:

@@ -31,7 +31,7 @@ def toolbar(what_if: WhatIf) -> None:
 
 
 def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
-    opened = what_if.opened
+    opened, view = what_if.opened, what_if.state.view
     with st.container(key="what_if_layout"):
         left, beside = st.container(gap="xxsmall"), st.container(gap="xsmall")
     court = left.container()
@@ -44,12 +44,10 @@ def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None
         table.show(
             scored,
             before.appraisal if opened.is_edited else None,
-            marked=why.explained(what_if, scored) if what_if.state.view == "why" else (),
+            marked=why.explained(what_if, scored) if view == "why" else (),
             taken=opened.taken if opened.edited.handler == opened.original.handler else None,
         )
-        {"why": why, "stand": stand, "suggestion": suggestion}[what_if.state.view].show(
-            what_if, scored, court
-        )
+        {"why": why, "stand": stand, "suggestion": suggestion}[view].show(what_if, scored, court)
 
 
 what_if = current_what_if()
@@ -59,9 +57,8 @@ with st.container(key="what_if_page", gap="xsmall"):
     with st.container():
         what_if.show_error()
         with st.spinner(shell.LOADING):
-            before, scored = (
-                scored_scene(each, what_if.motion) for each in (what_if.opened.original, what_if.scene)
-            )
+            before = scored_scene(what_if.opened.original, what_if.motion)
+            scored = scored_scene(what_if.scene, what_if.motion)
     if what_if.state.view == "compare":
         compare.show(what_if, before, scored)
     else:

@@ -13,17 +13,17 @@ from qball.analysis.explanations.reasons import amount, whereabouts
 from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, placements, relocated
 from qball.analysis.wording import numbered, signed
 
-_REACHES = {seconds: f"{seconds:g} s away" for seconds in (1.0, REACH_SECONDS, 2.5)}
 _LEAST_SPREAD = 2 * LEAST_GAIN  # points that the colours span, so that noise stays pale
 
 
 def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
-    slot, scene, measure = what_if.slot, what_if.scene, what_if.measure
+    slot, scene, measure, seconds = what_if.slot, what_if.scene, what_if.measure, what_if.state.reach
     name, now = scored.names[slot], scored.appraisal.whole.values[measure]
     labels = [shell.plain(each) for each in numbered(scored.names)]
     with st.container(horizontal=True, vertical_alignment="center"):
         text.say(f"Where should {name} stand?", kind="heading")
-        reach = what_if.page.widget("reach", _REACHES)
+        reaches = sorted({1.0, REACH_SECONDS, 2.5, seconds})  # a link may name another
+        reach = what_if.page.widget("reach", {each: f"{each:g} s away" for each in reaches})
         st.segmented_control("Time to get there", required=True, label_visibility="collapsed", **reach)
 
     def select(picked: int | None) -> None:  # a second click on a pill reports None
@@ -34,7 +34,6 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
             titles = {each: labels[each] for each in five}
             pick = what_if.widget(side, slot if slot in five else None, titles, select)
             st.pills(side, label_visibility="collapsed", **pick)
-    seconds = what_if.state.reach
     spots = cached(placements, scene, slot=slot, seconds=seconds, pause=give_way, motion=what_if.motion)
     best = spots.better.get(measure)
     values, greyed = spots.values[measure], spots.out_of_distribution

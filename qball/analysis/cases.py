@@ -100,10 +100,10 @@ def from_link(text: str) -> EditedScene:
     try:
         unpacker = zlib.decompressobj()
         content = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_LINK_BYTES)
-        original, edited, *details = msgspec.json.decode(content if unpacker.eof else b"", type=_Packed)
+        link = msgspec.json.decode(content if unpacker.eof else b"", type=_Packed)
     except (ValueError, zlib.error, msgspec.DecodeError):
         raise InputError("This link is incomplete or damaged, so its scene cannot be opened.") from None
-    return EditedScene(original, edited or original, *details)
+    return EditedScene(link[0], link[1] or link[0], *link[2:])
 
 
 def _shortened(scene: Scene) -> Scene:
