@@ -1,28 +1,56 @@
 """Q-Ball: what a ball handler is likely to do, and what each choice is worth.
 
-Each function below is imported when it is first used, so `import qball` costs nothing.
+    game = qball.open_game("demo")
+    game.passes                     # a DataFrame, with the value that each added
+    game.possession(0)              # in Jupyter, a court that plays
+
+Each name below is imported when it is first used, so `import qball` costs nothing.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_MODULES = {
-    "import_games": "games",
-    "fetch": "games",
-    "export": "exports",
-    "train": "modelling",
-    "evaluate": "modelling",
-    "score": "scoring",
-    "explain": "scoring",
-}
-__all__ = list(_MODULES)
+if TYPE_CHECKING:
+    from qball.api.exports import export as export
+    from qball.api.games import fetch as fetch
+    from qball.api.games import import_games as import_games
+    from qball.api.games import list_games as list_games
+    from qball.api.modelling import evaluate as evaluate
+    from qball.api.modelling import train as train
+    from qball.api.notebook.game_view import GameView as GameView
+    from qball.api.notebook.opening import open_game as open_game
+    from qball.api.notebook.opening import open_possession as open_possession
+    from qball.api.notebook.opening import open_scene as open_scene
+    from qball.api.notebook.possession_view import PossessionView as PossessionView
+    from qball.api.notebook.scene_view import SceneView as SceneView
+    from qball.api.notebook.season import find as find
+    from qball.api.notebook.season import playlists as playlists
+    from qball.api.notebook.season import ratings as ratings
+    from qball.api.notebook.slides import pass_map as pass_map
+    from qball.api.notebook.slides import player_slides as player_slides
+    from qball.api.notebook.slides import slides as slides
+    from qball.api.scoring import explain as explain
+    from qball.api.scoring import score as score
+else:  # hidden from type checkers, which would otherwise accept any name
+    _NAMES = {
+        "exports": ["export"],
+        "games": ["fetch", "import_games", "list_games"],
+        "modelling": ["evaluate", "train"],
+        "notebook.game_view": ["GameView"],
+        "notebook.opening": ["open_game", "open_possession", "open_scene"],
+        "notebook.possession_view": ["PossessionView"],
+        "notebook.scene_view": ["SceneView"],
+        "notebook.season": ["find", "playlists", "ratings"],
+        "notebook.slides": ["pass_map", "player_slides", "slides"],
+        "scoring": ["explain", "score"],
+    }
+    _MODULES = {name: module for module, names in _NAMES.items() for name in names}
+    __all__ = sorted(_MODULES)
 
+    def __getattr__(name):
+        if name not in _MODULES:
+            raise AttributeError(f"module 'qball' has no attribute {name!r}")
+        return getattr(import_module(f"qball.api.{_MODULES[name]}"), name)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'qball' has no attribute {name!r}")
-    return getattr(import_module(f"qball.api.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_MODULES})
+    def __dir__():
+        return sorted({*globals(), *_MODULES})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -87,13 +87,13 @@ def team(team_id: int) -> Team:
     return TEAMS.get(team_id) or Team(team_id, f"T{team_id % 100:02d}", f"Team {team_id}")
 
 
-def find_team(text: str) -> Team:
+def find_team(text: str, teams: Collection[Team] = TEAMS.values()) -> Team:
     """The one team that "GSW", "warriors" or "Golden State" means."""
     wanted = fold(text).strip()
-    found = [team for team in TEAMS.values() if wanted == team.abbreviation.lower()]
-    found = found or [team for team in TEAMS.values() if f" {wanted} " in f" {fold(team.name)} "]
+    found = [team for team in teams if wanted == team.abbreviation.lower()]
+    found = found or [team for team in teams if f" {wanted} " in f" {fold(team.name)} "]
     if len(found) != 1:
-        choices = sorted(team.abbreviation for team in found or TEAMS.values())
+        choices = sorted(team.abbreviation for team in found or teams)
         raise InputError(f"“{text[:40]}” is not one team; choose from {', '.join(choices)}.")
     return found[0]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -90,6 +91,13 @@ class Appraisal:
     @property
     def likeliest(self) -> Worth:
         return max(self.options.values(), key=lambda worth: worth.probability)
+
+    def caution(self, names: Sequence[str]) -> str:
+        """Why its numbers deserve less trust than usual, if they do. `names` are those of the ten."""
+        if self.out_of_distribution:
+            return "This scene is far from real play, so treat its numbers as guesses."
+        odd = " or ".join(names[slot] for slot in self.out_of_distribution_players)
+        return odd and f"Hardly anyone stands where {odd} does in real games: trust these numbers less."
 
     def best_besides(self, option: str) -> Worth:
         """The best of the other options; the likeliest of them, where none is plausible."""

@@ -31,10 +31,6 @@ WHOLE_LIBRARY = {
 }
 TABLES = (*PER_GAME, *WHOLE_LIBRARY)
 
-_ACTION_COLUMNS = ["period", "game_clock", "possession_id", "team_id", "player_id", "action", "receiver_id"]
-_ACTION_COLUMNS += ["x", "y", "points", "event_number", "completed"]
-_INTERNAL_COLUMNS = ["start_frame", "end_frame", "replay_end_frame", "side", "turn", "free_throw_shooters"]
-
 
 def export(
     table: str,
@@ -69,6 +65,7 @@ def parts(
     table: str, library: Library, on_damage: Callable[[str], None], progress: Progress = no_progress
 ) -> Iterator[pd.DataFrame]:
     """A table in pieces, at least one. `on_damage` hears of each game that is left out."""
+    from qball.api.tables import with_names
     from qball.plays.player_keys import with_own_ids
 
     if table not in TABLES:
@@ -89,22 +86,19 @@ def parts(
         else:
             if len(rows):
                 empty = False
-                yield with_own_ids(rows)
+                yield with_names(rows, info.teams, library.players([info]))
         progress(done, len(games), info.title)
     if empty:
-        yield build(library, DEMO_GAME_ID).iloc[:0]  # the columns alone
+        yield with_names(build(library, DEMO_GAME_ID), (), {}).iloc[:0]  # the columns alone
 
 
 def actions(library: Library, game_id: str) -> pd.DataFrame:
-    return _for_export(library.table(game_id, "actions")[_ACTION_COLUMNS], game_id)
+    from qball.api.tables import actions_table
+
+    return actions_table(game_id, library.table(game_id, "actions", keyed=True))
 
 
 def possessions(library: Library, game_id: str) -> pd.DataFrame:
-    return _for_export(library.table(game_id, "possessions").drop(columns=_INTERNAL_COLUMNS), game_id)
+    from qball.api.tables import possessions_table
 
-
-def _for_export(rows: pd.DataFrame, game_id: str) -> pd.DataFrame:
-    """With the game's id first, and feet and seconds to the hundredths that the tracking has."""
-    rows = rows.astype(dict.fromkeys(rows.select_dtypes("float32"), "float64")).round(2)
-    rows.insert(0, "game_id", game_id)
-    return rows
+    return possessions_table(game_id, library.table(game_id, "possessions", keyed=True))

@@ -1,16 +1,44 @@
-"""Put games in the library."""
+"""Put games in the library, and list them."""
 
+from __future__ import annotations
+
+import warnings
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from qball.errors import InputError
 from qball.library.files import user_path
 from qball.library.outcomes import Outcome, Progress, no_progress
-from qball.library.store import Library
+from qball.library.store import DEMO_GAME_ID, Library
 from qball.readers.catalogue import public_games
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 AnyPath = str | PathLike[str]
+
+
+def list_games(*, library: AnyPath | None = None) -> pd.DataFrame:
+    """A row for each game that `open_game` opens. The last is the demo. A damaged game gives a warning."""
+    import pandas as pd
+
+    games = Library(_path(library))
+    for reason in games.damaged().values():
+        warnings.warn(reason, stacklevel=2)
+    demo, plays = games.load(DEMO_GAME_ID)
+    rows = [
+        (g.game_id, g.date, g.teams, g.possessions, g.has_play_by_play, g.scripted) for g in games.games()
+    ]
+    rows.append((DEMO_GAME_ID, demo.date, demo.teams, len(plays.possessions), True, True))
+    return pd.DataFrame(
+        [
+            (game_id, date, away.abbreviation, home.abbreviation, *rest)
+            for game_id, date, (home, away), *rest in rows
+        ],
+        columns=["game_id", "date", "away", "home", "possessions", "has_play_by_play", "scripted"],
+    )
 
 
 def import_games(

@@ -1,14 +1,24 @@
 """The numbers for a scene, or for a list of them."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from qball.analysis.options import MEASURES, Measure, column_of
 from qball.errors import InputError
 from qball.library.files import user_path
 from qball.scene import MAX_FILE_BYTES, Scene, Scenes, decode_scenes, to_scenes
 
+Answer = dict[str, Any]
 
+
+@overload
+def score(
+    scene: Scene | dict[str, Any], *, motion: bool = True, model: str | Path | None = None
+) -> Answer: ...
+@overload
+def score(scene: list[Any], *, motion: bool = True, model: str | Path | None = None) -> list[Answer]: ...
+@overload
+def score(scene: str | Path, *, motion: bool = True, model: str | Path | None = None) -> Any: ...
 def score(scene: Any, *, motion: bool = True, model: str | Path | None = None) -> Any:
     """Each option's probability and worth. `scene` is a scene, a list of them, or the path of a scene file.
 
@@ -25,7 +35,7 @@ def score(scene: Any, *, motion: bool = True, model: str | Path | None = None) -
 
 
 def explain(
-    scene: Any,
+    scene: Scene | dict[str, Any] | list[Any] | str | Path,
     option: str,
     *,
     versus: str | None = None,

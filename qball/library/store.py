@@ -101,10 +101,10 @@ class Library:
         game, plays = self.load(game_id, keyed)
         return getattr(game if name == "play_by_play" else plays, name).copy()
 
-    def players(self) -> dict[int, Player]:
-        """Everyone in the stored games by `player_key`, with the team and number of his latest."""
+    def players(self, games: Iterable[GameInfo] | None = None) -> dict[int, Player]:
+        """Everyone in `games`, by default all, by `player_key`, with the team and number of his latest."""
         players: dict[int, Player] = {}
-        for info in self.games():
+        for info in self.games() if games is None else games:
             with suppress(LibraryError):  # damage is reported when the game is opened
                 for player in _players(self.path(info.game_id), info.revision):
                     earlier = players.get(player.player_id)

@@ -13,7 +13,7 @@ import pandas as pd
 from qball import league
 from qball.game import Game, Plays
 
-_NOT_PLAYERS = ("game_id", "possession_id", "team_id", "defense_team_id")
+_NOT_PLAYERS = ("game_id", "possession_id", "action_id", "team_id", "defense_team_id")
 
 
 def keys_of(game: Game) -> dict[int, int]:
@@ -53,14 +53,14 @@ def with_player_keys(game: Game, plays: Plays) -> tuple[Game, Plays]:
 
 def with_own_ids(table: pd.DataFrame) -> pd.DataFrame:
     """A table for export, with players' ids as their own league's files have them."""
-    keys = {key for name in _player_columns(table) for key in table[name].dropna().unique().tolist()}
+    keys = {key for name in player_columns(table) for key in table[name].dropna().unique().tolist()}
     return _with_ids_changed(table, {key: league.own_id(key) for key in keys if key != league.own_id(key)})
 
 
-def _player_columns(table: pd.DataFrame) -> list[str]:
+def player_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in table if name.endswith("_id") and name not in _NOT_PLAYERS]
 
 
 def _with_ids_changed(table: pd.DataFrame, changes: Mapping[int, int]) -> pd.DataFrame:
-    columns = _player_columns(table) if changes else []
+    columns = player_columns(table) if changes else []
     return table.assign(**{name: table[name].replace(dict(changes)) for name in columns})

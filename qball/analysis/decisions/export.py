@@ -1,4 +1,4 @@
-"""A game's judged decisions, with names, for a spreadsheet or a notebook."""
+"""A game's judged decisions, for a spreadsheet or a notebook."""
 
 from __future__ import annotations
 
@@ -7,30 +7,34 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from qball.analysis.decisions import judge
-from qball.analysis.wording import full_name
-from qball.game import Game, Plays
+from qball.game import HOLD, Game, Plays
 from qball.plays.choices import find_choices
 from qball.plays.scenes import scenes_at
 
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-_INTERNAL_COLUMNS = ["frame", "release_frame", "option", "best_other_option"]
+_INTERNAL_COLUMNS = ["release_frame", "option", "best_other_option"]
 _DECIMALS = 4
 
 
 def decisions_table(game: Game, plays: Plays, model: Model) -> pd.DataFrame:
-    """The columns of `judge`, with the game's id first and a name beside each id."""
     choices = find_choices(game, plays)
     scenes = scenes_at(game, plays, choices.frames)
-    rows = judge(choices, choices.frames, scenes, model.score(scenes)).drop(columns=_INTERNAL_COLUMNS)
-    rows.insert(0, "game_id", pd.Series(game.game_id, rows.index, "str"))
-    teams = {team.team_id: team.abbreviation for team in game.teams}
-    for column in ("team", "player", "receiver", "best_other_receiver"):
-        ids = rows[f"{column}_id"].astype("Int64")
-        names = (
-            teams if column == "team" else {each: full_name(each, game.players) for each in set(ids) - {0}}
-        )
-        rows[f"{column}_id"] = ids.mask(ids == 0)
-        rows.insert(rows.columns.get_loc(f"{column}_id") + 1, column, ids.map(names).astype("str"))
+    return for_export(judge(choices, choices.frames, scenes, model.score(scenes)), game.game_id, plays)
+
+
+def for_export(judged: pd.DataFrame, game_id: str, plays: Plays) -> pd.DataFrame:
+    """Rows of `judge` with the game's id first, and as `action_id` their row of `plays.actions`."""
+    actions = plays.actions.assign(action_id=range(len(plays.actions)))
+    lost = actions["action"] == "turnover"
+    thrown = actions[actions["on_ball"] & ~lost].groupby("frame")["action_id"].first()
+    turnovers = actions[lost].groupby("possession_id")["action_id"].last()
+    action_id = judged["release_frame"].map(thrown)
+    action_id = action_id.mask(judged["option"] == HOLD, judged["possession_id"].map(turnovers))
+
+    rows = judged.drop(columns=_INTERNAL_COLUMNS).assign(action_id=action_id.astype("Int64"))
+    rows.insert(0, "game_id", pd.Series(game_id, rows.index, "str"))
+    for column in ("team_id", "player_id", "receiver_id", "best_other_receiver_id"):
+        rows[column] = rows[column].astype("Int64").mask(rows[column] == 0)
     return rows.astype(dict.fromkeys(rows.select_dtypes("float32"), "float64")).round(_DECIMALS)

@@ -49,6 +49,7 @@ class Position:
     playing: bool = True
     motion: bool = True
     edited: Scene | None = None  # the paused frame with its edits, if it has any
+    is_tracked: bool = True  # False where the moment asked for is not, so that this is another
     problems: list[str] = field(default_factory=list)  # where this differs from the moment that was asked for
 
     @property
@@ -103,7 +104,7 @@ def locate(game: Game, plays: Plays, moment: Moment) -> Position:
     position = Position(game, plays, clip, clip.row(frame), playing, moment.motion)
     is_far = moment.clock is not None and abs(game.tracking.game_clock[frame] - clock) > NEAR_SECONDS
     if moment.period and (is_far or not found):
-        without = ", without the link's edits" * has_edits
+        position.is_tracked, without = False, ", without the link's edits" * has_edits
         position.problems = [f"That moment of the game has no tracked play, so another opens{without}."]
     elif has_edits:
         position.row = held_row(clip, position.row)

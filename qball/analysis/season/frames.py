@@ -49,5 +49,6 @@ def _rows(game: Game, plays: Plays, model: Model, frames: np.ndarray) -> pd.Data
             "q_ball": scores.q_ball[rows, taken],
             "team_q_ball": scores.team_q_ball[rows, taken],
             "points": plays.possessions["points"].to_numpy(float)[possession],
+            "frame": frames,
         }
     )

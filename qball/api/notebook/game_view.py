@@ -1,0 +1,153 @@
+"""One game: its tables, its review, and the way to its possessions and scenes."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from functools import cached_property
+from typing import Literal, get_args
+
+import pandas as pd
+
+from qball.analysis import review
+from qball.analysis.decisions import words
+from qball.analysis.decisions.export import decisions_table, for_export
+from qball.analysis.replay import clip_of
+from qball.analysis.replay.moments import Moment, Position, locate
+from qball.analysis.season.frames import frames_table
+from qball.analysis.season.game_scores import GameScores
+from qball.api import tables
+from qball.api.notebook import lookup
+from qball.api.notebook.possession_view import PossessionView
+from qball.api.notebook.scene_view import SceneView
+from qball.api.workspace import Workspace
+from qball.errors import InputError, LibraryError
+
+_PASS_VALUES = ["value_before", "value", "arrives", "value_after", "value_added", "verdict"]
+
+
+class GameView:
+    """The tables join on `game_id` and `possession_id`; actions and decisions on `action_id`, and either with
+    frames on `frame`. Each is made when it is first read.
+    """
+
+    def __init__(self, workspace: Workspace, game_id: str | int) -> None:
+        self._workspace, self.game_id = workspace, lookup.game_id(game_id)
+        self._game, self._plays = workspace.library.load(self.game_id, keyed=True)
+        self.scripted = self._game.scripted
+
+    def __repr__(self) -> str:
+        game, (home, away) = self._game, self._game.teams
+        facts = [f"{away.name} at {home.name}", "scripted, not a real game" if game.scripted else game.date]
+        facts += [
+            f"{len(self._plays.possessions)} possessions",
+            "no play-by-play" * (game.play_by_play is None),
+        ]
+        return f"<Game {self.game_id}: {', '.join(filter(None, facts))}>"
+
+    @cached_property
+    def possessions(self) -> pd.DataFrame:
+        """A row for each possession, which an offensive rebound starts anew."""
+        return self._named(tables.possessions_table(self.game_id, self._plays.possessions))
+
+    @cached_property
+    def actions(self) -> pd.DataFrame:
+        """A row for each pass, shot, turnover, and foul that gives free throws."""
+        return self._named(tables.actions_table(self.game_id, self._plays.actions))
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """A row for each pass and shot that was a choice, and each turnover, with its value and verdict."""
+        self._workspace.warn_of_no_skill("Verdicts are left empty.")
+        return self._named(decisions_table(self._game, self._plays, self._workspace.model))
+
+    @cached_property
+    def frames(self) -> pd.DataFrame:
+        """A row for each frame in which someone has the ball and his next second is tracked, scored."""
+        return self._named(frames_table(self._game, self._plays, self._workspace.model))
+
+    @cached_property
+    def passes(self) -> pd.DataFrame:
+        """The passes of `actions`, with what each added.
+
+        `value_added` is the decision's `advantage`: `value_after` the catch, less `value_before`, as the
+        passer's touch began. It is missing where the pass was not a choice, or its catch is not tracked.
+        """
+        judged = self.decisions.dropna(subset="action_id").rename(columns={"advantage": "value_added"})
+        judged["value_before"] = judged["value_after"] - judged["value_added"]
+        passes = self.actions.query("action == 'pass'").drop(columns=["action", "points", "event_number"])
+        return passes.join(judged.set_index("action_id")[_PASS_VALUES], on="action_id").reset_index(drop=True)
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row for each player, with his team, shirt number, position and build."""
+        rows = pd.DataFrame(map(asdict, self._game.players.values()))
+        return self._named(rows.drop(columns="name"))
+
+    @cached_property
+    def play_by_play(self) -> pd.DataFrame:
+        """The scorekeeper's log, which possessions and actions join on `event_number`."""
+        if self._game.play_by_play is None:
+            raise LibraryError(f"Game {self.game_id} has no play-by-play: import it with one.")
+        return self._named(self._game.play_by_play.assign(game_id=self.game_id))
+
+    def possession(self, possession_id: int) -> PossessionView:
+        """One possession, which plays."""
+        clip = clip_of(self._game, self._plays, int(possession_id))
+        return PossessionView(self._workspace, Position(self._game, self._plays, clip))
+
+    def scene(self, period: int, clock: float | str) -> SceneView:
+        """The scene at a time on the game clock, as "7:32" or in seconds. A ball in the air is put back."""
+        if period < 1:
+            raise InputError(f"Periods count from 1, so there is no period {period}.")
+        return SceneView.at(
+            self._workspace, self.locate_moment(Moment(self.game_id, period, lookup.clock_seconds(clock)))
+        )
+
+    def review(
+        self, kind: review.Kind = "costliest", team: int | str | None = None, player: int | str | None = None
+    ) -> pd.DataFrame:
+        """The `costliest` decisions, the `best`, or those that `missed` an open man: the largest first."""
+        lookup.check("kind of review", kind, get_args(review.Kind))
+        self._workspace.warn_of_no_skill("So it calls no decision costly or best.")
+        team_id = None if team is None else lookup.team_id(team, self._game.teams)
+        player_id = None if player is None else lookup.player_key(player, self._game.players, "in this game")
+        rows = review.clear_decisions(self._scores(), kind, team_id, player_id)
+        name = words.namer(self._game.players)
+        rows.insert(2, "description", [words.what_he_did(row, name) for row in rows.itertuples()])
+        rows.insert(3, "judgement", [words.the_verdict(row, name) for row in rows.itertuples()])
+        rows.insert(4, "gain", rows.pop("gain"))
+        return self._named(for_export(rows, self.game_id, self._plays))
+
+    def decisions_by_player(self, team: int | str) -> pd.DataFrame:
+        """For each of a team's players, his advantages, turnovers and costly choices, and their points."""
+        self._workspace.warn_of_no_skill("So it calls no decision costly or best.")
+        totals = review.decision_totals(self._scores(), lookup.team_id(team, self._game.teams))
+        return self._named(totals.reset_index())
+
+    def points_against_expected(
+        self, team: int | str, by: Literal["period", "player"] = "period", defending: bool = False
+    ) -> pd.DataFrame:
+        """What a team scored, or allowed, beside what its shots and free throws were expected to give."""
+        lookup.check("way to sum points", by, ("period", "player"))
+        if self._game.play_by_play is None:
+            raise LibraryError(f"Game {self.game_id} has no play-by-play, so its points are not known.")
+        rows = review.points_against_expected(
+            self._scores(), lookup.team_id(team, self._game.teams), by, defending
+        )
+        return self._named(rows.reset_index().rename(columns={"player": "player_id"}))
+
+    def locate_moment(self, moment: Moment) -> Position:
+        """Refuses what Replay would only warn of: a script would go on with the wrong scene."""
+        position = locate(self._game, self._plays, moment)
+        if not position.is_tracked:
+            raise InputError(f"Game {self.game_id} has no tracked play at that time.")
+        if position.problems:
+            raise InputError(" ".join(position.problems))
+        return position
+
+    def _scores(self) -> GameScores:
+        season = self._workspace.season
+        return season.scores(self.game_id) or season.score(self.game_id, self._workspace.model)
+
+    def _named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return tables.with_names(rows, self._game.teams, self._game.players)

@@ -1,0 +1,97 @@
+"""A library and a model, as the functions of `qball` use them together."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from qball import league
+from qball.analysis.find import ending_value
+from qball.analysis.season import Season, Snapshot
+from qball.api.tables import rounded, with_names
+from qball.game import Player, Team
+from qball.library.files import user_path
+from qball.library.outcomes import Progress, no_progress
+from qball.library.store import DEMO_GAME_ID, Library
+from qball.models.card import Card, read_card
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+
+_INTERNAL_COLUMNS = ["curve", "beats", "q_ball_sum", "team_q_ball_sum"]
+
+
+@dataclass(frozen=True)
+class Workspace:
+    library: Library
+    model_folder: Path | None = None  # by default, the bundle in use
+
+    @classmethod
+    def at(cls, library: str | Path | None, model: str | Path | None) -> Workspace:
+        return cls(Library(library), None if model is None else user_path(model))
+
+    @property
+    def card(self) -> Card:
+        return read_card(self.model_folder)
+
+    @property
+    def model(self) -> Model:
+        from qball.models.bundle import load_model  # torch takes seconds, and labels do not need it
+
+        return load_model(self.model_folder)
+
+    @property
+    def season(self) -> Season:
+        return _season(self.library.folder, self.card.fingerprint)
+
+    def scored_season(
+        self, progress: Progress = no_progress, on_damage: Callable[[str], None] = warnings.warn
+    ) -> Season:
+        """Games not scored before are scored now, and their scores kept."""
+        season = self.season
+        season.snapshot()  # which finds any kept scores that are damaged
+        if season.waiting():
+            season.fill(self.model, progress)
+        for reason in season.damaged.values():
+            on_damage(reason)
+        return season
+
+    def snapshot(self, progress: Progress = no_progress) -> Snapshot:
+        """Every game with its scores; the demo, in a library with no other."""
+        season = self.scored_season(progress)
+        if DEMO_GAME_ID in season.snapshot().tables:
+            season.score(DEMO_GAME_ID, self.model)
+        return season.snapshot()
+
+    def found_table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Rows of `Snapshot.possessions` with names, less what only the app's lists and the rankings read."""
+        rows = rows.assign(value=ending_value(rows)).drop(columns=_INTERNAL_COLUMNS).reset_index(drop=True)
+        rows = rounded(rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str")), 4)
+        return with_names(rows, self.teams(), self.players())
+
+    def teams(self) -> list[Team]:
+        """The NBA's, and any others in the library."""
+        stored = {team.team_id: team for info in self.library.games() for team in info.teams}
+        return list((league.TEAMS | stored).values())
+
+    def players(self) -> dict[int, Player]:
+        """The NBA's, and any others in the library, by `player_key`."""
+        known, stored = league.known_players(), self.library.players()
+        return known | {key: league.completed(player, known.get(key)) for key, player in stored.items()}
+
+    def warn_of_no_skill(self, consequence: str) -> None:
+        if self.card.no_skill:
+            warnings.warn(f"{self.card.no_skill} {consequence}", stacklevel=3)
+
+
+@lru_cache(2)
+def _season(folder: Path, fingerprint: str) -> Season:
+    """Kept between calls: it follows the library by itself."""
+    return Season(Library(folder), fingerprint)
