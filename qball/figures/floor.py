@@ -168,7 +168,8 @@ class Floor:
             np.array([self.depth_feet, court.WIDTH]) + APRON_FEET,
         )
         # Obstacles are boxes, as centres and half sizes. A line is a row of small ones.
-        on_lines = xy[:0] if handler is None else np.vstack(np.linspace(xy[handler], spots, _BOXES_A_LINE))
+        rays = np.linspace(xy[handler or 0], spots, 0 if handler is None else _BOXES_A_LINE)
+        on_lines = rays.reshape(-1, 2)
         centres = np.array([*xy, *on_lines])
         halves = np.repeat([[TOKEN_FEET / 2] * 2, [_LINE_HALF_FEET] * 2], [len(xy), len(on_lines)], axis=0)
         for spot, words in zip(spots, lines, strict=True):

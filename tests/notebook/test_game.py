@@ -67,6 +67,7 @@ def test_the_list_of_games_ends_with_the_demo(stored):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:This scene is far")
 def test_find_takes_names_and_its_rows_open(game):
     found = qball.find(team="warriors", result="made", on_court="curry", order="highest")
     made = game.possessions.query("team == 'GSW' and field_goal_points > 0")

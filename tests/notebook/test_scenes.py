@@ -40,6 +40,11 @@ def test_a_pass_opens_at_its_release_and_a_decision_where_it_was_judged(game):
     assert taken["expected_points"].item() == pytest.approx(judged.value, abs=1e-3)
 
 
+def test_a_row_whose_player_is_off_the_ball_says_so(game):
+    with pytest.warns(match="nearest scene"):
+        qball.open_scene(game.actions.assign(player_id=game.actions["receiver_id"]).iloc[0])
+
+
 def test_edits_leave_the_scene_as_it_was_and_show_their_change(scene):
     edited = (
         scene.move("Paul", 10, 10).swap("Bogut", "dwight howard").with_shot_clock(4).steer("Green", -9, 0)

@@ -97,8 +97,8 @@ class GameView:
 
     def scene(self, period: int, clock: float | str) -> SceneView:
         """The scene at a time on the game clock, as "7:32" or in seconds. A ball in the air is put back."""
-        if period < 1:
-            raise InputError(f"Periods count from 1, so there is no period {period}.")
+        if isinstance(period, str) or period < 1:
+            raise InputError(f"A period is a number from 1, with 5 for overtime, not “{period}”.")
         return SceneView.at(
             self._workspace, self.locate_moment(Moment(self.game_id, period, lookup.clock_seconds(clock)))
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from qball import league
 from qball.analysis import cases, links
 from qball.analysis.replay.moments import Moment, Position
 from qball.api.notebook.game_view import GameView
@@ -50,7 +52,9 @@ def open_scene(
     workspace, motion = Workspace.at(library, model), True
     query = links.query_of(source) if isinstance(source, str) and "=" in source else {}
     if isinstance(source, pd.Series) or hasattr(source, "possession_id") or "game" in query:
-        return SceneView.at(workspace, _position(workspace, source))
+        view = SceneView.at(workspace, _position(workspace, source))
+        _warn_if_off_the_ball(view, source)
+        return view
     work = SavedWork(workspace.library.folder)
     if not query:
         case = _named(source, work) or _read(source)
@@ -80,6 +84,15 @@ def _position(workspace: Workspace, source: Any) -> Position:
     elif hasattr(source, "game_clock"):
         row = int(np.nanargmin(np.abs(clip.game_clock - source.game_clock)))
     return replace(position, row=row, playing=False)
+
+
+def _warn_if_off_the_ball(view: SceneView, row: Any) -> None:
+    """As for a throw-in from outside the tracking, or a foul away from the ball."""
+    handler_id = view.scene.offense[view.scene.handler].player_id or 0
+    if hasattr(row, "action_id") and getattr(row, "player_id", None) not in (None, league.own_id(handler_id)):
+        warnings.warn(
+            "That row's player is not tracked with the ball, so this is the nearest scene.", stacklevel=3
+        )
 
 
 def _named(source: Any, work: SavedWork) -> EditedScene | None:

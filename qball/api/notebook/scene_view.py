@@ -269,4 +269,7 @@ class SceneView(Drawn):
         titles = {reasons.option_title(name, self._names): name for name in (*OPTIONS, SCENE)}
         if option in titles.values():
             return str(option)
-        return titles.get(str(option)) or f"pass:{self._attacker(option)}"
+        try:
+            return titles.get(str(option)) or f"pass:{self._attacker(option)}"
+        except InputError as error:
+            raise InputError(f"{error} An option is shoot, hold, or the teammate to pass to.") from None
