@@ -17,7 +17,7 @@ from qball.models.bundle import load_model
 from qball.models.model import Model
 from qball.training.dataset import Dataset
 from qball.training.evaluation import TASKS, earned_points, log_losses
-from qball.training.metrics import bootstrap_games, value_scores
+from qball.training.metrics import bootstrap_games, skill_over, value_scores
 from qball.training.train import read_dataset
 from qball.training.traits import build_roster
 
@@ -29,16 +29,6 @@ def _shown(measured: tuple[float, list[float]], form: str) -> str:
     return f"{value:{form}} [{low:{form}}, {high:{form}}]"
 
 
-def _skill_over(
-    games: np.ndarray, real: np.ndarray, ours: np.ndarray, theirs: np.ndarray
-) -> tuple[float, list[float]]:
-    """Our skill minus theirs."""
-    errors = (real - theirs) ** 2 - (real - ours) ** 2
-    return bootstrap_games(
-        games, lambda saved, mean, square: saved / (square - mean**2), errors, real, real**2
-    )
-
-
 def _compare_values(
     title: str, games: np.ndarray, real: np.ndarray, predictions: dict[str, np.ndarray]
 ) -> None:
@@ -47,7 +37,7 @@ def _compare_values(
         scores = value_scores(games, real, predicted.astype(float))
         skill = _shown((scores["skill"], scores["skill_interval"]), ".2%")
         lead = (
-            "" if name == "ours" else _shown(_skill_over(games, real, predictions["ours"], predicted), "+.2%")
+            "" if name == "ours" else _shown(skill_over(games, real, predictions["ours"], predicted), "+.2%")
         )
         print(f"{name:<18}{skill:<32}{scores['slope']:<8.2f}{lead}")
 

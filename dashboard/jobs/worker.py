@@ -17,7 +17,8 @@ from qball.library.store import Library
 
 
 def attach_play_by_play(path: Path, game_id: str, library: Path, progress: Progress) -> list[Outcome]:
-    from qball.library.importer import add_play_by_play, log_for
+    from qball.library.importer import log_for
+    from qball.library.storing import add_play_by_play
 
     progress(0, 1, "Labelling")
     return [add_play_by_play(Library(library), game_id, log_for(path, game_id))]

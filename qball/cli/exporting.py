@@ -27,9 +27,7 @@ def export(
         rows = write_parts(exports.parts(table, library, damaged.append, progress), out)
     for reason in filter(None, [*damaged, exports.caveat(table)]):
         say(reason)
-    advice = (
-        "" if library.games() else " The library has no games: add some with `qball fetch` or `qball import`."
-    )
-    say(f"Wrote {rows:,} rows to {out}.{advice}")
+    advice = " The library has no games: add some with `qball fetch` or `qball import`."
+    say(f"Wrote {rows:,} rows to {out}.{'' if library.games() else advice}")
     if damaged:
         raise typer.Exit(1)

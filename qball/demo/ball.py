@@ -50,10 +50,8 @@ def ball_path(play: Play, players: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             later = catcher[after], np.full(after.sum(), caught_height)
         else:
             front_rim = court.RIM_RADIUS * direction(spot[held][-1] - court.RIM_SPOT)
-            target, caught_height = (
-                court.RIM_SPOT if event.made else court.RIM_SPOT + front_rim,
-                court.RIM_HEIGHT + RADIUS,
-            )
+            target = court.RIM_SPOT if event.made else court.RIM_SPOT + front_rim
+            caught_height = court.RIM_HEIGHT + RADIUS
             if event.made:
                 later = np.full(after.sum(), court.RIM_SPOT), _through_net(since_arrival)
             else:

@@ -16,7 +16,7 @@ from qball.library.stored import GameInfo
 from qball.readers.logs import migrate_stored_log
 from qball.readers.timeline import coverage
 
-_REPAIRED_LOGS_VERSION = 4  # games with older labels were stored without today's repairs of the log
+_REPAIRED_SINCE = 4  # games with older labels were stored without today's repairs of the log
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
 _LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
 _SLOTS = [f"{side}_{slot}" for side in ("home", "away") for slot in range(5)]
@@ -93,11 +93,9 @@ def read_table(parts: ZipFile, name: str) -> pd.DataFrame:
 
 def _read_play_by_play(info: GameInfo, parts: ZipFile) -> pd.DataFrame:
     log = read_table(parts, "play_by_play")
-    return (
-        log
-        if info.labels_version >= _REPAIRED_LOGS_VERSION
-        else migrate_stored_log(log, info.teams[HOME].team_id)
-    )
+    if info.labels_version < _REPAIRED_SINCE:
+        return migrate_stored_log(log, info.teams[HOME].team_id)
+    return log
 
 
 def _table(parts: ZipFile, name: str) -> pa.Table:

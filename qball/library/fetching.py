@@ -12,10 +12,11 @@ from qball.errors import DownloadError, InputError, LibraryError, QBallError, re
 from qball.game import Game
 from qball.library.downloads import SourceUnavailableError, check_source, download, git_sha1
 from qball.library.files import locked, write_atomically
-from qball.library.importer import add_play_by_play, log_for, store_game
+from qball.library.importer import log_for
 from qball.library.outcomes import Outcome, Progress, no_progress
 from qball.library.parallel import in_parallel
 from qball.library.store import Library
+from qball.library.storing import add_play_by_play, store_game
 from qball.readers import read_game
 from qball.readers.catalogue import PUBLIC_SOURCE, PublicGame, select
 from qball.readers.pairing import with_play_by_play

@@ -11,11 +11,11 @@ from pathlib import Path
 from qball.errors import OUT_OF_MEMORY, InputError, LibraryError, QBallError, refusing_out_of_memory
 from qball.game import Game
 from qball.library import players_table
-from qball.library.copies import combined, joined_play_by_play
 from qball.library.identifying import game_of_log, identified, with_own_log
-from qball.library.outcomes import Outcome, Progress, Status, no_progress
+from qball.library.outcomes import Outcome, Progress, no_progress
 from qball.library.parallel import in_parallel
-from qball.library.store import GameInfo, Library
+from qball.library.store import Library
+from qball.library.storing import add_play_by_play, store_game
 from qball.readers.folders import data_files, is_play_by_play
 from qball.readers.layouts import read_file
 from qball.readers.pairing import PlayByPlayFinder, logs_in
@@ -85,40 +85,6 @@ def import_files(
     return list(dict.fromkeys(outcomes))
 
 
-def store_game(library: Library, game: Game) -> Outcome:
-    """Add a game that has been read, or combine it with the stored copy."""
-    poorer = False
-
-    def change(old: Game | None) -> Game:
-        nonlocal poorer
-        best, poorer = (game, False) if old is None else combined(old, game)
-        return best
-
-    before, after = library.update(game.game_id, change)
-    if poorer:
-        return _kept_stored_copy(before, after, "tracking is finer or fuller")
-    return _outcome(before, after)
-
-
-def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome:
-    """Give a stored game its play-by-play, or another part of it, and label it again."""
-    shorter = False
-
-    def change(old: Game | None) -> Game:
-        nonlocal shorter
-        if old is None:
-            raise LibraryError(f"Game {game_id} is missing or damaged: import its tracking first.")
-        new = with_own_log(old, log)
-        table = joined_play_by_play(old, new)
-        shorter = table is old.play_by_play and table is not None and len(log.table) < len(table)
-        return replace(new, play_by_play=table)
-
-    before, after = library.update(game_id, change)
-    if shorter:
-        return _kept_stored_copy(before, after, "play-by-play is longer")
-    return _outcome(before, after)
-
-
 def log_for(path: Path, game_id: str) -> PlayByPlay:
     """The play-by-play of `game_id` in a file. That of another game is refused by name."""
     logs, errors = logs_in(path)
@@ -128,9 +94,7 @@ def log_for(path: Path, game_id: str) -> PlayByPlay:
         raise errors[0]
     if not logs:
         raise InputError(f"{path.name}: it is not play-by-play.")
-    raise InputError(
-        f"{path.name}: it is the play-by-play of game {_first_of(list(logs))}, not of {game_id}."
-    )
+    raise InputError(f"{path.name}: it is the play-by-play of game {_summary(list(logs))}, not of {game_id}.")
 
 
 def _import_each(
@@ -196,7 +160,7 @@ def _check_log_belongs(path: Path, imported: list[str], paired: set[str]) -> lis
     if paired:
         return []
     try:
-        log_for(path, _first_of(imported))
+        log_for(path, _summary(imported))
     except InputError as error:
         return [Outcome("refused", str(error))]
     return []
@@ -224,7 +188,7 @@ def _add_logs(
         reason = "this play-by-play has no game id, so import it together with its tracking"
     else:
         reason = (
-            f"it is the play-by-play of game {_first_of(list(logs))}, whose tracking is not in the library"
+            f"it is the play-by-play of game {_summary(list(logs))}, whose tracking is not in the library"
         )
     return [Outcome("refused" if asked_for else "skipped", f"{path.name}: {reason}.")]
 
@@ -255,20 +219,7 @@ def _store_players(library: Library, table: PlayersTable, path: Path) -> Outcome
     return Outcome("imported" if changed else "unchanged", f"{path.name}: {len(table.players):,} players.")
 
 
-def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
-    status: Status = "imported" if before is None else "unchanged" if before == after else "updated"
-    found = f"{after.tracked_seconds / 60:.1f} minutes tracked, {after.possessions} possessions"
-    lacking = "" if after.has_play_by_play else "; no play-by-play, so results are unknown"
-    return Outcome(status, f"{after.game_id} {after.title}: {found}{lacking}.", after.game_id)
-
-
-def _kept_stored_copy(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
-    status: Status = "kept" if before == after else "updated"  # a poorer copy may still have added names
-    reason = f"the library's {why}, and stays (remove it first, to use this copy)"
-    return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
-
-
-def _first_of(game_ids: list[str]) -> str:
+def _summary(game_ids: list[str]) -> str:
     return game_ids[0] if len(game_ids) == 1 else f"{game_ids[0]} (and {len(game_ids) - 1} more)"
 
 

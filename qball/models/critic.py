@@ -14,7 +14,7 @@ from qball.game import HORIZON_SECONDS, SHOT_TYPES
 from qball.models.actor import ACTIONS, MOVEMENTS, HybridAction, onto_court
 from qball.models.features import CLOCKS_FRESH_CLOCK, Features
 from qball.models.history import HistoryEncoder
-from qball.models.layers import CRITICS, EnsembleLinear, mlp, per_attacker
+from qball.models.layers import CRITICS, EnsembleLinear, mlp, per_attacker, scaled_log_probability
 from qball.models.motion import STATE_WIDTH
 from qball.models.predictions import Predictions
 from qball.models.recipe import DISCOUNTS, Recipe
@@ -26,7 +26,6 @@ _BEST_CONTINUATION = 2.0  # no way of playing on is worth more than a sure baske
 _TAKES_GOOD_SHOTS = 3.0  # log-odds that a player takes his shot, for each point that it is worth
 _MOVEMENT_SCALE = 0.05  # points; about the most that one man's run changes in half a second
 _STATE_SCALE = 0.3  # so that the motion network's many outputs do not outweigh the few other inputs
-_LEAST_LOG_CHANCE = -8.0
 
 
 class Critic(nn.Module):
@@ -154,9 +153,7 @@ class _ShotHead(nn.Module):
         threats = torch.stack([edge[:, 0], edge[:, 1:].logsumexp(dim=1) - 1.4], dim=1)
         inputs = per_attacker(features.attacker, edge[..., None], threats, context, features.clocks)
         # The log probability of his shot, or of the pass to him. Unlikely passes are more often lost.
-        expected = (
-            predictions.next_action.log_softmax(dim=1)[:, :5, None].clamp(min=_LEAST_LOG_CHANCE) / 2 + 1
-        )
+        expected = scaled_log_probability(predictions.next_action)[:, :5, None]
         every = per_attacker(inputs, features.rebound, expected, predictions.attacker_states * _STATE_SCALE)
         hidden = self.hidden(every.permute(2, 1, 0).flatten(1)).tanh()
         handler, receivers = hidden.tensor_split([len(context)], dim=2)

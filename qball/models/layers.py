@@ -35,6 +35,11 @@ def per_attacker(*parts: Tensor) -> Tensor:
     return torch.cat([p if p.ndim == 3 else p[:, None].expand(-1, 5, -1) for p in parts], dim=-1)
 
 
+def scaled_log_probability(scores: Tensor) -> Tensor:
+    """(b, options) scores as inputs to another network, from -3 to 1."""
+    return scores.log_softmax(dim=1).clamp(min=-8) / 2 + 1
+
+
 class EnsembleLinear(nn.Module):
     """A dense layer for each of the `CRITICS`: ([critics,] n, rows) -> (critics, m, rows).
 

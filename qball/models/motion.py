@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import silu
 
 from qball.models.features import Features
-from qball.models.layers import mlp, per_attacker
+from qball.models.layers import mlp, per_attacker, scaled_log_probability
 
 _MATCHUP_WIDTH = 32
 STATE_WIDTH = 96
@@ -31,7 +31,7 @@ class MotionNetwork(nn.Module):
 
     def attacker_states(self, features: Features, factor_scores: Tensor) -> Tensor:
         """(b, 5, STATE_WIDTH)"""
-        expected = factor_scores.log_softmax(dim=1).clamp(min=-8) / 2 + 1
+        expected = scaled_log_probability(factor_scores)
         defenders = silu(self.matchup(features.matchups)).sum(dim=2) / 2
         priors = expected[:, :5, None], expected[:, ::5]  # his own option; shooting and holding
         inputs = per_attacker(features.attacker, features.ball, defenders, *priors, features.clocks)

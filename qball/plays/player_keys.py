@@ -45,10 +45,8 @@ def with_player_keys(game: Game, plays: Plays) -> tuple[Game, Plays]:
     log = None if game.play_by_play is None else _with_ids_changed(game.play_by_play, keys)
     possessions = _with_ids_changed(plays.possessions, keys)
     possessions["free_throw_shooters"] = [keyed_ids(ids, keys) for ids in possessions["free_throw_shooters"]]
-    return (
-        replace(game, players=league.by_key(game.players), tracking=tracking, play_by_play=log),
-        replace(plays, possessions=possessions, actions=_with_ids_changed(plays.actions, keys)),
-    )
+    game = replace(game, players=league.by_key(game.players), tracking=tracking, play_by_play=log)
+    return game, replace(plays, possessions=possessions, actions=_with_ids_changed(plays.actions, keys))
 
 
 def with_own_ids(table: pd.DataFrame) -> pd.DataFrame:

@@ -74,12 +74,10 @@ def _fit(fitting: Fitting, stage: str, model: FactorModel, rows: np.ndarray, ban
         for table in (*model.first.values(), *model.spots.values()):
             table.clamp_(min=0)
 
-    title = (
-        "the baseline" if stage == "baseline" else f"+{stage}, smoothed over {bandwidth * COURT.step:g} ft"
-    )
+    smoothed = f"+{stage}, smoothed over {bandwidth * COURT.step:g} ft"
     return run_epochs(
         fitting,
-        f"Fitting {title}",
+        f"Fitting {'the baseline' if stage == 'baseline' else smoothed}",
         model,
         torch.optim.Adam(model.parameters(), lr=0.2 if stage == "baseline" else 0.02),
         loss,

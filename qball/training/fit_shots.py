@@ -92,8 +92,6 @@ def _constraint_loss(fitting: Fitting, scenes: Scenes, rows: np.ndarray) -> Tens
 
 def _examples(data: Dataset) -> tuple[np.ndarray, np.ndarray]:
     """Rows that lead to a shot with a known result, and whether each is the release itself."""
-    releases, before = (
-        data.where("shot_release", "has_outcome"),
-        data.where("on_beat", "shoots", "has_outcome"),
-    )
+    releases = data.where("shot_release", "has_outcome")
+    before = data.where("on_beat", "shoots", "has_outcome")
     return np.concatenate([releases, before]), np.repeat([True, False], [len(releases), len(before)])

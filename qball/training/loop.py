@@ -42,12 +42,11 @@ class Fitting:
     def next_action_loss(self, scores: Callable[[Features], Tensor], *flags: str) -> float:
         """The log loss of `scores` over the validation rows that have these flags."""
         scenes, taken = self.validation.scenes, self.validation.column("next_action")
-        return mean_over(
-            self.validation.where(*flags),
-            lambda rows: cross_entropy(
-                scores(self.networks.features(scenes[rows])), self.tensor(taken[rows])
-            ),
-        )
+
+        def loss(rows: np.ndarray) -> Tensor:
+            return cross_entropy(scores(self.networks.features(scenes[rows])), self.tensor(taken[rows]))
+
+        return mean_over(self.validation.where(*flags), loss)
 
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, device=self.networks.device)

@@ -30,6 +30,16 @@ def with_interval(name: str, measured: tuple[float, list[float]]) -> dict[str, A
     return {name: measured[0], f"{name}_interval": measured[1]}
 
 
+def skill_over(
+    games: np.ndarray, real: np.ndarray, ours: np.ndarray, theirs: np.ndarray
+) -> tuple[float, list[float]]:
+    """Our skill minus theirs."""
+    errors = (real - theirs) ** 2 - (real - ours) ** 2
+    return bootstrap_games(
+        games, lambda saved, mean, square: saved / (square - mean**2), errors, real, real**2
+    )
+
+
 def value_scores(games: np.ndarray, real: np.ndarray, predicted: np.ndarray) -> dict[str, Any]:
     """Skill is 1 - (squared error) / (the mean's); slope is of real on predicted; bias is their mean gap."""
     if not len(real):
