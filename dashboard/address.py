@@ -55,12 +55,13 @@ class Page(Generic[State]):
             if choices is not None and value not in choices and default != ():
                 value = None if default is None else next(iter(choices))
                 self.state = _replaced(self.state, name, value)
+        is_several = isinstance(value, tuple) and value not in (choices or ())
         key, labels = self._widgets.get(name, (f"{_session().path}.{name}", choices))
         if key in st.session_state and (_frozen(st.session_state[key]) != value or labels != choices):
             # A new widget, because the browser may yet send the old one's value with some other click.
             key = f"{_session().path}.{name}.{_session().serial()}"
         if key not in st.session_state:
-            st.session_state[key] = list(value) if isinstance(value, tuple) else value
+            st.session_state[key] = list(value) if is_several else value
         self._widgets[name] = (key, choices)
 
         def changed() -> None:

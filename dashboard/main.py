@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import address, old_address, server, shell
+from dashboard import address, server, shell
 from dashboard.games import imports
 from dashboard.jobs import scoring, tray
 from qball.errors import QBallError
@@ -24,7 +24,6 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
-    old_address.clean_query()
     shell.apply_style()
     address.read(page.url_path)
     writer, problems = st.container(key="address_writer"), st.container()

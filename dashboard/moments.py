@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, NoReturn
 
 from dashboard import address
-from dashboard.replay.state import ReplayState, session_viewer
+from dashboard.replay.state import Rating, ReplayState, session_viewer
+from qball.analysis.find import Filter
 from qball.analysis.replay.moments import Moment
 
 
@@ -15,14 +16,10 @@ def open_replay(moment: Moment, then: Sequence[Moment] = ()) -> NoReturn:
     """Go to Replay at `moment`, from any page or from Replay itself. `then` play after it, in order."""
     if then:
         session_viewer().queue, session_viewer().place = [moment, *then], 0
-    _go(moment=moment)
+    address.go("", replace(address.state_of("", ReplayState), moment=moment))
 
 
 def open_found(**search: Any) -> NoReturn:
-    """Go to Replay, and play what Find lists for these fields of `ReplayState`."""
-    _go(panel="Find", **search)
-
-
-def _go(**fields: Any) -> NoReturn:
-    """The court keeps the look that the viewer gave it."""
-    address.go("", replace(ReplayState(**fields), display=address.state_of("", ReplayState).display))
+    """Go to Replay, and play what Find lists for a `filter` or a `rating`."""
+    cleared = {"moment": Moment(), "panel": "Find", "filter": Filter(), "rating": Rating()}
+    address.go("", replace(address.state_of("", ReplayState), **cleared | search))

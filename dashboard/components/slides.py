@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import streamlit as st
+import msgspec
+
+from dashboard import address
+from dashboard.components.mounting import mount
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
-# Imported once, before any call: an import in each call may finish out of order, and show an old deck.
-_LOADER = """
-const deck = await import(new URL("web/slides/deck.js", location.href).href);
-export default deck.show;
-"""
+
+@dataclass(frozen=True)
+class SlideView:
+    """The field `slides` of a page's state."""
+
+    theme: Literal["light", "dark"] | None = None  # None follows the page
+    present: Annotated[int, msgspec.Meta(ge=0)] = 0  # the slide that fills the screen, counting from 1
 
 
 @dataclass(frozen=True)
@@ -32,15 +37,21 @@ def pack(figures: Iterable[go.Figure]) -> list[str]:
     return [figure.to_json() for figure in figures]
 
 
-def show(deck: list[str], key: str, on_click: Callable[[Click], None] | None = None) -> None:
-    """Draw the slides one under another. With `?present=1` in the address they open with no controls."""
+def show(
+    deck: list[str], key: str, on_click: Callable[[Click], None] | None = None, in_dialog: bool = False
+) -> None:
+    """Draw the slides one under another. A dialog is not in the address, so neither is its slides' view."""
     from qball.figures.theme import LIGHT_TO_DARK
 
-    def clicked() -> None:
-        if on_click is not None and (click := st.session_state.get(key, {}).get("click")):
-            on_click(Click(str(click["name"]), float(click["across"]), float(click["down"])))
+    page = address.current()
 
-    # Plotly keeps its styles in the document's head, which a shadow root would hide from it.
-    component = st.components.v2.component("slides", js=_LOADER, isolate_styles=False)
+    def on_report(report: dict[str, Any]) -> None:
+        if "click" in report and on_click:
+            on_click(msgspec.convert(report["click"], Click))
+        elif "view" in report and not in_dialog:
+            page.set(slides=msgspec.convert(report["view"], SlideView))
+
     data = {"figures": deck, "lightToDark": LIGHT_TO_DARK, "clickable": on_click is not None}
-    component(key=key, data=data, on_click_change=clicked)
+    data["view"] = None if in_dialog else msgspec.to_builtins(page.state.slides)
+    # Plotly keeps its styles in the document's head, which a shadow root would hide from it.
+    mount("slides/deck", key, data, on_report, base_style=False, isolated=False)

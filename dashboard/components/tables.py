@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
+from dashboard import address
 from dashboard.components.mounting import mount
 from qball.analysis.wording import styled
 from qball.figures.tokens import kit
@@ -93,8 +94,10 @@ def show(name: str, columns: list[Column], key: str, height: str = "none") -> in
     return picked[0] if picked else None
 
 
-def pick(name: str, columns: list[Column], key: str, height: str) -> tuple[int, Column] | None:
-    """As `show`, with the column too."""
+def pick(
+    name: str, columns: list[Column], key: str, height: str, in_address: bool = False
+) -> tuple[int, Column] | None:
+    """As `show`, with the column too. The page's `sort` is a column's title, then "up" or "down"."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
     heads = [
         {field: getattr(column, field) for field in ("title", "hint", "kind", "spare", "link")}
@@ -105,7 +108,12 @@ def pick(name: str, columns: list[Column], key: str, height: str) -> tuple[int, 
         "height": height,
         "content": msgspec.json.encode({"columns": heads, "rows": rows}).decode(),
     }
-    match mount("table/table", key, data):
-        case [*_, [int(row), int(column)]] if row in range(len(rows)) and column in range(len(columns)):
-            return row, columns[column]
+    for report in mount("table/table", key, data | {"sort": in_address and address.current().state.sort}):
+        match report:
+            case {"pick": [int(row), int(column)]} if row in range(len(rows)) and column in range(
+                len(columns)
+            ):
+                return row, columns[column]
+            case {"sort": [str(title), "up" | "down" as way]} if in_address:
+                address.current().set(sort=(title, way))
     return None

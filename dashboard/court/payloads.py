@@ -12,6 +12,7 @@ from qball.analysis.replay import DECIMALS, Clip, shown_numbers
 from qball.analysis.replay.captions import titles
 from qball.figures.tokens import kits, people
 from qball.game import Game, Plays
+from qball.league import clock_text, period_name
 from qball.plays.rewards import TURNOVER_REWARD
 from qball.scene import FORMAT, LAGS
 
@@ -48,6 +49,8 @@ def clip_json(clip: Clip, seen: frozenset[int] | None) -> str:
             "handler": clip.handler.tolist(),
             "held_seconds": _hundredths(clip.held_seconds),
             "game_clock": _hundredths(clip.game_clock),
+            "clock_text": [_running_clock(seconds) for seconds in clip.game_clock.tolist()],
+            "period_name": period_name(clip.period),
             "shot_clock": _hundredths(clip.shot_clock),
             "lineup": lineup.ravel().tolist(),
             "lineups": [
@@ -105,10 +108,16 @@ def possessions_json(game: Game, plays: Plays) -> str:
     worn = kits(*(team.team_id for team in game.teams))
     return _json(
         [
-            {"period": period, "clock": round(clock, 2), "kit": worn[side], "points": points, "text": title}
+            {"period": period_name(period), "clock": clock_text(clock)}
+            | {"kit": worn[side], "points": points, "text": title}
             for period, clock, side, points, (title, _) in zip(*columns, titles(game, plays), strict=True)
         ]
     )
+
+
+def _running_clock(seconds: float) -> str:
+    """As every other clock prints, with the tenths in the last minute: "0:04.3"."""
+    return clock_text(seconds) + (f".{min(round(seconds % 1 * 100) // 10, 9)}" if seconds < 60 else "")
 
 
 def _hundredths(values: np.ndarray) -> list[Any]:

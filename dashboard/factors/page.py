@@ -1,11 +1,14 @@
 """Factors: what the next-action model learned of the court, as slides."""
 
-from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Annotated
 
 import streamlit as st
+from msgspec import Meta
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import slides
+from dashboard.components.slides import SlideView
 from qball import court
 from qball.analysis.factors.surfaces import DEPTH
 from qball.figures.courts import spot_at
@@ -24,8 +27,18 @@ TOPICS = {
     "Time": "time",
 }
 LEFT_WING = (22.0, 43.0)
+Spot = tuple[Annotated[float, Meta(ge=0, le=DEPTH)], Annotated[float, Meta(ge=0, le=court.WIDTH)]]
 
-state = st.session_state
+
+@dataclass(frozen=True)
+class FactorsState:
+    topic: str = "Shooting"
+    factor: str = EVERY_PANEL
+    spot: Spot = LEFT_WING
+    slides: SlideView = field(default_factory=SlideView)
+
+
+page = address.page(FactorsState)
 
 
 @st.cache_resource(max_entries=2 * len(TOPICS), show_spinner=shell.LOADING)
@@ -42,39 +55,13 @@ def deck(fingerprint: str, name: str, panel: str) -> list[str]:
     return slides.pack(found.grids() if panel == EVERY_PANEL else [found.single(panel)])
 
 
-def show_panel(name: str) -> None:
-    state["factor"] = name
-
-
 def move_spot(click: slides.Click) -> None:
-    state["pass_spot"] = spot_at(click.across, click.down)
-
-
-def pass_spot() -> tuple[float, float]:
-    """The spot last clicked, else the link's. It goes into the address, for a link to this map."""
-    if "pass_spot" not in state:
-        state["pass_spot"] = LEFT_WING
-        with suppress(ValueError):
-            x, y = map(float, st.query_params.get("spot", "").split("_"))
-            if 0 <= x <= DEPTH and 0 <= y <= court.WIDTH:
-                state["pass_spot"] = (x, y)
-    x, y = (round(feet, 1) for feet in state["pass_spot"])
-    st.query_params["spot"] = f"{x:g}_{y:g}"
-    return x, y
+    page.set(spot=tuple(round(float(feet), 1) for feet in spot_at(click.across, click.down)))
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")
-topic = controls.segmented_control(
-    "Topic",
-    list(TOPICS),
-    default="Shooting",
-    required=True,
-    key="topic",
-    on_change=show_panel,
-    args=(EVERY_PANEL,),
-    label_visibility="collapsed",
-    bind="query-params",
-)
+topics = page.widget("topic", list(TOPICS), lambda topic: page.set(topic=topic, factor=EVERY_PANEL))
+topic = controls.segmented_control("Topic", required=True, label_visibility="collapsed", **topics)
 
 if topic == PASS_MAP:
     controls.caption("Click either court to move the ✕.")
@@ -82,20 +69,12 @@ if topic == PASS_MAP:
         model = shell.model()
     from qball.figures.factors import pass_map
 
-    slides.show(slides.pack([pass_map(model, *pass_spot())]), "factor_slides", move_spot)
+    slides.show(slides.pack([pass_map(model, *page.state.spot)]), "factor_slides", move_spot)
 else:
-    st.query_params.pop("spot", None)
     fingerprint, name = read_card().fingerprint, TOPICS[topic]
-    names = [panel.name for panel in panels(fingerprint, name).panels]
-    panel = controls.selectbox(
-        "Panel",
-        [EVERY_PANEL, *names],
-        key="factor",
-        width=320,
-        label_visibility="collapsed",
-        bind="query-params",
-    )
-    slides.show(deck(fingerprint, name, panel), "factor_slides", lambda click: show_panel(click.name))
+    names = page.widget("factor", [EVERY_PANEL, *(panel.name for panel in panels(fingerprint, name).panels)])
+    panel = controls.selectbox("Panel", width=320, label_visibility="collapsed", **names)
+    slides.show(deck(fingerprint, name, panel), "factor_slides", lambda click: page.set(factor=click.name))
 
 with st.expander("How these maps are made"):
     st.markdown(

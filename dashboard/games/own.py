@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.games import imports
 from dashboard.games.changes import NEWEST, fresh, move_on, table_height
 from dashboard.jobs import changes
@@ -31,23 +31,18 @@ def show(games: list[GameInfo]) -> None:
         st.write(f"Until there is one, Replay shows scripted plays. {advice}")
         imports.real_game_button(with_outcome=False)  # outcomes are on top of this page
         return
-    by_id = {info.game_id: info for info in games}
+    page, by_id = address.current(), {info.game_id: info for info in games}
     if (wanted := state.pop(NEWEST, None)) in by_id:
-        state["games_chosen"] = wanted
+        page.set(game=wanted)
     with st.container(key="games_layout"):
         listing, details = st.container(), st.container()
     with listing:
         _games_table(games)
     with details:
         with st.container(horizontal=True, vertical_alignment="center"):
-            chosen = st.selectbox(
-                "Game",
-                by_id,
-                format_func=lambda id_: by_id[id_].title,
-                key="games_chosen",
-                persist_state="session",
-                label_visibility="collapsed",
-            )
+            chosen = page.state.game if page.state.game in by_id else games[0].game_id
+            titles = {info.game_id: info.title for info in games}
+            st.selectbox("Game", label_visibility="collapsed", **page.widget("game", titles, value=chosen))
             if st.button("Replay", type="primary", icon=":material/play_arrow:"):
                 open_replay(Moment(chosen))
             if shell.can_change_library():

@@ -4,7 +4,7 @@ import datetime
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.games.changes import fresh, move_on, table_height
 from dashboard.jobs import changes
 from qball.league import TEAMS
@@ -20,9 +20,18 @@ def show(games: list[GameInfo]) -> None:
     names = {team.abbreviation: team.name for team in sorted(TEAMS.values(), key=lambda team: team.name)}
     first, last = (datetime.date.fromisoformat(pick(game.date for game in catalogue)) for pick in (min, max))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        team = st.selectbox("Team", names, None, names.__getitem__, placeholder="Every team", width=260)
-        start = st.date_input("From", first, first, last, format="YYYY-MM-DD", width=140)
-        end = st.date_input("To", last, first, last, format="YYYY-MM-DD", width=140)
+        page = address.current()
+        team = st.selectbox(
+            "Team", index=None, placeholder="Every team", width=260, **page.widget("team", names)
+        )
+
+        def pick_date(label: str, field: str, default: datetime.date) -> datetime.date:
+            date = page.widget(field, value=min(max(getattr(page.state, field) or default, first), last))
+            return st.date_input(
+                label, min_value=first, max_value=last, format="YYYY-MM-DD", width=140, **date
+            )
+
+        start, end = pick_date("From", "start", first), pick_date("To", "end", last)
         buttons = st.container(horizontal=True, horizontal_alignment="right")
     shown = select(catalogue, team, str(start or first), str(end or last))
     if not shown:

@@ -1,8 +1,12 @@
 """Model: how it does on games that it never saw, and what it was trained on."""
 
+from dataclasses import dataclass, field
+
 import streamlit as st
 
+from dashboard import address
 from dashboard.components import slides
+from dashboard.components.slides import SlideView
 from qball.figures import evaluation
 from qball.models.card import read_card
 from qball.models.provenance import games_table, summary
@@ -17,21 +21,20 @@ TOPICS = {
 card = read_card()
 
 
+@dataclass(frozen=True)
+class ModelState:
+    view: str = "Next action" if card.evaluation else TRAINED_ON
+    slides: SlideView = field(default_factory=SlideView)
+
+
 @st.cache_resource(max_entries=2 * len(TOPICS), show_spinner=False)
 def deck(fingerprint: str, test_games: list[str], topic: str) -> list[str]:
     return slides.pack(slide(card.evaluation) for slide in TOPICS[topic])
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")
-topic = controls.segmented_control(
-    "Topic",
-    [*TOPICS, TRAINED_ON],
-    default="Next action" if card.evaluation else TRAINED_ON,
-    required=True,
-    key="view",
-    label_visibility="collapsed",
-    bind="query-params",
-)
+topics = address.page(ModelState).widget("view", [*TOPICS, TRAINED_ON])
+topic = controls.segmented_control("Topic", required=True, label_visibility="collapsed", **topics)
 games = games_table(card)
 roles = games["Role"].value_counts()
 controls.caption(

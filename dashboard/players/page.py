@@ -1,13 +1,14 @@
 """Players: where one shoots and gets the ball, beside the league or another player."""
 
-from __future__ import annotations
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated
 
-from typing import TYPE_CHECKING
-
+import msgspec
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import slides
+from dashboard.components.slides import SlideView
 from dashboard.moments import open_found
 from qball.analysis.find import Filter
 from qball.analysis.players.search import by_other_name, near_misses, search_players
@@ -17,13 +18,23 @@ if TYPE_CHECKING:
     from qball.analysis.players import Tendencies
 
 OTHER_MATCHES = 3
+LONGEST_SEARCH = 80
+Search = Annotated[str, msgspec.Meta(max_length=LONGEST_SEARCH)]
 
-state = st.session_state
+
+@dataclass(frozen=True)
+class PlayersState:
+    player: Search = ""
+    versus: Search = ""
+    slides: SlideView = field(default_factory=SlideView)
+
+
+page = address.page(PlayersState)
 card = read_card()
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def habits(fingerprint: str) -> list[Tendencies]:
+def habits(fingerprint: str) -> list["Tendencies"]:
     model = shell.model()  # imports torch, so only once the search boxes are on screen
     from qball.analysis.players import HABITS, Tendencies
 
@@ -39,21 +50,20 @@ def deck(fingerprint: str, player_id: int, other_id: int) -> list[str]:
 
 
 def pick(key: str, name: str) -> None:
-    state[key] = name
+    page.set(**{key: name})
 
 
 def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
     """A search box. The best match is taken as he types, and the next few are a click away."""
     text = st.text_input(
         label,
-        key=key,
         type="search",
         live=True,
-        max_chars=80,
+        max_chars=LONGEST_SEARCH,
         placeholder=placeholder,
         label_visibility="collapsed",
         width=250,
-        bind="query-params",
+        **page.widget(key),
     )
     if not text.strip():
         return None
@@ -77,7 +87,7 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     player = find("player", "Player", "Search any player")
-    if not state["player"].strip():
+    if not page.state.player.strip():
         player = max(card.players, key=lambda each: each.shots)
     other = find("versus", "Compare with", "Compare with another")
     hint = "Those that he ended, in your library."

@@ -1,16 +1,20 @@
 """Rankings: players, teams and lineups, from the model's own games or the user's."""
 
-from __future__ import annotations
+from dataclasses import dataclass, field
+from typing import Annotated
 
 import streamlit as st
+from msgspec import Meta
 
 from dashboard import address, shell
+from dashboard.components.slides import SlideView
 from dashboard.jobs import scoring
-from dashboard.rankings import paper, per_hundred
+from dashboard.rankings import paper, parts, per_hundred
 from dashboard.rankings.source import Shown, say_what_is_left_out
 from qball.analysis.rankings.paper import Rankings, library_rankings
 from qball.analysis.rankings.ratings import Ratings, library_ratings
 from qball.analysis.rankings.source import rankable
+from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS
 from qball.models.card import read_card
 
 RATINGS = {"Players": per_hundred.players, "Teams": per_hundred.teams, "Lineups": per_hundred.lineups}
@@ -24,6 +28,23 @@ PER_HUNDRED, PAPER = "Per 100 possessions", "Q-Ball (Yanai et al.)"
 CARRIED, LIBRARY = "The model's games", "My library"
 
 card = read_card()
+
+
+@dataclass(frozen=True)
+class RankingsState:
+    ranking: str = "Players"
+    measure: str = PER_HUNDRED
+    data: str = CARRIED if card.tables else LIBRARY
+    side: str = per_hundred.OVERALL
+    team: str | None = None
+    minimum: Annotated[int, Meta(ge=1, le=parts.LARGEST_MINIMUM)] = MINIMUM_POSSESSIONS
+    bench: str = ""  # the team of Substitutions, and `four` its players; empty, those that come first
+    four: tuple[int, ...] = ()
+    sort: tuple[str, ...] = ()  # see `tables.pick`
+    slides: SlideView = field(default_factory=SlideView)
+
+
+page = address.page(RankingsState)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
@@ -54,14 +75,7 @@ def own_tables(measure: str) -> Ratings | Rankings | None:
 
 def switch(label: str, options: list[str], key: str) -> str:
     return st.segmented_control(
-        label,
-        options,
-        default=options[0],
-        required=True,
-        key=key,
-        bind="query-params",
-        persist_state="session",
-        label_visibility="collapsed",
+        label, required=True, label_visibility="collapsed", **page.widget(key, options)
     )
 
 

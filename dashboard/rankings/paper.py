@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from dashboard import address
 from dashboard.components import tables
 from dashboard.moments import open_found
 from dashboard.rankings import correlation, parts
@@ -59,7 +60,7 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         st.info("No four teammates have played with two different fifth men yet. Add more games.")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        team_id = parts.pick_team(every, every["team_id"].iat[0])
+        team_id = parts.pick_team(every, "bench", every["team_id"].iat[0])
         own = every[every["team_id"] == team_id]
         fours = (
             own.assign(both=own[["possessions", "possessions_without"]].min(axis=1))
@@ -68,14 +69,9 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         )
         fours = fours.sort_values(ascending=False, kind="stable").index.to_frame()
         names = dict(zip(fours.index, shown.surnames(fours), strict=True))
-        four = st.selectbox(
-            "These four",
-            names,
-            format_func=names.__getitem__,
-            key="rankings_four",
-            persist_state="session",
-            width=480,
-        )
+        page = address.current()
+        four = page.state.four if page.state.four in names else next(iter(names))
+        st.selectbox("These four", width=480, **page.widget("four", names, value=four))
         st.space("stretch")
         parts.download(lambda: rankings.table("substitutions"), "substitutions")
     reading = "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."

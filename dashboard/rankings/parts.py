@@ -12,16 +12,16 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import slides, tables
 from dashboard.rankings.source import Shown
 from qball import league
 from qball.analysis.rankings.ordering import has_order, rank_ranges
-from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS
 from qball.analysis.season.full_possessions import LINEUP
 from qball.library.tables import csv_bytes
 
 LONGEST = 500  # rows on screen; the download has them all
+LARGEST_MINIMUM = 100_000
 HEIGHT = "max(320px, 100dvh - 272px)"
 SHRUNK = "Pulled towards the average, the more so the fewer possessions it rests on."
 NO_ORDER = "The intervals are too wide to put these in order, so they are listed by possessions."
@@ -51,18 +51,9 @@ def names(name: str, shown: Shown, rows: pd.DataFrame) -> list[str]:
 def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFrame:
     """Fills `row`, and returns the ranked rows that the viewer asked for; with none, those held back."""
     with row:
-        team_id = None if ranking.name == "teams" else pick_team(shown.tables.teams, None)
-        minimum = st.number_input(
-            "Fewest possessions",
-            1,
-            100_000,
-            MINIMUM_POSSESSIONS,
-            step=10,
-            key="minimum",
-            bind="query-params",
-            persist_state="session",
-            width=150,
-        )
+        team_id = None if ranking.name == "teams" else pick_team(shown.tables.teams, "team")
+        field = address.current().widget("minimum")
+        minimum = st.number_input("Fewest possessions", 1, LARGEST_MINIMUM, step=10, width=150, **field)
         every = ranking.rows(minimum)
         ordered = has_order(every)
         every = every if team_id is None else every[every["team_id"] == team_id]
@@ -99,21 +90,24 @@ def _slide(shown: Shown, ranking: Ranking, rows: pd.DataFrame) -> None:
         f"{ranking.name.capitalize()}: {ranking.measure}",
         names(ranking.name, shown, rows.head(TOP)),
     )
-    slides.show(slides.pack([top_ten(title, called, rows, ranking.style, shown.source)]), "rankings_slide")
+    slides.show(
+        slides.pack([top_ten(title, called, rows, ranking.style, shown.source)]),
+        "rankings_slide",
+        in_dialog=True,
+    )
 
 
-def pick_team(rows: pd.DataFrame, default: int | None) -> int | None:
-    teams = sorted(set(rows["team_id"].tolist()), key=lambda team_id: league.team(team_id).name)
-    return st.selectbox(
-        "Team",
-        teams,
-        None if default is None else teams.index(default),
-        lambda team_id: league.team(team_id).name,
-        key="team" if default is None else "bench",
-        placeholder="Every team",
-        bind="query-params",
-        persist_state="session",
-        width=220,
+def pick_team(rows: pd.DataFrame, field: str, default: int | None = None) -> int | None:
+    """The address holds its name in `field`. With no `default`, every team is a choice too."""
+    page, ids = (
+        address.current(),
+        {league.team(team_id).name: team_id for team_id in set(rows["team_id"].tolist())},
+    )
+    chosen = getattr(page.state, field)
+    chosen = chosen if chosen in ids else default and league.team(default).name
+    teams = page.widget(field, sorted(ids), value=chosen)
+    return ids.get(
+        st.selectbox("Team", index=0 if default else None, placeholder="Every team", width=220, **teams)
     )
 
 
@@ -146,6 +140,6 @@ def table(
     columns = [tables.teams(rows["team_id"]), *columns]
     if rows["best_rank"].notna().any():
         columns.insert(0, tables.ranks(rank_ranges(rows), _RANKS))
-    if picked := tables.pick(name, columns, f"rankings_{name}", height):
+    if picked := tables.pick(name, columns, f"rankings_{name}", height, in_address=True):
         return rows.iloc[[picked[0]]].to_dict("records")[0], picked[1]
     return None

@@ -110,13 +110,7 @@ def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
 def _controls_row() -> tuple[DeltaGenerator, str]:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     side = row.segmented_control(
-        "Rank by",
-        (OVERALL, OFFENSE, DEFENSE),
-        default=OVERALL,
-        required=True,
-        key="side",
-        bind="query-params",
-        persist_state="session",
+        "Rank by", required=True, **address.current().widget("side", _TEAM_MEASURES.keys())
     )
     return row, side
 

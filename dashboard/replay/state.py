@@ -77,7 +77,7 @@ class Viewer:
     reread: Callable[[], list[Moment]] | None = None  # the queue as it is now, where that can change
     stand_in: bool = False  # the demo is showing only because the library has no game
     touched: bool = False  # the viewer has done something since the page or the link opened
-    starts_list: bool = False  # a link named a list but no moment, so its first row is to play
+    starts_list: bool = False  # a link named a list rather than a moment, so its panel is to start it
     problem: str = ""  # why the moment asked for is not the one shown
     model_problem: str = ""
     painted: bool = False  # the play is moving on screen, so slow imports may begin
@@ -112,6 +112,7 @@ class Viewer:
     def open_link(self, state: ReplayState) -> None:
         moment, self.touched = state.moment, False
         self.starts_list = not moment.game_id and (state.filter, state.rating) != (Filter(), Rating())
+        self.starts_list |= bool(state.item)
         if moment.game_id and moment != address.current().state.moment:
             places = [_clock(each) for each in self.queue]
             if _clock(moment) in places:  # Back within a list goes on following it

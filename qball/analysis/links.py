@@ -1,7 +1,8 @@
 """The codec between a page's state and the query of its address.
 
 A state is a frozen dataclass whose fields all have defaults. Each field is one parameter, and a field that
-is itself such a dataclass adds its own. Defaults are left out. A tuple's items are joined by `_`.
+is itself such a dataclass adds its own. Defaults are left out. A tuple's items are joined by `_`,
+and so write their own as `~`.
 """
 
 from __future__ import annotations
@@ -61,7 +62,7 @@ def from_query(kind: type[State], query: Mapping[str, str]) -> tuple[State, list
 
 def _text(value: Any) -> str:
     if isinstance(value, tuple):
-        return "_".join(_text(item).replace("_", "-") for item in value)
+        return "_".join(_text(item).replace("_", "~") for item in value)
     if isinstance(value, float):
         return f"{round(value, 2):g}"
     return str(int(value) if isinstance(value, bool) else value)
@@ -71,7 +72,7 @@ def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
     for value, word in param.words.items():
         if word == text:
             return value
-    given = [item[:1] + item[1:].replace("-", "_") for item in text.split("_")] if is_tuple else text
+    given = [item.replace("~", "_") for item in text.split("_")] if is_tuple else text
     value = msgspec.convert(given, hint, strict=False)
     if not all(abs(item) < _LARGEST for item in _numbers(value)):  # NaN fails this too
         raise InputError("not a usable number")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import qball
 from qball.analysis.replay import clip_of
+from qball.league import clock_text
 from qball.library.store import Library
 from tests import files
 from tests.browser.driving import drag, probabilities, running_app, settled
@@ -96,10 +97,27 @@ def test_what_if_takes_the_frame_with_its_edits(page, app):
     expect(court).to_have_attribute("data-frame", "70")
     drag(page, court.locator('[data-player="defense:1"]'), 40, 60)
     expect(court).to_have_attribute("data-edited", "true")
-    shown = probabilities(court)
+    court.get_by_role("button", name="Factor model").click()
+    expect(page).to_have_url(re.compile("moved=.*model=factors"))
+    link, shown = page.url, probabilities(court)
     court.get_by_role("button", name="What if").click()
-    expect(page).to_have_url(re.compile("/what-if"))
+    expect(page).to_have_url(re.compile("/what-if.*model=factors"))
     assert probabilities(page.locator('.still[data-edited="true"]').first) == pytest.approx(shown, abs=1e-5)
+    page.go_back()
+    expect(page.locator('.replay[data-edited="true"]')).to_have_attribute("data-frame", "70")
+    expect(page).to_have_url(link)
+
+
+def test_a_link_edits_the_release_when_the_ball_is_in_the_air_and_names_what_it_cannot_edit(page, app):
+    clip = clip_of(*Library(app.library).load(files.GAME_ID), 0)
+    release = int(clip.releases[0])
+    assert clip.scene(release + 3) is None
+    moment = f"game={files.GAME_ID}&period=1&clock={clip.game_clock[release + 3]:.2f}"
+    court = opened(page, f"{app.url}/?{moment}&moved={clip.player_ids[release, 5]}_3.5_22.1~2544_9_9")
+    expect(court).to_have_attribute("data-frame", str(release))
+    expect(court).to_have_attribute("data-edited", "true")
+    expect(court.locator(".scoreboard")).to_contain_text(clock_text(clip.game_clock[release]))
+    expect(page.get_by_test_id("stAlert")).to_contain_text("moves LeBron James, who is not on the floor")
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,9 @@ def test_a_grid_and_a_panel_download_in_both_formats_and_themes(server, page):
     assert paper(svg) == DARK.paper
     assert factor.encode() in svg and svg.count(b"data:image/png") == 3  # two maps and the scale
 
+    expect(page).to_have_url(re.compile("factor=.*&theme=dark$"))
     page.reload()
+    expect(slide.get_by_role("button", name="Light")).to_be_visible()
     first_slide(page, f"Where players shoot: {factor}").get_by_role("button", name="All panels").click()
     first_slide(page, "(1 of 2)").locator(".slide-link").first.click()
     first_slide(page, "Where players shoot: ")
@@ -103,12 +105,18 @@ def test_presenting_hides_every_control_and_turns_the_slides(server, page):
     shown = page.locator(".slide:visible")
     expect(shown).to_have_count(1)
     expect(shown).to_contain_text("(2 of 2)")
+    expect(page).to_have_url(f"{server.url}/factors?present=2")
     page.keyboard.press("Escape")
+    expect(page).to_have_url(f"{server.url}/factors")
     expect(page.get_by_role("radio", name="Receiving")).to_be_visible()
 
     page.goto(f"{server.url}/model?present=1")
     first_slide(page, "What will he do next?")
     expect(controls).to_have_count(0)
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(f"{server.url}/model")
+    page.goto(f"{server.url}/model?present=0")
+    expect(first_slide(page, "What will he do next?").get_by_role("button", name="Present")).to_be_visible()
 
 
 def test_players_are_found_with_accents_and_compared(server, page):
@@ -126,8 +134,15 @@ def test_players_are_found_with_accents_and_compared(server, page):
     name = similar.get_attribute("aria-label")
     similar.click()
     first_slide(page, f"Dennis Schroder and {name}")
-    page.reload()
-    first_slide(page, f"Dennis Schroder and {name}")
+    comparison = page.url
+    assert "player=Schroeder&versus=" in comparison
+    page.get_by_role("button", name="His plays").click()
+    expect(page).to_have_url(re.compile(r"panel=Find&player=203471"))
+    expect(page.get_by_text("No play matches")).to_be_visible()
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        first_slide(page, f"Dennis Schroder and {name}")
+        expect(page).to_have_url(comparison)
     search.fill("**nobody** <i>")
     expect(page.get_by_text("Nobody matches “**nobody** <i>”")).to_be_visible()
     expect(page.get_by_test_id("slide")).to_have_count(0)

@@ -8,12 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 import qball
+from qball.library.bookmarks import Bookmark
 from qball.library.saved import SavedWork
 from qball.library.store import Library
 from qball.library.tables import csv_bytes
 from tests.browser.driving import drag, probabilities, running_app, settled
 from tests.files import sample_game
-from tests.season.league import FINE, PLAYS, SUBSTITUTE, small_league, store
+from tests.season.league import COARSE, FINE, PLAYS, SUBSTITUTE, small_league, store
 
 NOTE = "Chase him <b>over</b> the screen, [x](y)"
 
@@ -104,6 +105,44 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     assert table[["period", "clock", "note"]].to_numpy().tolist() == [[1, "10:40", NOTE]] * 3
 
 
+def test_the_address_follows_the_court_and_the_panel_and_back_undoes_a_pick(app, page):
+    page.goto(app.url)
+    court, found = page.get_by_test_id("court"), listed(page, "Found")
+    switch(page, "Find")
+    choose(page, "Player", "Harrison Barnes")
+    switch(page, "Three")
+    for name in ("Q-Ball", "Full court", "Trails", "Pause"):
+        court.get_by_role("button", name=name, exact=True).click()
+    expect(page).to_have_url(
+        re.compile(r"clock=[\d.]+&shown=q_ball&full=1&trails=1&panel=Find&player=\d+&shots=three$")
+    )
+    link, count = page.url, found.count()
+    found.last.click()
+    expect(found.last).to_have_attribute("aria-current", "true")
+    switch(page, "Missed")
+    expect(page).to_have_url(re.compile("results=missed"))
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(court).to_have_attribute("data-playing", "false")
+        expect(court.locator("footer [aria-pressed=true]")).to_have_text(["Q-Ball", "Full court", "Trails"])
+        expect(found).to_have_text([re.compile("Barnes")] * count)
+        expect(page).to_have_url(link)
+
+
+def test_play_all_skips_an_entry_that_is_removed_and_follows_one_that_is_moved(app, page):
+    work, possessions = SavedWork(app.library), Library(app.library).table(COARSE, "possessions")
+    playlist = work.add("Changing", [Bookmark.of(COARSE, possessions, index) for index in range(4)])
+    page.goto(f"{app.url}/?game={COARSE}&speed=0.25&panel=Saved&playlist={playlist.playlist_id}")
+    entries, court = listed(page, "Playlist"), page.get_by_test_id("court")
+    page.get_by_role("button", name="Play all").click()
+    page.get_by_role("button", name="Move up").nth(3).click()
+    expect(entries.nth(2)).to_contain_text(possessions["description"][3])
+    work.remove(work.items(playlist.playlist_id)[1].item_id)  # as from another tab
+    court.get_by_role("button", name="Next possession").click()
+    expect(court.get_by_test_id("title")).to_have_text(possessions["description"][3])
+    expect(entries.nth(1)).to_have_attribute("aria-current", "true")
+
+
 def assert_download_is_export(page, app, table):
     """But for the ranks, which follow the page's minimum."""
     files = downloaded(page, "Download CSV"), csv_bytes(qball.export(table, library=app.library))
@@ -115,11 +154,17 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     page.goto(f"{app.url}/rankings?data=My+library&ranking=Players&minimum=5")
     expect(page.get_by_text("3 games from your library")).to_be_visible()
     assert_download_is_export(page, app, "ratings")
+    page.get_by_role("columnheader", name="Passing").click()
+    expect(page).to_have_url(re.compile("minimum=5&sort=Passing_down$"))
+    table = page.url
     page.get_by_role("row").filter(has_text=SUBSTITUTE.name).locator("[data-link=passing]").click()
     expect(page.get_by_text(f"{SUBSTITUTE.name}: passing")).to_be_visible()
     expect(listed(page, "Rated plays").first).to_have_attribute("aria-current", "true")
+    expect(page).to_have_url(re.compile("game=.*rating=passing"))
 
-    page.get_by_role("link", name="Rankings").click()
+    page.go_back()
+    expect(page.get_by_role("columnheader", name="Passing")).to_have_attribute("aria-sort", "descending")
+    expect(page).to_have_url(table)
     switch(page, "Q-Ball (Yanai et al.)")
     expect(page.get_by_role("columnheader", name="Impact")).to_be_visible()
     assert_download_is_export(page, app, "players")
@@ -182,6 +227,9 @@ def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page)
     page.get_by_role("button", name="Move up").nth(1).click()
     expect(listed(page, "Playlist").first).to_contain_text("Saved scene")
     page.get_by_role("button", name="Play all").click()
+    expect(court).to_contain_text(work.scenes()[0].title)
+    expect(page).to_have_url(re.compile("item="))
+    page.reload()
     expect(court).to_contain_text(work.scenes()[0].title)
     page.get_by_role("button", name="Next", exact=True).click()
     expect(title).to_have_text("Pin-down")

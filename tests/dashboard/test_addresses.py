@@ -6,18 +6,39 @@ from streamlit.testing.v1 import AppTest
 from qball.paths import APP_ROOT
 
 NAMES = {
-    "replay": ["period", "clock", "nth", "play", "moved", "ball", "model"],
+    "replay": [
+        "period",
+        "clock",
+        "nth",
+        "play",
+        "moved",
+        "ball",
+        "model",
+        "shown",
+        "speed",
+        "panel",
+        "sort",
+        "team",
+        "player",
+        "on_court",
+        "periods",
+        "between",
+        "results",
+    ],
     "what_if": ["preset", "saved", "scene", "view", "shown", "option", "versus", "player", "reach"],
-    "factors": ["topic", "factor", "spot"],
+    "factors": ["topic", "factor", "spot", "theme", "present"],
     "players": ["player", "versus"],
-    "rankings": ["ranking", "measure", "data", "side", "minimum", "team", "bench"],
+    "rankings": ["ranking", "measure", "data", "side", "minimum", "team", "bench", "four", "sort"],
+    "games": ["tab", "team", "start", "end"],
     "model": ["view"],
 }
+REQUIRED = ("Panel", "Topic", "Ranking", "Measure", "Data", "Rank by", "View")
 ABSURD = ["", ["1", ""], "inf", "-1e999", "nan", "9" * 400, "\x00\n<b>" * 200]
 
 
 def visit(page):
     app = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120).run()
+    app.session_state["address_session"].path = None  # so that Replay too reads the next query
     return app.switch_page(f"{page}/page.py")
 
 
@@ -27,10 +48,11 @@ def test_a_page_opens_whatever_its_query_holds(page):
         app = visit(page)
         app.query_params = {"game": "demo"} | dict.fromkeys(NAMES[page], value)
         assert not app.run().exception, value
-        assert all(switch.value for switch in app.segmented_control if switch.key in NAMES[page])
+        assert all(switch.value for switch in app.segmented_control if switch.label in REQUIRED)
 
 
-def test_the_last_of_repeated_values_counts_and_good_ones_outlast_bad_ones():
+def test_the_last_of_repeated_values_counts_and_good_ones_outlast_bad_ones_which_are_named():
     app = visit("rankings")
     app.query_params = {"ranking": ["Players", "Teams"], "minimum": "inf"}
-    assert app.run().session_state["ranking"] == "Teams"
+    assert app.run().segmented_control[0].value == "Teams"
+    assert "minimum\\=inf" in app.warning[0].value

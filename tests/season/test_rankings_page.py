@@ -25,11 +25,10 @@ def page(monkeypatch):
     def open_(**choices):
         drawn = {}
         monkeypatch.setattr(
-            tables, "pick", lambda _, columns, *__: drawn.update({c.title: c.cells for c in columns})
+            tables, "pick", lambda _, columns, *__, **___: drawn.update({c.title: c.cells for c in columns})
         )
-        app = AppTest.from_file(str(APP_ROOT / "dashboard" / "rankings" / "page.py"), default_timeout=120)
-        for key, value in choices.items():
-            app.session_state[key] = value
+        app = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120).run()
+        app.switch_page("rankings/page.py").query_params.update(choices)
         assert not app.run().exception
         return words(app), drawn
 

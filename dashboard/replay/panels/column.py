@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -41,7 +42,9 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
             shell.show_error(error)
     if not playlists.scene_on_stage(viewer):
         _share(viewer, [] if panel == "Saved" else state[listing.LISTED])
-    viewer.starts_list = False
+    viewer.starts_list, page = False, address.current()
+    item_id = getattr(viewer.queue[viewer.place], "item_id", 0) if playlists.scene_on_stage(viewer) else 0
+    page.state = replace(page.state, item=item_id)
     dialogs.show()
 
 

@@ -52,6 +52,12 @@ def show(viewer: Viewer) -> None:
         listing.open_row(viewer, rows, index)
         viewer.reread = reread
 
+    if viewer.starts_list:
+        viewer.starts_list, item_ids = False, [item.item_id for item in items]
+        if page.state.item in item_ids:
+            play(item_ids.index(page.state.item))
+            st.rerun()
+        page.problems += ["This link's saved scene is not in the playlist."] * bool(page.state.item)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button(
             "Play all",

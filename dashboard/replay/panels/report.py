@@ -9,8 +9,8 @@ import streamlit as st
 from dashboard import shell
 from dashboard.components import tables
 from dashboard.jobs import scoring
+from dashboard.moments import open_found
 from dashboard.replay.panels import dialogs
-from dashboard.replay.panels.find import open_find
 from qball.analysis.find import OVERTIME, Filter
 from qball.analysis.review import points_against_expected
 from qball.analysis.season.game_scores import GameScores
@@ -91,7 +91,7 @@ def _table(
     else:
         wanted["defender_id" if defending else "player_id"] = key
     dialogs.close()
-    open_find(Filter(**wanted))  # type: ignore[arg-type]
+    open_found(filter=Filter(**wanted))  # type: ignore[arg-type]
 
 
 def _coverage(game: Game, scores: GameScores) -> str:

@@ -18,4 +18,4 @@ def dialog(clip: Clip, sent: dict[object, str]) -> None:
 
         with st.spinner("Drawing…"):
             [sent["storyboard"]] = slides.pack([storyboard(clip, shell.model().score(clip.scenes))])
-    slides.show([sent["storyboard"]], "storyboard")
+    slides.show([sent["storyboard"]], "storyboard", in_dialog=True)

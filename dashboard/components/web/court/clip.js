@@ -26,6 +26,8 @@ import { clamp } from "../shared/dom.js";
  * @property {number[]} handler
  * @property {number[]} held_seconds
  * @property {number[]} game_clock
+ * @property {string[]} clock_text
+ * @property {string} period_name
  * @property {(number | null)[]} shot_clock
  * @property {number[]} lineup An index into `lineups`.
  * @property {{ids: number[], people: Person[]}[]} lineups

@@ -7,10 +7,8 @@ import {
   VALUE_NAMES,
   amount,
   change,
-  clockText,
   optionChange,
   optionName,
-  periodName,
   riskAndReward,
   worthOf,
 } from "../shared/words.js";
@@ -73,8 +71,8 @@ class Scoreboard {
       set(this.#teams[place].name, { class: team === 0 ? "team attacks" : "team" });
       write(this.#teams[place].score, `${score[team] ?? "–"}`);
     });
-    write(this.#period, periodName(data.period));
-    write(this.#clock, clockText(data.game_clock[row]));
+    write(this.#period, data.period_name);
+    write(this.#clock, data.clock_text[row]);
     write(this.#shotClock, data.shot_clock[row]?.toFixed(1) ?? "off");
   }
 }

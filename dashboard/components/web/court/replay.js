@@ -10,7 +10,7 @@ import { mounter } from "../shared/mount.js";
 import { Panel } from "./panel.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
-import { amount, clockText, periodName, worthOf } from "../shared/words.js";
+import { amount, worthOf } from "../shared/words.js";
 
 /** @import {Host, Numbers, Picture, Scene} from "../shared/types.js" */
 /** @import {ClipScores} from "./clip.js" */
@@ -279,11 +279,11 @@ export class Replay extends Court {
   }
 
   caption() {
-    const { kits, period, game_clock, title, scripted } = this.clip.data;
+    const { kits, period_name, clock_text, title, scripted } = this.clip.data;
     const points = this.picture().numbers?.scene_points;
     const parts = [
       `${kits[0].abbreviation} against ${kits[1].abbreviation}`,
-      `${periodName(period)} ${clockText(game_clock[this.row])}`,
+      `${period_name} ${clock_text[this.row]}`,
       points !== undefined && `${amount(points, "points")} expected points`,
       this.editor?.isEdited && "edited",
       scripted && "scripted demo",
@@ -293,8 +293,8 @@ export class Replay extends Court {
   }
 
   fileName() {
-    const { name, period, game_clock } = this.clip.data;
-    return `q-ball-${name}-${periodName(period)}-${clockText(game_clock[this.row])}`;
+    const { name, period_name, clock_text } = this.clip.data;
+    return `q-ball-${name}-${period_name}-${clock_text[this.row]}`;
   }
 }
 

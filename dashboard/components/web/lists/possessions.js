@@ -5,10 +5,9 @@ import { html, set } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
 import { paletteOf, teamColour } from "../shared/palette.js";
 import { SideList } from "./sidelist.js";
-import { clockText, periodName } from "../shared/words.js";
 
 /** @import {Host, Kit} from "../shared/types.js" */
-/** @typedef {{period: number, clock: number, kit: Kit, text: string, points: number | null}} Row */
+/** @typedef {{period: string, clock: string, kit: Kit, text: string, points: number | null}} Row */
 
 class Possessions {
   #periods = html("div");
@@ -51,7 +50,7 @@ class Possessions {
           { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` },
           kit.abbreviation,
         ),
-        html("small", {}, `${periodName(period)} ${clockText(clock)}`),
+        html("small", {}, `${period} ${clock}`),
         html("b", { "data-scored": Boolean(points) }, points === null ? "?" : points ? `+${points}` : "0"),
         html("span", { class: "name" }, text),
       );
@@ -59,19 +58,19 @@ class Possessions {
     this.#list.fill(items, (index) => this.host.report(index));
 
     const periods = [...new Set(rows.map((row) => row.period))];
-    /** @param {number} period */
+    /** @param {string} period */
     const first = (period) => items[rows.findIndex((row) => row.period === period)];
     const jumps = segments(
       "Period",
-      periods.map((period) => [`${period}`, periodName(period), `Go to ${periodName(period)}`]),
-      (period) => (this.#list.element.scrollTop = first(Number(period)).offsetTop),
+      periods.map((period) => [period, period, `Go to ${period}`]),
+      (period) => (this.#list.element.scrollTop = first(period).offsetTop),
     );
     this.#list.element.onscroll = () => {
       jumps.show(
         `${periods.findLast((period) => first(period).offsetTop <= this.#list.element.scrollTop + 1)}`,
       );
     };
-    jumps.show(`${periods[0]}`);
+    jumps.show(periods[0]);
     set(this.#periods, { hidden: periods.length < 2 }).replaceChildren(jumps.element);
   }
 }

@@ -52,12 +52,3 @@ export function riskAndReward(numbers, column, people) {
 
 /** @param {number} slot of the ten @returns {string} as in `offense:0` */
 export const slotName = (slot) => (slot < 5 ? `offense:${slot}` : `defense:${slot - 5}`);
-
-/** @param {number} period */
-export const periodName = (period) => (period <= 4 ? `Q${period}` : period === 5 ? "OT" : `${period - 4}OT`);
-
-/** @param {number} seconds @returns {string} as on the arena's clock */
-export function clockText(seconds) {
-  if (seconds < 60) return (Math.floor(seconds * 10 + 1e-6) / 10).toFixed(1);
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-}

@@ -1,15 +1,14 @@
 /** A page's slides: their colours, and presenting them with nothing else on screen. */
 
+import { mounter } from "../shared/mount.js";
 import { Slide } from "./slide.js";
 
-/** @typedef {{ figures: string[], lightToDark: Record<string, string>, clickable: boolean }} Data */
-/** @typedef {{ parentElement: HTMLElement, data: Data, setTriggerValue: (name: string, value: unknown) => void }} Component */
+/** @import {Host} from "../shared/types.js" */
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 };
-/** @type {WeakMap<HTMLElement, Deck>} */
-const decks = new WeakMap();
-let flipped = false; // the slides have the other theme than the page; kept from page to page
+/** Null follows the page. It is kept from page to page. @type {"light" | "dark" | null} */
+let theme = null;
 
 document.head.append(
   Object.assign(document.createElement("link"), {
@@ -18,45 +17,55 @@ document.head.append(
   }),
 );
 
-/** Streamlit calls this whenever the data or the theme changes. @param {Component} component */
-export function show(component) {
-  const deck = decks.get(component.parentElement) ?? new Deck(component);
-  decks.set(component.parentElement, deck);
-  deck.component = component;
-  deck.draw();
-}
-
 function painted() {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
 class Deck {
-  /** @param {Component} component */
-  constructor(component) {
-    this.component = component;
-    this.element = component.parentElement.appendChild(document.createElement("div"));
-    this.element.className = "deck";
-    this.element.tabIndex = -1;
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.root = document.createElement("div");
+    this.root.className = "deck";
+    this.root.tabIndex = -1;
     /** @type {Slide[]} */
     this.slides = [];
     /** The index of the slide being presented. @type {number | null} */
-    this.presented = new URLSearchParams(location.search).has("present") ? 0 : null;
+    this.presented = null;
     this.draws = 0;
-    this.element.onkeydown = (event) => this.press(event);
-    this.element.onfullscreenchange = () => document.fullscreenElement || this.present(null);
+    this.root.onkeydown = (event) => this.press(event);
+    this.root.onfullscreenchange = () => document.fullscreenElement || this.turnTo(null);
     // A change of theme reaches the deck as a change of its text colour, which has a transition for this.
-    this.element.ontransitionend = (event) => event.target === this.element && this.draw();
+    this.root.ontransitionend = (event) => event.target === this.root && this.draw();
+  }
+
+  /** @param {Host} host */
+  update({ data: { view }, isHeard }) {
+    if (view && isHeard) {
+      this.presented = view.present ? view.present - 1 : null;
+      theme = view.theme ?? theme;
+      if (theme !== view.theme) this.report();
+    }
+    this.draw();
+  }
+
+  report() {
+    this.host.report({ view: { theme, present: this.presented === null ? 0 : this.presented + 1 } });
+  }
+
+  get pageTheme() {
+    const [red] = getComputedStyle(this.root).color.match(/\d+/) ?? [];
+    return Number(red) > 128 ? "dark" : "light";
   }
 
   async draw() {
-    const { figures, lightToDark, clickable } = this.component.data;
+    const { figures, lightToDark, clickable } = this.host.data;
     const turn = ++this.draws;
-    this.element.dataset.state = "drawing";
+    this.root.dataset.state = "drawing";
     for (const slide of this.slides.splice(figures.length)) slide.remove();
     while (this.slides.length < figures.length) this.add();
     this.present(this.presented);
-    const [red] = getComputedStyle(this.element).color.match(/\d+/) ?? [];
-    const dark = Number(red) > 128 !== flipped;
+    const dark = (theme ?? this.pageTheme) === "dark";
     for (const [index, light] of figures.entries()) {
       const source = dark
         ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (c) => lightToDark[c] ?? c)
@@ -65,39 +74,50 @@ class Deck {
       await painted(); // so that the top slide never waits for those beneath it
       if (turn !== this.draws) return;
     }
-    this.element.dataset.state = "drawn";
+    this.root.dataset.state = "drawn";
   }
 
   add() {
     const slide = new Slide({
-      click: (click) => this.component.setTriggerValue("click", click),
+      click: (click) => this.host.report({ click }),
       flip: () => {
-        flipped = !flipped;
+        const next = (theme ?? this.pageTheme) === "dark" ? "light" : "dark";
+        theme = next === this.pageTheme ? null : next;
+        this.report();
         this.draw();
       },
       present: (chosen) => {
-        this.present(this.slides.indexOf(chosen));
+        this.turnTo(this.slides.indexOf(chosen));
         // Where a browser refuses the full screen, the slide still fills the window.
-        this.element.requestFullscreen?.().catch(() => {});
+        this.root.requestFullscreen?.().catch(() => {});
       },
     });
     this.slides.push(slide);
-    this.element.append(slide.element);
+    this.root.append(slide.element);
   }
 
   /** @param {number | null} index */
   present(index) {
     this.presented = index === null ? null : Math.max(0, Math.min(index, this.slides.length - 1));
-    this.element.classList.toggle("presenting", index !== null);
+    this.root.classList.toggle("presenting", index !== null);
     this.slides.forEach((slide, at) => slide.element.classList.toggle("current", at === this.presented));
-    if (index !== null) this.element.focus();
-    else if (document.fullscreenElement === this.element) document.exitFullscreen();
+    if (index !== null) this.root.focus();
+    else if (document.fullscreenElement === this.root) document.exitFullscreen();
+  }
+
+  /** @param {number | null} index */
+  turnTo(index) {
+    const before = this.presented;
+    this.present(index);
+    if (this.presented !== before) this.report();
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     if (this.presented === null || !(event.key in STEPS || event.key === "Escape")) return;
     event.preventDefault();
-    this.present(event.key === "Escape" ? null : this.presented + STEPS[event.key]);
+    this.turnTo(event.key === "Escape" ? null : this.presented + STEPS[event.key]);
   }
 }
+
+export default mounter(Deck);

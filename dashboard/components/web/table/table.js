@@ -55,7 +55,8 @@ class Table {
   root = html("div", { class: "court table" });
   /** @type {Content} */
   #content = { columns: [], rows: [] };
-  #sorted = { column: -1, sign: 1 };
+  /** A column's title, and "up" or "down". @type {string[]} */
+  #sort = [];
   /** @type {unknown[]} */
   #builtFor = [];
 
@@ -67,25 +68,27 @@ class Table {
   /** @param {Host} host */
   update(host) {
     this.host = host;
-    const inputs = [host.data.content, paletteOf(this.root)];
+    if (host.data.sort && host.isHeard) this.#sort = host.data.sort;
+    const inputs = [host.data.content, paletteOf(this.root), `${this.#sort}`];
     if (inputs.every((input, index) => input === this.#builtFor[index])) return;
     this.#builtFor = inputs;
-    const sortedBy = this.#content.columns[this.#sorted.column]?.title;
     this.#content = JSON.parse(host.data.content);
-    if (this.#content.columns[this.#sorted.column]?.title !== sortedBy) this.#sorted = { column: -1, sign: 1 };
     set(this.root, { style: `max-height:${host.data.height}` });
     this.#draw();
   }
 
-  /** @param {number} column */
-  #sortBy(column) {
-    const first = this.#content.columns[column].kind === "text" ? 1 : -1;
-    this.#sorted = { column, sign: this.#sorted.column === column ? -this.#sorted.sign : first };
-    this.#draw();
+  /** @param {Column} column */
+  #sortBy({ title, kind }) {
+    const isUp = this.#sort[0] === title ? this.#sort[1] === "down" : kind === "text";
+    this.#sort = [title, isUp ? "up" : "down"];
+    this.host.report({ sort: this.#sort });
+    this.update(this.host);
   }
 
   #draw() {
-    const [{ columns, rows }, { column: by, sign }] = [this.#content, this.#sorted];
+    const { columns, rows } = this.#content;
+    const by = columns.findIndex(({ title }) => title === this.#sort[0]);
+    const sign = this.#sort[1] === "up" ? 1 : -1;
     const palette = paletteOf(this.root);
     const order = [...rows.keys()];
     if (by >= 0) {
@@ -103,7 +106,7 @@ class Table {
         { class: kind, "data-spare": spare, title: hint || null, "aria-sort": sort },
         title,
       );
-      head.addEventListener("click", () => this.#sortBy(column));
+      head.addEventListener("click", () => this.#sortBy(columns[column]));
       return head;
     });
     /** @param {number} index */
@@ -119,7 +122,7 @@ class Table {
       /** @param {Event} event */
       const pick = ({ target }) => {
         const column = cells.findIndex((cell) => target instanceof Node && cell.contains(target));
-        this.host.report([index, Math.max(column, 0)]);
+        this.host.report({ pick: [index, Math.max(column, 0)] });
       };
       line.addEventListener("click", pick);
       line.addEventListener("keydown", (event) =>
