@@ -4,6 +4,7 @@ import shutil
 
 import pandas as pd
 import pytest
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from dashboard.components import tables
@@ -21,6 +22,8 @@ VIEWS = [(view, measure) for view in ("Players", "Teams", "Lineups") for measure
 @pytest.fixture
 def page(monkeypatch):
     """Opens the page with these choices. Returns its words, and its table's cells by column."""
+
+    st.cache_resource.clear()  # a card with other tables keeps its fingerprint
 
     def open_(**choices):
         drawn = {}
