@@ -4,9 +4,10 @@ from typing import Literal
 
 import pandas as pd
 
+from qball.analysis import wording
 from qball.analysis.decisions import is_open
 from qball.analysis.season.game_scores import GameScores
-from qball.game import SHOT_ENDINGS
+from qball.game import SHOT_ENDINGS, Game
 
 Kind = Literal["costliest", "best", "missed"]
 
@@ -27,6 +28,17 @@ def clear_decisions(
         if value is not None:
             keep &= rows[name] == value
     return rows[keep].sort_values("gain", ascending=kind != "best", ignore_index=True, kind="stable")
+
+
+def unjudged_turnovers(game: Game, scores: GameScores, team_id: int) -> str:
+    """A sentence on a team's turnovers that its decisions lack; empty where there is none."""
+    if game.play_by_play is None:
+        return "Turnovers are left out: without play-by-play they can only be guessed."
+    log, rows = game.play_by_play, scores.decisions.to_pandas()
+    logged = (log["kind"] == "turnover") & (log["team_id"] == team_id)
+    logged &= log["period"].isin(set(game.tracking.period.tolist()))
+    missing = int(logged.sum() - (rows["turnover"] & (rows["team_id"] == team_id)).sum())
+    return f"{wording.counted(missing, 'logged turnover')} with no tracked play left out." * (missing > 0)
 
 
 def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:

@@ -35,7 +35,7 @@ _AXIS_ROOM = 52  # pixels for an axis's ticks and title
 
 def _slide(title: str, reading: str, evaluation: Evaluation, theme: Theme) -> Slide:
     slide, games = Slide(title, reading, theme), len(evaluation["games"])
-    slide.footnote(f"On {counted(games, 'game')} that the model was neither trained nor tuned on")
+    slide.footnote(f"On {counted(games, 'game')} that the model was not fitted to")
     return slide
 
 

@@ -48,6 +48,9 @@ class Bookmark(msgspec.Struct, frozen=True):
         ours, apart = (period == self.period) & (team_id == self.team_id), abs(end - self.end_clock)
         # Layouts of play-by-play may number events differently, so a number counts only near its time.
         candidates = ours & (event_number == self.event_number) & (apart <= 24)
+        overlap = (start.clip(max=self.start_clock) - end.clip(min=self.end_clock)) * (period == self.period)
+        if self.event_number is None and overlap.max(initial=0) > 0 and not (ours & (overlap > 0)).any():
+            candidates = overlap == overlap.max()  # a fragment, now part of the other team's possession
         if not candidates.any():
             candidates = (
                 ours & (end - _SLACK_SECONDS <= self.end_clock) & (self.end_clock <= start + _SLACK_SECONDS)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from qball import court
 from qball.arrays import Batch, runs
 from qball.game import HOLD, NOBODY, SHOOT, Game, Plays
 from qball.plays.releases import release_frames
@@ -13,6 +14,7 @@ from qball.plays.touches import touch_frames
 DECISION_SECONDS = 0.4
 SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
 _BUILD_UP_SECONDS = 3.0  # a drive is credited with what it gained over this long, at most
+_OUT_FEET = 1.0  # past the line; nearer, the ball may be in the hands of a player who is in bounds
 _SETTLE_SECONDS = 0.25  # after a catch; the first frame of coarse tracking comes as late on average
 
 
@@ -41,7 +43,11 @@ class Choices(Batch):
 
 
 def find_choices(game: Game, plays: Plays) -> Choices:
-    """Every pass and shot outside a scramble, and every turnover of a possession with any tracked play."""
+    """Every pass and shot outside a scramble, and every logged turnover that follows any tracked play.
+
+    A pass that went astray without a turnover is left out, because its target is a guess. So is a turnover
+    that only the tracking suggests: about half of those are really shots.
+    """
     tracking, possessions, actions = game.tracking, plays.possessions, plays.actions
     time, held = tracking.time, np.flatnonzero(plays.handler != NOBODY)
     ending, starts = possessions["ending"].to_numpy(str), possessions["start_frame"].to_numpy(np.int64)
@@ -51,10 +57,12 @@ def find_choices(game: Game, plays: Plays) -> Choices:
     action_frames, kinds = actions["frame"].to_numpy(np.int64), actions["action"].to_numpy(str)
     turnovers = kinds == "turnover"
     thrown = release_frames(plays)
-    intercepted = np.isin(thrown, action_frames[~actions["completed"].to_numpy(bool) & (kinds == "pass")])
-    intercepted &= np.isin(thrown, action_frames[turnovers])
-    chosen = intercepted | (time[thrown] - time[starts[plays.possession[thrown]]] >= SCRAMBLE_SECONDS)
-    dropped = np.setdiff1d(np.flatnonzero(ending == "turnover"), plays.possession[thrown[intercepted]])
+    lost = (ending == "turnover") & possessions["event_number"].notna().to_numpy()
+    astray = np.isin(thrown, _stray_passes(game, plays))
+    intercepted = astray & np.isin(thrown, action_frames[turnovers]) & lost[plays.possession[thrown]]
+    settled = time[thrown] - time[starts[plays.possession[thrown]]] >= SCRAMBLE_SECONDS
+    chosen = intercepted | (settled & ~astray)
+    dropped = np.setdiff1d(np.flatnonzero(lost), plays.possession[thrown[intercepted]])
     dropped = last_held[dropped][last_held[dropped] != NOBODY]
 
     release = np.concatenate([thrown[chosen], dropped])
@@ -84,6 +92,16 @@ def find_choices(game: Game, plays: Plays) -> Choices:
         shot_at_catch=np.isin(catch, action_frames[(kinds != "pass") & ~turnovers]),
     )
     return choices[np.argsort(release, kind="stable")]
+
+
+def _stray_passes(game: Game, plays: Plays) -> np.ndarray:
+    """The release frames of passes that did not arrive, or that left the court on the way."""
+    passes = plays.actions[plays.actions["action"] == "pass"]
+    release, arrival = (passes[name].to_numpy(np.int64) for name in ("frame", "arrival_frame"))
+    from_centre = np.abs(game.tracking.ball[:, :2] - (court.HALF_COURT, court.WIDTH / 2))
+    out = (from_centre > (court.HALF_COURT + _OUT_FEET, court.WIDTH / 2 + _OUT_FEET)).any(axis=1)
+    exits = np.cumsum(np.diff(out, prepend=True) & out)
+    return release[~passes["completed"].to_numpy(bool) | (exits[arrival] > exits[release])]
 
 
 def _earlier(time: np.ndarray, frames: np.ndarray, seconds: float, run_starts: np.ndarray) -> np.ndarray:

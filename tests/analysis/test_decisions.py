@@ -1,5 +1,7 @@
 """Which option is called best, and how each pass, shot and turnover is judged."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -131,6 +133,26 @@ def test_a_turnover_with_no_pass_is_charged_to_the_man_who_lost_it(demo):
     )
     own = choices[choices.turnover & (choices.possession_id == 0)]
     assert (own.option.tolist(), own.player_id.tolist(), own.tracked.tolist()) == ([HOLD], [42], [False])
+
+
+def test_nothing_is_judged_on_a_guess(demo):
+    game, plays = demo
+    unlogged = replace(game, play_by_play=None)
+    guessed = label_game(unlogged)
+    assert (guessed.possessions["ending"] == "turnover").any()
+    assert not find_choices(unlogged, guessed).turnover.any()
+
+    first, second = plays.actions[plays.actions["action"] == "pass"].iloc[:2].itertuples()
+    actions, ball = plays.actions.copy(), game.tracking.ball.copy()
+    actions.loc[first.Index, "completed"] = False  # knocked away, and still their ball
+    ball[second.frame + 2, 1] = -3
+    astray = find_choices(
+        replace(game, tracking=replace(game.tracking, ball=ball)), replace(plays, actions=actions)
+    )
+    assert set(find_choices(game, plays).release_frame) - set(astray.release_frame) == {
+        first.frame,
+        second.frame,
+    }
 
 
 def test_a_model_with_no_skill_gives_no_verdicts(pick_and_roll):

@@ -41,6 +41,14 @@ def scenes():
     return [batch.scene(0), batch.scene(1)]
 
 
+def test_a_fragment_that_has_merged_is_found_in_the_possession_that_now_holds_its_time(marks):
+    holder, following = marks[:2]
+    fragment = Bookmark("demo", 1, holder.start_clock - 2, holder.end_clock, following.team_id, None, "")
+    possessions = Library().table("demo", "possessions").copy()
+    possessions.loc[1, "start_clock"] = holder.end_clock
+    assert fragment.find(possessions) == 0
+
+
 def test_reading_creates_nothing(work):
     assert work.playlists() == work.scenes() == work.items(1) == []
     assert not work.path.parent.exists()

@@ -8,7 +8,7 @@ from dashboard import address
 from dashboard.components import tables
 from dashboard.jobs import scoring
 from dashboard.replay.panels import dialogs
-from qball.analysis.review import decision_totals
+from qball.analysis.review import decision_totals, unjudged_turnovers
 from qball.analysis.wording import full_name
 from qball.game import Game
 
@@ -34,6 +34,7 @@ def dialog(game: Game) -> None:
             tables.numbers("Given up", totals["choice_cost"], ".1f", bold=True),
         ]
         picked = tables.show(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
+        st.caption(unjudged_turnovers(game, scores, team.team_id))
         if picked is not None:
             address.current().set(whose=int(totals.index[picked]))
             dialogs.close()
