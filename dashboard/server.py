@@ -31,7 +31,7 @@ class FreshFiles(StaticFiles):
 
 
 def _read_first_game() -> None:
-    from dashboard.moments import default_game_id
+    from dashboard.replay.state import default_game_id
 
     with suppress(QBallError):  # the page meets the same error, and shows it
         shell.open_game(default_game_id())
