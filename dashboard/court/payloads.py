@@ -87,15 +87,15 @@ def scores_json(clip: Clip, scores: Scores | None, no_verdicts: str) -> str:
 
 
 def _decisions(clip: Clip, scores: Scores) -> list[dict[str, Any]]:
-    name = words.namer(clip.players)
+    name = words.name_lookup(clip.players)
     return [
         {
             "row": decision.row,
             "release_row": decision.release_row,
             "verdict": decision.verdict,
-            "text": words.what_he_did(decision.judged, name),
-            "worth": words.what_it_was_worth(decision.judged),
-            "judgement": words.the_verdict(decision.judged, name),
+            "text": words.describe_action(decision.judged, name),
+            "worth": words.describe_value(decision.judged),
+            "judgement": words.describe_verdict(decision.judged, name),
             "figure": words.gain(decision.judged),
         }
         for decision in clip.decisions(scores)

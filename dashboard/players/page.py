@@ -11,7 +11,7 @@ from dashboard.components import slides
 from dashboard.components.slides import SlideView
 from dashboard.moments import open_found
 from qball.analysis.find import Filter
-from qball.analysis.players.search import by_other_name, near_misses, search_players
+from qball.analysis.player_search import by_other_name, near_misses, search_players
 from qball.models.card import PlayerRecord, read_card
 
 if TYPE_CHECKING:

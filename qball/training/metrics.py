@@ -47,8 +47,8 @@ def value_scores(games: np.ndarray, real: np.ndarray, predicted: np.ndarray) -> 
     skill = bootstrap_games(
         games, lambda error, y, yy: 1 - error / (yy - y**2), (real - predicted) ** 2, real, real**2
     )
-    moments = (predicted, real, predicted**2, predicted * real)
-    slope = bootstrap_games(games, lambda x, y, xx, xy: (xy - x * y) / (xx - x**2), *moments)
+    terms = (predicted, real, predicted**2, predicted * real)
+    slope = bootstrap_games(games, lambda x, y, xx, xy: (xy - x * y) / (xx - x**2), *terms)
     return {
         "count": len(real),
         **with_interval("skill", skill),

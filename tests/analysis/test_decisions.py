@@ -119,7 +119,7 @@ def test_a_turnover_costs_what_the_possession_was_worth_and_the_curve_falls(demo
     lost = clip.decisions(scores)[-1].judged
     assert (lost.verdict, lost.turnover, lost.value_after) == ("costly", True, 0)
     assert (lost.cost, lost.player_id) == (pytest.approx(1.1), plays.possessions["player_id"][possession_id])
-    assert "is lost" in words.what_he_did(lost, words.namer(game.players))
+    assert "is lost" in words.describe_action(lost, words.name_lookup(game.players))
     assert clip.curve(scores.probability, scores.option_points)[-1] == 0
 
 

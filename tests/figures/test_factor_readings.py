@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from qball.analysis import factors
 from qball.analysis.factors import surfaces
+from qball.analysis.player_search import by_other_name, near_misses, search_players
 from qball.analysis.players import HABITS, Tendencies, evidence, most_like
-from qball.analysis.players.search import by_other_name, near_misses, search_players
 from qball.errors import InputError
 from qball.game import PASSES, SHOOT
 from qball.models.card import PlayerRecord

@@ -72,7 +72,7 @@ def show(viewer: Viewer) -> None:
         f"**{counted(len(found), 'decision')}** · {total}",
         help=f"{_MEANINGS[kind]} The model does not know the play that was called, or the score.",
     )
-    name = words.namer(game.players)
+    name = words.name_lookup(game.players)
     rows = listing.Rows(found, lambda decision: _row(position, decision, name))
     listing.show(
         viewer, "Decisions", rows, (game.game_id, value, kind), hint="Expected points gained or lost"
@@ -86,15 +86,15 @@ def _row(position: Position, decision: Any, name: words.Name) -> listing.Row:
         places = frames_at_clock(game, position.plays, decision.period, decision.game_clock)
         place = (decision.possession_id, decision.frame)
         nth = places.index(place) if place in places else 0
-    note = words.what_it_was_worth(decision)
+    note = words.describe_value(decision)
     if decision.verdict == "costly" and not decision.turnover:
-        note = f"{words.the_rival(decision, name)}, against {words.credit(decision):.2f}"
+        note = f"{words.describe_rival(decision, name)}, against {words.credit(decision):.2f}"
     return listing.Row(
         Moment(game.game_id, decision.period, decision.game_clock, nth=nth),
         decision.possession_id,
         decision.team_id,
         when(decision.period, decision.game_clock),
-        words.what_he_did(decision, name),
+        words.describe_action(decision, name),
         figure=words.gain(decision),
         note=note,
     )

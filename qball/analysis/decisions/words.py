@@ -29,13 +29,13 @@ _SHOTS = {
 Name = Callable[[int], str]
 
 
-def namer(players: Mapping[int, Player]) -> Name:
+def name_lookup(players: Mapping[int, Player]) -> Name:
     """Short names, among the players of one game."""
     short = short_names(players)
     return lambda player_id: short.get(player_id) or full_name(player_id, players)
 
 
-def what_he_did(decision: Any, name: Name) -> str:
+def describe_action(decision: Any, name: Name) -> str:
     """As in "Curry drives, draws two and finds Bogut open at the rim"."""
     who = name(decision.player_id)
     if decision.turnover and decision.action == "pass":
@@ -64,7 +64,7 @@ def credit(decision: Any) -> float:
     return float(np.fmax(decision.value, decision.value_after))
 
 
-def what_it_was_worth(decision: Any) -> str:
+def describe_value(decision: Any) -> str:
     """The choice's value: for a pass, its chance and reward, and then its value at the catch."""
     if decision.action == "shoot":
         foul = ", with the foul" * (decision.free_throws > 0)
@@ -77,7 +77,7 @@ def what_it_was_worth(decision: Any) -> str:
     return words + f"; {decision.value_after:.2f} at the catch" * (decision.value_after > 0)
 
 
-def the_rival(decision: Any, name: Name) -> str:
+def describe_rival(decision: Any, name: Name) -> str:
     """The best other option, as in "Bogut was open at the rim: 1.21"."""
     worth = f"{decision.best_other_value:.2f}"
     if decision.best_other == "hold":
@@ -90,10 +90,10 @@ def the_rival(decision: Any, name: Name) -> str:
     return f"A pass to {receiver}{f', {_SPOTS[CUTTING]}' * (spot == CUTTING)}: {worth}"
 
 
-def the_verdict(decision: Any, name: Name) -> str:
+def describe_verdict(decision: Any, name: Name) -> str:
     """Empty for a model that gives none."""
     if decision.verdict == "costly":
-        return "Turnover" if decision.turnover else f"Costly. {the_rival(decision, name)}"
+        return "Turnover" if decision.turnover else f"Costly. {describe_rival(decision, name)}"
     if decision.made_advantage:
         return "Made an advantage"
     return {"best": "Best choice", "too_close": "Too close to call"}.get(decision.verdict, "")

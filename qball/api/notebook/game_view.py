@@ -112,9 +112,9 @@ class GameView:
         team_id = None if team is None else lookup.team_id(team, self._game.teams)
         player_id = None if player is None else lookup.player_key(player, self._game.players, "in this game")
         rows = review.clear_decisions(self._scores(), kind, team_id, player_id)
-        name = words.namer(self._game.players)
-        rows.insert(2, "description", [words.what_he_did(row, name) for row in rows.itertuples()])
-        rows.insert(3, "judgement", [words.the_verdict(row, name) for row in rows.itertuples()])
+        name = words.name_lookup(self._game.players)
+        rows.insert(2, "description", [words.describe_action(row, name) for row in rows.itertuples()])
+        rows.insert(3, "judgement", [words.describe_verdict(row, name) for row in rows.itertuples()])
         rows.insert(4, "gain", rows.pop("gain"))
         return self._named(for_export(rows, self.game_id, self._plays))
 

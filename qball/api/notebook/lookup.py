@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from qball import league
-from qball.analysis.players.search import search_players
+from qball.analysis.player_search import search_players
 from qball.analysis.wording import short_names
 from qball.errors import InputError
 from qball.game import Player, Team
