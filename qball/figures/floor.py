@@ -87,8 +87,8 @@ class Floor:
 
     def option_lines(self, xy: np.ndarray, handler: int, numbers: dict[str, Any] | None) -> list[Trace]:
         """Always six, as an animation needs. `numbers` is one of `shown_numbers`; a hold is a ring."""
-        if numbers is None:
-            return [stroke(np.zeros((0, 2)), TOTAL, 1)] * 6
+        if numbers is None:  # of no width rather than empty, for which a playing figure keeps its last line
+            return [stroke(xy[:2], TOTAL, 0)] * 6
         turn = np.linspace(0, 2 * np.pi, 25)
         ring = xy[handler] + np.column_stack([np.cos(turn), np.sin(turn)]) * TOKEN_FEET * 0.62
         lines = []

@@ -157,6 +157,10 @@ def test_a_possession_plays_in_real_time_from_its_clip_alone(game):
         assert trace(frame.data, "Ball").x[0] == pytest.approx(
             curve.at[float(frame.name), "ball_x"], abs=0.01
         )
+    for frame in figure.frames:  # Plotly goes on showing the last picture of a trace that has no points
+        assert all(len(each.x) for each in frame.data)
+        in_flight = curve["handler"].isna()[float(frame.name)]
+        assert any(line.line.width for line in frame.data[:6]) != in_flight
     assert "Made" in trace(figure.frames[-1].data, "Scoreboard").text[0]
     unscored = replay_figure(replace(possession.clip, title="A simulated run"), None)
     assert (unscored.layout.title.text, len(unscored.frames)) == (
