@@ -15,9 +15,9 @@ import streamlit as st
 from dashboard import live, shell
 from dashboard.court.still import still_court
 from dashboard.what_if.state import WhatIf
-from qball import league
 from qball.analysis.edits import ten_of
 from qball.analysis.options import Appraisal, appraise
+from qball.api.workspace import Workspace
 from qball.figures.tokens import people
 from qball.game import Player
 from qball.scene import Scene, encode_scenes
@@ -81,9 +81,7 @@ def everyone() -> Mapping[int, Player]:
 # A season's rosters take too long to read on every run.
 @st.cache_resource(ttl=30, max_entries=2, show_spinner=False)
 def _everyone(folder: str) -> dict[int, Player]:
-    known = league.known_players()
-    stored = shell.library().players()
-    return known | {each: league.completed(player, known.get(each)) for each, player in stored.items()}
+    return Workspace(shell.library()).players()
 
 
 def editable_court(what_if: WhatIf, **look: Any) -> None:

@@ -42,13 +42,10 @@ def card(title: str, heading: str, values: dict[Measure, float], detail: str) ->
 
 def cautions(scored: ScoredScene) -> None:
     """How far the numbers of this scene can be trusted."""
-    odd = " or ".join(scored.names[slot] for slot in scored.appraisal.out_of_distribution_players)
     if no_skill := shell.model().card.no_skill:
         say(f"{no_skill} So it calls no option best.", kind="caution")
-    elif scored.appraisal.out_of_distribution:
-        say("This scene is far from real play, so treat its numbers as guesses.", kind="caution")
-    elif odd:
-        say(f"Hardly anyone stands where {odd} does in real games: trust these numbers less.", kind="caution")
+    elif caution := scored.appraisal.caution(scored.names):
+        say(caution, kind="caution")
     lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
     if not scored.motion:
         lines.append("Factor model: Likely and the whole scene’s value ignore movement. Advice does not.")

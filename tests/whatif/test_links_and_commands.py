@@ -170,7 +170,8 @@ def test_the_function_refuses_what_is_no_option_or_measure(closeout):
 
 
 def test_the_manuals_example_runs_and_blames_the_closeout():
-    example = (APP_ROOT / "docs" / "what_if.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    blocks = (APP_ROOT / "docs" / "reference.md").read_text("utf-8").split("```")
+    example = next(block for block in blocks if 'presets()["closeout"]' in block).removeprefix("python")
     names = {}
     exec(example, names)
     assert names["why"]["parts"]["defense:0"] < 0 < names["points"]
