@@ -22,10 +22,11 @@ if TYPE_CHECKING:
     from qball.api.notebook.opening import open_possession as open_possession
     from qball.api.notebook.opening import open_scene as open_scene
     from qball.api.notebook.possession_view import PossessionView as PossessionView
+    from qball.api.notebook.rankings import ratings as ratings
+    from qball.api.notebook.rankings import ratings_slide as ratings_slide
     from qball.api.notebook.scene_view import SceneView as SceneView
     from qball.api.notebook.season import find as find
     from qball.api.notebook.season import playlists as playlists
-    from qball.api.notebook.season import ratings as ratings
     from qball.api.notebook.slides import pass_map as pass_map
     from qball.api.notebook.slides import player_slides as player_slides
     from qball.api.notebook.slides import slides as slides
@@ -39,8 +40,9 @@ else:  # hidden from type checkers, which would otherwise accept any name
         "notebook.game_view": ["GameView"],
         "notebook.opening": ["open_game", "open_possession", "open_scene"],
         "notebook.possession_view": ["PossessionView"],
+        "notebook.rankings": ["ratings", "ratings_slide"],
         "notebook.scene_view": ["SceneView"],
-        "notebook.season": ["find", "playlists", "ratings"],
+        "notebook.season": ["find", "playlists"],
         "notebook.slides": ["pass_map", "player_slides", "slides"],
         "scoring": ["explain", "score"],
     }

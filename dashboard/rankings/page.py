@@ -10,8 +10,9 @@ from dashboard import address, shell
 from dashboard.components.slides import SlideView
 from dashboard.jobs import scoring
 from dashboard.rankings import paper, parts, per_hundred
-from dashboard.rankings.source import Shown, say_what_is_left_out
+from dashboard.rankings.source import say_what_is_left_out
 from qball.analysis.rankings.paper import Rankings, library_rankings
+from qball.analysis.rankings.presentation import Shown
 from qball.analysis.rankings.ratings import Ratings, library_ratings
 from qball.analysis.rankings.source import rankable
 from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -13,21 +12,19 @@ from dashboard import address
 from dashboard.components import tables
 from dashboard.moments import open_found
 from dashboard.rankings import correlation, parts
-from dashboard.rankings.parts import Ranking
-from dashboard.rankings.source import Shown
 from qball.analysis.find import Filter
 from qball.analysis.rankings.impact import FOUR
-from qball.analysis.rankings.ordering import has_order, possible_ranks
+from qball.analysis.rankings.ordering import has_order
 from qball.analysis.rankings.paper import MINIMUM_SUBSTITUTION, Rankings
+from qball.analysis.rankings.presentation import Ranking, Shown, by_possessions, style_of, with_ranks
 from qball.analysis.season.full_possessions import LINEUP
 
 _CLICK = "Here an offensive rebound starts a new possession. Click a row for its plays."
-_MEAN_STYLE, _IMPACT_STYLE = ".3f", "+z.3f"
 
 
 def lineups(shown: Shown, rankings: Rankings) -> None:
     reading = "Mean Q-Ball of every action that the five took: it rises with good shots, found early."
-    rows = _controls(shown, rankings, "lineups", reading)
+    rows = _controls(Ranking(shown, "lineups", "q_ball"), reading)
     columns = [
         tables.text("Lineup", shown.surnames(rows[LINEUP])),
         *_estimate(rows, _league_mean(rankings)),
@@ -41,7 +38,7 @@ def players(shown: Shown, rankings: Rankings) -> None:
     reading = (
         "Impact: four teammates' mean Q-Ball with him, less theirs with someone else, over all such fours."
     )
-    rows = _controls(shown, rankings, "players", reading)
+    rows = _controls(Ranking(shown, "players", "impact"), reading)
     columns = [
         tables.text("Player", rows["player"]),
         *_estimate(rows, 0.0),
@@ -54,7 +51,7 @@ def players(shown: Shown, rankings: Rankings) -> None:
 
 
 def substitutions(shown: Shown, rankings: Rankings) -> None:
-    every = _rows(rankings, "substitutions", None)
+    every = Ranking(shown, "substitutions", "impact").rows()
     every = every[every.groupby(["team_id", *FOUR])["player_id"].transform("size") > 1]
     if every.empty:
         st.info("No four teammates have played with two different fifth men yet. Add more games.")
@@ -76,16 +73,18 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         parts.download(lambda: rankings.table("substitutions"), "substitutions")
     reading = "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."
     parts.captions(shown, f"{reading} {_CLICK}")
-    rows = _with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
+    rows = with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
     if not has_order(rows):
         st.info(parts.NO_ORDER)
-        rows = parts.by_possessions(rows)
+        rows = by_possessions(rows)
     overall = rows["player_id"].map(rankings.players.set_index("player_id")["impact"])
     columns = [
         tables.text("Fifth man", rows["player"]),
         *_estimate(rows, 0.0),
         *_both_sides(rows),
-        tables.numbers("Overall impact", overall, _IMPACT_STYLE, "His impact beside any four teammates."),
+        tables.numbers(
+            "Overall impact", overall, style_of("impact"), "His impact beside any four teammates."
+        ),
     ]
     _table("Fifth men", rows, columns, ["team_id", *FOUR, "player_id"])
     st.caption(
@@ -96,9 +95,10 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
 
 def teams(shown: Shown, rankings: Rankings) -> None:
     reading = "Mean Q-Ball of every action that the team took: it rises with good shots, found early."
-    rows = _controls(shown, rankings, "teams", reading)
+    ranking = Ranking(shown, "teams", "q_ball")
+    rows = _controls(ranking, reading)
     columns = [
-        tables.text("", parts.names("teams", shown, rows)),
+        tables.text("", ranking.names(rows)),
         *_estimate(rows, _league_mean(rankings)),
         tables.numbers("Games", rows["games"]),
         tables.numbers("Possessions", rows["possessions"]),
@@ -111,38 +111,16 @@ def teams(shown: Shown, rankings: Rankings) -> None:
     correlation.show(rankings.comparisons, shown.source)
 
 
-def _controls(shown: Shown, rankings: Rankings, name: str, reading: str) -> pd.DataFrame:
-    measure, style = ("Q-Ball impact", _IMPACT_STYLE) if name == "players" else ("mean Q-Ball", _MEAN_STYLE)
-    ranking = Ranking(
-        name,
-        f"{measure} (Yanai et al., 2022)",
-        style,
-        f"{reading} {_CLICK}",
-        rows=lambda minimum: _rows(rankings, name, minimum),
-        export=lambda minimum: rankings.table(name, minimum),
-        file=name,
-    )
-    return parts.controls(shown, ranking, st.container(horizontal=True, vertical_alignment="bottom"))
-
-
-@lru_cache(maxsize=8)
-def _rows(rankings: Rankings, name: str, minimum: int | None) -> pd.DataFrame:
-    rows = rankings.table(name, minimum)
-    rows = rows.assign(value=rows.get("q_ball", rows.get("impact")), size=rows["possessions"])
-    return rows if name == "substitutions" else _with_ranks(rows)  # fifth men are ranked beside one four
-
-
-def _with_ranks(rows: pd.DataFrame) -> pd.DataFrame:
-    ranked = rows[rows["rank"].notna()]
-    return rows.assign(**possible_ranks(ranked["low"], ranked["high"]).reindex(rows.index))
+def _controls(ranking: Ranking, reading: str) -> pd.DataFrame:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    return parts.controls(ranking, f"{reading} {_CLICK}", row)
 
 
 def _estimate(rows: pd.DataFrame, reference: float) -> list[tables.Column]:
-    measure, title, style, line = (
-        ("q_ball", "Q-Ball", _MEAN_STYLE, "the league")
-        if "q_ball" in rows
-        else ("impact", "Impact", _IMPACT_STYLE, "zero")
+    measure, title, line = (
+        ("q_ball", "Q-Ball", "the league") if "q_ball" in rows else ("impact", "Impact", "zero")
     )
+    style = style_of(measure)
     unshrunk = tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper has it.")
     return [
         tables.estimates(title, rows["value"], rows["high"], style, parts.SHRUNK, bold=True),

@@ -6,7 +6,7 @@ Their rows have `value`, its interval `low` to `high`, the `size` of its sample,
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -14,10 +14,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import address, shell
 from dashboard.components import slides, tables
-from dashboard.rankings.source import Shown
 from qball import league
 from qball.analysis.rankings.ordering import has_order, rank_ranges
-from qball.analysis.season.full_possessions import LINEUP
+from qball.analysis.rankings.presentation import Ranking, Shown, by_possessions
+from qball.analysis.rankings.ratings import Ratings
 from qball.library.tables import csv_bytes
 
 LONGEST = 500  # rows on screen; the download has them all
@@ -28,30 +28,10 @@ NO_ORDER = "The intervals are too wide to put these in order, so they are listed
 _RANKS = "Where it could truly rank: a 95% interval."
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """One table's words, and where its rows come from."""
-
-    name: str  # players, teams or lineups
-    measure: str  # as a slide names it
-    style: str  # the format of its values
-    reading: str
-    rows: Callable[[int], pd.DataFrame]  # given the fewest possessions to be ranked
-    export: Callable[[int], pd.DataFrame]
-    file: str
-
-
-def names(name: str, shown: Shown, rows: pd.DataFrame) -> list[str]:
-    """What each row of the players, teams or lineups is called."""
-    if name == "teams":
-        return [league.team(team_id).name for team_id in rows["team_id"]]
-    return rows["player"].tolist() if name == "players" else shown.surnames(rows[LINEUP])
-
-
-def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFrame:
+def controls(ranking: Ranking, reading: str, row: DeltaGenerator) -> pd.DataFrame:
     """Fills `row`, and returns the ranked rows that the viewer asked for; with none, those held back."""
     with row:
-        team_id = None if ranking.name == "teams" else pick_team(shown.tables.teams, "team")
+        team_id = None if ranking.name == "teams" else pick_team(ranking.shown.tables.teams, "team")
         field = address.current().widget("minimum")
         minimum = st.number_input("Fewest possessions", 1, LARGEST_MINIMUM, step=10, width=150, **field)
         every = ranking.rows(minimum)
@@ -65,9 +45,12 @@ def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFram
             f"{len(ranked):,} qualify{longer}, {len(every) - len(ranked):,} held back", width="stretch"
         )
         if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
-            _slide(shown, ranking, rows)
-        download(lambda: ranking.export(minimum), ranking.file)
-    captions(shown, ranking.reading + " Where ranks overlap, the order is not sure." * ordered)
+            _slide(ranking, rows)
+        file = ranking.name
+        if isinstance(ranking.shown.tables, Ratings):
+            file = "ratings" if file == "players" else f"{file[:-1]}-ratings"
+        download(lambda: ranking.table(minimum), file)
+    captions(ranking.shown, reading + " Where ranks overlap, the order is not sure." * ordered)
     if ranked.empty:
         st.info(
             f"None has {minimum} possessions yet, so these are not ranked. Lower the minimum, or add games."
@@ -77,24 +60,11 @@ def controls(shown: Shown, ranking: Ranking, row: DeltaGenerator) -> pd.DataFram
     return rows
 
 
-def by_possessions(rows: pd.DataFrame) -> pd.DataFrame:
-    """With no ranks, and in an order that says nothing of merit."""
-    return rows.assign(best_rank=pd.NA, worst_rank=pd.NA).sort_values("size", ascending=False, kind="stable")
-
-
 @st.dialog("As a slide", width="large")
-def _slide(shown: Shown, ranking: Ranking, rows: pd.DataFrame) -> None:
-    from qball.figures.rankings import TOP, top_ten
+def _slide(ranking: Ranking, rows: pd.DataFrame) -> None:
+    from qball.figures.rankings import ranking_slide
 
-    title, called = (
-        f"{ranking.name.capitalize()}: {ranking.measure}",
-        names(ranking.name, shown, rows.head(TOP)),
-    )
-    slides.show(
-        slides.pack([top_ten(title, called, rows, ranking.style, shown.source)]),
-        "rankings_slide",
-        in_dialog=True,
-    )
+    slides.show(slides.pack([ranking_slide(ranking, rows)]), "rankings_slide", in_dialog=True)
 
 
 def pick_team(rows: pd.DataFrame, field: str, default: int | None = None) -> int | None:

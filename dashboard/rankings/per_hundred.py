@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
 
 import pandas as pd
 import streamlit as st
@@ -13,10 +12,9 @@ from dashboard import address, shell
 from dashboard.components import tables
 from dashboard.moments import open_found
 from dashboard.rankings import parts
-from dashboard.rankings.parts import Ranking
-from dashboard.rankings.source import Shown
 from dashboard.replay.state import Rating
 from qball.analysis.rankings.player_ratings import SIDES
+from qball.analysis.rankings.presentation import Ranking, Shown, style_of
 from qball.analysis.rankings.ratings import MIN_STORED_POSSESSIONS, Ratings
 from qball.analysis.rankings.source import rankable
 from qball.analysis.season.full_possessions import LINEUP
@@ -57,8 +55,7 @@ def players(shown: Shown, ratings: Ratings) -> None:
         "Points that he adds in a hundred possessions, against the average player of these games, ± the 95% "
         f"interval. {_CLICK}"
     )
-    measure = "value added a hundred possessions" + ("" if side == OVERALL else f", on {by}")
-    rows = parts.controls(shown, _ranking(ratings, "players", by, measure, reading), row)
+    rows = parts.controls(Ranking(shown, "players", by), reading, row)
     columns = [
         tables.text("Player", rows["player"]),
         _rating(rows, by),
@@ -86,15 +83,14 @@ def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
     reading = "Points in a hundred possessions. An offensive rebound continues one, and every point counts."
     if shown.carried and name == "lineups":
         reading += f" Lineups with under {MIN_STORED_POSSESSIONS} are left out."
-    measure = f"{'net points' if by == 'net' else FIGURES[by][0].lower()} a hundred possessions"
-    ranking = _ranking(ratings, name, by, measure, f"{reading} {_CLICK}")
-    rows = parts.controls(shown, ranking, row)
+    ranking = Ranking(shown, name, by)
+    rows = parts.controls(ranking, f"{reading} {_CLICK}", row)
     estimate = tables.estimates(
-        f"{FIGURES[by][0]}, estimated", rows["value"], rows["high"], ranking.style, parts.SHRUNK, bold=True
+        f"{FIGURES[by][0]}, estimated", rows["value"], rows["high"], style_of(by), parts.SHRUNK, bold=True
     )
     drawn = parts.interval(rows, "Against average", 0.0 if by == "net" else ratings.average_points)
     columns = [
-        tables.text("Lineup" if name == "lineups" else "", parts.names(name, shown, rows)),
+        tables.text("Lineup" if name == "lineups" else "", ranking.names(rows)),
         *(_counted(rows, each) for each in ("points_for", "points_against", "net")),
         replace(estimate, link=by),
         drawn.mirrored() if by == "points_against" else drawn,
@@ -103,7 +99,7 @@ def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
     if picked := parts.table(name.capitalize(), rows, columns):
         team, column = picked
         five = tuple(team[each] for each in LINEUP if each in team)
-        who = parts.names(name, shown, pd.DataFrame([team]))[0]
+        who = ranking.names(pd.DataFrame([team]))[0]
         _open(who, Rating(column.link or by, five, team["team_id"]))
 
 
@@ -115,39 +111,16 @@ def _controls_row() -> tuple[DeltaGenerator, str]:
     return row, side
 
 
-def _ranking(ratings: Ratings, name: str, by: str, measure: str, reading: str) -> Ranking:
-    return Ranking(
-        name,
-        measure,
-        _style(by),
-        reading,
-        rows=lambda minimum: _rows(ratings, name, minimum, by),
-        export=lambda minimum: ratings.table(name, minimum, by),
-        file="ratings" if name == "players" else f"{name[:-1]}-ratings",
-    )
-
-
-@lru_cache(maxsize=8)
-def _rows(ratings: Ratings, name: str, minimum: int, by: str) -> pd.DataFrame:
-    rows = ratings.table(name, minimum, by)
-    value, size = (by, "logged_possessions") if name == "players" else (f"{by}_estimate", "possessions")
-    return rows.assign(value=rows[value], low=rows[f"{by}_low"], high=rows[f"{by}_high"], size=rows[size])
-
-
-def _style(measure: str) -> str:
-    return ".1f" if measure.startswith("points") else "+z.1f"
-
-
 def _rating(rows: pd.DataFrame, name: str) -> tables.Column:
     title, hint = FIGURES[name]
     whole = name in ("total", *SIDES)
-    column = tables.estimates(title, rows[name], rows[f"{name}_high"], _style(name), hint, bold=whole)
+    column = tables.estimates(title, rows[name], rows[f"{name}_high"], style_of(name), hint, bold=whole)
     return replace(column, link=name)
 
 
 def _counted(rows: pd.DataFrame, name: str) -> tables.Column:
     title, hint = FIGURES[name]
-    return replace(tables.numbers(title, rows[name], _style(name), hint), link=name)
+    return replace(tables.numbers(title, rows[name], style_of(name), hint), link=name)
 
 
 def _open(who: str, figure: Rating) -> None:

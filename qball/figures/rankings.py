@@ -11,6 +11,7 @@ import plotly.graph_objects as go
 
 from qball import league
 from qball.analysis.rankings.ordering import any_separated, rank_ranges
+from qball.analysis.rankings.presentation import Ranking, style_of
 from qball.analysis.rankings.team_scoring import Comparison, Correlation
 from qball.analysis.wording import number, opening, styled
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
@@ -26,6 +27,12 @@ _HEADINGS = {
         "Values from its training games, scoring from the others.",
     ),
 }
+
+
+def ranking_slide(ranking: Ranking, rows: pd.DataFrame, theme: Theme = LIGHT) -> go.Figure:
+    """The first of `rows`, which are some of `ranking.rows`."""
+    names = ranking.names(rows.head(TOP))
+    return top_ten(ranking.title, names, rows, style_of(ranking.by), ranking.shown.source, theme)
 
 
 def top_ten(

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import qball
+from qball import league
 from qball.errors import InputError, LibraryError, ModelError
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import SavedWork
@@ -94,7 +95,14 @@ def test_a_review_is_the_decisions_that_stand_out(game):
 def test_ratings_are_the_models_or_the_librarys(stored):
     assert qball.ratings()["player"].iat[0] == "Stephen Curry"
     pd.testing.assert_frame_equal(qball.ratings("teams", games="library"), qball.export("team_ratings"))
-    pd.testing.assert_frame_equal(qball.ratings(measure="q_ball", games="library"), qball.export("players"))
+    pd.testing.assert_frame_equal(qball.ratings(by="q_ball", games="library"), qball.export("players"))
+
+
+@pytest.mark.parametrize("by", ["overall", "defense", "q_ball"])
+def test_a_ratings_slide_leads_with_the_tables_first(by):
+    words = qball.ratings_slide("teams", by).data[-1].text
+    first = league.team(qball.ratings("teams", by)["team_id"].iat[0]).name
+    assert next(text for text in words if text in {team.name for team in league.TEAMS.values()}) == first
 
 
 def test_a_playlists_rows_open(game):

@@ -1,24 +1,20 @@
-"""Across games: a search of their possessions, the ratings and the playlists."""
+"""Across games: a search of their possessions, and the playlists."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 import pandas as pd
 
 from qball import league
 from qball.analysis import find as search
 from qball.analysis.playlists import playlist_table
-from qball.analysis.rankings.paper import Rankings, library_rankings
-from qball.analysis.rankings.ratings import Ratings, library_ratings
 from qball.api.notebook import lookup
 from qball.api.workspace import Workspace
-from qball.errors import ModelError
 from qball.library.outcomes import Progress, no_progress
 from qball.library.saved import SavedWork
-from qball.plays.player_keys import with_own_ids
 
 
 def find(
@@ -74,40 +70,6 @@ def find(
         shots=_several(shot),
     )
     return workspace.found_table(search.find(snapshot.possessions, wanted, order))
-
-
-def ratings(
-    of: Literal["players", "teams", "lineups", "substitutions"] = "players",
-    *,
-    measure: Literal["per_100", "q_ball"] = "per_100",
-    games: Literal["model", "library"] = "model",
-    minimum: int | None = None,
-    library: str | Path | None = None,
-    model: str | Path | None = None,
-    progress: Progress = no_progress,
-) -> pd.DataFrame:
-    """A table of Rankings, best first: in points a hundred possessions, or by the Q-Ball of Yanai et al.
-
-    `games` are those that the model carries figures of, or the library's. Rows with fewer than `minimum`
-    possessions come last, unranked. Substitutions are measured in Q-Ball only.
-    """
-    lookup.check("table", of, ("players", "teams", "lineups", "substitutions"))
-    lookup.check("measure", measure, ("per_100", "q_ball"))
-    lookup.check("set of games", games, ("model", "library"))
-    workspace = Workspace.at(library, model)
-    card, in_q_ball = workspace.card, measure == "q_ball" or of == "substitutions"
-    if in_q_ball:
-        workspace.warn_of_no_skill("Ranks, estimates and intervals are left empty.")
-    elif of == "players" and card.no_skill:
-        raise ModelError(f"{card.no_skill} It rates no players.")
-    tables: Rankings | Ratings | None
-    if games == "library":
-        tables = (library_rankings if in_q_ball else library_ratings)(workspace.scored_season(progress), card)
-    else:
-        tables = Rankings.of_card(card) if in_q_ball else Ratings.of_card(card)
-    if tables is None:
-        raise ModelError('This model does not carry that table: ask for games="library", or retrain it.')
-    return with_own_ids(tables.table(of) if minimum is None else tables.table(of, minimum))
 
 
 def playlists(*, library: str | Path | None = None) -> pd.DataFrame:
