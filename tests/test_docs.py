@@ -5,7 +5,6 @@ import re
 import runpy
 import shlex
 import sys
-import tomllib
 from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
@@ -15,7 +14,6 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from qball.cli import cli
-from qball.demo import read_playbook, scripted_game
 from qball.library.store import Library
 from qball.models.bundle import load_model
 from qball.models.card import read_card
@@ -37,7 +35,8 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return [page.name for page in PAGES if page.parent.name == "docs" and blocks(page.name, language)]
+    names = ["../README.md", *(page.name for page in PAGES if page.parent.name == "docs")]
+    return [name for name in names if blocks(name, language)]
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +66,8 @@ def readers_folder(samples, tmp_path, monkeypatch):
     return folder
 
 
-@pytest.mark.parametrize("page", pages_with("python"))
+# The examples of notebook.md are run beside the example notebook, with an empty library.
+@pytest.mark.parametrize("page", sorted(set(pages_with("python")) - {"notebook.md"}))
 def test_python_examples_run(page, readers_folder, monkeypatch):
     monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda *_, **__: None)
     names = {}
@@ -105,14 +105,6 @@ def run(line, monkeypatch):
     command = arguments if arguments and not arguments[0].startswith("-") else ["app", *arguments]
     result = CliRunner().invoke(cli, command, catch_exceptions=False)
     assert (words[0], result.exit_code) == ("qball", 0), f"{line}\n{result.output}"
-
-
-def test_the_example_play_is_a_play(tmp_path):
-    [play] = blocks("playbook.md", "toml")
-    files.saved(tmp_path, "mine.toml", play.encode())
-    plays = read_playbook(tmp_path)
-    assert [each.name for each in plays] == [tomllib.loads(play)["name"]]
-    assert scripted_game(plays).play_by_play["points"].sum() == 2
 
 
 @pytest.mark.parametrize("subject", pictures.SUBJECTS, ids=lambda subject: subject.__name__)

@@ -109,7 +109,7 @@ def read_csv(content: bytes, header: Header, only: Layout | None = None) -> Colu
     ragged: list[str] = []
 
     def skip_if_blank(row: Any) -> str:
-        if row.text.strip(_SEPARATORS + ' "'):
+        if row.text.strip(_SEPARATORS + ' "\x1a') and not row.text.startswith("#"):
             ragged.append(f"“{row.text[:60]}” has {row.actual_columns} cells, not {row.expected_columns}")
             return "error"
         return "skip"

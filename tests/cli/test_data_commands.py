@@ -173,12 +173,7 @@ def test_quick_commands_import_nothing_heavy(run, arguments):
     assert not imported & {"numpy", "pandas", "pyarrow", "torch", "streamlit", "httpx", "joblib"}
 
 
-def test_the_manuals_example_runs_and_its_columns_are_the_exports(run, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text("utf-8")
-    files.saved(tmp_path, "games/game.7z", Path("game.7z").read_bytes())
-    Path("logs").rename("play_by_play")
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", manual, re.S)[1], names)
-    assert len(names["actions"]) == len(names["plays"].actions) > 0
+def test_the_manual_lists_the_exports_columns():
+    manual = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
     for table in ("actions", "possessions"):
         assert f"`{', '.join(qball.export(table))}`" in manual

@@ -13,7 +13,7 @@ from dashboard.replay.state import Viewer
 from qball.analysis.decisions import words
 from qball.analysis.replay import frames_at_clock
 from qball.analysis.replay.moments import Moment, Position
-from qball.analysis.review import clear_decisions
+from qball.analysis.review import clear_decisions, unjudged_turnovers
 from qball.analysis.wording import counted, full_name
 from qball.league import when
 from qball.models.card import read_card
@@ -64,6 +64,12 @@ def show(viewer: Viewer) -> None:
         **page.widget("decisions", KINDS),
     )
     found = clear_decisions(scores, kind, **{"player_id" if value in deciders else "team_id": value})
+    if (
+        kind == "costliest"
+        and value not in deciders
+        and (left_out := unjudged_turnovers(game, scores, value))
+    ):
+        st.caption(left_out)
     if found.empty:
         st.caption(_NONE[kind], help=_MEANINGS[kind])
         return
