@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, Generic, NoReturn
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -140,7 +140,9 @@ def read(path: str) -> None:
     if path != session.path:  # the menu's links have no query, and return to the page as it was left
         session.path, session.unread, session.destination = path, st.query_params.to_dict() or None, None
     if heard and heard["visit"] != session.visit:
-        session.visit, session.unread, session.destination = heard["visit"], query_of(heard["url"]), None
+        session.visit, session.destination = heard["visit"], None
+        if urlsplit(heard["url"]).path.rpartition("/")[2] == path:  # or the change of page is still to come
+            session.unread = query_of(heard["url"])
 
 
 def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
@@ -155,8 +156,10 @@ def _switches(label: str, field: str, names: dict[Any, str]) -> None:
 
 
 def _clock_slider(page: address.Page[Any], wanted: Filter) -> None:
-    """A slider of two handles takes its value only as its default, so each value gets a new slider."""
-    key = f"find_clock_{wanted.clock}"
+    """A slider of two handles takes its value only as its default, so a link's value gets a new slider."""
+    key = st.session_state.get("find_clock_key", "find_clock")
+    if st.session_state.get(key) != wanted.clock[::-1]:
+        key = st.session_state["find_clock_key"] = f"find_clock_{uuid4().hex}"
 
     def on_change() -> None:
         page.set(filter=replace(page.state.filter, clock=tuple(sorted(st.session_state[key]))))

@@ -53,7 +53,10 @@ def show(viewer: Viewer) -> None:
             ("Points against expected", report.dialog),
         ):
             st.button(label, size="small", width="stretch", on_click=dialogs.ask, args=(dialog, game))
-    value = st.selectbox("Whose decisions", label_visibility="collapsed", **page.widget("whose", subjects))
+    value = page.state.whose if page.state.whose in subjects else next(iter(subjects))
+    st.selectbox(
+        "Whose decisions", label_visibility="collapsed", **page.widget("whose", subjects, value=value)
+    )
     kind: Any = st.segmented_control(
         "Decisions",
         required=True,
