@@ -7,20 +7,17 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
 from qball.analysis.edits import ball_given, moved, ten_of
+from qball.analysis.wording import full_name
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
-from qball.league import known_players, unnamed
+from qball.library.saved import SavedWork
 from qball.paths import ASSETS
 from qball.scene import LAGS, Scene, Scenes
-
-if TYPE_CHECKING:
-    from qball.library.saved import SavedWork
 
 LINK_FORMAT = 1
 _MAX_LINK_BYTES = 2**16  # unpacked; a replayed frame with its edits is about 6,000
@@ -146,5 +143,4 @@ def edits_from_query(scene: Scene, moves: str, ball: str) -> tuple[Scene, list[s
 def _name(player_id: str) -> str:
     if not (player_id.isdecimal() and len(player_id) < 19):
         return f"“{player_id[:20]}”"
-    player = known_players().get(int(player_id))
-    return player.name if player else unnamed(int(player_id))
+    return full_name(int(player_id), {})

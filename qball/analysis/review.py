@@ -4,9 +4,9 @@ from typing import Literal
 
 import pandas as pd
 
-from qball.analysis import wording
 from qball.analysis.decisions import is_open
 from qball.analysis.season.game_scores import GameScores
+from qball.analysis.wording import counted
 from qball.game import SHOT_ENDINGS, Game
 
 Kind = Literal["costliest", "best", "missed"]
@@ -38,7 +38,7 @@ def unjudged_turnovers(game: Game, scores: GameScores, team_id: int) -> str:
     logged = (log["kind"] == "turnover") & (log["team_id"] == team_id)
     logged &= log["period"].isin(set(game.tracking.period.tolist()))
     missing = int(logged.sum() - (rows["turnover"] & (rows["team_id"] == team_id)).sum())
-    return f"{wording.counted(missing, 'logged turnover')} with no tracked play left out." * (missing > 0)
+    return f"{counted(missing, 'logged turnover')} with no tracked play left out." * (missing > 0)
 
 
 def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:
@@ -83,7 +83,7 @@ def points_against_expected(
     Defending, they are those that it allowed, and a possession goes to the defender nearest its ending.
     Player 0 has the endings that are nobody's. A shot whose release is not tracked is left out of both sides.
     """
-    rows = counted(scores)
+    rows = scores.possessions.to_pandas().dropna(subset=["points", "expected_points"])
     rows = rows[rows["defense_team_id" if defending else "team_id"] == team_id]
     key = "period" if by == "period" else "defender_id" if defending else "player_id"
     groups = rows.assign(shots=rows["ending"].isin(SHOT_ENDINGS)).groupby(key)
@@ -91,8 +91,3 @@ def points_against_expected(
     table.insert(0, "possessions", groups.size())
     table["difference"] = table["points"] - table["expected_points"]
     return table if by == "period" else table.sort_values("expected_points", ascending=False)
-
-
-def counted(scores: GameScores) -> pd.DataFrame:
-    """The possessions that have both a result and an expectation."""
-    return scores.possessions.to_pandas().dropna(subset=["points", "expected_points"])

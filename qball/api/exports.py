@@ -5,31 +5,19 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from qball.errors import InputError, LibraryError
+from qball.errors import InputError, LibraryError, ModelError
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import DEMO_GAME_ID, Library
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Builders are named, not imported, because some need torch.
-# (library, game_id) -> one game's rows; a season's are written without being held at once.
-PER_GAME = {
-    "actions": "qball.api.exports:actions",
-    "possessions": "qball.api.exports:possessions",
-    "frames": "qball.api.scored_exports:frames",
-    "decisions": "qball.api.scored_exports:decisions",
-}
-# (table, library, on_damage, progress) -> the whole table.
+PER_GAME = ("actions", "possessions", "frames", "decisions")  # written a game at a time, so memory stays flat
+RATINGS = {"ratings": "players", "team_ratings": "teams", "lineup_ratings": "lineups"}
 PAPERS_RANKINGS = ("teams", "players", "lineups")
-WHOLE_LIBRARY = {
-    **dict.fromkeys(("ratings", "team_ratings", "lineup_ratings"), "qball.api.scored_exports:ratings"),
-    **dict.fromkeys(PAPERS_RANKINGS, "qball.api.scored_exports:ranking"),
-}
-TABLES = (*PER_GAME, *WHOLE_LIBRARY)
+TABLES = (*PER_GAME, *RATINGS, *PAPERS_RANKINGS)
 
 
 def export(
@@ -42,13 +30,13 @@ def export(
     """One of `TABLES`, also written to `out` (.csv or .parquet) if given. A damaged game gives a warning."""
     import pandas as pd
 
-    from qball.library.tables import write_table
+    from qball.library.tables import write_parts
 
     whole = pd.concat(parts(table, Library(library), warnings.warn, progress), ignore_index=True)
     if note := caveat(table):
         warnings.warn(note, stacklevel=2)
     if out is not None:
-        write_table(whole, out)
+        write_parts([whole], out)
     return whole
 
 
@@ -66,21 +54,19 @@ def parts(
 ) -> Iterator[pd.DataFrame]:
     """A table in pieces, at least one. `on_damage` hears of each game that is left out."""
     from qball.api.tables import with_names
-    from qball.plays.player_keys import with_own_ids
 
     if table not in TABLES:
         raise InputError(f"There is no table “{table}”; choose from {', '.join(TABLES)}.")
     for reason in library.damaged().values():
         on_damage(reason)
-    if table in WHOLE_LIBRARY:
-        yield with_own_ids(resolve_name(WHOLE_LIBRARY[table])(table, library, on_damage, progress))
+    if table not in PER_GAME:
+        yield _ranked(table, library, on_damage, progress)
         return
-    build = resolve_name(PER_GAME[table])
     games = [info for info in library.games() if not info.scripted]
     empty = True
     for done, info in enumerate(games, 1):
         try:
-            rows = build(library, info.game_id)
+            rows = _game_rows(table, library, info.game_id)
         except LibraryError as error:
             on_damage(str(error))
         else:
@@ -89,16 +75,35 @@ def parts(
                 yield with_names(rows, info.teams, library.players([info]))
         progress(done, len(games), info.title)
     if empty:
-        yield with_names(build(library, DEMO_GAME_ID), (), {}).iloc[:0]  # the columns alone
+        yield with_names(_game_rows(table, library, DEMO_GAME_ID), (), {}).iloc[:0]  # the columns alone
 
 
-def actions(library: Library, game_id: str) -> pd.DataFrame:
-    from qball.api.tables import actions_table
+def _game_rows(table: str, library: Library, game_id: str) -> pd.DataFrame:
+    from qball.api.tables import actions_table, possessions_table
 
-    return actions_table(game_id, library.table(game_id, "actions", keyed=True))
+    if labelled := {"actions": actions_table, "possessions": possessions_table}.get(table):
+        return labelled(game_id, library.table(game_id, table, keyed=True))
+
+    from qball.analysis.decisions.export import decisions_table
+    from qball.analysis.season.frames import frames_table
+    from qball.models.bundle import load_model  # torch takes seconds, and labels do not need it
+
+    if table == "frames":
+        return frames_table(*library.load(game_id), load_model())
+    return decisions_table(*library.load(game_id, keyed=True), load_model())
 
 
-def possessions(library: Library, game_id: str) -> pd.DataFrame:
-    from qball.api.tables import possessions_table
+def _ranked(
+    table: str, library: Library, on_damage: Callable[[str], None], progress: Progress
+) -> pd.DataFrame:
+    from qball.analysis.rankings.paper import library_rankings
+    from qball.analysis.rankings.ratings import library_ratings
+    from qball.api.workspace import Workspace
+    from qball.plays.player_keys import with_own_ids
 
-    return possessions_table(game_id, library.table(game_id, "possessions", keyed=True))
+    workspace = Workspace(library)
+    if table == "ratings" and workspace.card.no_skill:
+        raise ModelError(f"{workspace.card.no_skill} It rates no players.")
+    rank = library_ratings if table in RATINGS else library_rankings
+    ranked = rank(workspace.scored_season(progress, on_damage), workspace.card)
+    return with_own_ids(ranked.table(RATINGS.get(table, table)))

@@ -24,7 +24,7 @@ def list_games(*, library: AnyPath | None = None) -> pd.DataFrame:
     """A row for each game that `open_game` opens. The last is the demo. A damaged game gives a warning."""
     import pandas as pd
 
-    games = Library(_path(library))
+    games = Library(library)
     for reason in games.damaged().values():
         warnings.warn(reason, stacklevel=2)
     demo, plays = games.load(DEMO_GAME_ID)
@@ -59,7 +59,7 @@ def import_games(
     given = [user_path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
     if not (given or play_by_play or players):
         raise InputError("There is nothing to import: name a file or a folder.")
-    return import_files(Library(_path(library)), given, _path(play_by_play), _path(players), jobs, progress)
+    return import_files(Library(library), given, _path(play_by_play), _path(players), jobs, progress)
 
 
 def fetch(
@@ -82,7 +82,7 @@ def fetch(
 
     ids = [str(game_ids)] if isinstance(game_ids, str | int) else [str(game_id) for game_id in game_ids]
     games = choose(public_games(_path(catalogue)), ids, team, all)
-    return fetch_games(Library(_path(library)), games, source, jobs, progress)
+    return fetch_games(Library(library), games, source, jobs, progress)
 
 
 def _path(path: AnyPath | None) -> Path | None:

@@ -19,9 +19,7 @@ from qball.models.model import Model
 from qball.models.zones import HELD_EDGES
 
 _RINGS_FEET = (5, 10)
-_LEAST_FLOW_LOG_ODDS = (
-    0.15  # a pass map's scale reaches at least this far, so that noise is not drawn as a habit
-)
+_LEAST_FLOW_LOG_ODDS = 0.15  # a pass map's scale reaches this far, so that noise is not drawn as a habit
 _HABIT_WORDS: dict[Habit, tuple[str, str, str]] = {
     "shooting": ("Where players shoot", "shoots when he has the ball there", "shots"),
     "receiving": ("Where players get the ball", "is passed to when he stands there", "catches"),

@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from qball import court
-from qball.analysis.replay import Clip, shown_numbers
+from qball.analysis.replay import Clip
 from qball.figures.floor import APRON_FEET, KEY, SCRIPTED, Floor, Trace, stroke
 from qball.figures.theme import LIGHT, Theme, action_colours, axis_style, label
 from qball.figures.tokens import people
@@ -27,9 +27,7 @@ def replay_figure(clip: Clip, scores: Scores | None, theme: Theme = LIGHT) -> go
     floor, numbers = Floor(theme, court.LENGTH, _PIXELS_A_FOOT), {}
     curve = np.full(len(clip.seconds), np.nan)
     if scores is not None:
-        numbers = dict(
-            zip(clip.scored_rows.tolist(), shown_numbers(scores, clip.scenes.handler), strict=True)
-        )
+        numbers = clip.numbers(scores)
         curve = clip.curve(scores.probability, scores.option_points)
     lineups = {
         ids: people(ids, clip.players, None, clip.players)

@@ -137,12 +137,12 @@ class Slide:
         scale = "coloraxis2" if diverging else "coloraxis"
         self._maps.append({"type": "heatmap", "z": levels, "zsmooth": "fast", "coloraxis": scale, **cells})
 
-    def scale(self, left: float, low: str, high: str, y: float = FOOTER_Y, diverging: bool = False) -> None:
+    def scale(self, left: float, low: str, high: str, diverging: bool = False) -> None:
         """A colour bar, 160 pixels long, between the words for its ends."""
-        box = Box(left, y - 5, 160, 10)
+        box = Box(left, FOOTER_Y - 5, 160, 10)
         self.heat(box, np.tile(np.linspace(-1 if diverging else 0, 1, 64), (2, 1)), diverging)
-        self.text(box.left - 8, y, low, size=13, colour=self.theme.muted, align="right")
-        self.text(box.right + 8, y, high, size=13, colour=self.theme.muted)
+        self.text(box.left - 8, FOOTER_Y, low, size=13, colour=self.theme.muted, align="right")
+        self.text(box.right + 8, FOOTER_Y, high, size=13, colour=self.theme.muted)
 
     def key(self, left: float, y: float, colours: dict[str, str]) -> None:
         """A row of named colours."""

@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor
 from functools import cache
 from typing import TypeVar
 
@@ -22,8 +23,6 @@ def in_parallel(
     if min(jobs, len(tasks)) <= 1:
         yield from map(work, tasks)
         return
-    from concurrent.futures import BrokenExecutor
-
     from joblib import Parallel, delayed
 
     try:

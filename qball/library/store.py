@@ -35,7 +35,7 @@ _CACHED_GAMES = 4096  # three seasons
 class Library:
     """Opening one creates nothing; the folder appears with the first game."""
 
-    def __init__(self, folder: str | Path | None = None) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.folder = library_folder() if folder is None else user_path(folder)
 
     def path(self, game_id: str) -> Path:

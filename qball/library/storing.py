@@ -21,9 +21,7 @@ def store_game(library: Library, game: Game) -> Outcome:
         return best
 
     before, after = library.update(game.game_id, change)
-    if poorer:
-        return _kept_stored_copy(before, after, "tracking is finer or fuller")
-    return _outcome(before, after)
+    return _outcome(before, after, "tracking is finer or fuller" if poorer else "")
 
 
 def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome:
@@ -40,19 +38,16 @@ def add_play_by_play(library: Library, game_id: str, log: PlayByPlay) -> Outcome
         return replace(new, play_by_play=table)
 
     before, after = library.update(game_id, change)
-    if shorter:
-        return _kept_stored_copy(before, after, "play-by-play is longer")
-    return _outcome(before, after)
+    return _outcome(before, after, "play-by-play is longer" if shorter else "")
 
 
-def _outcome(before: GameInfo | None, after: GameInfo) -> Outcome:
-    status: Status = "imported" if before is None else "unchanged" if before == after else "updated"
-    found = f"{after.tracked_seconds / 60:.1f} minutes tracked, {after.possessions} possessions"
-    lacking = "" if after.has_play_by_play else "; no play-by-play, so results are unknown"
-    return Outcome(status, f"{after.game_id} {after.title}: {found}{lacking}.", after.game_id)
-
-
-def _kept_stored_copy(before: GameInfo | None, after: GameInfo, why: str) -> Outcome:
-    status: Status = "kept" if before == after else "updated"  # a poorer copy may still have added names
-    reason = f"the library's {why}, and stays (remove it first, to use this copy)"
-    return Outcome(status, f"{after.game_id} {after.title}: {reason}.", after.game_id)
+def _outcome(before: GameInfo | None, after: GameInfo, why_kept: str) -> Outcome:
+    """`why_kept` says how the library's copy is better, if it is. A poorer copy may yet have added names."""
+    unchanged: Status = "kept" if why_kept else "unchanged"
+    status: Status = "imported" if before is None else unchanged if before == after else "updated"
+    if why_kept:
+        said = f"the library's {why_kept}, and stays (remove it first, to use this copy)"
+    else:
+        said = f"{after.tracked_seconds / 60:.1f} minutes tracked, {after.possessions} possessions"
+        said += "" if after.has_play_by_play else "; no play-by-play, so results are unknown"
+    return Outcome(status, f"{after.game_id} {after.title}: {said}.", after.game_id)

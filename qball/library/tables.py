@@ -24,13 +24,8 @@ def csv_bytes(table: pd.DataFrame, header: bool = True) -> bytes:
     return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode()
 
 
-def write_table(table: pd.DataFrame, path: str | Path) -> None:
-    """Write `.csv` or `.parquet`, as the name says."""
-    write_parts([table], path)
-
-
 def write_parts(parts: Iterable[pd.DataFrame], path: str | Path) -> int:
-    """Write one table that comes in parts, holding one at a time. Returns how many rows it has."""
+    """Write `.csv` or `.parquet`, as the name says, holding one part at a time. Returns the count of rows."""
     path = user_path(path)
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path.name}: the name must end in {' or '.join(SUFFIXES)}.")

@@ -23,8 +23,10 @@ NO_GAME_ID = "it has no column game_id: add one, or import it together with play
 
 def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
     """The game with its log, which also names its players and says which team is at home."""
+    if not (game.game_id or log.game_id):
+        raise InputError(NO_GAME_ID)
     if not game.game_id:
-        game = _with_id_of(game, log)
+        game = replace(game, game_id=log.game_id, date=listed_date(log.game_id, game.teams))
     if log.game_id not in ("", game.game_id):
         raise InputError(f"That play-by-play is of game {log.game_id}, not of {game.game_id}.")
     if other_teams := log.team_ids - {team.team_id for team in game.teams}:
@@ -41,12 +43,6 @@ def with_play_by_play(game: Game, log: PlayByPlay) -> Game:
     players |= {id_: league.completed(player, players.get(id_)) for id_, player in game.players.items()}
     game = replace(game, play_by_play=log.table, players=dict(sorted(players.items())))
     return with_sides_swapped(game) if log.home_team_id == game.teams[AWAY].team_id else game
-
-
-def _with_id_of(game: Game, log: PlayByPlay) -> Game:
-    if not log.game_id:
-        raise InputError(NO_GAME_ID)
-    return replace(game, game_id=log.game_id, date=listed_date(log.game_id, game.teams))
 
 
 def with_sides_swapped(game: Game) -> Game:

@@ -59,18 +59,14 @@ def check_feet(xy: np.ndarray) -> None:
     if not len(xy):
         raise InputError("it holds only the ball, and no positions of players.")
     (left, top), (right, bottom) = np.percentile(xy, [1, 99], axis=0, method="nearest")
-    if _within(xy, _NEAR_COURT_FEET).mean() < _SHARE_NEAR_COURT or bottom < _LEAST_WIDTH_FEET:
+    if near_court(xy, _NEAR_COURT_FEET).mean() < _SHARE_NEAR_COURT or bottom < _LEAST_WIDTH_FEET:
         raise InputError(
             f"its coordinates (x {left:.4g} to {right:.4g}, y {top:.4g} to {bottom:.4g}) cannot be feet "
             f"on an NBA court, where x runs from 0 to {court.LENGTH:.0f} and y from 0 to {court.WIDTH:.0f}."
         )
 
 
-def in_arena(xyz: np.ndarray) -> np.ndarray:
-    """(r, 3) -> (r,) whether a position is one that a scene can hold."""
-    return _within(xyz, court.OUT_OF_BOUNDS_MARGIN)
-
-
-def _within(points: np.ndarray, margin: float) -> np.ndarray:
+def near_court(points: np.ndarray, margin: float) -> np.ndarray:
+    """(r, 2 or 3) -> (r,) whether each is on the court, or within `margin` feet of its lines."""
     x, y = points[:, 0], points[:, 1]
     return (x >= -margin) & (x <= court.LENGTH + margin) & (y >= -margin) & (y <= court.WIDTH + margin)

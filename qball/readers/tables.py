@@ -46,9 +46,6 @@ class Layout:
     def missing(self, found: Sequence[str]) -> list[str]:
         return [name for name in self.required if not self._key_in(found, name)]
 
-    def resembles(self, found: Sequence[str]) -> bool:
-        return len(self.missing(found)) <= len(self.required) // 3
-
     def positions(self, found: Sequence[str]) -> dict[str, int]:
         """Where each of its columns is among those found."""
         if missing := self.missing(found):
@@ -84,7 +81,7 @@ def as_utf8(content: bytes) -> bytes:
 def layout_of(names: Iterable[str], layouts: Iterable[Layout]) -> Layout | None:
     """The layout that a table with these columns is most like, if any."""
     found = list(map(_key, names))
-    alike = [layout for layout in layouts if layout.resembles(found)]
+    alike = [layout for layout in layouts if len(layout.missing(found)) <= len(layout.required) // 3]
     return min(alike, key=lambda layout: len(layout.missing(found)), default=None)
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qball import league
+from qball import court, league
 from qball.errors import InputError
 from qball.game import Game, Player, Team, Tracking
 from qball.league import OVERTIME_SECONDS, PERIOD_SECONDS, REGULAR_PERIODS
 from qball.readers import clocks
-from qball.readers.raw_tracking import BALL, MAX_PERIOD, RawTracking, check_feet, in_arena
+from qball.readers.raw_tracking import BALL, MAX_PERIOD, RawTracking, check_feet, near_court
 
 # A straight line is a fair guess for this long, or for one lost frame of coarse tracking.
 BRIDGE_SECONDS = 0.5
@@ -110,7 +110,7 @@ def coverage(tracking: Tracking) -> dict[str, float]:
 def _place(raw: RawTracking, team_ids: list[int], time: np.ndarray, longest_gap: float) -> _Placed:
     """Players take slots in the order of their ids, so the same five always stand in the same slots."""
     count = len(time)
-    usable = in_arena(raw.xyz)
+    usable = near_court(raw.xyz, court.OUT_OF_BOUNDS_MARGIN)
     low, high = _BALL_HEIGHT_FEET
     height = raw.xyz[:, 2]
     rows = np.flatnonzero(usable & (raw.player_id == BALL) & (height >= low) & (height <= high))

@@ -11,7 +11,7 @@ import numpy as np
 from qball import court
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations import BALL, Explanation
-from qball.analysis.factors.surfaces import place_at
+from qball.analysis.factors.surfaces import region_at
 from qball.analysis.options import SCENE, Measure, receiver_of
 from qball.analysis.wording import number, opening, signed
 from qball.court import RIM_SPOT
@@ -70,7 +70,7 @@ def whereabouts(spot: complex) -> str:
         return "out of bounds"
     if feet > _DEEP_FEET:
         return f"{feet:.0f} ft from the rim"
-    place = place_at(spot.real, spot.imag)
+    place = region_at(spot.real, spot.imag).name
     if place == "rim" and spot.real < court.BACKBOARD_X - 1:
         return "under the backboard"
     side, _, rest = place.partition(" ")

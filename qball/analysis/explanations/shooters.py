@@ -25,9 +25,7 @@ _POOR_FREE_THROWS = 0.6
 class Shooters:
     """By offensive slot."""
 
-    grades: (
-        np.ndarray
-    )  # (5,) 1 for a good shooter from his spot, -1 for a poor one, and 0 if neither is clear
+    grades: np.ndarray  # (5,) 1 for a good shooter from his spot, -1 for a poor one, else 0
     poor_at_the_line: np.ndarray  # (5,) bool: near the rim, his weakness is free throws and not the shot
 
 

@@ -113,10 +113,6 @@ def _place_index(xy: np.ndarray) -> np.ndarray:
     return _places()[1][cells_at(xy)]
 
 
-def place_at(x: float, y: float) -> str:
-    return region_at(x, y).name
-
-
 def _strengths(surface: np.ndarray) -> np.ndarray:
     """How much of each place is hot. Dividing by the root of its area stops a large one winning on size."""
     _, cells = _places()

@@ -119,6 +119,10 @@ class Clip:
         curve[scored], curve[: scored[0]] = held, np.nan
         return curve
 
+    def numbers(self, scores: Scores) -> dict[int, dict[str, Any]]:
+        """The `shown_numbers` of each scored row, given the scores of `scenes`."""
+        return dict(zip(self.scored_rows.tolist(), shown_numbers(scores, self.scenes.handler), strict=True))
+
     def decisions(self, scores: Scores) -> list[Decision]:
         """Its judged passes, shot and turnover, given the scores of `scenes`."""
         decisions = []
