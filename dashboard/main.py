@@ -1,5 +1,7 @@
 """The dashboard's pages, and the app that serves them: `qball app`, or `streamlit run dashboard/main.py`."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from dashboard import address, server, shell
@@ -24,7 +26,7 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · Q-Ball")
-    shell.apply_style()
+    st.html(Path(shell.__file__).with_name("style.css"))
     address.read(page.url_path)
     writer, problems = st.container(key="address_writer"), st.container()
     tray.show()

@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 
 from dashboard import access, live, settings, shell
 from dashboard.jobs import feed
+from dashboard.replay.state import default_game_id
 from qball.errors import QBallError
 
 # A drag's scoring gives up the GIL at each tensor operation. At Python's default of 5 ms to get it back
@@ -31,8 +32,6 @@ class FreshFiles(StaticFiles):
 
 
 def _read_first_game() -> None:
-    from dashboard.replay.state import default_game_id
-
     with suppress(QBallError):  # the page meets the same error, and shows it
         shell.open_game(default_game_id())
 

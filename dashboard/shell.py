@@ -13,12 +13,12 @@ import streamlit as st
 
 from dashboard import access
 from qball.errors import LibraryError, QBallError
+from qball.game import Game, Plays
+from qball.library.saved import SavedWork
+from qball.library.store import DEMO_GAME_ID, Library
 from qball.paths import model_folder
 
 if TYPE_CHECKING:
-    from qball.game import Game, Plays
-    from qball.library.saved import SavedWork
-    from qball.library.store import Library
     from qball.models.bundle import Model
 
 LOADING = "Loading the model…"
@@ -29,10 +29,6 @@ _MAY_CHANGE = "may_change"  # in the session state
 _model_lock = threading.Lock()
 _games_lock = threading.Lock()
 _loaded_models: set[Path] = set()
-
-
-def apply_style() -> None:
-    st.html(Path(__file__).with_name("style.css"))
 
 
 def plain(text: object) -> str:
@@ -76,28 +72,20 @@ def why_read_only() -> str:
 
 
 def library() -> Library:
-    from qball.library.store import Library
-
     return Library()
 
 
 def saved_work() -> SavedWork:
-    from qball.library.saved import SavedWork
-
     return SavedWork(library().folder, require_change_rights)
 
 
 def game_titles() -> dict[str, str]:
     """By id: the library's games, then the demo."""
-    from qball.library.store import DEMO_GAME_ID
-
     return {info.game_id: info.title for info in library().games()} | {DEMO_GAME_ID: "Scripted demo"}
 
 
 def revision(game_id: str) -> str:
     """Changes whenever the stored game does. The demo never changes."""
-    from qball.library.store import DEMO_GAME_ID
-
     return "" if game_id == DEMO_GAME_ID else library().info(game_id).revision
 
 

@@ -10,6 +10,7 @@ import msgspec
 
 from dashboard import address
 from dashboard.components.mounting import mount
+from qball.figures.theme import LIGHT_TO_DARK
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -41,8 +42,6 @@ def show(
     deck: list[str], key: str, on_click: Callable[[Click], None] | None = None, in_dialog: bool = False
 ) -> None:
     """Draw the slides one under another. A dialog is not in the address, so neither is its slides' view."""
-    from qball.figures.theme import LIGHT_TO_DARK
-
     page = address.current()
 
     def on_report(report: dict[str, Any]) -> None:

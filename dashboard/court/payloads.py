@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 import numpy as np
 
 from qball.analysis.decisions import words
-from qball.analysis.replay import DECIMALS, Clip, shown_numbers
+from qball.analysis.replay import DECIMALS, Clip
 from qball.analysis.replay.captions import titles
 from qball.figures.tokens import kits, people
 from qball.game import Game, Plays
 from qball.league import clock_text, period_name
 from qball.plays.rewards import TURNOVER_REWARD
 from qball.scene import FORMAT, LAGS
-
-if TYPE_CHECKING:
-    from qball.scores import Scores
+from qball.scores import Scores
 
 UNKNOWN = np.iinfo(np.int16).min
 
@@ -69,9 +67,7 @@ def scores_json(clip: Clip, scores: Scores | None, no_verdicts: str) -> str:
     numbers: dict[int, Any] = {}
     curves: dict[str, list[float]] = {"points": [], "q_ball": []}
     if scores is not None:
-        numbers = dict(
-            zip(clip.scored_rows.tolist(), shown_numbers(scores, clip.scenes.handler), strict=True)
-        )
+        numbers = clip.numbers(scores)
         curves["points"] = clip.curve(scores.probability, scores.option_points).round(DECIMALS).tolist()
         curves["q_ball"] = (
             clip.curve(scores.probability, scores.q_ball, TURNOVER_REWARD).round(DECIMALS).tolist()

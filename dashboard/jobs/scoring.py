@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from dashboard import live, shell
 from dashboard.jobs import runner
+from qball.analysis.replay.untracked import unreplayed
+from qball.analysis.season import Season
+from qball.analysis.season.game_scores import GameScores
 from qball.errors import QBallError
 from qball.library.outcomes import Outcome
-
-if TYPE_CHECKING:
-    from qball.analysis.season import Season
-    from qball.analysis.season.game_scores import GameScores
+from qball.library.store import Library
+from qball.models.card import read_card
 
 PROGRESS_SECONDS = 1.5
 _PATIENCE_SECONDS = 3.0  # a page that runs longer is doing slow work of its own, and not painting
@@ -38,9 +38,6 @@ class Indexer:
     """One library and one model. Its job lives only while there is work."""
 
     def __init__(self, folder: Path, fingerprint: str) -> None:
-        from qball.analysis.season import Season
-        from qball.library.store import Library
-
         self.season = Season(Library(folder), fingerprint)
         self.problem = ""
         self._thread: threading.Thread | None = None
@@ -52,8 +49,6 @@ class Indexer:
 
     def _work(self, job: runner.Job) -> list[Outcome]:
         """It leaves no outcome to dismiss: the pages that need scores say what is wrong."""
-        from qball.analysis.replay.untracked import unreplayed
-
         season, self.problem = self.season, ""
 
         def pause() -> None:
@@ -87,6 +82,9 @@ class Indexer:
         """The games that are scored, and all of them."""
         total = len(self.season.library.games())
         return max(total - len(self.season.waiting()), 0), total
+
+
+_indexer = lru_cache(maxsize=1)(Indexer)
 
 
 def season() -> Season:
@@ -133,16 +131,9 @@ def _progress_bar(indexer: Indexer) -> None:
 
 
 def _current() -> Indexer:
-    from qball.models.card import read_card
-
     folder, fingerprint = shell.library().folder, read_card().fingerprint
     with _lock:
         return _indexer(folder, fingerprint)
-
-
-@lru_cache(maxsize=1)
-def _indexer(folder: Path, fingerprint: str) -> Indexer:
-    return Indexer(folder, fingerprint)
 
 
 def _give_way() -> None:

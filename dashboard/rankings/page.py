@@ -10,15 +10,15 @@ from dashboard import address, shell
 from dashboard.components.slides import SlideView
 from dashboard.jobs import scoring
 from dashboard.rankings import paper, parts, per_hundred
-from dashboard.rankings.source import say_what_is_left_out
 from qball.analysis.rankings.paper import Rankings, library_rankings
 from qball.analysis.rankings.presentation import Shown
 from qball.analysis.rankings.ratings import Ratings, library_ratings
-from qball.analysis.rankings.source import rankable
+from qball.analysis.rankings.source import damaged_games, rankable
 from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS
+from qball.analysis.wording import counted
 from qball.models.card import read_card
 
-RATINGS = {"Players": per_hundred.players, "Teams": per_hundred.teams, "Lineups": per_hundred.lineups}
+RATINGS = ("Players", "Teams", "Lineups")
 PAPERS = {
     "Players": paper.players,
     "Teams": paper.teams,
@@ -27,6 +27,7 @@ PAPERS = {
 }
 PER_HUNDRED, PAPER = "Per 100 possessions", "Q-Ball (Yanai et al.)"
 CARRIED, LIBRARY = "The model's games", "My library"
+REASONS_SHOWN = 3  # of the games that are left out
 
 card = read_card()
 
@@ -41,7 +42,7 @@ class RankingsState:
     minimum: Annotated[int, Meta(ge=1, le=parts.LARGEST_MINIMUM)] = MINIMUM_POSSESSIONS
     bench: str = ""  # the team of Substitutions, and `four` its players; empty, those that come first
     four: tuple[int, ...] = ()
-    sort: tuple[str, ...] = ()  # see `tables.pick`
+    sort: tuple[str, ...] = ()  # see `tables.show`
     slides: SlideView = field(default_factory=SlideView)
 
 
@@ -58,6 +59,16 @@ def of_library(
     measure: str, folder: str, fingerprint: str, no_skill: str, revisions: str
 ) -> Ratings | Rankings:
     return (library_rankings if measure == PAPER else library_ratings)(scoring.season(), card)
+
+
+def say_what_is_left_out() -> None:
+    """The library's games that no ranking can count."""
+    if reasons := list(damaged_games(scoring.season()).values()):
+        more = len(reasons) - REASONS_SHOWN
+        told = " ".join(reasons[:REASONS_SHOWN]) + (f" And {more:,} more: see Games." if more > 0 else "")
+        st.warning(shell.plain(f"{counted(len(reasons), 'game')} left out. {told}"))
+    if unlogged := sum(not info.has_play_by_play for info in shell.library().games()):
+        st.caption(f"{counted(unlogged, 'game')} left out for lack of play-by-play.")
 
 
 def own_tables(measure: str) -> Ratings | Rankings | None:
@@ -110,7 +121,9 @@ else:
         if carried
         else own_tables(measure)
     )
-    if isinstance(tables, Ratings):
-        RATINGS[view](Shown(tables, carried), tables)
+    if isinstance(tables, Ratings) and view == "Players":
+        per_hundred.players(Shown(tables, carried))
+    elif isinstance(tables, Ratings):
+        per_hundred.efficiency(Shown(tables, carried), tables, view.lower())
     elif tables:
         PAPERS[view](Shown(tables, carried), tables)

@@ -24,7 +24,7 @@ _CLICK = "Here an offensive rebound starts a new possession. Click a row for its
 
 def lineups(shown: Shown, rankings: Rankings) -> None:
     reading = "Mean Q-Ball of every action that the five took: it rises with good shots, found early."
-    rows = _controls(Ranking(shown, "lineups", "q_ball"), reading)
+    rows = parts.controls(Ranking(shown, "lineups", "q_ball"), f"{reading} {_CLICK}")
     columns = [
         tables.text("Lineup", shown.surnames(rows[LINEUP])),
         *_estimate(rows, _league_mean(rankings)),
@@ -38,7 +38,7 @@ def players(shown: Shown, rankings: Rankings) -> None:
     reading = (
         "Impact: four teammates' mean Q-Ball with him, less theirs with someone else, over all such fours."
     )
-    rows = _controls(Ranking(shown, "players", "impact"), reading)
+    rows = parts.controls(Ranking(shown, "players", "impact"), f"{reading} {_CLICK}")
     columns = [
         tables.text("Player", rows["player"]),
         *_estimate(rows, 0.0),
@@ -96,7 +96,7 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
 def teams(shown: Shown, rankings: Rankings) -> None:
     reading = "Mean Q-Ball of every action that the team took: it rises with good shots, found early."
     ranking = Ranking(shown, "teams", "q_ball")
-    rows = _controls(ranking, reading)
+    rows = parts.controls(ranking, f"{reading} {_CLICK}")
     columns = [
         tables.text("", ranking.names(rows)),
         *_estimate(rows, _league_mean(rankings)),
@@ -109,11 +109,6 @@ def teams(shown: Shown, rankings: Rankings) -> None:
         st.markdown(correlation.verdict(rankings.comparisons))
     _table("Teams", rows, columns, ["team_id"], "300px" if rankings.comparisons else parts.HEIGHT)
     correlation.show(rankings.comparisons, shown.source)
-
-
-def _controls(ranking: Ranking, reading: str) -> pd.DataFrame:
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    return parts.controls(ranking, f"{reading} {_CLICK}", row)
 
 
 def _estimate(rows: pd.DataFrame, reference: float) -> list[tables.Column]:

@@ -28,9 +28,9 @@ NO_ORDER = "The intervals are too wide to put these in order, so they are listed
 _RANKS = "Where it could truly rank: a 95% interval."
 
 
-def controls(ranking: Ranking, reading: str, row: DeltaGenerator) -> pd.DataFrame:
-    """Fills `row`, and returns the ranked rows that the viewer asked for; with none, those held back."""
-    with row:
+def controls(ranking: Ranking, reading: str, row: DeltaGenerator | None = None) -> pd.DataFrame:
+    """Draws them, in `row` if given. Returns the ranked rows asked for; with none, those held back."""
+    with row or st.container(horizontal=True, vertical_alignment="bottom"):
         team_id = None if ranking.name == "teams" else pick_team(ranking.shown.tables.teams, "team")
         field = address.current().widget("minimum")
         minimum = st.number_input("Fewest possessions", 1, LARGEST_MINIMUM, step=10, width=150, **field)
@@ -69,10 +69,8 @@ def _slide(ranking: Ranking, rows: pd.DataFrame) -> None:
 
 def pick_team(rows: pd.DataFrame, field: str, default: int | None = None) -> int | None:
     """The address holds its name in `field`. With no `default`, every team is a choice too."""
-    page, ids = (
-        address.current(),
-        {league.team(team_id).name: team_id for team_id in set(rows["team_id"].tolist())},
-    )
+    page = address.current()
+    ids = {league.team(team_id).name: team_id for team_id in set(rows["team_id"].tolist())}
     chosen = getattr(page.state, field)
     chosen = chosen if chosen in ids else default and league.team(default).name
     teams = page.widget(field, sorted(ids), value=chosen)
@@ -110,6 +108,6 @@ def table(
     columns = [tables.teams(rows["team_id"]), *columns]
     if rows["best_rank"].notna().any():
         columns.insert(0, tables.ranks(rank_ranges(rows), _RANKS))
-    if picked := tables.pick(name, columns, f"rankings_{name}", height, in_address=True):
+    if picked := tables.show(name, columns, f"rankings_{name}", height, in_address=True):
         return rows.iloc[[picked[0]]].to_dict("records")[0], picked[1]
     return None

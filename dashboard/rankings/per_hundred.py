@@ -48,7 +48,7 @@ _TEAM_MEASURES = {OVERALL: "net", OFFENSE: "points_for", DEFENSE: "points_agains
 _CLICK = "Click a figure for its plays."
 
 
-def players(shown: Shown, ratings: Ratings) -> None:
+def players(shown: Shown) -> None:
     row, side = _controls_row()
     by, *others = _PLAYER_COLUMNS[side]
     reading = (
@@ -69,15 +69,8 @@ def players(shown: Shown, ratings: Ratings) -> None:
         _open(player["player"], Rating(column.link or by, (player["player_id"],)))
 
 
-def teams(shown: Shown, ratings: Ratings) -> None:
-    _efficiency(shown, ratings, "teams")
-
-
-def lineups(shown: Shown, ratings: Ratings) -> None:
-    _efficiency(shown, ratings, "lineups")
-
-
-def _efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
+def efficiency(shown: Shown, ratings: Ratings, name: str) -> None:
+    """`name` is "teams" or "lineups"."""
     row, side = _controls_row()
     by = _TEAM_MEASURES[side]
     reading = "Points in a hundred possessions. An offensive rebound continues one, and every point counts."

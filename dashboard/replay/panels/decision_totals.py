@@ -36,6 +36,6 @@ def dialog(game: Game) -> None:
         picked = tables.show(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
         st.caption(unjudged_turnovers(game, scores, team.team_id))
         if picked is not None:
-            address.current().set(whose=int(totals.index[picked]))
+            address.current().set(whose=int(totals.index[picked[0]]))
             dialogs.close()
             st.rerun()

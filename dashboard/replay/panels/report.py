@@ -84,7 +84,7 @@ def _table(
     title = f"{'Allowed' if defending else 'Scored'} by {by}"
     if (picked := tables.show(title, columns, f"report_{by}_{defending}")) is None:
         return
-    key = keys[picked]
+    key = keys[picked[0]]
     wanted = {"game_id": game.game_id, "defense_team_id" if defending else "team_id": team_id}
     if by == "period":
         wanted["periods"] = (min(key, OVERTIME),)
