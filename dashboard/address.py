@@ -6,8 +6,6 @@ Forward, a link that we follow, or a reconnection. A query is read only on a vis
 the browser ignores a write that was made for an earlier visit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter

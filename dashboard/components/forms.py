@@ -1,7 +1,5 @@
 """Forms to type in while the court plays. `web/form/form.js` draws them, and keeps what is typed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal

@@ -1,7 +1,5 @@
 """A possession, its scores and a game's list of possessions, as the JSON that `web/` reads."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import msgspec

@@ -1,7 +1,5 @@
 """Scores the library in the background, once the model is loaded. It gives way to drags and to pages."""
 
-from __future__ import annotations
-
 import logging
 import threading
 import time

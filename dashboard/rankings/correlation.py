@@ -1,7 +1,5 @@
 """Teams' Q-Ball against their scoring, and what each figure rests on."""
 
-from __future__ import annotations
-
 import streamlit as st
 
 from dashboard.components import slides

@@ -1,7 +1,5 @@
 """The four rankings of Yanai et al. (2022). Each is a row of controls, what it rests on, and a table."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

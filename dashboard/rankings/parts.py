@@ -3,8 +3,6 @@
 Their rows have `value`, its interval `low` to `high`, the `size` of its sample, and `possible_ranks`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The rankings that the page opens on: value added, and points, a hundred possessions."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """The page's numbers, kept for all viewers. The slow ones give way to every drag."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor

@@ -1,7 +1,5 @@
 """What one viewer has on the What-if page: the state that the address holds, and the scene that it names."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal

@@ -1,7 +1,5 @@
 """Where edited scenes come from: the presets, and the parameters of a link."""
 
-from __future__ import annotations
-
 import base64
 import zlib
 from collections.abc import Mapping

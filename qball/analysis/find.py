@@ -1,7 +1,5 @@
 """Find possessions across the library."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 

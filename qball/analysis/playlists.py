@@ -1,7 +1,5 @@
 """A playlist in today's library: where each play now is, and the table that a video room wants."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import pandas as pd

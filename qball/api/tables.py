@@ -1,7 +1,5 @@
 """A game's tables as they leave Q-Ball, for an export or a notebook: with keys to join on, and names."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 import pandas as pd

@@ -1,7 +1,5 @@
 """Court lines for any figure, and the half court as a panel of a slide."""
 
-from __future__ import annotations
-
 from functools import cache
 
 import numpy as np

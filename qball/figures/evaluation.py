@@ -1,7 +1,5 @@
 """How a model did on unseen games, from the figures that `qball evaluate --json` prints."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The figures of Yue et al.'s section VI, from a model: `panel_set(model, "shooting").grids()`."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

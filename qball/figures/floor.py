@@ -3,8 +3,6 @@
 The axes are the tables' `x` and `y`, in feet, so that a reader can add traces of his own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Sets of factors on slides: several side by side, or one at full size."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field

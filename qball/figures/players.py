@@ -1,7 +1,5 @@
 """One player beside the league, or beside another player."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

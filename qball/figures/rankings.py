@@ -1,7 +1,5 @@
 """Rankings as slides: a top ten with its intervals, and teams' Q-Ball against their scoring."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A possession that plays: the court over its value curve, with buttons and a slider."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A scene on the court: with its options, or with a map of where one player could stand."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """A 16:9 figure laid out in pixels: a heading, then maps, charts and text wherever they are put."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass

@@ -1,7 +1,5 @@
 """A possession as a slide: its key moments in a row over its value curve (Yanai et al., 2022, Figure 4)."""
 
-from __future__ import annotations
-
 import numpy as np
 import plotly.graph_objects as go
 

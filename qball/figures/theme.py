@@ -1,7 +1,5 @@
 """The colours and type of every figure, light and dark. The scales and series are colour-blind-safe."""
 
-from __future__ import annotations
-
 import html
 from dataclasses import astuple, dataclass
 from typing import Any

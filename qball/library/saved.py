@@ -3,8 +3,6 @@
 Every change is one transaction, and none overwrites what its author has not seen.
 """
 
-from __future__ import annotations
-
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """A bundle's JSON half: what the model was trained on, and how it did. Reading it needs no torch."""
 
-from __future__ import annotations
-
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal

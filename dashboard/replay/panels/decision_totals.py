@@ -1,7 +1,5 @@
 """A game's decisions, added up for each player."""
 
-from __future__ import annotations
-
 import streamlit as st
 
 from dashboard import address

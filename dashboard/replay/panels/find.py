@@ -1,7 +1,5 @@
 """Find: filter the library's possessions, and play them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any

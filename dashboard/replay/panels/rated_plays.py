@@ -1,7 +1,5 @@
 """The plays behind a figure that was clicked in Rankings. They stand in Find's place until cleared."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """The forms that change playlists. What was typed stays on screen until it is safely stored."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

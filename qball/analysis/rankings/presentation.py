@@ -1,7 +1,5 @@
 """A ranking as a page or a slide shows it: its rows in one shape, their names, and what they rest on."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """What a replay says in words: its title, the marks on its timeline, and its result."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The few frames that tell a possession's story."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """The score in any frame of a game, from its play-by-play."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 

@@ -1,7 +1,5 @@
 """Shots, turnovers and trips to the line that the play-by-play has and the tracking lacks."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """What a scene answers when it is asked why, where someone should stand, or what to do."""
 
-from __future__ import annotations
-
 import textwrap
 from dataclasses import dataclass
 from typing import Any

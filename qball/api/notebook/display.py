@@ -1,7 +1,5 @@
 """How Jupyter comes to show a view as its figure."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import Any
 

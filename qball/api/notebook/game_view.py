@@ -1,7 +1,5 @@
 """One game: its tables, its review, and the way to its possessions and scenes."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from functools import cached_property
 from typing import Literal, get_args

@@ -1,7 +1,5 @@
 """Players, teams, games and clocks, from what an analyst would type."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """The ways in: a game by its id, and a possession or a scene by a link, a table's row, a name or a file."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One possession: it plays, and gives its value curve, its storyboard and any of its scenes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 

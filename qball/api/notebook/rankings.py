@@ -1,7 +1,5 @@
 """The tables of Rankings, and their slides."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Literal, get_args
 

@@ -1,7 +1,5 @@
 """Across games: a search of their possessions, and the playlists."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args

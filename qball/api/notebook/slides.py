@@ -1,7 +1,5 @@
 """The slides of Factors, Players and Model."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Literal, get_args
 
