@@ -88,7 +88,7 @@ def bars(title: str, values: Iterable[float], reach: float) -> Column:
     return Column(title, "bar", [_Cell(order=place, places=[0.5, place]) for place in places])
 
 
-def show(
+def pick(
     name: str, columns: list[Column], key: str, height: str = "none", in_address: bool = False
 ) -> tuple[int, Column] | None:
     """Returns the row and column that were just clicked. `height` is the CSS length past which it scrolls.

@@ -42,7 +42,7 @@ class RankingsState:
     minimum: Annotated[int, Meta(ge=1, le=parts.LARGEST_MINIMUM)] = MINIMUM_POSSESSIONS
     bench: str = ""  # the team of Substitutions, and `four` its players; empty, those that come first
     four: tuple[int, ...] = ()
-    sort: tuple[str, ...] = ()  # see `tables.show`
+    sort: tuple[str, ...] = ()  # see `tables.pick`
     slides: SlideView = field(default_factory=SlideView)
 
 

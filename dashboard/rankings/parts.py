@@ -106,6 +106,6 @@ def table(
     columns = [tables.teams(rows["team_id"]), *columns]
     if rows["best_rank"].notna().any():
         columns.insert(0, tables.ranks(rank_ranges(rows), _RANKS))
-    if picked := tables.show(name, columns, f"rankings_{name}", height, in_address=True):
+    if picked := tables.pick(name, columns, f"rankings_{name}", height, in_address=True):
         return rows.iloc[[picked[0]]].to_dict("records")[0], picked[1]
     return None
