@@ -1,6 +1,7 @@
 """Players: where one shoots and gets the ball, beside the league or another player."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -49,10 +50,6 @@ def deck(fingerprint: str, player_id: int, other_id: int) -> list[str]:
     return slides.pack(slide(tendencies, player_id, other_id) for slide in (player_slide, mix_slide))
 
 
-def pick(key: str, name: str) -> None:
-    page.set(**{key: name})
-
-
 def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
     """A search box. The best match is taken as he types, and the next few are a click away."""
     text = st.text_input(
@@ -78,10 +75,8 @@ def find(key: str, label: str, placeholder: str) -> PlayerRecord | None:
     if others := found[1 : 1 + OTHER_MATCHES]:
         st.caption("or", width="content")
     for other in others:
-        name = shell.plain(other.name)
-        st.button(
-            name, key=f"{key}_{other.player_id}", type="tertiary", on_click=pick, args=(key, other.name)
-        )
+        choose = partial(page.set, **{key: other.name})
+        st.button(shell.plain(other.name), key=f"{key}_{other.player_id}", type="tertiary", on_click=choose)
     return found[0]
 
 
@@ -99,4 +94,4 @@ if player is None:
     st.info(f"None of the {known:,} players that this model knows has that name. Try part of a surname.")
 else:
     shown = deck(card.fingerprint, player.player_id, other.player_id if other and other != player else 0)
-    slides.show(shown, "player_slides", lambda click: pick("versus", click.name))
+    slides.show(shown, "player_slides", lambda click: page.set(versus=click.name))

@@ -9,7 +9,7 @@ from qball.analysis.factors import surfaces
 from qball.analysis.wording import counted, styled
 from qball.figures.courts import court_box, draw_court
 from qball.figures.slide import BODY_TOP, MARGIN, Box, Slide, columns
-from qball.figures.theme import LIGHT, Theme
+from qball.figures.theme import LIGHT, Theme, line_trace
 
 Evaluation = dict[str, Any]
 
@@ -52,16 +52,12 @@ def stages_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     )
     slide, colours = _slide("What will he do next?", reading, evaluation, theme), _stage_colours(theme)
     lefts, width = columns(len(TASK_NAMES), gap=48)
+    pens = {"motion": 3.5}
     for left, (task, question) in zip(lefts, TASK_NAMES.items(), strict=True):
         slide.text(left, BODY_TOP + 16, question, size=17, bold=True)
         curves = {stage: evaluation["roc"][stage][task] for stage in STAGE_NAMES}
         traces = [
-            {
-                "x": curve["false_positive"],
-                "y": curve["true_positive"],
-                "mode": "lines",
-                "line": {"color": colours[stage], "width": 3.5 if stage == "motion" else 2},
-            }
+            line_trace(curve["false_positive"], curve["true_positive"], colours[stage], pens.get(stage, 2))
             for stage, curve in curves.items()
         ]
         share = {"range": [0, 1.005], "tickformat": ".0%", "dtick": 0.25}
@@ -126,17 +122,10 @@ def _calibration_chart(
 ) -> None:
     """Outcome against prediction. A dot's area is its share of the cases."""
     theme, count = slide.theme, np.array(bins["count"])
-    perfect = {
-        "x": axis["range"],
-        "y": axis["range"],
-        "line": {"color": theme.muted, "width": 1, "dash": "dash"},
-    }
-    measured = {
-        "x": bins["predicted"],
-        "y": bins["observed"],
+    perfect = line_trace(axis["range"], axis["range"], theme.muted, 1, dash="dash")
+    measured = line_trace(bins["predicted"], bins["observed"], theme.accent, 2) | {
         "mode": "lines+markers",
         "cliponaxis": False,
-        "line": {"color": theme.accent, "width": 2},
         "marker": {
             "size": 6 + 24 * np.sqrt(count / count.sum()),
             "opacity": 1,
@@ -144,12 +133,7 @@ def _calibration_chart(
         },
     }
     inner = Box(box.left + _AXIS_ROOM + 8, box.top, box.width - _AXIS_ROOM - 20, box.height - _AXIS_ROOM)
-    slide.chart(
-        inner,
-        axis | {"title": titles[0]},
-        axis | {"title": titles[1]},
-        [perfect | {"mode": "lines"}, measured],
-    )
+    slide.chart(inner, axis | {"title": titles[0]}, axis | {"title": titles[1]}, [perfect, measured])
 
 
 def calibration_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:

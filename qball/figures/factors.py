@@ -12,7 +12,7 @@ from qball.errors import InputError
 from qball.figures.courts import court_box, draw_bubbles, draw_counts, draw_court, pixels
 from qball.figures.panels import Panel, PanelSet, Picture, Ranked
 from qball.figures.slide import BODY_TOP, Box, Slide, columns
-from qball.figures.theme import LIGHT, Theme, action_colours
+from qball.figures.theme import LIGHT, Theme, action_colours, line_trace
 from qball.models.model import Model
 from qball.models.zones import HELD_EDGES
 
@@ -219,7 +219,7 @@ def _draw_curves(
     colours = {"Shoot": actions["shot"], "Pass": actions["pass"], "Hold": actions["hold"]}
     slide.key(box.left, box.top + 8, colours)
     traces = [
-        {"x": seconds, "y": curve.round(4), "mode": "lines", "line": {"color": colour, "width": 3}}
+        line_trace(seconds, curve.round(4), colour, 3)
         for colour, curve in zip(colours.values(), curves, strict=True)
     ]
     slide.chart(

@@ -13,7 +13,7 @@ from qball.analysis.rankings.presentation import Ranking, style_of
 from qball.analysis.rankings.team_scoring import Comparison, Correlation
 from qball.analysis.wording import number, opening, styled
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
-from qball.figures.theme import LIGHT, Theme, label
+from qball.figures.theme import LIGHT, Theme, label, line_trace
 
 TOP = 10
 _BOTTOM = 630
@@ -59,12 +59,7 @@ def top_ten(
         slide.text(start, y - 9, name, size=17, bold=True, width=left - start)
         slide.text(start, y + 12, f"{team}  ·  {size:,} possessions", size=13, colour=theme.muted)
     ends = np.column_stack([rows["low"], rows["high"], np.full(len(rows), np.nan)]).ravel()
-    whiskers = {
-        "mode": "lines",
-        "x": ends,
-        "y": np.repeat(places, 3),
-        "line": {"color": theme.series[0], "width": 3},
-    }
+    whiskers = line_trace(ends, np.repeat(places, 3), theme.series[0], 3)
     dots = {"mode": "markers+text", "x": rows["value"].to_numpy(), "y": places, "textposition": "top center"}
     dots |= {
         "text": [styled(value, style) for value in rows["value"]],
@@ -93,7 +88,7 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
         _figure(slide, left, BODY_TOP + 98, width, "Points a possession", comparison.by_points, theme.text)
         x, y = np.array(comparison.q_ball), np.array(comparison.points_per_game)
         ends = np.array([x.min(), x.max()])
-        fit: dict[str, Any] = {"mode": "lines", "x": ends, "y": np.polyval(np.polyfit(x, y, 1), ends)}
+        fit = line_trace(ends, np.polyval(np.polyfit(x, y, 1), ends), theme.series[0], 2, dash="dot")
         names = [label(league.team(team_id).abbreviation) for team_id in comparison.team_ids]
         dots: dict[str, Any] = {
             "mode": "markers+text",
@@ -104,13 +99,8 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
         }
         dots |= {"marker": {"color": theme.accent, "size": 8}, "textfont": {"size": 11}, "cliponaxis": False}
         box = Box(left + 52, BODY_TOP + 130, width - 60, _BOTTOM - BODY_TOP - 130)
-        traces = [fit | {"line": {"color": theme.series[0], "width": 2, "dash": "dot"}}, dots]
-        slide.chart(
-            box,
-            {"title": "Mean Q-Ball", "nticks": 6, "tickformat": ".3f"},
-            {"title": "Points a game"},
-            traces,
-        )
+        across = {"title": "Mean Q-Ball", "nticks": 6, "tickformat": ".3f"}
+        slide.chart(box, across, {"title": "Points a game"}, [fit, dots])
     slide.footnote(source)
     return slide.figure()
 

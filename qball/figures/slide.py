@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import plotly.graph_objects as go
 
-from qball.figures.theme import Theme, axis_style, base_layout, colour_scale, label
+from qball.figures.theme import Theme, axis_style, base_layout, colour_scale, label, line_trace
 
 WIDTH, HEIGHT = 1280, 720
 MARGIN = 40
@@ -181,8 +181,7 @@ class Slide:
         lines = []
         for (colour, width), parts in self._lines.items():
             x, y = np.vstack(parts).astype(np.float32).T
-            pen = {"color": colour, "width": width, "simplify": False}
-            lines.append({"type": "scatter", "mode": "lines", "x": x, "y": y, "line": pen})
+            lines.append({"type": "scatter", **line_trace(x, y, colour, width, simplify=False)})
         xs, ys, texts, sizes, colours, weights, positions = map(list, zip(*self._texts, strict=True))
         font = {"size": sizes, "color": colours, "weight": weights}
         words = {"mode": "text", "x": xs, "y": ys, "text": texts, "textfont": font, "textposition": positions}

@@ -9,7 +9,7 @@ from qball.analysis.replay.key_moments import KeyMoment, key_moments
 from qball.analysis.wording import shirt, short_names
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
-from qball.figures.theme import LIGHT, Theme, action_colours
+from qball.figures.theme import LIGHT, Theme, action_colours, line_trace
 from qball.game import HOLD, NOBODY
 from qball.league import clock_text, when
 from qball.scores import Scores
@@ -121,9 +121,7 @@ def _draw_curve(slide: Slide, top: float, clip: Clip, curve: np.ndarray, moments
         )
         joined = np.append(np.diff(starts) == 1, False)
         kept = np.column_stack([np.ones(len(starts), bool), ~joined, ~joined])
-        traces.append(
-            {"mode": "lines", "x": x[kept], "y": y[kept], "line": {"color": colours[action], "width": 3}}
-        )
+        traces.append(line_trace(x[kept], y[kept], colours[action], 3))
     marker = {
         "color": [colours[m.action] for m in moments],
         "size": 24,

@@ -67,7 +67,9 @@ def encode_weights(networks: Networks) -> tuple[bytes, str]:
 
 def save_model(model: Model, folder: Path) -> None:
     """The card goes last and names the weights, so a save that is cut off leaves the old model whole."""
-    replaced, (weights, fingerprint) = _weights_in(folder), encode_weights(model.networks)
+    replaced, (weights, fingerprint) = None, encode_weights(model.networks)
+    with suppress(ModelError):
+        replaced = read_card(folder).weights_file
     # A model that was opened from an earlier format is saved in today's.
     card = msgspec.structs.replace(
         model.card, format=FORMAT, fingerprint=fingerprint, settings=model.networks.recipe
@@ -77,13 +79,6 @@ def save_model(model: Model, folder: Path) -> None:
     if replaced and replaced != card.weights_file:
         with suppress(OSError):
             (folder / replaced).unlink()
-
-
-def _weights_in(folder: Path) -> str | None:
-    try:
-        return read_card(folder).weights_file
-    except ModelError:
-        return None
 
 
 def _fingerprint(content: bytes) -> str:

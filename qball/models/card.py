@@ -38,9 +38,7 @@ class PlayerRecord(msgspec.Struct, frozen=True):
 
 class Card(msgspec.Struct, dict=True):
     format: int
-    fingerprint: Annotated[
-        str, msgspec.Meta(pattern="^[0-9a-f]{16}$")
-    ]  # of the weights; also names their file
+    fingerprint: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]  # of the weights; names their file
     recipe: str
     seed: int
     games: dict[str, Literal["train", "validation", "test"]]

@@ -15,17 +15,13 @@ class Formation(msgspec.Struct, frozen=True):
     shot_clock: float | None  # None where the training games have no shot clock
     game_clock: float
 
-    @property
-    def spots(self) -> np.ndarray:
-        """(10,) complex."""
-        return spots_of(np.array(self.offense + self.defense))
-
     def spots_for(self, attackers: np.ndarray) -> np.ndarray:
         """(5,) spots, the handler first -> (10,): the role nearest to each of them, and that role's man.
 
         The formation is run to whichever side of the floor they are nearer to.
         """
-        sides = np.array([self.spots, mirrored(self.spots)])
+        spots = spots_of(np.array(self.offense + self.defense))
+        sides = np.array([spots, mirrored(spots)])
         roles, feet = nearest_roles(attackers, sides[:, :5])
         side = feet.argmin()
         return sides[side, np.r_[roles[side], roles[side] + 5]]

@@ -54,17 +54,12 @@ class Geometry:
         return self.traits[..., TRAITS.index(name)]
 
     @cached_property
-    def xy(self) -> np.ndarray:
-        """(b, 5, 2) the attackers in court coordinates."""
-        return court.xy_of(self.attackers + court.RIM_SPOT)
-
-    @cached_property
     def rim_distance(self) -> np.ndarray:
         return np.abs(self.attackers)
 
     @cached_property
     def beyond_arc(self) -> np.ndarray:
-        return court.beyond_arc(self.xy)
+        return court.beyond_arc(court.xy_of(self.attackers + court.RIM_SPOT))
 
     @cached_property
     def facing_rim(self) -> np.ndarray:

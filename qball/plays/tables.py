@@ -44,13 +44,14 @@ def possession_table(
     ]
     shooters = [_free_throw_shooters(ending) for ending in endings]
     made = [sum(part.free_throws_made for part in ending.with_trips) for ending in endings]
+    told = ["; earlier, ".join(_description(game, part) for part in e.with_trips[::-1]) for e in endings]
     return pd.DataFrame(
         {
             "possession_id": np.arange(len(possessions)),
             "period": tracking.period[start].astype(np.int64),
             "start_clock": hundredths(tracking.game_clock[start]),
             "end_clock": hundredths(tracking.game_clock[end]),
-            "description": _text([_possession_description(game, ending) for ending in endings]),
+            "description": _text(told),
             "home_score": pd.array([score[0] for score in scores], "Int64"),
             "away_score": pd.array([score[1] for score in scores], "Int64"),
             "start_frame": start,
@@ -142,10 +143,6 @@ def _score_at(game: Game, frame: int) -> tuple[Any, Any]:
 def _free_throw_shooters(ending: Ending) -> np.ndarray:
     parts = ending.with_trips
     return np.repeat(_column(parts, "free_throw_player_id"), _column(parts, "free_throws"))
-
-
-def _possession_description(game: Game, ending: Ending) -> str:
-    return "; earlier, ".join(_description(game, part) for part in reversed(ending.with_trips))
 
 
 def _name(game: Game, player_id: int, side: int) -> str:

@@ -88,9 +88,8 @@ class Ranking:
 
 def style_of(measure: str) -> str:
     """The format of its values."""
-    return {"q_ball": ".3f", "impact": "+z.3f", "points_for": ".1f", "points_against": ".1f"}.get(
-        measure, "+z.1f"
-    )
+    styles = {"q_ball": ".3f", "impact": "+z.3f", "points_for": ".1f", "points_against": ".1f"}
+    return styles.get(measure, "+z.1f")
 
 
 def with_ranks(rows: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from qball.game import SHOT_TYPES, Game, Plays
+from qball.plays.clock import timecode
 
 _SAME_STOPPAGE_SECONDS = 2.0  # the scorer logs whole seconds, and a clock may be put back after a whistle
 
@@ -16,8 +17,8 @@ def score_at(game: Game, plays: Plays, frames: np.ndarray) -> np.ndarray:
     changes = np.diff(log[["home_score", "away_score"]].to_numpy(float), axis=0, prepend=0)
     rows = np.flatnonzero(changes.any(axis=1))
     score = (frames[:, None] >= _first_frames(game, plays, log, rows)) @ changes[rows]
-    beyond = _position(tracking.period[frames], tracking.game_clock[frames] + _SAME_STOPPAGE_SECONDS)
-    reached = beyond <= _position(log["period"].to_numpy(), log["game_clock"].to_numpy()).max()
+    beyond = timecode(tracking.period[frames], tracking.game_clock[frames] + _SAME_STOPPAGE_SECONDS)
+    reached = beyond <= timecode(log["period"].to_numpy(), log["game_clock"].to_numpy()).max()
     reached &= np.isin(tracking.period[frames], log["period"].to_numpy())
     return np.where(reached[:, None], score, np.nan)
 
@@ -31,9 +32,9 @@ def _first_frames(game: Game, plays: Plays, log: pd.DataFrame, rows: np.ndarray)
     tracking, possessions, scoring = game.tracking, plays.possessions, log.iloc[rows]
     period, clock = scoring["period"].to_numpy(), scoring["game_clock"].to_numpy()
     free_throw = (scoring["kind"] == "free_throw").to_numpy(bool)
-    positions = np.maximum.accumulate(_position(tracking.period, tracking.game_clock))
+    positions = np.maximum.accumulate(timecode(tracking.period, tracking.game_clock))
     # The clock stands still for free throws: they are in once it has moved on.
-    frames = np.searchsorted(positions, _position(period, clock - 0.01 * free_throw))
+    frames = np.searchsorted(positions, timecode(period, clock - 0.01 * free_throw))
 
     row_of = {number: row for row, number in enumerate(log["event_number"].tolist())}
     logged = possessions[possessions["event_number"].notna()]
@@ -44,8 +45,8 @@ def _first_frames(game: Game, plays: Plays, log: pd.DataFrame, rows: np.ndarray)
     frames = np.maximum(frames, np.where(free_throw, ends[1], ends[0]) + 1)
     # Before the next one starts, but for free throws in the middle of it, as for a technical foul.
     start = np.r_[logged["start_frame"], len(tracking)][following]
-    started = _position(logged["period"].to_numpy(), logged["start_clock"].to_numpy())
-    during = _position(period, clock + _SAME_STOPPAGE_SECONDS) > np.r_[started, np.inf][following]
+    started = timecode(logged["period"].to_numpy(), logged["start_clock"].to_numpy())
+    during = timecode(period, clock + _SAME_STOPPAGE_SECONDS) > np.r_[started, np.inf][following]
     frames = np.where(free_throw & during, frames, np.minimum(frames, start))
     # The next one may have no row of its own, and be known only as the one after this basket's.
     next_starts = dict(
@@ -58,8 +59,3 @@ def _first_frames(game: Game, plays: Plays, log: pd.DataFrame, rows: np.ndarray)
     shots = plays.actions[plays.actions["action"].isin(SHOT_TYPES)].dropna(subset="event_number")
     at_rim = dict(zip(shots["event_number"], shots["arrival_frame"], strict=True))
     return np.array([at_rim.get(*pair) for pair in zip(scoring["event_number"], frames, strict=True)], int)
-
-
-def _position(period: np.ndarray, clock: np.ndarray) -> np.ndarray:
-    """Rises through the game. Unlike seconds played, it tells a period's end from the next one's start."""
-    return period.astype(float) * 1000 - clock
