@@ -82,9 +82,9 @@ def _table(
         tables.numbers("Gap", rows["difference"], "+z.1f"),
     ]
     title = f"{'Allowed' if defending else 'Scored'} by {by}"
-    if (picked := tables.pick(title, columns, f"report_{by}_{defending}")) is None:
+    if (picked := tables.show(title, columns, f"report_{by}_{defending}")) is None:
         return
-    key = keys[picked[0]]
+    key = keys[picked]
     wanted = {"game_id": game.game_id, "defense_team_id" if defending else "team_id": team_id}
     if by == "period":
         wanted["periods"] = (min(key, OVERTIME),)
