@@ -21,5 +21,5 @@ def open_replay(moment: Moment, then: Sequence[Moment] = ()) -> NoReturn:
 
 def open_found(**search: Any) -> NoReturn:
     """Go to Replay, and play what Find lists for a `filter` or a `rating`."""
-    cleared = {"moment": Moment(), "panel": "Find", "filter": Filter(), "rating": Rating()}
+    cleared: dict[str, Any] = {"moment": Moment(), "panel": "Find", "filter": Filter(), "rating": Rating()}
     address.go("", replace(address.state_of("", ReplayState), **cleared | search))

@@ -30,7 +30,7 @@ def show_outcomes() -> None:
             st.button("Dismiss", on_click=_dismiss_shown)
 
 
-def move_on() -> None:
+def reset_after_change() -> None:
     """After a change has begun: clear the outcomes that the viewer has seen, his uploads and his ticks."""
     _dismiss_shown()
     state["games_changes"] = state.get("games_changes", 0) + 1
@@ -43,7 +43,7 @@ def _dismiss_shown() -> None:
         runner.dismiss(job)
 
 
-def fresh(key: str) -> str:
+def fresh_key(key: str) -> str:
     """A widget key that changes with each change that the viewer makes."""
     return f"games_{key}_{state.get('games_changes', 0)}"
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.games import imports
-from dashboard.games.changes import NEWEST, fresh, move_on, table_height
+from dashboard.games.changes import NEWEST, fresh_key, reset_after_change, table_height
 from dashboard.jobs import changes
 from dashboard.moments import open_replay
 from qball.analysis.replay.moments import Moment
@@ -53,11 +53,11 @@ def show(games: list[GameInfo]) -> None:
 
 
 def _games_table(games: list[GameInfo]) -> None:
-    key = fresh("table")
+    key = fresh_key("table")
 
     def choose() -> None:
         for row, _ in state[key].selection.cells:
-            state["games_chosen"] = games[min(row, len(games) - 1)].game_id
+            address.current().set(game=games[min(row, len(games) - 1)].game_id)
 
     st.dataframe(
         {
@@ -84,11 +84,11 @@ def _games_table(games: list[GameInfo]) -> None:
 def _play_by_play_upload(info: GameInfo) -> None:
     with st.popover("Replace play-by-play" if info.has_play_by_play else "Add play-by-play"):
         upload = st.file_uploader(
-            "PlayByPlayV2 or V3 of this game, as CSV or JSON", key=fresh(f"log_{info.game_id}")
+            "PlayByPlayV2 or V3 of this game, as CSV or JSON", key=fresh_key(f"log_{info.game_id}")
         )
     if upload:
         changes.add_play_by_play(upload, info.game_id)
-        move_on()
+        reset_after_change()
         st.rerun()
 
 
@@ -118,5 +118,5 @@ def _confirm_removal(game_id: str, title: str) -> None:
             shell.show_error(error)
             return
         state["games_removed"] = title
-        move_on()
+        reset_after_change()
         st.rerun()

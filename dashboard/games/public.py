@@ -5,7 +5,7 @@ import datetime
 import streamlit as st
 
 from dashboard import address, shell
-from dashboard.games.changes import fresh, move_on, table_height
+from dashboard.games.changes import fresh_key, reset_after_change, table_height
 from dashboard.jobs import changes
 from qball.league import TEAMS
 from qball.library.quality import minutes, rate
@@ -37,7 +37,7 @@ def show(games: list[GameInfo]) -> None:
     if not shown:
         st.info("No public game fits: widen the dates, or clear the team.")
         return
-    ticked = _table(shown, games, names, key=fresh(f"public_{team}_{start}_{end}"))
+    ticked = _table(shown, games, names, key=fresh_key(f"public_{team}_{start}_{end}"))
     st.caption(CREDIT)
     if shell.can_change_library():
         buttons.button(
@@ -55,7 +55,7 @@ def show(games: list[GameInfo]) -> None:
 
 def _download(games: list[PublicGame]) -> None:
     changes.download(games)
-    move_on()
+    reset_after_change()
 
 
 def _table(

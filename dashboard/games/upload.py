@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from dashboard.games.changes import fresh, move_on
+from dashboard.games.changes import fresh_key, reset_after_change
 from dashboard.jobs import changes
 
 
 def show() -> None:
-    uploads = st.file_uploader("Drop one file or many", accept_multiple_files=True, key=fresh("uploads"))
+    uploads = st.file_uploader("Drop one file or many", accept_multiple_files=True, key=fresh_key("uploads"))
     if uploads:
         changes.import_uploads(uploads)
-        move_on()
+        reset_after_change()
         st.rerun()
     st.markdown(
         """

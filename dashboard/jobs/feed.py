@@ -31,14 +31,14 @@ async def serve(socket: WebSocket) -> None:
     sending = asyncio.create_task(_send_changes(socket, may_change))
     try:
         while (message := await socket.receive())["type"] == "websocket.receive":
-            if not (may_change and _obey(message.get("text") or "")):
+            if not (may_change and _run_command(message.get("text") or "")):
                 await socket.close(status.WS_1008_POLICY_VIOLATION)
                 return
     finally:
         sending.cancel()
 
 
-def _obey(text: str) -> bool:
+def _run_command(text: str) -> bool:
     """Returns whether it was a command."""
     try:
         command = msgspec.json.decode(text, type=Command)

@@ -19,20 +19,13 @@ def open_what_if(viewer: Viewer) -> None:
 
 
 def pick_game(viewer: Viewer) -> None:
-    def open_game() -> None:
+    def open_game(game_id: str) -> None:
         address.new_entry()
-        viewer.open(Moment(st.session_state["replay_game"]))
+        viewer.open(Moment(game_id))
 
     titles = shell.game_titles()
-    st.session_state["replay_game"] = viewer.position.game.game_id
-    st.selectbox(
-        "Game",
-        titles,
-        format_func=titles.__getitem__,
-        key="replay_game",
-        on_change=open_game,
-        label_visibility="collapsed",
-    )
+    games = address.current().widget("game", titles, open_game, viewer.position.game.game_id)
+    st.container(key="replay_game").selectbox("Game", label_visibility="collapsed", **games)
     if len(titles) == 1:
         real_game_button()
     possession_list(viewer)
@@ -49,7 +42,7 @@ if viewer.problem:
 
 with st.container(key="replay_layout"):
     beside, court = st.container(key="replay_beside", gap="xsmall"), st.container()
-saved_scene = playlists.scene_on_stage(viewer)
+saved_scene = playlists.queued_scene(viewer)
 with court:
     if saved_scene:
         playlists.show_scene(viewer, saved_scene)

@@ -19,6 +19,8 @@ from qball.demo import DEMO_GAME_ID
 from qball.errors import QBallError
 from qball.scene import Scene
 
+Reread = Callable[[], list[Moment]]  # gives a list as it is now, where it can change while it plays
+
 
 @dataclass(frozen=True)
 class Display:
@@ -74,7 +76,7 @@ class Viewer:
     sent: dict[object, str] = field(default_factory=dict)  # what has been made of this clip for the browser
     queue: list[Moment] = field(default_factory=list)  # a list of plays, which previous and next then follow
     place: int = 0  # in the queue
-    reread: Callable[[], list[Moment]] | None = None  # the queue as it is now, where that can change
+    reread: Reread | None = None
     stand_in: bool = False  # the demo is showing only because the library has no game
     touched: bool = False  # the viewer has done something since the page or the link opened
     starts_list: bool = False  # a link named a list rather than a moment, so its panel is to start it
@@ -99,9 +101,9 @@ class Viewer:
         self.queue, self.reread, self.touched = [], None, True
         self._try(replace(moment, motion=self.position.motion))
 
-    def open_list(self, moments: list[Moment], place: int) -> None:
+    def open_list(self, moments: list[Moment], place: int, reread: Reread | None = None) -> None:
         self.open(moments[place])
-        self.queue, self.place = moments, place
+        self.queue, self.place, self.reread = moments, place, reread
 
     def open_possession(self, possession_id: int) -> None:
         game, plays = self.position.game, self.position.plays

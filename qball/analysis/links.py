@@ -8,8 +8,7 @@ and so write their own as `~`.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any, TypeVar, get_type_hints
 from urllib.parse import parse_qsl, urlsplit
 
@@ -74,30 +73,14 @@ def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
             return value
     given = [item.replace("~", "_") for item in text.split("_")] if is_tuple else text
     value = msgspec.convert(given, hint, strict=False)
-    if not all(abs(item) < _LARGEST for item in _numbers(value)):  # NaN fails this too
+    numbers = [item for item in (value if is_tuple else [value]) if isinstance(item, int | float)]
+    if not all(abs(number) < _LARGEST for number in numbers):  # NaN fails this too
         raise InputError("not a usable number")
     return value
 
 
-def _numbers(value: Any) -> Iterator[float]:
-    return (
-        item for item in (value if isinstance(value, tuple) else [value]) if isinstance(item, int | float)
-    )
-
-
-@cache
-def _parameters(kind: Any) -> list[tuple[str, Any, Any, Param]]:
+def _parameters(kind: Any) -> Iterator[tuple[str, Any, Any, Param]]:
     """Each field's name, default, type and parameter."""
-    hints, found = get_type_hints(kind, include_extras=True), []
-    for each in fields(kind):
-        notes = getattr(hints[each.name], "__metadata__", ())
-        param = next((note for note in notes if isinstance(note, Param)), Param())
-        found.append(
-            (
-                each.name,
-                getattr(kind(), each.name),
-                hints[each.name],
-                replace(param, name=param.name or each.name),
-            )
-        )
-    return found
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        param = next((note for note in getattr(hint, "__metadata__", ()) if isinstance(note, Param)), Param())
+        yield name, getattr(kind(), name), hint, replace(param, name=param.name or name)

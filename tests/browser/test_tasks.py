@@ -129,6 +129,15 @@ def test_the_address_follows_the_court_and_the_panel_and_back_undoes_a_pick(app,
         expect(page).to_have_url(link)
 
 
+def test_a_game_that_is_clicked_in_the_library_is_in_the_address_and_replays(app, page):
+    second = Library(app.library).games()[1].game_id
+    page.goto(f"{app.url}/games")
+    page.get_by_test_id("stDataFrame").first.locator(".dvn-scroller").click(position={"x": 40, "y": 88})
+    expect(page).to_have_url(f"{app.url}/games?game={second}")
+    page.get_by_role("button", name="Replay").click()
+    expect(page).to_have_url(re.compile(f"/\\?game={second}&period=1"))
+
+
 def test_play_all_skips_an_entry_that_is_removed_and_follows_one_that_is_moved(app, page):
     work, possessions = SavedWork(app.library), Library(app.library).table(COARSE, "possessions")
     playlist = work.add("Changing", [Bookmark.of(COARSE, possessions, index) for index in range(4)])

@@ -71,6 +71,13 @@ def test_every_panel_works_on_the_demo_alone(panel, tmp_path):
     assert not (tmp_path / "library").exists()
 
 
+def test_the_report_opens_on_the_team_under_review(library):
+    for team in library.info(COARSE).teams:
+        app = replay("Review", game=COARSE, whose=team.team_id)
+        next(button for button in app.button if button.label == "Points against expected").click().run()
+        assert [switch.value for switch in app.segmented_control if switch.label == "Team"] == [team.team_id]
+
+
 def test_a_shared_app_shows_playlists_but_offers_no_change(library, monkeypatch):
     SavedWork(library.folder).add("Film", [Bookmark.of(COARSE, library.table(COARSE, "possessions"), 1)])
     for allowed in (True, False):

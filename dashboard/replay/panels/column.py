@@ -40,10 +40,10 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
             (import_module(f"dashboard.replay.panels.{module}").show if module else game_panel)(viewer)
         except QBallError as error:
             shell.show_error(error)
-    if not playlists.scene_on_stage(viewer):
+    if not playlists.queued_scene(viewer):
         _share(viewer, [] if panel == "Saved" else state[listing.LISTED])
     viewer.starts_list, page = False, address.current()
-    item_id = getattr(viewer.queue[viewer.place], "item_id", 0) if playlists.scene_on_stage(viewer) else 0
+    item_id = getattr(viewer.queue[viewer.place], "item_id", 0) if playlists.queued_scene(viewer) else 0
     page.state = replace(page.state, item=item_id)
     dialogs.show()
 

@@ -14,7 +14,7 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.components.mounting import mount
-from dashboard.replay.state import Viewer
+from dashboard.replay.state import Reread, Viewer
 from qball.analysis.find import ending_value
 from qball.analysis.replay.moments import Moment
 from qball.analysis.replay.untracked import stops_early
@@ -103,9 +103,9 @@ def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
     return list(plays)
 
 
-def open_row(viewer: Viewer, rows: Sequence[Row], index: int) -> None:
+def open_row(viewer: Viewer, rows: Sequence[Row], index: int, reread: Reread | None = None) -> None:
     address.new_entry()
-    viewer.open_list(*_queue_from(rows, index))
+    viewer.open_list(*_queue_from(rows, index), reread)
 
 
 def _queue_from(rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
@@ -122,13 +122,12 @@ def show(
     topic: object,
     actions: Mapping[str, Callable[[int], object]] | None = None,
     hint: str = "",
-    reread: Callable[[], list[Moment]] | None = None,
+    reread: Reread | None = None,
 ) -> None:
     """Give it every row: it shows a page at a time, while Next and Add to playlist reach them all.
 
     `topic` changes when the list is another one, and `hint` says what the rows' figures are.
     `actions` may replace "open", and add all of "note", "up", "down" and "remove".
-    `reread` gives the moments of a list that can change while it plays.
     """
     if viewer.starts_list:
         viewer.starts_list = False
@@ -149,13 +148,9 @@ def show(
             viewer.queue, viewer.place = _queue_from(rows, index)
             viewer.reread = reread
 
-    def open_it(index: int) -> None:
-        open_row(viewer, rows, index)
-        viewer.reread = reread
-
     handlers = {
         "resume": resume,
-        "open": open_it,
+        "open": lambda index: open_row(viewer, rows, index, reread),
         "more": lambda _: state.update({f"{key}_pages": (topic, count + PAGE)}),
         **(actions or {}),
     }

@@ -25,7 +25,7 @@ from qball.library.tables import csv_bytes
 
 
 @dataclass(frozen=True)
-class Stop(Moment):
+class QueuedItem(Moment):
     """An item in the court's queue. For a saved scene, the replay rests on the demo, out of sight."""
 
     item_id: int = 0
@@ -48,14 +48,10 @@ def show(viewer: Viewer) -> None:
     def reread() -> list[Moment]:
         return [row.moment for row in _rows(work.items(chosen)) if row.moment]
 
-    def play(index: int) -> None:
-        listing.open_row(viewer, rows, index)
-        viewer.reread = reread
-
     if viewer.starts_list:
         viewer.starts_list, item_ids = False, [item.item_id for item in items]
         if page.state.item in item_ids:
-            play(item_ids.index(page.state.item))
+            listing.open_row(viewer, rows, item_ids.index(page.state.item), reread)
             st.rerun()
         page.problems += ["This link's saved scene is not in the playlist."] * bool(page.state.item)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -66,8 +62,8 @@ def show(viewer: Viewer) -> None:
             width="stretch",
             size="small",
             disabled=not any(row.moment for row in rows),
-            on_click=play,
-            args=(0,),
+            on_click=listing.open_row,
+            args=(viewer, rows, 0, reread),
         )
         st.download_button(
             "CSV",
@@ -113,10 +109,10 @@ def _places(state: str, _items: list[Item]) -> dict[int, pd.Series]:
     return located(shell.library(), _items)
 
 
-def scene_on_stage(viewer: Viewer) -> EditedScene | None:
+def queued_scene(viewer: Viewer) -> EditedScene | None:
     """The saved scene that a playlist has reached, which then takes the replay's place."""
-    stop = viewer.queue[viewer.place] if viewer.queue else None
-    return stop.scene if isinstance(stop, Stop) else None
+    queued = viewer.queue[viewer.place] if viewer.queue else None
+    return queued.scene if isinstance(queued, QueuedItem) else None
 
 
 def show_scene(viewer: Viewer, saved: EditedScene) -> None:
@@ -145,9 +141,9 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
     content = item.content
     if isinstance(content, EditedScene):
         note = "\n".join(filter(None, (content.note, item.note)))
-        stop = Stop(DEMO_GAME_ID, item_id=item.item_id, scene=content)
+        queued = QueuedItem(DEMO_GAME_ID, item_id=item.item_id, scene=content)
         return listing.Row(
-            stop, None, content.edited.offense_team_id or 0, "Saved scene", content.title, note=note
+            queued, None, content.edited.offense_team_id or 0, "Saved scene", content.title, note=note
         )
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)
@@ -160,5 +156,7 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
             else "Its game is not in the library."
         )
         return replace(row, note=f"{why}\n{item.note}".strip())
-    stop = Stop(content.game_id, content.period, content.start_clock, playing=True, item_id=item.item_id)
-    return replace(row, moment=stop, possession_id=int(place["possession_id"]))
+    queued = QueuedItem(
+        content.game_id, content.period, content.start_clock, playing=True, item_id=item.item_id
+    )
+    return replace(row, moment=queued, possession_id=int(place["possession_id"]))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.components import tables
 from dashboard.jobs import scoring
 from dashboard.moments import open_found
@@ -25,8 +25,8 @@ REACH_POINTS = 12.0  # the longest bar
 def dialog(game: Game) -> None:
     scores = scoring.game_scores(game.game_id)
     names = {team.team_id: shell.plain(team.name) for team in reversed(game.teams)}
-    field, chosen = st.session_state.get("review_subject") or ("", 0)
-    chosen = game.players[chosen].team_id if field == "player_id" and chosen in game.players else chosen
+    whose = address.current().state.whose
+    chosen = game.players[whose].team_id if whose in game.players else whose
     with st.container(horizontal=True, vertical_alignment="center"):
         team_id = st.segmented_control(
             "Team",

@@ -11,8 +11,7 @@ from dashboard.jobs import scoring
 from dashboard.replay.panels import decision_totals, dialogs, listing, report
 from dashboard.replay.state import Viewer
 from qball.analysis.decisions import words
-from qball.analysis.replay import frames_at_clock
-from qball.analysis.replay.moments import Moment, Position
+from qball.analysis.replay.moments import Moment, Position, moment_of
 from qball.analysis.review import clear_decisions, unjudged_turnovers
 from qball.analysis.wording import counted, full_name
 from qball.league import when
@@ -89,17 +88,15 @@ def show(viewer: Viewer) -> None:
 
 
 def _row(position: Position, decision: Any, name: words.Name) -> listing.Row:
-    game, clock = position.game, position.game.tracking.game_clock
-    nth = 0
-    if decision.frame and clock[decision.frame - 1] == clock[decision.frame]:
-        places = frames_at_clock(game, position.plays, decision.period, decision.game_clock)
-        place = (decision.possession_id, decision.frame)
-        nth = places.index(place) if place in places else 0
+    game, frame = position.game, decision.frame
+    moment = Moment(game.game_id, decision.period, decision.game_clock)
+    if game.tracking.game_clock[frame - 1] == game.tracking.game_clock[frame]:  # the search is slow
+        moment = moment_of(game, position.plays, decision.possession_id, frame)
     note = words.describe_value(decision)
     if decision.verdict == "costly" and not decision.turnover:
         note = f"{words.describe_rival(decision, name)}, against {words.credit(decision):.2f}"
     return listing.Row(
-        Moment(game.game_id, decision.period, decision.game_clock, nth=nth),
+        moment,
         decision.possession_id,
         decision.team_id,
         when(decision.period, decision.game_clock),

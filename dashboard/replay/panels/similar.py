@@ -104,7 +104,7 @@ def _answers(question: Question) -> pd.DataFrame:
 
 def _question(viewer: Viewer) -> Question | None:
     """The paused frame, edits and all; else the last frame with the ball in someone's hands."""
-    if saved := playlists.scene_on_stage(viewer):
+    if saved := playlists.queued_scene(viewer):
         return Question(saved.edited, viewer.queue[viewer.place], NOBODY, shell.plain(saved.title))
     position, clip = viewer.position, viewer.position.clip
     row = held_row(clip, len(clip.frames) if position.playing else position.row)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -60,15 +60,14 @@ class Position:
     @property
     def moment(self) -> Moment:
         """The link that leads back here; while playing, to the start of the possession."""
-        clip, row = self.clip, 0 if self.playing else self.row
-        clock = round(float(clip.game_clock[row]), 2)
+        clip, original = self.clip, self.original
         if self.playing:
-            return Moment(clip.game_id, clip.period, clock, playing=True, motion=self.motion)
-        found = frames_at_clock(self.game, self.plays, clip.period, clock)
-        place, original = (clip.possession_id, int(clip.frames[row])), self.original
+            return Moment(
+                clip.game_id, clip.period, round(float(clip.game_clock[0]), 2), True, motion=self.motion
+            )
         edits: dict[str, Any] = edits_to_query(original, self.edited) if original and self.edited else {}
-        nth = found.index(place) if place in found else 0
-        return Moment(clip.game_id, clip.period, clock, nth=nth, motion=self.motion, **edits)
+        paused = moment_of(self.game, self.plays, clip.possession_id, int(clip.frames[self.row]))
+        return replace(paused, motion=self.motion, **edits)
 
     def edited_scene(self) -> EditedScene | None:
         """This frame with its edits, or the release if the ball is in the air; None if it is never held."""
@@ -78,6 +77,13 @@ class Position:
         home, away = (team.abbreviation for team in self.game.teams)
         title = f"{away} at {home}, {when(clip.period, clip.game_clock[row])}"
         return EditedScene(original, self.edited or original, title, clip.option_taken(row), clip.scripted)
+
+
+def moment_of(game: Game, plays: Plays, possession_id: int, frame: int) -> Moment:
+    """The link that pauses on this frame of the tracking."""
+    period, clock = int(game.tracking.period[frame]), round(float(game.tracking.game_clock[frame]), 2)
+    found, place = frames_at_clock(game, plays, period, clock), (possession_id, frame)
+    return Moment(game.game_id, period, clock, nth=found.index(place) if place in found else 0)
 
 
 def held_row(clip: Clip, row: int) -> int:

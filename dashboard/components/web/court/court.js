@@ -5,7 +5,7 @@ import { onConnectionLost } from "../shared/connection.js";
 import { ICONS, button } from "../shared/controls.js";
 import { html, set } from "../shared/dom.js";
 import { download } from "./download.js";
-import { Hands } from "./input.js";
+import { CourtInput } from "./input.js";
 import { LiveScores } from "./socket.js";
 
 /** @import {Host, Picture} from "../shared/types.js" */
@@ -31,11 +31,11 @@ export class Court {
   constructor(host) {
     this.host = host;
     this.board = new Board(host.data.geometry, () => this.draw(performance.now()));
-    this.hands = new Hands(this);
+    this.input = new CourtInput(this);
     // The last report may never have arrived, and a restarted server knows only the address.
     onConnectionLost(() => this.board.editable && this.report(), this.life.signal);
     this.tools = {
-      give: button("Give him the ball", () => this.hands.giveBall(), { hint: "Or double-click him (B)" }),
+      give: button("Give him the ball", () => this.input.giveBall(), { hint: "Or double-click him (B)" }),
       undo: button("Undo", () => this.travel(-1), { icon: ICONS.undo, hint: "Undo (Ctrl+Z)" }),
       redo: button("Redo", () => this.travel(1), { icon: ICONS.redo, hint: "Redo (Ctrl+Shift+Z)" }),
       reset: button("Reset", () => this.reset(), { hint: "Put everyone back (Backspace)" }),
@@ -78,7 +78,7 @@ export class Court {
   /** @param {number} _now */
   draw(_now) {
     const { editor, tools } = this;
-    set(tools.give, { hidden: !this.hands.canGiveBall });
+    set(tools.give, { hidden: !this.input.canGiveBall });
     set(tools.undo, { disabled: !this.canUndo });
     set(tools.redo, { disabled: !editor?.canRedo });
     set(tools.reset, { disabled: !editor?.isEdited });
@@ -94,7 +94,7 @@ export class Court {
 
   /** The editor's part of the picture, with the ball wherever it is being carried. @param {Editor} editor */
   edited(editor) {
-    const { carried } = this.hands;
+    const { carried } = this.input;
     return { ...editor.picture(), ...(carried && { ball: [...carried, 6] }), selected: this.selected };
   }
 

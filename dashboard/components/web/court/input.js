@@ -40,7 +40,7 @@ export function follow({ board }, press, onMove, onRelease) {
   }
 }
 
-export class Hands {
+export class CourtInput {
   /** Where the ball is while it is being carried to a teammate, in feet. @type {Point | null} */
   carried = null;
 

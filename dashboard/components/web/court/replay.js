@@ -78,7 +78,7 @@ export class Replay extends Court {
       this.#timeline.element,
       this.#transport.element,
     );
-    listenForKeys(this, (event) => this.hands.key(event) || this.#transport.key(event));
+    listenForKeys(this, (event) => this.input.key(event) || this.#transport.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
     if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.report("painted")));

@@ -63,7 +63,7 @@ class Still extends Court {
       this.board.element,
       html("footer", {}, this.#legend, this.#editing, html("div", { class: "group" }, ...this.downloads)),
     );
-    this.root.addEventListener("keydown", (event) => this.hands.key(event) && event.preventDefault());
+    this.root.addEventListener("keydown", (event) => this.input.key(event) && event.preventDefault());
   }
 
   /** @returns {Data} */

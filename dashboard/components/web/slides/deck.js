@@ -10,13 +10,6 @@ const STEPS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, " ": 1, ArrowLeft: -1,
 /** Null follows the page. It is kept from page to page. @type {"light" | "dark" | null} */
 let theme = null;
 
-document.head.append(
-  Object.assign(document.createElement("link"), {
-    rel: "stylesheet",
-    href: new URL("slides.css", import.meta.url).href,
-  }),
-);
-
 function painted() {
   return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
@@ -68,7 +61,7 @@ class Deck {
     const dark = (theme ?? this.pageTheme) === "dark";
     for (const [index, light] of figures.entries()) {
       const source = dark
-        ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (c) => lightToDark[c] ?? c)
+        ? light.replace(/#[0-9a-f]{6}|rgba\([\d,.]+\)/g, (/** @type {string} */ colour) => lightToDark[colour] ?? colour)
         : light;
       await this.slides[index].show(source, dark, clickable);
       await painted(); // so that the top slide never waits for those beneath it
