@@ -6,6 +6,7 @@ Forward, a link that we follow, or a reconnection. A query is read only on a vis
 the browser ignores a write that was made for an earlier visit.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -26,7 +27,7 @@ class Page(Generic[State]):
 
     state: State
     problems: list[str] = field(default_factory=list)  # with the link that was last opened
-    _widgets: dict[str, tuple[str, object]] = field(default_factory=dict)  # by field: its key and its labels
+    _widgets: dict[str, tuple[str, object, object]] = field(default_factory=dict)  # key, labels, value shown
 
     def set(self, **changes: Any) -> None:
         self.state, self.problems = replace(self.state, **changes), []  # type: ignore[type-var]
@@ -46,7 +47,7 @@ class Page(Generic[State]):
         """
         arguments: dict[str, Any] = {}
         if choices is not None:
-            choices = choices if isinstance(choices, Mapping) else {choice: choice for choice in choices}
+            choices = _distinct(choices) if isinstance(choices, Mapping) else {each: each for each in choices}
             arguments = {"options": list(choices), "format_func": choices.__getitem__}
         if value is ...:
             value, default = attrgetter(name)(self.state), attrgetter(name)(type(self.state)())
@@ -54,13 +55,7 @@ class Page(Generic[State]):
                 value = None if default is None else next(iter(choices))
                 self.state = _replaced(self.state, name, value)
         is_several = isinstance(value, tuple) and value not in (choices or ())
-        key, labels = self._widgets.get(name, (f"{_session().path}.{name}", choices))
-        if key in st.session_state and (_frozen(st.session_state[key]) != value or labels != choices):
-            # A new widget, because the browser may yet send the old one's value with some other click.
-            key = f"{_session().path}.{name}.{_session().serial()}"
-        if key not in st.session_state:
-            st.session_state[key] = list(value) if is_several else value
-        self._widgets[name] = (key, choices)
+        key, labels, shown = self._widgets.get(name, (f"{_session().path}.{name}", choices, value))
 
         def changed() -> None:
             chosen, self.problems = _frozen(st.session_state[key]), []
@@ -68,7 +63,17 @@ class Page(Generic[State]):
                 on_change(chosen)
             else:
                 self.state = _replaced(self.state, name, chosen)
+            self._widgets[name] = (key, choices, chosen)
 
+        if key in st.session_state and (_frozen(st.session_state[key]) != value or labels != choices):
+            if (shown, labels) == (value, choices) and name in self._widgets:
+                changed()  # the viewer changed it, but a later run stopped the callback
+                st.rerun()
+            # A new widget, because the browser may yet send the old one's value with some other click.
+            key = f"{_session().path}.{name}.{_session().serial()}"
+        if key not in st.session_state:
+            st.session_state[key] = list(value) if is_several else value
+        self._widgets[name] = (key, choices, value)
         return arguments | {"key": key, "on_change": changed}
 
 
@@ -90,7 +95,7 @@ class _Session:
 def page(kind: type[State], on_open: Callable[[State], object] | None = None) -> Page[State]:
     """The running page's state. `on_open` is called when a link has just given it another one."""
     session = _session()
-    found = session.pages.setdefault(session.path, Page(kind()))
+    found = page_at(session.path or "", kind)
     if session.unread is not None:
         state, problems = from_query(kind, session.unread)
         if to_query(state) != to_query(found.state):
@@ -103,12 +108,12 @@ def page(kind: type[State], on_open: Callable[[State], object] | None = None) ->
 
 def current() -> Page[Any]:
     """The running page's state, for its parts, once the page has called `page`."""
-    return _session().pages[_session().path]
+    return _session().pages[_session().path or ""]
 
 
-def state_of(path: str, kind: type[State]) -> State:
-    """Another page's state, as the viewer left it."""
-    return _session().pages.get(path, Page(kind())).state
+def page_at(path: str, kind: type[State]) -> Page[State]:
+    """Any page's state. A callback must not use `current`: it may come after a change of page."""
+    return _session().pages.setdefault(path, Page(kind()))
 
 
 def new_entry() -> None:
@@ -157,6 +162,12 @@ def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:
 
 def _session() -> _Session:
     return st.session_state.setdefault("address_session", _Session())
+
+
+def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
+    """The browser sends back an option's label, so two options with one label could not be told apart."""
+    counts = Counter(labels.values())
+    return {option: f"{label} ({option})" if counts[label] > 1 else label for option, label in labels.items()}
 
 
 def _frozen(value: Any) -> Any:

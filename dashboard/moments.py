@@ -16,10 +16,10 @@ def open_replay(moment: Moment, then: Sequence[Moment] = ()) -> NoReturn:
     """Go to Replay at `moment`, from any page or from Replay itself. `then` play after it, in order."""
     if then:
         session_viewer().queue, session_viewer().place = [moment, *then], 0
-    address.go("", replace(address.state_of("", ReplayState), moment=moment))
+    address.go("", replace(address.page_at("", ReplayState).state, moment=moment))
 
 
 def open_found(**search: Any) -> NoReturn:
     """Go to Replay, and play what Find lists for a `filter` or a `rating`."""
     cleared: dict[str, Any] = {"moment": Moment(), "panel": "Find", "filter": Filter(), "rating": Rating()}
-    address.go("", replace(address.state_of("", ReplayState), **cleared | search))
+    address.go("", replace(address.page_at("", ReplayState).state, **cleared | search))

@@ -53,11 +53,11 @@ def show(games: list[GameInfo]) -> None:
 
 
 def _games_table(games: list[GameInfo]) -> None:
-    key = fresh_key("table")
+    key, page = fresh_key("table"), address.current()
 
     def choose() -> None:
         for row, _ in state[key].selection.cells:
-            address.current().set(game=games[min(row, len(games) - 1)].game_id)
+            page.set(game=games[min(row, len(games) - 1)].game_id)
 
     st.dataframe(
         {

@@ -145,7 +145,7 @@ class Viewer:
             position.problems = [f"That edit cannot be used: {error}."]
             return
         self.painted, self.touched = True, self.touched or report.command not in ("painted", "ended")
-        page = address.current()
+        page = address.page_at("", ReplayState)
         page.state = replace(page.state, display=report.display)
         if is_current := report.cue == self.cue:
             position.row = min(report.row, len(position.clip.frames) - 1)
