@@ -63,19 +63,14 @@ export class Clip {
     this.last = data.seconds.length - 1;
     this.duration = data.seconds[this.last];
     this.scoredRows = data.handler.flatMap((handler, row) => (handler < 0 ? [] : [row]));
-    const [text, bytes] = [
-      atob(data.history),
-      new Uint8Array(this.scoredRows.length * data.lags.length * COORDINATES * 2),
-    ];
+    const text = atob(data.history);
+    const bytes = new Uint8Array(text.length);
     for (let index = 0; index < bytes.length; index++) bytes[index] = text.charCodeAt(index);
     this.history = new DataView(bytes.buffer);
     // After the possession's end the camera stays: the teams are already running the other way.
     const depths = data.xy.map((_, row) => {
-      const [ten, [ballX]] = [
-        data.xy[Math.min(row, data.result_row)],
-        data.ball[Math.min(row, data.result_row)],
-      ];
-      return [Math.max(...ten.map(([x]) => x)), ballX];
+      const shown = Math.min(row, data.result_row);
+      return [Math.max(...data.xy[shown].map(([x]) => x)), data.ball[shown][0]];
     });
     /** How far from the baseline the last player and the ball are, smoothed. */
     this.focus = data.seconds.map((second) => {

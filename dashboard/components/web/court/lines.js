@@ -1,6 +1,6 @@
 /** The handler's six options. A line's width is how likely it is, its colour what it is worth. */
 
-import { pair, set, svg, through, write } from "../shared/dom.js";
+import { clamp, pair, set, svg, through, write } from "../shared/dom.js";
 import { worthColour } from "../shared/palette.js";
 import { around, textWidth } from "./placer.js";
 import { amount, optionChange, receiver } from "../shared/words.js";
@@ -121,10 +121,7 @@ function along([x, y], to, width, height) {
 /** @param {Point} from @param {Point} to @param {Point} point @returns {Point} */
 function nearestOn([x, y], to, point) {
   const [dx, dy] = [to[0] - x, to[1] - y];
-  const share = Math.min(
-    Math.max(((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy || 1), 0),
-    1,
-  );
+  const share = clamp(((point[0] - x) * dx + (point[1] - y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
   return [x + dx * share, y + dy * share];
 }
 

@@ -64,12 +64,10 @@ class Scoreboard {
     const score = data.score[row];
     [1 - data.side, data.side].forEach((team, place) => {
       const kit = data.kits[team]; // the visitors first
-      write(
-        set(this.#teams[place].name, { style: `--team:${teamColour(palette, kit.colour)}` }),
-        kit.abbreviation,
-      );
-      set(this.#teams[place].name, { class: team === 0 ? "team attacks" : "team" });
-      write(this.#teams[place].score, `${score[team] ?? "–"}`);
+      const { name, score: points } = this.#teams[place];
+      const style = `--team:${teamColour(palette, kit.colour)}`;
+      write(set(name, { class: team === 0 ? "team attacks" : "team", style }), kit.abbreviation);
+      write(points, `${score[team] ?? "–"}`);
     });
     write(this.#period, data.period_name);
     write(this.#clock, data.clock_text[row]);

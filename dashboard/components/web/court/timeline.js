@@ -1,6 +1,6 @@
 /** Under the court: the value curve over a band of probabilities, with the passes and the shot marked. */
 
-import { html, pair, set, svg, through, write } from "../shared/dom.js";
+import { changeDetector, clamp, html, pair, set, svg, through, write } from "../shared/dom.js";
 import { VALUE_NAMES, amount } from "../shared/words.js";
 
 /** @import {Clip, ClipScores} from "./clip.js" */
@@ -39,8 +39,7 @@ export class Timeline {
   );
   element = html("div", { class: "timeline" }, this.#axis, this.#plot, this.#keys);
   #size = { width: 0, height: 0 };
-  /** @type {unknown[]} */
-  #drawnFor = [];
+  #isNew = changeDetector();
 
   /** @param {(row: number) => void} onScrub @param {() => void} onResize */
   constructor(onScrub, onResize) {
@@ -53,9 +52,7 @@ export class Timeline {
 
   /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure @param {number} place */
   draw(clip, scores, measure, place) {
-    const inputs = [clip, scores, measure, this.#size];
-    if (inputs.some((input, index) => input !== this.#drawnFor[index])) this.#plotAll(clip, scores, measure);
-    this.#drawnFor = inputs;
+    if (this.#isNew(clip, scores, measure, this.#size)) this.#plotAll(clip, scores, measure);
     this.#playhead.style.transform = `translateX(${this.#x(clip, place).toFixed(1)}px)`;
     if (this.slider.valueAsNumber !== Math.floor(place)) this.slider.valueAsNumber = Math.floor(place);
   }
@@ -109,10 +106,7 @@ export class Timeline {
     return layers.map(([name, share]) => {
       const outline = numbers.flatMap((scored, row) => {
         const y = height - BAND_PIXELS * (scored ? share(scored.probability) : 0);
-        return [row - 0.5, row + 0.5].map((edge) => [
-          this.#x(clip, Math.min(Math.max(edge, 0), clip.last)),
-          y,
-        ]);
+        return [row - 0.5, row + 0.5].map((edge) => [this.#x(clip, clamp(edge, 0, clip.last)), y]);
       });
       return svg("path", { class: name, d: through([[0, height], ...outline, [this.#size.width, height]]) });
     });

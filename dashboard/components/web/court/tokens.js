@@ -1,6 +1,6 @@
 /** The ten players and the ball, with their names, ghosts and trails. The offense is solid, the defense hollow. */
 
-import { pair, set, svg, through, write } from "../shared/dom.js";
+import { changeDetector, pair, set, svg, through, write } from "../shared/dom.js";
 import { inkOn, teamColour } from "../shared/palette.js";
 import { around, textWidth } from "./placer.js";
 import { slotName } from "../shared/words.js";
@@ -61,25 +61,13 @@ export class Tokens {
     ...this.ten.map((token) => token.name),
   );
   bodies = svg("g", {}, ...this.ten.map((token) => token.group).reverse(), this.ball);
-  /** @type {unknown[]} */
-  #dressedFor = [];
-  /** @type {string[]} */
-  #colours = [];
+  #isNewLook = changeDetector();
 
   /** @param {Board} board @param {Picture} picture @param {Point[]} spots in pixels */
   draw(board, picture, spots) {
     const { camera, palette } = board;
-    const look = [
-      picture.people,
-      picture.kits,
-      picture.selected,
-      palette,
-      camera.radius,
-      camera.fontSize,
-      board.editable,
-    ];
-    if (look.some((part, index) => part !== this.#dressedFor[index])) this.#dress(board, picture);
-    this.#dressedFor = look;
+    const look = [picture.people, picture.kits, picture.selected, palette, board.editable];
+    if (this.#isNewLook(...look, camera.radius, camera.fontSize)) this.#dress(board, picture);
 
     this.ten.forEach(({ group, ghost, tether }, slot) => {
       const [x, y] = picture.players[slot];
@@ -139,10 +127,10 @@ export class Tokens {
 
   /** @param {Board} board @param {Picture} picture */
   #dress({ camera, palette, editable }, { people, kits, selected }) {
-    this.#colours = kits.map((kit) => teamColour(palette, kit.colour));
+    const colours = kits.map((kit) => teamColour(palette, kit.colour));
     this.ten.forEach((token, slot) => {
       const [person, attacks, r] = [people[slot], slot < 5, camera.radius];
-      const colour = this.#colours[attacks ? 0 : 1];
+      const colour = colours[attacks ? 0 : 1];
       const about = person.name + (person.unseen ? " (new to the model)" : "");
       set(token.group, { "aria-label": about, tabindex: editable ? 0 : null, "data-unseen": person.unseen });
       set(token.reach, { r: Math.max(r, TOUCH_PIXELS) });

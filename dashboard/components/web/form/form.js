@@ -58,12 +58,11 @@ class FormDialog {
   /** For the answer to a submission. */
   #isWaiting = false;
   #hasUnwarnedText = false;
-  #life = new AbortController();
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
-    onConnectionLost(() => this.#isWaiting && write(this.#problem, NOTICE), this.#life.signal);
+    onConnectionLost(() => this.#isWaiting && write(this.#problem, NOTICE), host.signal);
     // Streamlit's shortcuts cannot see into a component, and would take a typed "r" for Rerun.
     for (const name of ["keydown", "keyup"]) this.root.addEventListener(name, (key) => key.stopPropagation());
     this.root.addEventListener("input", () => (this.#hasUnwarnedText = true));
@@ -76,15 +75,9 @@ class FormDialog {
     });
   }
 
-  dispose() {
-    this.#life.abort();
-  }
-
-  /** @param {Host} host */
-  update(host) {
-    this.host = host;
-    const { form, problem } = host.data;
-    if (this.#isWaiting && host.isHeard) {
+  update() {
+    const { form, problem } = this.host.data;
+    if (this.#isWaiting && this.host.isHeard) {
       this.#await(false);
       write(this.#problem, problem);
       if (!problem) this.root.close();

@@ -2,9 +2,9 @@
 
 import { onConnectionLost } from "../shared/connection.js";
 import { button } from "../shared/controls.js";
-import { clamp, html, set, svg, through } from "../shared/dom.js";
+import { changeDetector, clamp, html, set, svg, through } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
-import { paletteOf, teamColour, worthColour } from "../shared/palette.js";
+import { paletteOf, teamLabel, worthColour } from "../shared/palette.js";
 import { SideList } from "./sidelist.js";
 
 /** @import {Host, Kit} from "../shared/types.js" */
@@ -50,9 +50,8 @@ class Plays {
   #list;
   /** @type {Row[]} */
   #rows = [];
-  #life = new AbortController();
-  /** @type {unknown[]} */
-  #builtFor = [];
+  #isNewContent = changeDetector();
+  #isNewTopic = changeDetector();
 
   /** @param {Host} host */
   constructor(host) {
@@ -62,23 +61,14 @@ class Plays {
     onConnectionLost(() => {
       const { followed, current } = this.host.data;
       if (followed) this.host.report({ action: "resume", index: current, key: this.#rows[current].key });
-    }, this.#life.signal);
+    }, host.signal);
   }
 
-  dispose() {
-    this.#life.abort();
-    this.#list.dispose();
-  }
-
-  /** @param {Host} host */
-  update(host) {
-    this.host = host;
-    const { name, rows, unshown, editable, topic, current } = host.data;
-    const inputs = [topic, rows, unshown, editable, paletteOf(this.root)];
-    if (inputs.some((input, index) => input !== this.#builtFor[index]))
+  update() {
+    const { name, rows, unshown, editable, topic, current } = this.host.data;
+    if (this.#isNewContent(topic, rows, unshown, editable, paletteOf(this.root)))
       this.#build(JSON.parse(rows), unshown, editable);
-    if (topic !== this.#builtFor[0]) this.#list.element.scrollTop = 0;
-    this.#builtFor = inputs;
+    if (this.#isNewTopic(topic)) this.#list.element.scrollTop = 0;
     set(this.root, { "aria-label": name });
     this.#list.mark(current);
   }
@@ -89,28 +79,22 @@ class Plays {
     this.#rows = rows;
     /** @param {string} action @param {number} index */
     const send = (action, index) => this.host.report({ action, index, key: rows[index].key });
-    const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) => {
-      const team = { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` };
-      return html(
+    const items = rows.map(({ kit, when, text, figure, note, curve, missing }, index) =>
+      html(
         "button",
         { type: "button", class: "found", title: text, "data-play": index, disabled: missing },
-        html("small", { class: "name" }, html("span", team, kit.abbreviation), ` ${when}`),
+        html("small", { class: "name" }, teamLabel("span", palette, kit.colour, kit.abbreviation), ` ${when}`),
         html("b", { title: this.host.data.hint }, figure),
         html("span", { class: "text" }, text),
         sparkline(curve, palette),
         html("small", { class: "remark" }, note),
-      );
-    });
-    const tools = (/** @type {number} */ index) =>
-      TOOLS.map(([name, action, icon]) => button(name, () => send(action, index), { icon }));
-    const entries = items.map((item, index) =>
-      html(
-        "div",
-        { class: "entry" },
-        item,
-        html("div", { class: "tools" }, ...(editable ? tools(index) : [])),
       ),
     );
+    const offered = editable ? TOOLS : [];
+    const entries = items.map((item, index) => {
+      const tools = offered.map(([name, action, icon]) => button(name, () => send(action, index), { icon }));
+      return html("div", { class: "entry" }, item, html("div", { class: "tools" }, ...tools));
+    });
     const more = `Show more (${unshown.toLocaleString("en")} left)`;
     const last = unshown ? [button(more, () => send("more", 0), { kind: "more" })] : [];
     this.#list.fill(items, (index) => send("open", index), [...entries, ...last]);

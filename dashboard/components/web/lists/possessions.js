@@ -1,9 +1,9 @@
 /** A game's possessions as a list that reads like play-by-play. */
 
 import { segments } from "../shared/controls.js";
-import { html, set } from "../shared/dom.js";
+import { changeDetector, html, set } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
-import { paletteOf, teamColour } from "../shared/palette.js";
+import { paletteOf, teamLabel } from "../shared/palette.js";
 import { SideList } from "./sidelist.js";
 
 /** @import {Host, Kit} from "../shared/types.js" */
@@ -12,8 +12,7 @@ import { SideList } from "./sidelist.js";
 class Possessions {
   #periods = html("div");
   #list;
-  /** @type {unknown[]} */
-  #builtFor = [];
+  #isNew = changeDetector();
 
   /** @param {Host} host */
   constructor(host) {
@@ -25,17 +24,12 @@ class Possessions {
       this.#periods,
       this.#list.element,
     );
-    this.dispose = () => this.#list.dispose();
   }
 
-  /** @param {Host} host */
-  update(host) {
-    this.host = host;
-    const inputs = [host.data.rows, paletteOf(this.root)];
-    if (inputs.some((input, index) => input !== this.#builtFor[index]))
-      this.#build(JSON.parse(host.data.rows));
-    this.#builtFor = inputs;
-    this.#list.mark(host.data.current);
+  update() {
+    const { rows, current } = this.host.data;
+    if (this.#isNew(rows, paletteOf(this.root))) this.#build(JSON.parse(rows));
+    this.#list.mark(current);
   }
 
   /** @param {Row[]} rows */
@@ -45,11 +39,7 @@ class Possessions {
       return html(
         "button",
         { type: "button", class: "possession", title: text, tabindex: -1, "data-possession": index },
-        html(
-          "small",
-          { class: "team attacks", style: `--team:${teamColour(palette, kit.colour)}` },
-          kit.abbreviation,
-        ),
+        teamLabel("small", palette, kit.colour, kit.abbreviation),
         html("small", {}, `${period} ${clock}`),
         html("b", { "data-scored": Boolean(points) }, points === null ? "?" : points ? `+${points}` : "0"),
         html("span", { class: "name" }, text),

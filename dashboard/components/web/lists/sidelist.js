@@ -13,10 +13,7 @@ export class SideList {
   constructor(host) {
     this.column = host.parentElement.host.closest(".st-key-replay_beside");
     for (const part of this.column ? [this.column, ...this.column.children] : []) this.#watcher.observe(part);
-  }
-
-  dispose() {
-    this.#watcher.disconnect();
+    host.signal.addEventListener("abort", () => this.#watcher.disconnect());
   }
 
   /** End level with the court, however much stands above the list in its column. */

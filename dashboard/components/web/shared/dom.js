@@ -49,6 +49,16 @@ export function svg(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** @returns {(...inputs: unknown[]) => boolean} tells whether its inputs differ from those of its last call */
+export function changeDetector() {
+  let last = /** @type {unknown[]} */ ([]);
+  return (...inputs) => {
+    const before = last;
+    last = inputs;
+    return inputs.some((input, index) => input !== before[index]);
+  };
+}
+
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 

@@ -16,6 +16,8 @@ let reportCount = 0;
 class Mounted {
   /** @type {[number, unknown][]} */
   #unheard = [];
+  life = new AbortController();
+  signal = this.life.signal;
 
   /** @param {new (host: Host) => Widget} Kind @param {StreamlitHost} given */
   constructor(Kind, given) {
@@ -53,8 +55,9 @@ class Mounted {
 
 /** A clean-up can fire while its component is still mounted, so only the page says which are gone. */
 function sweep() {
-  for (const [parent, { widget }] of mounted) {
+  for (const [parent, { widget, life }] of mounted) {
     if (parent.isConnected) continue;
+    life.abort();
     widget.dispose?.();
     widget.root.remove();
     mounted.delete(parent);

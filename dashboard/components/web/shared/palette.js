@@ -1,6 +1,6 @@
 /** Colours. The court's are written into its SVG, so that a download looks like the screen. */
 
-import { clamp } from "./dom.js";
+import { clamp, html } from "./dom.js";
 
 /** Expected points at the cold end, the middle and the hot end of the scale. */
 export const WORTH_POINTS = [0.8, 1.0, 1.2];
@@ -71,6 +71,10 @@ export function teamColour(palette, colour) {
   if (palette.dark) return mix(colour, "#ffffff", clamp((0.4 - light) / (1 - light), 0, 1) || 0);
   return mix(colour, "#000000", clamp(1 - 0.6 / light, 0, 1));
 }
+
+/** @param {"span" | "small"} tag @param {Palette} palette @param {string} colour @param {string} name */
+export const teamLabel = (tag, palette, colour, name) =>
+  html(tag, { class: "team attacks", style: `--team:${teamColour(palette, colour)}` }, name);
 
 /** @param {string} background */
 export const inkOn = (background) => (brightness(channels(background)) > 0.6 ? "#11161f" : "#ffffff");

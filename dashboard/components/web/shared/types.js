@@ -54,10 +54,11 @@
  * @property {ShadowRoot} parentElement
  * @property {(name: string, value: unknown) => void} setStateValue
  *
- * @typedef {object} Host A component's link to Python.
+ * @typedef {object} Host A component's link to Python, the same object for as long as it is mounted.
  * @property {any} data
  * @property {ShadowRoot} parentElement
  * @property {(report: unknown) => void} report
  * @property {boolean} isHeard Whether `data` takes account of every report.
+ * @property {AbortSignal} signal Aborted when the component leaves the page.
  */
 export {};

@@ -1,5 +1,6 @@
 /** One figure, drawn at its own size and scaled to fit, with its buttons. */
 
+import { html } from "../shared/dom.js";
 import { download, draw } from "./plotly.js";
 
 /** @typedef {import("./plotly.js").Figure} Figure */
@@ -19,9 +20,7 @@ export class Slide {
   /** @param {Actions} actions */
   constructor(actions) {
     this.actions = actions;
-    this.element = document.createElement("figure");
-    this.element.className = "slide";
-    this.element.dataset.testid = "slide";
+    this.element = html("figure", { class: "slide", "data-testid": "slide" });
     this.element.innerHTML = MARKUP;
     this.source = "";
     this.dark = false;
@@ -64,10 +63,8 @@ export class Slide {
 
   /** @param {import("./plotly.js").Link} link */
   link({ box: [left, top, width, height], name }) {
-    const button = document.createElement("button");
-    button.className = "slide-link";
-    button.ariaLabel = name;
-    button.style.cssText = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    const style = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
+    const button = html("button", { class: "slide-link", "aria-label": name, style });
     button.onclick = (event) => {
       const box = button.getBoundingClientRect();
       const byKeyboard = event.detail === 0;

@@ -1,8 +1,8 @@
 /** A table whose rows lead to the plays behind them, with intervals drawn in place. */
 
-import { html, set } from "../shared/dom.js";
+import { changeDetector, html, set } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
-import { paletteOf, teamColour } from "../shared/palette.js";
+import { paletteOf, teamLabel } from "../shared/palette.js";
 
 /** @import {Host} from "../shared/types.js" */
 /** @import {Palette} from "../shared/palette.js" */
@@ -25,8 +25,7 @@ const span = (from, to) => `left:${Math.min(from, to) * 100}%;width:${Math.abs(t
 
 /** @param {Cell} cell @param {Column} column @param {Palette} palette */
 function drawn({ text, colour, places, margin }, { kind }, palette) {
-  if (colour)
-    return html("span", { class: "team attacks", style: `--team:${teamColour(palette, colour)}` }, text);
+  if (colour) return teamLabel("span", palette, colour, text);
   if (margin) return html("span", {}, text, html("small", {}, margin));
   if (!places.length) return text;
   const [reference, value, low, high] = places;
@@ -53,28 +52,21 @@ function moveAlong(line, event) {
 
 class Table {
   root = html("div", { class: "court table" });
-  /** @type {Content} */
-  #content = { columns: [], rows: [] };
   /** A column's title, and "up" or "down". @type {string[]} */
   #sort = [];
-  /** @type {unknown[]} */
-  #builtFor = [];
+  #isNew = changeDetector();
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
   }
 
-  /** @param {Host} host */
-  update(host) {
-    this.host = host;
-    if (host.data.sort && host.isHeard) this.#sort = host.data.sort;
-    const inputs = [host.data.content, paletteOf(this.root), `${this.#sort}`];
-    if (inputs.every((input, index) => input === this.#builtFor[index])) return;
-    this.#builtFor = inputs;
-    this.#content = JSON.parse(host.data.content);
-    set(this.root, { style: `max-height:${host.data.height}` });
-    this.#draw();
+  update() {
+    const { data, isHeard } = this.host;
+    if (data.sort && isHeard) this.#sort = data.sort;
+    if (!this.#isNew(data.content, paletteOf(this.root), `${this.#sort}`)) return;
+    set(this.root, { style: `max-height:${data.height}` });
+    this.#draw(JSON.parse(data.content));
   }
 
   /** @param {Column} column */
@@ -82,11 +74,11 @@ class Table {
     const isUp = this.#sort[0] === title ? this.#sort[1] === "down" : kind === "text";
     this.#sort = [title, isUp ? "up" : "down"];
     this.host.report({ sort: this.#sort });
-    this.update(this.host);
+    this.update();
   }
 
-  #draw() {
-    const { columns, rows } = this.#content;
+  /** @param {Content} content */
+  #draw({ columns, rows }) {
     const by = columns.findIndex(({ title }) => title === this.#sort[0]);
     const sign = this.#sort[1] === "up" ? 1 : -1;
     const palette = paletteOf(this.root);
