@@ -29,7 +29,7 @@ _FORWARDING = (
     "true-client-ip",
     "tailscale-",
 )
-_COMPONENT_FOLDERS = ("court", "slides", "plotly")
+_COMPONENT_FOLDERS = ("court", "web", "plotly")
 # A sub-path with one of these names could not be told from the app's own files.
 _OWN_FOLDERS = ("_stcore", "static", "media", *_COMPONENT_FOLDERS)
 _UNKNOWN_NAME = (
