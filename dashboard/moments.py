@@ -1,7 +1,5 @@
 """Links into Replay, for the other pages."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NoReturn

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import re
 import threading
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,11 @@ LOADING = "Loading the model…"
 # A whole 25 Hz game is about 15 MB of arrays: enough for a playlist to hop between games without rereading.
 OPEN_GAMES = 6
 _MAY_CHANGE = "may_change"  # in the session state
+
+# Controls that look the same on every page. The small switch fits the column beside Replay's court.
+switch = partial(st.segmented_control, required=True, label_visibility="collapsed")
+small_switch = partial(switch, width="stretch", size="small", wrap=False)
+download_button = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
 _model_lock = threading.Lock()
 _games_lock = threading.Lock()

@@ -88,16 +88,13 @@ def bars(title: str, values: Iterable[float], reach: float) -> Column:
     return Column(title, "bar", [_Cell(order=place, places=[0.5, place]) for place in places])
 
 
-def show(name: str, columns: list[Column], key: str, height: str = "none") -> int | None:
-    """Returns the row that was just clicked. `height` is the CSS length past which it scrolls."""
-    picked = pick(name, columns, key, height)
-    return picked[0] if picked else None
-
-
 def pick(
-    name: str, columns: list[Column], key: str, height: str, in_address: bool = False
+    name: str, columns: list[Column], key: str, height: str = "none", in_address: bool = False
 ) -> tuple[int, Column] | None:
-    """As `show`, with the column too. The page's `sort` is a column's title, then "up" or "down"."""
+    """Returns the row and column that were just clicked. `height` is the CSS length past which it scrolls.
+
+    With `in_address`, the page's `sort` holds its order: a column's title, then "up" or "down".
+    """
     rows = list(zip(*(column.cells for column in columns), strict=True))
     heads = [
         {field: getattr(column, field) for field in ("title", "hint", "kind", "spare", "link")}
@@ -110,9 +107,7 @@ def pick(
     }
     for report in mount("table/table", key, data | {"sort": in_address and address.current().state.sort}):
         match report:
-            case {"pick": [int(row), int(column)]} if row in range(len(rows)) and column in range(
-                len(columns)
-            ):
+            case {"pick": [int(row), int(column)]} if 0 <= row < len(rows) and 0 <= column < len(columns):
                 return row, columns[column]
             case {"sort": [str(title), "up" | "down" as way]} if in_address:
                 address.current().set(sort=(title, way))

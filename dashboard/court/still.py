@@ -84,7 +84,6 @@ def still_court(
     halos: Sequence[float] | np.ndarray | None = None,
     suggestions: np.ndarray | None = None,
     heat: HeatMap | None = None,
-    max_height: int | None = None,
 ) -> CourtEdit | None:
     """Show `scene` with its numbers, each with its change from `original`.
 
@@ -122,7 +121,6 @@ def still_court(
         "halos": None if halos is None else _strengths(np.asarray(halos, np.float64)),
         "suggestions": None if suggestions is None else suggestions.tolist(),
         "heat": heat and heat.drawn(),
-        "max_height": max_height,
     }
     reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))))
     return _edit(reports[-1]) if reports else None

@@ -85,25 +85,17 @@ def own_tables(measure: str) -> Ratings | Rankings | None:
     return of_library(measure, folder, card.fingerprint, card.no_skill, scored) if scored else None
 
 
-def switch(label: str, options: list[str], key: str) -> str:
-    return st.segmented_control(
-        label, required=True, label_visibility="collapsed", **page.widget(key, options)
-    )
-
-
 with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    view = switch("Ranking", list(PAPERS), "ranking")
+    view = shell.switch("Ranking", **page.widget("ranking", list(PAPERS)))
     measures = st.container(width="content")
-    data = switch("Data", [CARRIED, LIBRARY] if card.tables else [LIBRARY], "data")
+    data = shell.switch("Data", **page.widget("data", [CARRIED, LIBRARY] if card.tables else [LIBRARY]))
 lacks_ratings = data == CARRIED and "ratings" not in card.tables
 with measures:
     if view in RATINGS and not lacks_ratings:
-        measure = switch("Measure", [PER_HUNDRED, PAPER], "measure")
+        measure = shell.switch("Measure", **page.widget("measure", [PER_HUNDRED, PAPER]))
     else:
         measure = PAPER
-        st.segmented_control(
-            "Measure", [PER_HUNDRED, PAPER], default=PAPER, disabled=True, label_visibility="collapsed"
-        )
+        shell.switch("Measure", [PER_HUNDRED, PAPER], default=PAPER, disabled=True)
 if lacks_ratings and view in RATINGS:
     st.caption(
         f"This model carries only the paper's measures. For the others, choose **{LIBRARY}**, or retrain it."

@@ -78,14 +78,7 @@ def pick_team(rows: pd.DataFrame, field: str, default: int | None = None) -> int
 
 
 def download(table: Callable[[], pd.DataFrame], name: str) -> None:
-    st.download_button(
-        "Download CSV",
-        lambda: csv_bytes(table()),
-        f"q-ball-{name}.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    shell.download_button("Download CSV", lambda: csv_bytes(table()), f"q-ball-{name}.csv", "text/csv")
 
 
 def captions(shown: Shown, reading: str) -> None:

@@ -1,7 +1,5 @@
 """Replay's state: what its address says, and the game, frame and list that the viewer is on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal

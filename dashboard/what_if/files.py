@@ -95,13 +95,8 @@ def save(what_if: WhatIf) -> None:
         what_if.show_error("save")
         with (buttons := st.container(horizontal=True)):
             name = file_stem(opened.title.removesuffix(".json").lower(), "scene")
-            st.download_button(
-                "Download JSON",
-                encode_scenes(opened.edited),
-                f"{name}.json",
-                "application/json",
-                on_click="ignore",
-                icon=":material/download:",
+            shell.download_button(
+                "Download JSON", encode_scenes(opened.edited), f"{name}.json", "application/json"
             )
         if shell.can_change_library():
             _deletion(what_if, buttons)

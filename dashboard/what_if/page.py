@@ -26,7 +26,7 @@ def toolbar(what_if: WhatIf) -> None:
         st.space("stretch")
         for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
             widget = what_if.page.widget(name, choices)
-            st.segmented_control(label, required=True, label_visibility="collapsed", **widget)
+            shell.switch(label, **widget)
         st.toggle("Factor model", **what_if.page.widget("factor_model"))
 
 

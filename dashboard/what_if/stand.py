@@ -24,7 +24,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
         text.say(f"Where should {name} stand?", kind="heading")
         reaches = sorted({1.0, REACH_SECONDS, 2.5, seconds})  # a link may name another
         reach = what_if.page.widget("reach", {each: f"{each:g} s away" for each in reaches})
-        st.segmented_control("Time to get there", required=True, label_visibility="collapsed", **reach)
+        shell.switch("Time to get there", **reach)
 
     def select(picked: int | None) -> None:  # a second click on a pill reports None
         what_if.page.set(player=slot if picked is None else picked)

@@ -5,8 +5,6 @@ is itself such a dataclass adds its own. Defaults are left out. A tuple's items 
 and so write their own as `~`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any, TypeVar, get_type_hints

@@ -1,24 +1,18 @@
 """`qball train`, `qball evaluate` and `qball score`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from qball.cli.console import progress_bar, say
 
 
-class RecipeName(StrEnum):
-    default = "default"
-    paper = "paper"
-
-
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the bundle.", readable=False)],
     more_tests: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
-    recipe: Annotated[RecipeName, typer.Option(help="The critic's settings.")] = RecipeName.default,
+    recipe: Annotated[Literal["default", "paper"], typer.Option(help="The critic's settings.")] = "default",
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32 - 1)] = 0,
     test: Annotated[
         list[str] | None, typer.Option(metavar="GAME_ID...", help="More games to hold out.")
@@ -32,7 +26,7 @@ def train(
     damaged: list[str] = []
     with progress_bar("Training") as progress:
         held_out = [*(test or ()), *(more_tests or ())]
-        card = modelling.train(out, recipe.value, seed, held_out, progress=progress, on_damage=damaged.append)
+        card = modelling.train(out, recipe, seed, held_out, progress=progress, on_damage=damaged.append)
     if card.evaluation:
         typer.echo(_summary(card.evaluation), err=True)
     if card.no_skill:

@@ -15,7 +15,7 @@ from qball.analysis.wording import signed
 from qball.court import xy_of
 from qball.edited_scene import EditedScene
 from qball.figures.floor import KEY, SCRIPTED, TOKEN_FEET, Floor, stroke
-from qball.figures.theme import LIGHT, Theme, colour_scale
+from qball.figures.theme import LIGHT, Theme
 from qball.scene import Scene
 
 _PIXELS_A_FOOT = {court.HALF_COURT: 11.0, court.LENGTH: 9.0}
@@ -80,9 +80,9 @@ def placement_figure(
     traces = [
         grid
         | {"z": np.where(spots.out_of_distribution, gain * 0, np.nan), "hoverinfo": "skip"}
-        | {"colorscale": colour_scale((theme.grid, theme.grid))},
+        | {"colorscale": (theme.grid, theme.grid)},
         grid
-        | {"z": familiar, "zmin": -spread, "zmax": spread, "colorscale": colour_scale(theme.contrast)}
+        | {"z": familiar, "zmin": -spread, "zmax": spread, "colorscale": theme.contrast}
         | {"hovertemplate": "%{z:+.3f} at x %{x:.1f}, y %{y:.1f}<extra></extra>"},
         floor.markings(),
         stroke(xy[[spots.slot]], theme.accent, 1)

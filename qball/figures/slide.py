@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import plotly.graph_objects as go
 
-from qball.figures.theme import Theme, axis_style, base_layout, colour_scale, label, line_trace
+from qball.figures.theme import Theme, axis_style, base_layout, label, line_trace
 
 WIDTH, HEIGHT = 1280, 720
 MARGIN = 40
@@ -193,8 +193,8 @@ class Slide:
             "hovermode": False,
             "xaxis": {"range": [0, WIDTH], "visible": False, "fixedrange": True},
             "yaxis": {"range": [HEIGHT, 0], "visible": False, "fixedrange": True},
-            "coloraxis": levels | {"colorscale": colour_scale(theme.heat)},
-            "coloraxis2": levels | {"colorscale": colour_scale(theme.contrast)},
+            "coloraxis": levels | {"colorscale": theme.heat},
+            "coloraxis2": levels | {"colorscale": theme.contrast},
             "meta": {"title": self.title, "links": self._links},
         }
         return go.Figure(

@@ -65,10 +65,6 @@ def label(text: object) -> str:
     return html.escape(one_line(str(text)), quote=False)
 
 
-def colour_scale(colours: tuple[str, ...]) -> list[tuple[float, str]]:
-    return [(index / (len(colours) - 1), colour) for index, colour in enumerate(colours)]
-
-
 def line_trace(x: Any, y: Any, colour: str, width: float, **pen: Any) -> dict[str, Any]:
     """A line through the points, broken at NaN. `pen` is more of Plotly's settings for it."""
     return {"mode": "lines", "x": x, "y": y, "line": {"color": colour, "width": width, **pen}}

@@ -1,7 +1,5 @@
 """The column beside the court: a switch between its panels, and the buttons that share a play."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -22,13 +20,8 @@ PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", 
 def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     state = st.session_state
     st.html(Path(__file__).with_name("style.css"))
-    panel = st.segmented_control(
-        "Panel",
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        wrap=False,
-        **address.current().widget("panel", list(PANELS)),
+    panel = shell.switch(
+        "Panel", width="stretch", wrap=False, **address.current().widget("panel", list(PANELS))
     )
     state[listing.LISTED], changes = [], saving.changes()
     if changes.problem:

@@ -1,7 +1,5 @@
 """A game's decisions, added up for each player."""
 
-from __future__ import annotations
-
 import streamlit as st
 
 from dashboard import address
@@ -33,9 +31,9 @@ def dialog(game: Game) -> None:
             tables.numbers("Open men missed", totals["missed"], hint="Among those costly choices"),
             tables.numbers("Given up", totals["choice_cost"], ".1f", bold=True),
         ]
-        picked = tables.show(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
+        picked = tables.pick(f"Decisions of {team.name}", columns, f"decision_totals_{team.team_id}")
         st.caption(unjudged_turnovers(game, scores, team.team_id))
         if picked is not None:
-            address.current().set(whose=int(totals.index[picked]))
+            address.current().set(whose=int(totals.index[picked[0]]))
             dialogs.close()
             st.rerun()

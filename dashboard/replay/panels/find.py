@@ -142,15 +142,8 @@ def _labels(options: Iterable[Any], name: Callable[[Any], str], by_id: bool = Fa
 
 
 def _switches(label: str, field: str, names: dict[Any, str]) -> None:
-    st.segmented_control(
-        label,
-        selection_mode="multi",
-        label_visibility="collapsed",
-        width="stretch",
-        size="small",
-        wrap=False,
-        **address.current().widget(f"filter.{field}", names),
-    )
+    chosen = address.current().widget(f"filter.{field}", names)
+    shell.small_switch(label, selection_mode="multi", required=False, **chosen)
 
 
 def _clock_slider(page: address.Page[Any], wanted: Filter) -> None:

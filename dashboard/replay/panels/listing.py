@@ -1,7 +1,5 @@
 """A list of plays beside the court. A click opens one; next and previous then follow the list."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

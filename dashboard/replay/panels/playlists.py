@@ -1,7 +1,5 @@
 """Playlists: plays and saved scenes with notes, which play in order and export as CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

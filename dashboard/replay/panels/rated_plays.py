@@ -23,13 +23,8 @@ def show(viewer: Viewer) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f"**{shell.plain(_title(rating))}**", width="stretch")
         st.button("Clear", type="tertiary", size="small", on_click=lambda: page.set(rating=Rating()))
-    st.segmented_control(
-        "Order",
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        size="small",
-        **page.widget("rating.worst_first", {False: "Best first", True: "Worst first"}),
+    shell.small_switch(
+        "Order", **page.widget("rating.worst_first", {False: "Best first", True: "Worst first"})
     )
     figure = RatedFigure(rating.measure, rating.player_ids, rating.team_id)
     rows = _rows(figure, rating.worst_first)

@@ -1,7 +1,5 @@
 """The game's points against those expected, by quarter and by player, at both ends."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import streamlit as st
@@ -28,14 +26,8 @@ def dialog(game: Game) -> None:
     whose = address.current().state.whose
     chosen = game.players[whose].team_id if whose in game.players else whose
     with st.container(horizontal=True, vertical_alignment="center"):
-        team_id = st.segmented_control(
-            "Team",
-            names,
-            default=chosen if chosen in names else next(iter(names)),
-            required=True,
-            format_func=names.__getitem__,
-            label_visibility="collapsed",
-        )
+        first = chosen if chosen in names else next(iter(names))
+        team_id = shell.switch("Team", names, default=first, format_func=names.__getitem__)
         st.caption(
             f"{'Scripted demo. ' * game.scripted}Expected points are the quality of the shots and "
             "free throws won. The rest is shot-making and luck. Click a row for its plays.",
@@ -82,9 +74,9 @@ def _table(
         tables.numbers("Gap", rows["difference"], "+z.1f"),
     ]
     title = f"{'Allowed' if defending else 'Scored'} by {by}"
-    if (picked := tables.show(title, columns, f"report_{by}_{defending}")) is None:
+    if (picked := tables.pick(title, columns, f"report_{by}_{defending}")) is None:
         return
-    key = keys[picked]
+    key = keys[picked[0]]
     wanted = {"game_id": game.game_id, "defense_team_id" if defending else "team_id": team_id}
     if by == "period":
         wanted["periods"] = (min(key, OVERTIME),)

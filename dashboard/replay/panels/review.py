@@ -1,7 +1,5 @@
 """Review: this game's best and costliest decisions and its missed open men, for a team or a player."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import streamlit as st
@@ -56,15 +54,7 @@ def show(viewer: Viewer) -> None:
     st.selectbox(
         "Whose decisions", label_visibility="collapsed", **page.widget("whose", subjects, value=value)
     )
-    kind: Any = st.segmented_control(
-        "Decisions",
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        size="small",
-        wrap=False,
-        **page.widget("decisions", KINDS),
-    )
+    kind: Any = shell.small_switch("Decisions", **page.widget("decisions", KINDS))
     found = clear_decisions(scores, kind, **{"player_id" if value in deciders else "team_id": value})
     if (
         kind == "costliest"

@@ -1,7 +1,5 @@
 """Plays like this: the library's nearest situations to the frame on the court, and how they ended."""
 
-from __future__ import annotations
-
 import weakref
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """A moment of a game, as a link names it: by the game clock and players' ids, which outlive a re-import."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 from urllib.parse import urlencode

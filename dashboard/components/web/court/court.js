@@ -22,8 +22,6 @@ export class Court {
   editor = null;
   /** @type {number | null} */
   selected = null;
-  /** Aborted when the court leaves the page. */
-  life = new AbortController();
   #frameRequest = 0;
   #reportTimer = 0;
 
@@ -33,7 +31,11 @@ export class Court {
     this.board = new Board(host.data.geometry, () => this.draw(performance.now()));
     this.input = new CourtInput(this);
     // The last report may never have arrived, and a restarted server knows only the address.
-    onConnectionLost(() => this.board.editable && this.report(), this.life.signal);
+    onConnectionLost(() => this.board.editable && this.report(), host.signal);
+    host.signal.addEventListener("abort", () => {
+      clearTimeout(this.#reportTimer);
+      this.live.close();
+    });
     this.tools = {
       give: button("Give him the ball", () => this.input.giveBall(), { hint: "Or double-click him (B)" }),
       undo: button("Undo", () => this.travel(-1), { icon: ICONS.undo, hint: "Undo (Ctrl+Z)" }),
@@ -65,9 +67,8 @@ export class Court {
     return "q-ball-court";
   }
 
-  /** Python's data, on the first call and on every change. @param {Host} host */
-  update(host) {
-    this.host = host;
+  /** Python's data, on the first call and on every change. */
+  update() {
     this.board.paint();
     this.root.style.cssText = this.board.palette.worth
       .map((colour, index) => `--worth-${index}:${colour}`)
@@ -102,7 +103,7 @@ export class Court {
   redraw() {
     this.#frameRequest ||= requestAnimationFrame((now) => {
       this.#frameRequest = 0;
-      if (!this.life.signal.aborted) this.draw(now);
+      if (!this.host.signal.aborted) this.draw(now);
     });
   }
 
@@ -138,11 +139,5 @@ export class Court {
 
   reset() {
     if (this.editor?.isEdited) this.editor.commit(this.editor.original);
-  }
-
-  dispose() {
-    clearTimeout(this.#reportTimer);
-    this.life.abort();
-    this.live.close();
   }
 }

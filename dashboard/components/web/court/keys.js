@@ -13,7 +13,7 @@ export function takeKeys() {
 }
 
 /** @param {Court} court @param {(event: KeyboardEvent) => boolean} onKey says whether it used the key */
-export function listenForKeys({ root, life }, onKey) {
+export function listenForKeys({ root, host: { signal } }, onKey) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
     const target = /** @type {Element} */ (event.composedPath()[0]);
@@ -21,12 +21,12 @@ export function listenForKeys({ root, life }, onKey) {
     if (target.closest(OWN_KEYS) || activates || event.defaultPrevented) return;
     if (onKey(event)) event.preventDefault();
   };
-  document.addEventListener("keydown", listener, { signal: life.signal });
+  document.addEventListener("keydown", listener, { signal });
   root.addEventListener("pointerdown", takeKeys);
   /** A button that was clicked would go on answering Space and the arrows itself. @param {MouseEvent} click */
   const release = ({ target, detail }) => {
     const clicked = detail > 0 && /** @type {Element} */ (target).closest(PANEL_BUTTONS);
     if (clicked instanceof HTMLElement) setTimeout(() => clicked.blur());
   };
-  document.addEventListener("click", release, { capture: true, signal: life.signal });
+  document.addEventListener("click", release, { capture: true, signal });
 }

@@ -93,9 +93,8 @@ export class Replay extends Court {
     return this.clip.rowAt(this.#second);
   }
 
-  /** @param {Host} host */
-  update(host) {
-    super.update(host);
+  update() {
+    super.update();
     const [{ data }, seen] = [this, this.#seen];
     if (data.clip !== seen.clip) {
       this.clip = new Clip(JSON.parse(data.clip));
@@ -109,7 +108,7 @@ export class Replay extends Court {
     const resumed = seen.inbox && data.inbox !== seen.inbox && data.clip === seen.clip;
     if (resumed) this.report();
     else if (data.cue.id !== seen.cue?.id) this.#follow(data.cue);
-    if (host.isHeard && !resumed) Object.assign(settings, data.display);
+    if (this.host.isHeard && !resumed) Object.assign(settings, data.display);
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);

@@ -32,7 +32,6 @@ import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
  * @property {number[] | null} halos
  * @property {Point[] | null} suggestions
  * @property {import("./overlays.js").Heat | null} heat
- * @property {number | null} max_height
  */
 
 /** By the court's key. Streamlit builds a court anew when it moves on the page, and Undo must outlast that.
@@ -71,9 +70,8 @@ class Still extends Court {
     return this.host.data;
   }
 
-  /** @param {Host} host */
-  update(host) {
-    super.update(host);
+  update() {
+    super.update();
     const { data, board } = this;
     board.editable = data.editable;
     this.motion = data.motion;
@@ -83,7 +81,7 @@ class Still extends Court {
     const editor = kept && same(kept.original, data.original) ? kept : new Editor(this, data.original);
     editors.set(data.key, (this.editor = Object.assign(editor, { owner: this, before: data.before })));
     // Python's scene would undo any edit that it has not heard of.
-    if (isNew || (host.isHeard && same(editor.scene, this.#agreed) && !editor.isBusy)) {
+    if (isNew || (this.host.isHeard && same(editor.scene, this.#agreed) && !editor.isBusy)) {
       editor.scene = this.#agreed = data.scene;
       editor.offer(data);
       editor.record(data.scene);
@@ -92,7 +90,6 @@ class Still extends Court {
       this.#depth = isNew ? deepest : Math.max(deepest, this.#depth);
     }
     editor.offer(data);
-    board.element.style.maxHeight = data.max_height ? `${data.max_height}px` : "";
     board.layers.floor.replaceChildren(...heatOf(board, data.heat));
     this.#legend.replaceChildren(legend(data.heat?.legend));
     write(this.#title, data.title);

@@ -6,7 +6,7 @@
 import { whenConnected } from "./connection.js";
 
 /** @import {Host, StreamlitHost} from "./types.js" */
-/** @typedef {{root: HTMLElement, update(host: Host): void, dispose?(): void}} Widget */
+/** @typedef {{root: HTMLElement, update(host: Host): void}} Widget */
 
 /** @type {Map<Node, Mounted>} */
 const mounted = new Map();
@@ -58,7 +58,6 @@ function sweep() {
   for (const [parent, { widget, life }] of mounted) {
     if (parent.isConnected) continue;
     life.abort();
-    widget.dispose?.();
     widget.root.remove();
     mounted.delete(parent);
   }

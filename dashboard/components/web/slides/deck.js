@@ -1,6 +1,8 @@
 /** A page's slides: their colours, and presenting them with nothing else on screen. */
 
+import { html } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
+import { paletteOf } from "../shared/palette.js";
 import { Slide } from "./slide.js";
 
 /** @import {Host} from "../shared/types.js" */
@@ -18,9 +20,7 @@ class Deck {
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
-    this.root = document.createElement("div");
-    this.root.className = "deck";
-    this.root.tabIndex = -1;
+    this.root = html("div", { class: "deck", tabindex: -1 });
     /** @type {Slide[]} */
     this.slides = [];
     /** The index of the slide being presented. @type {number | null} */
@@ -32,9 +32,9 @@ class Deck {
     this.root.ontransitionend = (event) => event.target === this.root && this.draw();
   }
 
-  /** @param {Host} host */
-  update({ data: { view }, isHeard }) {
-    if (view && isHeard) {
+  update() {
+    const { view } = this.host.data;
+    if (view && this.host.isHeard) {
       this.presented = view.present ? view.present - 1 : null;
       theme = view.theme ?? theme;
       if (theme !== view.theme) this.report();
@@ -47,8 +47,7 @@ class Deck {
   }
 
   get pageTheme() {
-    const [red] = getComputedStyle(this.root).color.match(/\d+/) ?? [];
-    return Number(red) > 128 ? "dark" : "light";
+    return paletteOf(this.root).dark ? "dark" : "light";
   }
 
   async draw() {
