@@ -1,7 +1,6 @@
 """Rankings as slides: a top ten with its intervals, and teams' Q-Ball against their scoring."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from qball.analysis.rankings.presentation import Ranking, style_of
 from qball.analysis.rankings.team_scoring import Comparison, Correlation
 from qball.analysis.wording import number, opening, styled
 from qball.figures.slide import BODY_TOP, MARGIN, WIDTH, Box, Slide, columns
-from qball.figures.theme import LIGHT, Theme, label, line_trace
+from qball.figures.theme import LIGHT, Theme, label, labelled_dots, line_trace
 
 TOP = 10
 _BOTTOM = 630
@@ -60,11 +59,10 @@ def top_ten(
         slide.text(start, y + 12, f"{team}  ·  {size:,} possessions", size=13, colour=theme.muted)
     ends = np.column_stack([rows["low"], rows["high"], np.full(len(rows), np.nan)]).ravel()
     whiskers = line_trace(ends, np.repeat(places, 3), theme.series[0], 3)
-    dots = {"mode": "markers+text", "x": rows["value"].to_numpy(), "y": places, "textposition": "top center"}
-    dots |= {
-        "text": [styled(value, style) for value in rows["value"]],
-        "marker": {"color": theme.accent, "size": 14},
-    }
+    values, marker = rows["value"].to_numpy(), {"color": theme.accent, "size": 14}
+    dots = labelled_dots(
+        values, places, [styled(v, style) for v in values], marker, textposition="top center"
+    )
     slide.chart(
         box,
         {"title": opening(title.rpartition(": ")[2])},
@@ -90,14 +88,8 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
         ends = np.array([x.min(), x.max()])
         fit = line_trace(ends, np.polyval(np.polyfit(x, y, 1), ends), theme.series[0], 2, dash="dot")
         names = [label(league.team(team_id).abbreviation) for team_id in comparison.team_ids]
-        dots: dict[str, Any] = {
-            "mode": "markers+text",
-            "x": x,
-            "y": y,
-            "text": names,
-            "textposition": _label_sides(x, y),
-        }
-        dots |= {"marker": {"color": theme.accent, "size": 8}, "textfont": {"size": 11}, "cliponaxis": False}
+        look = {"textposition": _label_sides(x, y), "textfont": {"size": 11}, "cliponaxis": False}
+        dots = labelled_dots(x, y, names, {"color": theme.accent, "size": 8}, **look)
         box = Box(left + 52, BODY_TOP + 130, width - 60, _BOTTOM - BODY_TOP - 130)
         across = {"title": "Mean Q-Ball", "nticks": 6, "tickformat": ".3f"}
         slide.chart(box, across, {"title": "Points a game"}, [fit, dots])

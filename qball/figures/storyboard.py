@@ -9,7 +9,7 @@ from qball.analysis.replay.key_moments import KeyMoment, key_moments
 from qball.analysis.wording import shirt, short_names
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
-from qball.figures.theme import LIGHT, Theme, action_colours, line_trace
+from qball.figures.theme import LIGHT, Theme, action_colours, labelled_dots, line_trace
 from qball.game import HOLD, NOBODY
 from qball.league import clock_text, when
 from qball.scores import Scores
@@ -130,15 +130,7 @@ def _draw_curve(slide: Slide, top: float, clip: Clip, curve: np.ndarray, moments
     font = {"color": theme.paper, "size": 13, "weight": 700}
     numbers = [str(number) for number in range(1, len(rows) + 1)]
     traces.append(
-        {
-            "mode": "markers+text",
-            "x": seconds[rows],
-            "y": values[rows],
-            "text": numbers,
-            "marker": marker,
-            "textfont": font,
-            "cliponaxis": False,
-        }
+        labelled_dots(seconds[rows], values[rows], numbers, marker, textfont=font, cliponaxis=False)
     )
     low, high = np.nanmin(values), np.nanmax(values)
     slide.chart(

@@ -70,6 +70,10 @@ def line_trace(x: Any, y: Any, colour: str, width: float, **pen: Any) -> dict[st
     return {"mode": "lines", "x": x, "y": y, "line": {"color": colour, "width": width, **pen}}
 
 
+def labelled_dots(x: Any, y: Any, labels: list[str], marker: dict[str, Any], **more: Any) -> dict[str, Any]:
+    return {"mode": "markers+text", "x": x, "y": y, "text": labels, "marker": marker, **more}
+
+
 def base_layout(theme: Theme) -> dict[str, Any]:
     """What every figure's layout starts from."""
     return {

@@ -214,7 +214,6 @@ def shown_numbers(scores: Scores, handlers: np.ndarray) -> list[dict[str, Any]]:
         "q_ball": scores.q_ball,
         "scene_points": scores.expected_points,
         "scene_q_ball": (scores.probability * scores.q_ball).sum(axis=1),
-        "shot_quality": scores.shot_quality,
         "arrives": np.nan_to_num(scores.arrives),
     }
     columns = {name: value.astype(np.float64).round(DECIMALS).tolist() for name, value in values.items()}

@@ -24,7 +24,6 @@
  * @property {number[]} q_ball
  * @property {number} scene_points
  * @property {number} scene_q_ball
- * @property {number} shot_quality
  * @property {number[]} arrives The chance of each of the four passes; 0 where the model cannot say.
  * @property {number} best The clearly best option, or -1.
  * @property {boolean[]} plausible likely enough to be called best
