@@ -133,23 +133,25 @@ def is_leaving() -> bool:
 
 
 def read(path: str) -> None:
-    """The first thing in every run: hear of a visit. The component also watches the connection."""
-    session, heard = _session(), st.session_state.get("connection", {}).get("report")
+    """Called first in every run, to learn of Back, Forward or a reconnection from the browser."""
+    session, received = _session(), st.session_state.get("connection", {}).get("report")
     mounted = component("shared/connection")(
-        key="connection", data={"heard": heard and heard["visit"]}, on_report_change=lambda: None
+        key="connection", data={"received": received and received["visit"]}, on_report_change=lambda: None
     )
-    if mounted.get("report") != heard:  # a new session reads a component's state only by mounting it
+    if mounted.get("report") != received:  # a new session reads a component's state only by mounting it
         st.rerun()
     if path != session.path:  # the menu's links have no query, and return to the page as it was left
         session.path, session.unread, session.destination = path, st.query_params.to_dict() or None, None
-    if heard and heard["visit"] != session.visit:
-        session.visit, session.destination = heard["visit"], None
-        if urlsplit(heard["url"]).path.rpartition("/")[2] == path:  # or the change of page is still to come
-            session.unread = query_of(heard["url"])
+    if received and received["visit"] != session.visit:
+        session.visit, session.destination = received["visit"], None
+        if (
+            urlsplit(received["url"]).path.rpartition("/")[2] == path
+        ):  # or the change of page is still to come
+            session.unread = query_of(received["url"])
 
 
 def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:
-    """The last thing in every run. The containers come before the page, so that they never move."""
+    """Called last in every run, to write the address. Its containers precede the page, so they never move."""
     session = _session()
     found = session.pages.get(session.path)
     if found and found.problems:

@@ -30,7 +30,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class ScoringThread:
-    """Scores whatever has gathered while the previous batch was on the worker thread."""
+    """Scores, in one batch, the requests that arrived while the previous batch was being scored."""
 
     def __init__(self) -> None:
         self.last_request = -QUIET_SECONDS

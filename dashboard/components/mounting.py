@@ -1,6 +1,6 @@
 """A Streamlit component around a module of `web/`, and the reports that it sends back.
 
-A component numbers its reports, and sends again every one that its data does not yet say was `heard`
+A component numbers its reports, and sends again every one that its data does not yet say was `received`
 (`web/shared/mount.js`). So each is handled once and in order, however Streamlit merges or stops its runs.
 """
 
@@ -34,22 +34,22 @@ export default module.default;
 class Inbox:
     """Of one component, for one viewer."""
 
-    id: str = field(default_factory=lambda: uuid4().hex)  # reports sent before a restart name another
-    heard: int = 0  # the number of the last report that was handled
+    id: str = field(default_factory=lambda: uuid4().hex)  # reports from before a restart carry another id
+    received: int = 0  # the number of the last report that was handled
     _lock: threading.Lock = field(default_factory=threading.Lock)  # a new run starts while the old one ends
 
     def deliver(self, sent: Any, on_report: Callable[[Any], object]) -> bool:
-        """Whether any was new. One whose handling Streamlit cuts short is left for the next run."""
+        """Handle new reports, and say if there were any. An interrupted one waits for the next run."""
         reports = sent["reports"] if sent and sent["inbox"] == self.id else []
         with self._lock:
-            new = [(number, report) for number, report in reports if number > self.heard]
+            new = [(number, report) for number, report in reports if number > self.received]
             for number, report in new:
                 try:
                     on_report(report)
                 except Exception:  # not Streamlit's interruptions; a report that fails would fail again
-                    self.heard = number
+                    self.received = number
                     raise
-                self.heard = number
+                self.received = number
         return bool(new)
 
 
@@ -75,7 +75,7 @@ def mount(
         if on_report:  # the state is gone if the report was sent as the viewer left the page
             inbox.deliver(st.session_state.get(key, {}).get("sent"), on_report)
 
-    data = data | {"inbox": inbox.id, "heard": inbox.heard}
+    data = data | {"inbox": inbox.id, "received": inbox.received}
     sent = component(module, **style)(key=key, data=data, on_sent_change=deliver_early).get("sent")
     if inbox.deliver(sent, on_report or returned.append) and on_report:
         st.rerun()

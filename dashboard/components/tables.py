@@ -34,7 +34,7 @@ class Column:
     link: str = ""  # names the plays that its cells lead to, where those are not the whole row's
 
     def mirrored(self) -> Column:
-        """A drawing of values where lower is better, turned so that the better side is still the right."""
+        """Mirror a drawn column where lower is better, so that better is always to the right."""
         turned = ([round(1 - place, 3) for place in cell.places] for cell in self.cells)
         return replace(self, cells=[_Cell(order=places[1], places=places) for places in turned])
 
@@ -62,7 +62,7 @@ def numbers(
 def estimates(
     title: str, values: Iterable[float], highs: Iterable[float], style: str, hint: str, bold: bool = False
 ) -> Column:
-    """Each value, ± the way to the top of its interval: never 0, which would read as certain."""
+    """Each value with its margin of error. The margin is never shown as 0, which would look certain."""
     column, scale = numbers(title, values, style, hint, bold), 10 ** int(style[-2])
     for cell, high in zip(column.cells, highs, strict=True):
         steps = max(round((high - (cell.order or 0)) * scale), 1)

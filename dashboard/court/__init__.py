@@ -1,1 +1,1 @@
-"""The live court. Its JavaScript, in `web/`, draws and handles input; every number comes from Python."""
+"""The live court. Its JavaScript, in `components/web/court/`, draws; every number comes from Python."""

@@ -17,7 +17,7 @@ state = st.session_state
 
 
 def show_outcomes() -> None:
-    """They stay until they are dismissed, or until the viewer goes on to make another change."""
+    """Show the outcomes of jobs, until they are dismissed or the viewer starts another change."""
     finished = [job for job in runner.jobs() if job.finished and job.kind != "scoring"]
     unseen = [job for job in finished if job not in state.get(_SHOWN, ())]
     state[_SHOWN] = finished

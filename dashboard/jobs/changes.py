@@ -68,7 +68,7 @@ def _start(
 
 
 def _on_disk(uploads: Sequence[UploadedFile], folder: Path) -> list[Path]:
-    """A name is kept only so that messages can use it: it cannot lead anywhere."""
+    """Uploaded names are used only in messages, so they are stripped of anything that could be a path."""
     names = [re.sub(r"[^\w.() -]", "_", upload.name)[-60:].strip(". ") or "upload" for upload in uploads]
     paths = [folder / str(index) / name for index, name in enumerate(names)]
     for path, upload in zip(paths, uploads, strict=True):

@@ -39,7 +39,7 @@ async def serve(socket: WebSocket) -> None:
 
 
 def _run_command(text: str) -> bool:
-    """Returns whether it was a command."""
+    """Carry out a Cancel or Dismiss. Returns False for a malformed message."""
     try:
         command = msgspec.json.decode(text, type=Command)
     except msgspec.DecodeError:

@@ -49,7 +49,7 @@ def _listen(job: Job, reports: IO[bytes]) -> list[Outcome] | None:
 
 
 def _kill_when_stopped(job: Job, process: psutil.Popen) -> None:
-    """With the workers that it started."""
+    """End a process, and the workers that it started."""
     while not job.should_stop:
         if job.finished:
             return

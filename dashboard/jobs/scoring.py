@@ -32,7 +32,7 @@ class _StopError(Exception):
     """The server is closing."""
 
 
-class Indexer:
+class LibraryScoring:
     """One library and one model. Its job lives only while there is work."""
 
     def __init__(self, folder: Path, fingerprint: str) -> None:
@@ -46,7 +46,7 @@ class Indexer:
                 self._thread = runner.start("scoring", "Scoring the library", self._work, self).thread
 
     def _work(self, job: runner.Job) -> list[Outcome]:
-        """It leaves no outcome to dismiss: the pages that need scores say what is wrong."""
+        """Score the library. Errors are shown by the pages that need scores, not in the tray."""
         season, self.problem = self.season, ""
 
         def pause() -> None:
@@ -82,7 +82,7 @@ class Indexer:
         return max(total - len(self.season.waiting()), 0), total
 
 
-_indexer = lru_cache(maxsize=1)(Indexer)
+_scoring_job = lru_cache(maxsize=1)(LibraryScoring)
 
 
 def season() -> Season:
@@ -91,7 +91,7 @@ def season() -> Season:
 
 
 def game_scores(game_id: str) -> GameScores:
-    """One game's scores. It does not wait for its turn."""
+    """One game's scores, computed now if the background job has not reached it."""
     if scores := season().scores(game_id):
         return scores
     with st.spinner("Scoring this game…"):
@@ -113,25 +113,25 @@ def page_run() -> Iterator[None]:
 
 def show_progress() -> None:
     """While games wait to be scored: a bar that keeps itself up to date, until the tray reruns the page."""
-    indexer = _current()
-    if indexer.problem:
-        st.warning(shell.plain(f"The library cannot be scored. {indexer.problem}"))
-    elif indexer.season.waiting():
-        indexer.wake()
+    scoring_job = _current()
+    if scoring_job.problem:
+        st.warning(shell.plain(f"The library cannot be scored. {scoring_job.problem}"))
+    elif scoring_job.season.waiting():
+        scoring_job.wake()
         with st.container(key="awaits_scores"):
-            _progress_bar(indexer)
+            _progress_bar(scoring_job)
 
 
 @st.fragment(run_every=PROGRESS_SECONDS)
-def _progress_bar(indexer: Indexer) -> None:
-    done, total = indexer.count()
+def _progress_bar(scoring_job: LibraryScoring) -> None:
+    done, total = scoring_job.count()
     st.progress(done / max(total, 1), f"Scoring the library: {done} of {total} games")
 
 
-def _current() -> Indexer:
+def _current() -> LibraryScoring:
     folder, fingerprint = shell.library().folder, read_card().fingerprint
     with _lock:
-        return _indexer(folder, fingerprint)
+        return _scoring_job(folder, fingerprint)
 
 
 def _give_way() -> None:

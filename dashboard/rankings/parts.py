@@ -27,7 +27,7 @@ _RANKS = "Where it could truly rank: a 95% interval."
 
 
 def controls(ranking: Ranking, reading: str, row: DeltaGenerator | None = None) -> pd.DataFrame:
-    """Draws them, in `row` if given. Returns the ranked rows asked for; with none, those held back."""
+    """Draw the filters, in `row` if given. Returns the ranked rows that match, or else the unranked ones."""
     with row or st.container(horizontal=True, vertical_alignment="bottom"):
         team_id = None if ranking.name == "teams" else pick_team(ranking.shown.tables.teams, "team")
         field = address.current().widget("minimum")

@@ -44,7 +44,7 @@ def replay_court(viewer: Viewer) -> None:
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,
     }
-    mount("court/replay", "replay_court", data, viewer.hear)
+    mount("court/replay", "replay_court", data, viewer.receive)
 
 
 def possession_list(viewer: Viewer) -> None:

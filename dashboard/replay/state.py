@@ -75,7 +75,7 @@ class Viewer:
     queue: list[Moment] = field(default_factory=list)  # a list of plays, which previous and next then follow
     place: int = 0  # in the queue
     reread: Reread | None = None
-    stand_in: bool = False  # the demo is showing only because the library has no game
+    fallback_demo: bool = False  # the demo is showing only because the library has no game
     touched: bool = False  # the viewer has done something since the page or the link opened
     starts_list: bool = False  # a link named a list rather than a moment, so its panel is to start it
     problem: str = ""  # why the moment asked for is not the one shown
@@ -95,7 +95,7 @@ class Viewer:
         return self.position.clip.possession_id < len(self.position.plays.possessions) - 1
 
     def open(self, moment: Moment) -> None:
-        """Leave any list, and go there with the model that is chosen."""
+        """Open a moment outside any list, keeping the choice of model."""
         self.queue, self.reread, self.touched = [], None, True
         self._try(replace(moment, motion=self.position.motion))
 
@@ -134,7 +134,7 @@ class Viewer:
         else:
             self.open_possession(self.position.clip.possession_id + steps)
 
-    def hear(self, sent: Any) -> None:
+    def receive(self, sent: Any) -> None:
         """Follow a report from the court. One about a clip that has since been replaced moves nothing."""
         position = self.position
         try:
@@ -162,10 +162,10 @@ class Viewer:
     def _go_to(self, moment: Moment) -> None:
         revision = shell.revision(moment.game_id)
         self._show(locate(*shell.open_game(moment.game_id), moment))
-        self.revision, self.stand_in = revision, False
+        self.revision, self.fallback_demo = revision, False
 
     def _try(self, moment: Moment) -> None:
-        """Where the moment cannot be opened, stay, and keep why."""
+        """Open a moment. If that fails, stay in place and store the reason."""
         try:
             self._go_to(moment)
             self.problem = ""
@@ -179,12 +179,12 @@ class Viewer:
         except QBallError as error:  # one damaged game must not close the whole page
             self._go_to(Moment(DEMO_GAME_ID))
             self.position.problems = [str(error)]
-        self.stand_in = game_id == DEMO_GAME_ID
+        self.fallback_demo = game_id == DEMO_GAME_ID
 
     def catch_up(self) -> None:
         """The game may have been imported again, or removed, or be the demo while a real one has come."""
         self._follow_queue()
-        if self.stand_in and default_game_id() != DEMO_GAME_ID:
+        if self.fallback_demo and default_game_id() != DEMO_GAME_ID:
             self.go_to_first_game()
         try:
             if shell.revision(self.position.game.game_id) != self.revision:
@@ -216,8 +216,8 @@ def current_viewer() -> Viewer:
     viewer = session_viewer()
     page = address.page(ReplayState, viewer.open_link)
     viewer.catch_up()
-    # A link that failed, or the stand-in's bare address, stays until he moves on: a reload may do better.
-    if viewer.touched or not (viewer.problem or viewer.stand_in):
+    # Keep a failed link, or the fallback demo's empty address, until the viewer acts: a reload may work.
+    if viewer.touched or not (viewer.problem or viewer.fallback_demo):
         page.state = replace(page.state, moment=viewer.position.moment)
     return viewer
 

@@ -117,7 +117,7 @@ def say(page, command):
     view = {"row": 0, "playing": False, "motion": True, "scene": None, "display": {}}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("dashboard.address._session", lambda: page.session_state["address_session"])
-        viewer.hear({**view, "cue": viewer.cue, "command": command})
+        viewer.receive({**view, "cue": viewer.cue, "command": command})
     page.run()
     return viewer.position.clip.possession_id
 

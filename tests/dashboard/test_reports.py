@@ -8,12 +8,12 @@ from dashboard.components.mounting import Inbox
 
 
 def test_reports_that_are_sent_again_or_were_meant_for_the_server_before_a_restart_are_not_repeated():
-    inbox, heard = Inbox(), []
-    inbox.deliver(None, heard.append)  # as the viewer leaves the page
-    inbox.deliver({"inbox": Inbox().id, "reports": [(7, "remove")]}, heard.append)
+    inbox, received = Inbox(), []
+    inbox.deliver(None, received.append)  # as the viewer leaves the page
+    inbox.deliver({"inbox": Inbox().id, "reports": [(7, "remove")]}, received.append)
     for reports in ([(1, "next")], [(1, "next"), (2, "next"), (3, "pause")], [(3, "pause")]):
-        inbox.deliver({"inbox": inbox.id, "reports": reports}, heard.append)
-    assert heard == ["next", "next", "pause"]
+        inbox.deliver({"inbox": inbox.id, "reports": reports}, received.append)
+    assert received == ["next", "next", "pause"]
 
 
 @pytest.mark.parametrize(("stop", "is_repeated"), [(ValueError, False), (KeyboardInterrupt, True)])

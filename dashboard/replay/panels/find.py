@@ -160,7 +160,7 @@ def _clock_slider(page: address.Page[Any], wanted: Filter) -> None:
 
 
 def _total(found: pd.DataFrame) -> str:
-    """With the mean of the rows' own figures. A turnover's is what it lost, and so is kept apart."""
+    """The count, and the mean of the rows' figures. Turnovers are left out: theirs is what they lost."""
     plays = f"**{counted(len(found), 'play')}**" if len(found) else "**No play matches**"
     valued = found[["points", "ending"]].assign(value=ending_value(found)).dropna()
     kept = valued[valued["ending"] != "turnover"]

@@ -122,7 +122,7 @@ def show(
     hint: str = "",
     reread: Reread | None = None,
 ) -> None:
-    """Give it every row: it shows a page at a time, while Next and Add to playlist reach them all.
+    """Draw a list. Pass every row: it shows a page at a time, but Next and Add to playlist reach them all.
 
     `topic` changes when the list is another one, and `hint` says what the rows' figures are.
     `actions` may replace "open", and add all of "note", "up", "down" and "remove".

@@ -24,7 +24,7 @@ from qball.library.tables import csv_bytes
 
 @dataclass(frozen=True)
 class QueuedItem(Moment):
-    """An item in the court's queue. For a saved scene, the replay rests on the demo, out of sight."""
+    """An item in the court's queue. While a saved scene is shown, the hidden replay stays on the demo."""
 
     item_id: int = 0
     scene: EditedScene | None = None

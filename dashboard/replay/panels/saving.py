@@ -44,7 +44,7 @@ def show() -> None:
 
 
 def attempt(change: Callable[[], object]) -> None:
-    """In a callback: make a change, or keep why not."""
+    """Make a change from a callback. If it is refused, store the reason for the page to show."""
     try:
         change()
     except QBallError as error:

@@ -20,7 +20,7 @@ from qball.scene import Scene
 
 @dataclass(frozen=True)
 class Question:
-    """It stays while its answers are being watched."""
+    """The scene that was searched for. It is kept while its results play."""
 
     scene: Scene
     moment: Moment

@@ -98,7 +98,7 @@ export class Clip {
       : row + clamp((second - seconds[row]) / (seconds[row + 1] - seconds[row]), 0, 1);
   }
 
-  /** Between two frames, for the eye only. @param {number} place */
+  /** Positions interpolated between two frames, for drawing only. @param {number} place */
   between(place) {
     const { xy, ball, cut } = this.data;
     const row = Math.floor(place);

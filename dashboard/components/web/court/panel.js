@@ -182,7 +182,7 @@ function decisionOf({ text, worth, judgement, figure, verdict }) {
   );
 }
 
-/** All of it, in the order in which it is read. */
+/** The whole panel, from top to bottom. */
 export class Panel {
   #scoreboard = new Scoreboard();
   #headline = new Headline();

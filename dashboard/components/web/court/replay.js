@@ -223,7 +223,7 @@ export class Replay extends Court {
     };
     const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
     const trails = settings.trails ? clip.trails(row, [...frame.players, frame.ball], editor !== null) : [];
-    if (editor && !editor.scene.ball) trails.pop(); // a ball that changed hands has no past
+    if (editor && !editor.scene.ball) trails.pop(); // after a change of handler the ball has no trail
     return {
       ...frame,
       trails,
@@ -274,7 +274,7 @@ export class Replay extends Court {
     this.redraw();
     if (this.#second < this.clip.duration) return;
     this.#goTo(this.clip.last, false);
-    if (isConnected()) this.report("ended"); // or the list would move on from whatever he does meanwhile
+    if (isConnected()) this.report("ended"); // otherwise the list would advance while the viewer is busy
   }
 
   caption() {

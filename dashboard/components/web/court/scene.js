@@ -38,7 +38,7 @@ export function moved(scene, slot, [x, y]) {
   }));
 }
 
-/** A fresh catch, of a ball of which nothing else is known.
+/** Give him the ball as a fresh catch, with its position and path unknown.
  * @param {Scene} scene @param {number} slot @returns {Scene} */
 export function ballGiven(scene, slot) {
   return slot === scene.handler ? scene : { ...scene, handler: slot, held_seconds: 0, ball: undefined };

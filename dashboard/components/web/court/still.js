@@ -118,7 +118,7 @@ class Still extends Court {
       ...suggestionsOf(board, picture.players, data.suggestions),
     );
     this.#cross.replaceChildren(...crossOf(board, data.heat?.best));
-    // They were worked out for Python's scene, so they fade while another is being dragged.
+    // Overlays belong to Python's scene, so they fade while an edit is being dragged.
     set(this.#marks, { opacity: same(editor.scene, data.scene) ? null : 0.35 });
     this.#headline.draw(...this.#value(picture));
     set(this.root, { "data-numbers": editor.isCurrent ? "current" : "waiting" });

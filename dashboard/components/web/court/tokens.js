@@ -97,7 +97,7 @@ export class Tokens {
       const width = textWidth(name.textContent ?? "", size) + 2;
       const gap = camera.radius + (slot === picture.handler ? 6 : 2);
       const at =
-        !camera.isOutOfView(picture.players[slot]) && // they wait in a row, where names would only crowd
+        !camera.isOutOfView(picture.players[slot]) && // players out of view line up at the edge, with no room for names
         placer.place(slotName(slot), width, size, around(spots[slot], gap, width, size), true);
       set(
         name,

@@ -30,14 +30,14 @@ const held = new Map();
 
 export const isConnected = () => status === "up";
 
-/** @param {number} heard the visit that Python last heard of */
-export const isCurrentVisit = (heard) => heard === visit && status !== "down";
+/** @param {number} received the visit that Python last heard of */
+export const isCurrentVisit = (received) => received === visit && status !== "down";
 
 function reportVisit() {
   host?.setStateValue("report", { visit: ++visit, url: location.href });
 }
 
-/** @param {string} kind @param {() => void} send called now, or once the server can hear it */
+/** @param {string} kind @param {() => void} send called now, or once the server can receive it */
 export function whenConnected(kind, send) {
   if (isConnected()) send();
   else held.set(kind, send);
@@ -66,7 +66,7 @@ function check() {
   } else if (status === "down") {
     enter("resuming");
     reportVisit();
-  } else if (status === "resuming" && host.data.heard === visit && app.dataset.testScriptState === "notRunning") {
+  } else if (status === "resuming" && host.data.received === visit && app.dataset.testScriptState === "notRunning") {
     enter("up");
     for (const send of held.values()) send();
     held.clear();
@@ -74,7 +74,7 @@ function check() {
   }
 }
 
-/** It blames the internet, and covers a court that can go on playing. The notice takes its place. */
+/** Streamlit's own dialog blames the internet and covers the court, so our notice replaces it. */
 function closeStreamlitsErrorDialog() {
   if (status !== "down") return;
   const close = document.querySelector(".stDialog:not(:has([data-st-user-dialog])) [aria-label=Close]");

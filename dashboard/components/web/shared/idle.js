@@ -10,7 +10,7 @@ let timer;
 
 addEventListener("keydown", () => (activeAt = performance.now()), true);
 addEventListener("pointerdown", () => (pressed = true), true);
-// A release outside the window, or under a menu, is never heard: the next move tells.
+// A release outside the window or under a menu fires no event, so check on the next move.
 for (const name of /** @type {const} */ (["pointerup", "pointercancel", "pointermove"])) {
   addEventListener(
     name,

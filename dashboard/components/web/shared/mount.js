@@ -1,6 +1,6 @@
 /**
  * Streamlit calls a component again on every change of data or theme: build it once, then update it.
- * Its reports are numbered, and sent until Python has heard them: see `components/mounting.py`.
+ * Its reports are numbered, and sent until Python has received them: see `components/mounting.py`.
  */
 
 import { whenConnected } from "./connection.js";
@@ -15,7 +15,7 @@ let reportCount = 0;
 /** @implements {Host} */
 class Mounted {
   /** @type {[number, unknown][]} */
-  #unheard = [];
+  #unacknowledged = [];
   life = new AbortController();
   signal = this.life.signal;
 
@@ -28,18 +28,18 @@ class Mounted {
   }
 
   get isHeard() {
-    return !this.#unheard.length;
+    return !this.#unacknowledged.length;
   }
 
   /** @param {unknown} report */
   report(report) {
-    this.#unheard.push([++reportCount, report]);
+    this.#unacknowledged.push([++reportCount, report]);
     this.send();
   }
 
   send() {
     whenConnected(`${this.given.key} report`, () => {
-      const sent = { inbox: this.given.data.inbox, reports: [...this.#unheard] };
+      const sent = { inbox: this.given.data.inbox, reports: [...this.#unacknowledged] };
       if (!this.isHeard && this.parentElement.isConnected) this.given.setStateValue("sent", sent);
     });
   }
@@ -47,7 +47,7 @@ class Mounted {
   update() {
     if (this.data.inbox !== this.given.data.inbox) this.send();
     this.data = this.given.data;
-    this.#unheard = this.#unheard.filter(([number]) => number > this.data.heard);
+    this.#unacknowledged = this.#unacknowledged.filter(([number]) => number > this.data.received);
     if (!this.widget.root.parentNode) this.parentElement.append(this.widget.root);
     this.widget.update(this);
   }
@@ -69,7 +69,7 @@ export function mounter(Kind) {
     const host = mounted.get(given.parentElement) ?? new Mounted(Kind, given);
     mounted.set(given.parentElement, host);
     host.given = given;
-    // A restarted server may run the page before it has heard the address, so its data waits.
+    // A restarted server may run the page before it has received the address, so its data waits.
     whenConnected(`${given.key} update`, () => host.update());
     sweep();
     return () => void setTimeout(sweep);
