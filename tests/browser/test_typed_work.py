@@ -72,7 +72,8 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         form.get_by_role("textbox", name="Playlist").fill("Film")
         form.get_by_role("textbox", name="Note").click()
         typist.keyboard.type(NOTE[:10])
-        expect(typist).not_to_have_url(typist.url)  # the list has moved on to its next play
+        # The list moves on to its next play. With three tabs drawing on a busy computer, playing is slow.
+        expect(typist).not_to_have_url(typist.url, timeout=3 * PATIENCE_MS)
         typist.keyboard.type(NOTE[10:20])
 
         what_if.goto(f"{app.url}/what-if?preset=closeout&view=suggestion")

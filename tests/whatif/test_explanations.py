@@ -155,7 +155,8 @@ def test_a_pass_to_himself_is_refused(replayed, explained):
 
 def test_formations_are_found_whatever_the_side_and_the_order_of_teammates(model, closeout):
     random, truth = np.random.default_rng(0), model.card.formations[0]
-    spots = truth.spots + spots_of(random.normal(0, 0.7, (200, 10, 2)))
+    true_spots = spots_of(np.array(truth.offense + truth.defense))
+    spots = true_spots + spots_of(random.normal(0, 0.7, (200, 10, 2)))
     spots[::2] = mirrored(spots[::2])
     spots[:, 1:5], spots[:, 5:] = (
         random.permuted(spots[:, 1:5], axis=1),
@@ -163,7 +164,7 @@ def test_formations_are_found_whatever_the_side_and_the_order_of_teammates(model
     )
     scenes = Scenes.of([replace(closeout, game_clock=300.0)] * 200)
     (found,) = k_medians(replace_arrays(scenes, players=xy_of(spots)[:, None]), count=1)
-    assert np.abs(found.spots_for(truth.spots[:5]) - truth.spots).max() < 0.6
+    assert np.abs(found.spots_for(true_spots[:5]) - true_spots).max() < 0.6
     assert found.shot_clock == closeout.shot_clock
 
 
