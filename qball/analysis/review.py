@@ -38,7 +38,7 @@ def unjudged_turnovers(game: Game, scores: GameScores, team_id: int) -> str:
     logged = (log["kind"] == "turnover") & (log["team_id"] == team_id)
     logged &= log["period"].isin(set(game.tracking.period.tolist()))
     missing = int(logged.sum() - (rows["turnover"] & (rows["team_id"] == team_id)).sum())
-    return f"{counted(missing, 'logged turnover')} with no tracked play left out." * (missing > 0)
+    return f"Left out: {counted(missing, 'turnover')} that the cameras missed." * (missing > 0)
 
 
 def decision_totals(scores: GameScores, team_id: int) -> pd.DataFrame:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import msgspec
@@ -9,7 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qball.analysis.find import Filter, find
-from qball.analysis.review import clear_decisions, decision_totals, points_against_expected
+from qball.analysis.review import (
+    clear_decisions,
+    decision_totals,
+    points_against_expected,
+    unjudged_turnovers,
+)
 from qball.analysis.season import Season
 from qball.analysis.similar import similar_possessions
 from qball.analysis.similar.situations import HANDLER_WEIGHT, nearest, situation_columns
@@ -159,3 +165,14 @@ def test_points_add_up_to_the_scoreboard_and_one_side_allows_what_the_other_scor
     ):
         assert table.sum().tolist() == pytest.approx(by_player.sum().tolist())
     assert points_against_expected(scores, LAC, "player", defending=True).loc[PAUL, "points"] >= 3
+
+
+def test_review_counts_the_turnovers_that_it_cannot_judge(scored):
+    game, scores = scored.library.load(FINE)[0], scored.scores(FINE)
+    log = game.play_by_play
+    turnover = log[log["kind"] == "turnover"]
+    team_id = turnover["team_id"].iloc[0]
+    assert unjudged_turnovers(game, scores, team_id) == ""
+    more = replace(game, play_by_play=pd.concat([log, turnover]))
+    assert "1 turnover that the cameras missed" in unjudged_turnovers(more, scores, team_id)
+    assert "without play-by-play" in unjudged_turnovers(replace(game, play_by_play=None), scores, team_id)
