@@ -232,7 +232,7 @@ def test_the_switches_choose_the_model_and_the_number(page, server, scene):
     for name, attribute in (("Points", "data-points"), ("Q-Ball", "data-q-ball")):
         court.get_by_role("button", name=name, exact=True).click()
         expect(shoot).to_contain_text(f"Shoot {float(shoot.get_attribute(attribute)):.2f}")
-    assert court.get_by_test_id("curve").get_attribute("d") != curve
+    expect(court.get_by_test_id("curve")).not_to_have_attribute("d", curve)
 
 
 def test_no_label_covers_a_player_in_either_view(page, server, scene, clip):

@@ -239,7 +239,7 @@ def test_one_click_brings_a_frame_from_replay_with_its_edits_and_model_and_back_
     expect(court).to_contain_text("Scripted")
     page.reload()
     assert probabilities(until_edited(page)) == pytest.approx(replayed, abs=1e-5)
-    expect(page.get_by_label("Factor model")).to_be_checked()
+    expect(page.get_by_label("Factor model").first).to_be_checked()
 
     address = page.url
     page.mouse.move(*centre(court.locator('[data-player="defense:0"]')))
@@ -273,7 +273,7 @@ def test_one_click_brings_a_frame_from_replay_with_its_edits_and_model_and_back_
 
 
 def test_a_clock_typed_just_before_a_drag_is_kept_and_can_be_undone(server, page):
-    court, clock = opened(page, server.url + CORNER), page.get_by_label("Shot clock")
+    court, clock = opened(page, server.url + CORNER), page.get_by_role("spinbutton", name="Shot clock")
     clock.fill("5")  # with no Enter
     drag(page, court.locator('[data-player="defense:0"]'), 40, 30)
     expect(page.get_by_role("combobox", name="Player")).to_have_value(re.compile("defense"))
