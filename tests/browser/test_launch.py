@@ -8,10 +8,11 @@ import sys
 import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from qball.cli import app as launcher
 from qball.errors import InputError
-from tests.browser.driving import CHECKOUT, QBALL, running, unused_port
+from tests.browser.driving import CHECKOUT, QBALL, running, settled, unused_port
 
 
 @pytest.fixture
@@ -50,6 +51,21 @@ def test_by_default_only_this_computer_can_connect_and_it_may_change_the_library
     page.goto(server.url)
     expect(page.get_by_role("button", name="Get a real game")).to_be_visible()
     assert server.log.read_text("utf-8").startswith(f"Q-Ball is at {server.url}")
+
+
+def test_the_server_never_counts_on_the_browser_to_have_kept_a_message(page, server):
+    """A reference to a message that the browser has dropped ends the page's connection for good."""
+    frames = []
+
+    def listen(websocket):
+        if "_stcore" in websocket.url:
+            websocket.on("framereceived", lambda frame: frames.append(frame))
+
+    page.on("websocket", listen)
+    page.goto(server.url + "/?game=demo&period=1&clock=718")
+    settled(page.get_by_test_id("court"))
+    assert max(map(len, frames)) > 10_000  # what Streamlit would cache by default
+    assert not any(ForwardMsg.FromString(frame).metadata.cacheable for frame in frames)
 
 
 def test_the_owner_of_a_shared_app_keeps_his_rights(page, serve, tmp_path):
