@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from qball.api.notebook.slides import pass_map as pass_map
     from qball.api.notebook.slides import player_slides as player_slides
     from qball.api.notebook.slides import slides as slides
+    from qball.api.reports import report as report
     from qball.api.scoring import explain as explain
     from qball.api.scoring import score as score
 else:  # hidden from type checkers, which would otherwise accept any name
@@ -44,6 +45,7 @@ else:  # hidden from type checkers, which would otherwise accept any name
         "notebook.scene_view": ["SceneView"],
         "notebook.season": ["find", "playlists"],
         "notebook.slides": ["pass_map", "player_slides", "slides"],
+        "reports": ["report"],
         "scoring": ["explain", "score"],
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names}

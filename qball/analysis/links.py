@@ -15,6 +15,7 @@ import msgspec
 from qball.errors import InputError
 
 State = TypeVar("State")
+APP = "http://localhost:8501"  # where `qball app` listens unless it is told otherwise
 _LARGEST = 2**53  # no id or measure is this large, and NumPy overflows on much larger ones
 
 

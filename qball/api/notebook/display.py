@@ -7,8 +7,6 @@ import plotly.graph_objects as go
 
 from qball.figures.theme import LIGHT, Theme
 
-APP = "http://localhost:8501"  # where `qball app` listens unless it is told otherwise
-
 
 class Drawn(ABC):
     @abstractmethod

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from qball.analysis.links import APP
 from qball.analysis.replay.moments import Position
-from qball.api.notebook.display import APP, Drawn
+from qball.api.notebook.display import Drawn
 from qball.api.notebook.scene_view import SceneView
 from qball.api.tables import with_names
 from qball.api.workspace import Workspace

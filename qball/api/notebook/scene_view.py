@@ -15,6 +15,7 @@ import plotly.graph_objects as go
 
 from qball.analysis import cases, edits
 from qball.analysis.explanations import Explanations, explain_scene, reasons
+from qball.analysis.links import APP
 from qball.analysis.options import MEASURES, OPTIONS, SCENE, Appraisal, Measure, advise, appraise
 from qball.analysis.placement import REACH_SECONDS, placements
 from qball.analysis.replay import scene_numbers
@@ -22,7 +23,7 @@ from qball.analysis.replay.moments import Position
 from qball.analysis.similar import similar_possessions
 from qball.api.notebook import lookup
 from qball.api.notebook.answers import ExplanationView, PlacementView, SuggestedPlay
-from qball.api.notebook.display import APP, Drawn
+from qball.api.notebook.display import Drawn
 from qball.api.tables import with_names
 from qball.api.workspace import Workspace
 from qball.court import spots_of

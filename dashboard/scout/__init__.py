@@ -1,0 +1,1 @@
+"""Scout: a report on a team, or on a game."""

@@ -1,0 +1,24 @@
+"""A report on the page, and the button that saves it."""
+
+from urllib.parse import urljoin
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from dashboard import shell
+from dashboard.components.mounting import mount
+from qball.analysis.links import APP
+from qball.analysis.scouting.document import Document
+from qball.analysis.wording import file_stem
+from qball.figures.report import STYLE, fragment, whole_page
+
+
+def show(document: Document, controls: DeltaGenerator) -> None:
+    """The button goes at the end of the row `controls`."""
+    app = urljoin(st.context.url or APP, ".")  # as this viewer reaches it, which may be through a proxy
+    with controls:
+        st.space("stretch")
+        name = f"q-ball-{file_stem(document.title, 'report')}.html"
+        shell.download_button("Save as HTML", lambda: whole_page(document, app), name, "text/html")
+    data = {"html": fragment(document), "style": STYLE, "name": document.title}
+    mount("report/report", "scout_report", data, base_style=False)

@@ -1,0 +1,87 @@
+"""Scout's reports, for a notebook or a file."""
+
+from dataclasses import dataclass, field
+from html import escape
+from pathlib import Path
+from typing import Literal, get_args
+
+import pandas as pd
+
+from qball.analysis.links import APP
+from qball.analysis.scouting.document import Document, plain_text, tables_of
+from qball.api.notebook import lookup
+from qball.api.workspace import Workspace
+from qball.errors import InputError
+from qball.figures.report import check_app, whole_page
+from qball.library.files import user_path, write_atomically
+from qball.library.outcomes import Progress, no_progress
+
+Kind = Literal["team", "game"]
+_SUFFIXES = (".html", ".htm")
+
+
+@dataclass(frozen=True)
+class Report:
+    """Jupyter shows it as the saved file looks."""
+
+    document: Document = field(repr=False)
+    html: str = field(repr=False)
+
+    @property
+    def sentences(self) -> list[str]:
+        """Those that it opens with."""
+        return [plain_text(sentence) for sentence in self.document.sentences]
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """By title, as text. `document` also has each figure's count, interval and link."""
+        return {
+            title: pd.DataFrame(
+                [map(plain_text, row) for row in table.rows], columns=[each.title for each in table.columns]
+            )
+            for title, table in tables_of(self.document)
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([self.document.title, *self.sentences])
+
+    def _repr_html_(self) -> str:
+        return f'<iframe srcdoc="{escape(self.html)}" style="width:100%;height:80vh;border:0"></iframe>'
+
+
+def report(
+    kind: Kind,
+    which: str | int,
+    out: str | Path | None = None,
+    *,
+    app: str = APP,
+    library: str | Path | None = None,
+    model: str | Path | None = None,
+    progress: Progress = no_progress,
+) -> Report:
+    """On a team ("GSW") or a game (its id), also written to `out` (.html) if given.
+
+    Its figures link to their clips in the Q-Ball that is served at `app`.
+    """
+    lookup.check("kind of report", kind, get_args(Kind))
+    check_app(app)
+    if out is not None and Path(out).suffix.lower() not in _SUFFIXES:
+        raise InputError(f"A report is a web page, so its name must end in .html: “{Path(out).name}”.")
+    workspace = Workspace.at(library, model)
+    if kind == "team":
+        document = _team_document(workspace, which, progress)
+    else:
+        document = _game_document(workspace, lookup.game_id(which), progress)
+    made = Report(document, whole_page(document, app))
+    if out is not None:
+        write_atomically(user_path(out), made.html.encode())
+    return made
+
+
+def _team_document(workspace: Workspace, which: str | int, progress: Progress) -> Document:
+    teams = {team.team_id: team for team in workspace.teams()}
+    return Document(teams[lookup.team_id(which, teams.values())].name, "", [], [])
+
+
+def _game_document(workspace: Workspace, game_id: str, progress: Progress) -> Document:
+    return Document(workspace.library.info(game_id).title, "", [], [])
