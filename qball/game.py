@@ -22,6 +22,8 @@ PASSES = slice(1, 5)
 NEXT_ACTIONS = ("shoot", "pass_1", "pass_2", "pass_3", "pass_4", "hold")
 HORIZON_SECONDS = 1.0
 
+LABEL_TABLES = ("possessions", "actions", "events", "matchups")  # the tables of `Plays`
+
 
 def _clean(record: object, **limits: int) -> None:
     """Trim and limit the named text fields, whether they come from a user's file or a stored game."""
@@ -131,6 +133,25 @@ class Plays:
     receiver_id      nullable; for an intercepted pass, its likeliest target
     completed        False for a pass that did not arrive
     on_ball          False where he is not the handler at `frame`: an untracked throw-in, a foul off the ball
+
+    `events` has a row for each recognised action, in order of play. Text is "" where it does not apply:
+
+    possession_id, period, game_clock, team_id, x, y (the player's, turned)
+    event                    one of `plays.events.EVENTS`
+    player_id                the handler, giver or cutter
+    other_player_id          the screener, the receiver, or the passer to a cutter; nullable
+    defender_id, other_defender_id   their men as it began; nullable
+    helper_id                who helped on a drive, post-up or isolation; nullable
+    coverage                 at a ball screen, the handler's man: over, under, switch or trap
+    screener_coverage        the screener's man: drop or hedge
+    screener_move            roll or pop
+    frame, time              the key moment: the nearest frame, and on `Tracking.time`
+    start_frame, end_frame   inclusive; the end may lie up to 1.5 s past the possession's
+
+    `matchups` has a row for each possession, attacker and defender who guarded him in it:
+
+    possession_id, team_id (the attacker's), player_id, defender_id, seconds (with the clock running)
+    shots, shots_made, turnovers, points   the possession's ending, if it was his and this was his man then
     """
 
     possession: np.ndarray  # (n,) int32 possession_id; NOBODY between them and in dead time, except throw-ins
@@ -138,6 +159,10 @@ class Plays:
     held_seconds: np.ndarray  # (n,) float32 since the handler got the ball
     next_action: np.ndarray  # (n,) int8 index into NEXT_ACTIONS; NOBODY with no handler or if untracked
     half_court: np.ndarray  # (n,) bool: part of a half-court possession, as Yue et al. define it
+    defenders: np.ndarray  # (n, 5) int8 slot of each attacking slot's man; NOBODY outside a possession
+    helper: np.ndarray  # (n,) int8 slot of the defender who has left his man to help on the ball, or NOBODY
     possessions: pd.DataFrame
     actions: pd.DataFrame
+    events: pd.DataFrame
+    matchups: pd.DataFrame
     report: dict[str, float] = field(default_factory=dict)  # what was found, matched and left unmatched

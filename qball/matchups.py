@@ -12,6 +12,11 @@ from qball.scene import BEAT_SECONDS, Scenes
 HANDLER_WEIGHT = 3  # in the distance between two scenes, the handler counts as this many players
 # A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
 _SQUEEZE_FEET = 12.0
+_GUARDING_WEIGHTS = (
+    0.62,
+    0.11,
+    0.27,
+)  # a defender's usual spot: his man, the ball, the rim (Franks et al., 2015)
 
 
 def velocities_in(scenes: Scenes) -> np.ndarray:
@@ -25,7 +30,7 @@ def mirrored(spots: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _pairings(count: int) -> np.ndarray:
+def pairings(count: int) -> np.ndarray:
     """(count!, count) every way to pair off two groups."""
     return np.array(list(permutations(range(count))))
 
@@ -33,13 +38,20 @@ def _pairings(count: int) -> np.ndarray:
 def pairing_costs(distances: np.ndarray) -> np.ndarray:
     """(..., n, n) distances between two groups -> (..., n!) the total of each way to pair them off."""
     count = distances.shape[-1]
-    return distances[..., np.arange(count), _pairings(count)].sum(axis=-1)
+    return distances[..., np.arange(count), pairings(count)].sum(axis=-1)
 
 
 def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """(..., n) twice -> (..., n): each of `first`'s partner in `second`, for the least distance in all."""
     feet = np.abs(first[..., :, None] - second[..., None, :])
-    return _pairings(first.shape[-1])[pairing_costs(feet).argmin(axis=-1)]
+    return pairings(first.shape[-1])[pairing_costs(feet).argmin(axis=-1)]
+
+
+def guarding_feet(offense: np.ndarray, defense: np.ndarray, ball: np.ndarray) -> np.ndarray:
+    """(..., 5), (..., 5), (...,) -> (..., attacker, defender) feet from where that attacker's man belongs."""
+    man, to_ball, to_rim = _GUARDING_WEIGHTS
+    places = man * offense + to_ball * ball[..., None] + to_rim * RIM_SPOT
+    return np.abs(places[..., :, None] - defense[..., None, :])
 
 
 def defenders_of(spots: np.ndarray) -> np.ndarray:

@@ -14,7 +14,8 @@ from qball.library.store import DEMO_GAME_ID, Library
 if TYPE_CHECKING:
     import pandas as pd
 
-PER_GAME = ("actions", "possessions", "frames", "decisions")  # written a game at a time, so memory stays flat
+# These are written a game at a time, so memory stays flat.
+PER_GAME = ("actions", "possessions", "events", "matchups", "frames", "decisions")
 RATINGS = {"ratings": "players", "team_ratings": "teams", "lineup_ratings": "lineups"}
 PAPERS_RANKINGS = ("teams", "players", "lineups")
 TABLES = (*PER_GAME, *RATINGS, *PAPERS_RANKINGS)
@@ -79,9 +80,9 @@ def parts(
 
 
 def _game_rows(table: str, library: Library, game_id: str) -> pd.DataFrame:
-    from qball.api.tables import actions_table, possessions_table
+    from qball.api.tables import LABELLED
 
-    if labelled := {"actions": actions_table, "possessions": possessions_table}.get(table):
+    if labelled := LABELLED.get(table):
         return labelled(game_id, library.table(game_id, table, keyed=True))
 
     from qball.analysis.decisions.export import decisions_table

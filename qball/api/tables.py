@@ -22,6 +22,29 @@ def possessions_table(game_id: str, possessions: pd.DataFrame) -> pd.DataFrame:
     return _tidied(game_id, possessions.drop(columns=_INTERNAL_COLUMNS))
 
 
+def events_table(game_id: str, events: pd.DataFrame) -> pd.DataFrame:
+    """Words that do not apply, such as a drive's coverage, are missing values."""
+    rows = events.drop(columns="time")
+    words = {name: rows[name].mask(rows[name] == "") for name in rows.select_dtypes("str")}
+    first = ["period", "game_clock"]
+    return _tidied(game_id, rows.assign(**words)[[*first, *rows.columns.drop(first)]])
+
+
+def matchups_table(game_id: str, matchups: pd.DataFrame) -> pd.DataFrame:
+    """Totals for each attacker and defender, with the count of possessions in which they met."""
+    pairs = matchups.drop(columns="possession_id").groupby(["player_id", "defender_id", "team_id"])
+    totals = pairs.sum(skipna=False).assign(possessions=pairs.size()).reset_index()
+    return _tidied(game_id, totals.sort_values("seconds", ascending=False, kind="stable", ignore_index=True))
+
+
+LABELLED = {
+    "actions": actions_table,
+    "possessions": possessions_table,
+    "events": events_table,
+    "matchups": matchups_table,
+}
+
+
 def with_names(rows: pd.DataFrame, teams: Iterable[Team], players: Mapping[int, Player]) -> pd.DataFrame:
     """A table with `player` after `player_id`, and so on; nobody has no name.
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from qball.game import HOME, Game, Plays, Tracking
+from qball.game import HOME, LABEL_TABLES, Game, Plays, Tracking
 from qball.library import stored
 from qball.library.stored import GameInfo
 from qball.readers.logs import migrate_stored_log
@@ -18,7 +18,8 @@ from qball.readers.timeline import coverage
 
 _REPAIRED_SINCE = 4  # games with older labels were stored without today's repairs of the log
 _TRACKING_ARRAYS = ("period", "time", "stretch", "game_clock", "shot_clock", "live")
-_LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court")
+_LABEL_ARRAYS = ("possession", "handler", "held_seconds", "next_action", "half_court", "helper")
+_DEFENDERS = [f"defender_{slot}" for slot in range(5)]
 _SLOTS = [f"{side}_{slot}" for side in ("home", "away") for slot in range(5)]
 # The arrays with more than one value a frame: the shape of that, and a column for each.
 _SPREAD = {
@@ -33,11 +34,10 @@ def encode(game: Game, plays: Plays) -> tuple[GameInfo, dict[str, bytes]]:
     arrays = {name: getattr(tracking, name) for name in _TRACKING_ARRAYS}
     for name, (_, names) in _SPREAD.items():
         arrays |= zip(names, getattr(tracking, name).reshape(len(tracking), -1).T, strict=True)
-    tables = {
-        "tracking": pa.table(arrays),
-        "labels": pa.table({name: getattr(plays, name) for name in _LABEL_ARRAYS}),
-    }
-    frames = {"possessions": plays.possessions, "actions": plays.actions, "play_by_play": game.play_by_play}
+    labels = {name: getattr(plays, name) for name in _LABEL_ARRAYS}
+    labels |= zip(_DEFENDERS, plays.defenders.T, strict=True)
+    tables = {"tracking": pa.table(arrays), "labels": pa.table(labels)}
+    frames = {name: getattr(plays, name) for name in LABEL_TABLES} | {"play_by_play": game.play_by_play}
     for name, frame in frames.items():
         if frame is not None:
             tables[name] = pa.Table.from_pandas(frame, preserve_index=False)
@@ -81,8 +81,8 @@ def read_plays(info: GameInfo, parts: ZipFile) -> Plays:
     labels = _table(parts, "labels")
     return Plays(
         **{name: labels[name].to_numpy().copy() for name in _LABEL_ARRAYS},
-        possessions=read_table(parts, "possessions"),
-        actions=read_table(parts, "actions"),
+        defenders=np.column_stack([labels[name].to_numpy() for name in _DEFENDERS]),
+        **{name: read_table(parts, name) for name in LABEL_TABLES},
         report=_floats(info.labels_report),
     )
 

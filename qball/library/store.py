@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from qball.errors import LibraryError
-from qball.game import Game, Player, Plays
+from qball.game import LABEL_TABLES, Game, Player, Plays
 from qball.league import DEMO_GAME_ID, by_key, completed, is_nba
 from qball.library import players_table, stored
 from qball.library.files import locked, user_path, when_released
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 __all__ = ["DEMO_GAME_ID", "GameInfo", "Library"]
 
-TABLES = ("possessions", "actions", "play_by_play")
+TABLES = (*LABEL_TABLES, "play_by_play")
 _GAME_ID = re.compile(r"[0-9A-Za-z_-]{1,40}")  # it names a file
 _CACHED_GAMES = 4096  # three seasons
 

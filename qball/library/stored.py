@@ -4,7 +4,8 @@
     players.json
     tracking.parquet     a row a frame
     labels.parquet       the per-frame arrays of `Plays`
-    possessions.parquet, actions.parquet, and play_by_play.parquet where there is one
+    possessions.parquet, actions.parquet, events.parquet, matchups.parquet
+    play_by_play.parquet where there is one
 
 This module opens and writes the container, with nothing slow to import. `columns` fills the tables.
 """

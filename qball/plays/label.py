@@ -11,6 +11,7 @@ from qball.plays.ball import Ball
 from qball.plays.clock import Clock
 from qball.plays.direction import find_turns
 from qball.plays.endings import logged_endings
+from qball.plays.events.tables import recognise_game
 from qball.plays.frames import label_frames
 from qball.plays.handlers import find_holders
 from qball.plays.matching import match_endings
@@ -26,7 +27,7 @@ __all__ = ["LABELS_VERSION", "label_game"]
 
 
 def label_game(game: Game) -> Plays:
-    """Find the handlers, passes, shots and possessions of a game, at any frame rate.
+    """Find the handlers, passes, shots, possessions, matchups and events of a game, at any frame rate.
 
     Without a play-by-play, or past its end, shots are found from the ball alone and results are unknown.
     """
@@ -48,9 +49,11 @@ def label_game(game: Game) -> Plays:
     possessions = find_possessions(ball, clock, touches, throw_ins, endings, unlogged)
     actions = find_actions(ball, touches, throw_ins, possessions)
     frames = label_frames(ball, touches, throw_ins, turns, possessions, actions)
+    table = possession_table(game, ball, touches, turns, possessions, frames["possession"])
     return Plays(
         **frames,
-        possessions=possession_table(game, ball, touches, turns, possessions, frames["possession"]),
+        **recognise_game(game, frames["possession"], frames["handler"], table),
+        possessions=table,
         actions=action_table(game, ball, touches, throw_ins, turns, actions),
         report=quality_report(game, clock, logged, possessions, actions) | lag,
     )

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from qball import league
-from qball.game import Game, Plays
+from qball.game import LABEL_TABLES, Game, Plays
 
 _NOT_PLAYERS = ("game_id", "possession_id", "action_id", "team_id", "defense_team_id")
 
@@ -43,10 +43,11 @@ def with_player_keys(game: Game, plays: Plays) -> tuple[Game, Plays]:
         return game, plays
     tracking = replace(game.tracking, player_ids=keyed_ids(game.tracking.player_ids, keys))
     log = None if game.play_by_play is None else _with_ids_changed(game.play_by_play, keys)
-    possessions = _with_ids_changed(plays.possessions, keys)
+    tables = {name: _with_ids_changed(getattr(plays, name), keys) for name in LABEL_TABLES}
+    possessions = tables["possessions"]
     possessions["free_throw_shooters"] = [keyed_ids(ids, keys) for ids in possessions["free_throw_shooters"]]
     game = replace(game, players=league.by_key(game.players), tracking=tracking, play_by_play=log)
-    return game, replace(plays, possessions=possessions, actions=_with_ids_changed(plays.actions, keys))
+    return game, replace(plays, **tables)
 
 
 def with_own_ids(table: pd.DataFrame) -> pd.DataFrame:

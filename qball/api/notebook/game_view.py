@@ -53,6 +53,16 @@ class GameView:
         return self._named(tables.actions_table(self.game_id, self._plays.actions))
 
     @cached_property
+    def events(self) -> pd.DataFrame:
+        """A row for each screen, hand-off, drive, cut, post-up, isolation and transition."""
+        return self._named(tables.events_table(self.game_id, self._plays.events))
+
+    @cached_property
+    def matchups(self) -> pd.DataFrame:
+        """A row for each attacker and defender who guarded him, with their seconds, shots and points."""
+        return self._named(tables.matchups_table(self.game_id, self._plays.matchups))
+
+    @cached_property
     def decisions(self) -> pd.DataFrame:
         """A row for each pass and shot that was a choice, and each turnover, with its value and verdict."""
         self._workspace.warn_of_no_skill("Verdicts are left empty.")

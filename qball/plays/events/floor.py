@@ -1,0 +1,117 @@
+"""Possessions resampled to one even step, so that every rule sees the same thing at any frame rate."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from qball.arrays import runs
+from qball.court import RIM_SPOT
+from qball.game import NOBODY
+
+STEP_SECONDS = 0.25
+
+
+def steps_in(seconds: float) -> int:
+    return round(seconds / STEP_SECONDS)
+
+
+@dataclass(frozen=True)
+class Floor:
+    """n steps of parts laid end to end. A *part* is unbroken play; nothing is measured across two.
+
+    Spots are complex numbers, as in `court`, and the offense attacks `court.RIM`.
+    """
+
+    seconds: np.ndarray  # (n,) on the clock of the frames
+    offense: np.ndarray  # (n, 5)
+    defense: np.ndarray  # (n, 5)
+    ball: np.ndarray  # (n,)
+    handler: np.ndarray  # (n,) slot, or NOBODY
+    first: np.ndarray  # (n,) the first and last steps of each step's part
+    last: np.ndarray
+    frame: np.ndarray  # (n,) the nearest frame to each step
+    step_of: np.ndarray  # (frames,) the nearest step to each frame
+
+    @classmethod
+    def of(cls, seconds: np.ndarray, spots: np.ndarray, handler: np.ndarray, part: np.ndarray) -> "Floor":
+        """From frames at any rate. `spots` is (frames, 11): the offense, the defense, the ball."""
+        starts, ends = (bounds[: len(part)] for bounds in runs(part))
+        counts = np.round((seconds[ends] - seconds[starts]) / STEP_SECONDS).astype(np.intp) + 1
+        firsts = np.cumsum(counts) - counts
+        # One clock that rises through all the parts, whatever their own do.
+        clock = seconds + np.repeat(
+            (firsts + np.arange(len(counts))) * STEP_SECONDS - seconds[starts], ends - starts + 1
+        )
+        first, low, high = (np.repeat(values, counts) for values in (firsts, starts, ends))
+        wanted = (np.arange(len(first)) + np.repeat(np.arange(len(counts)), counts)) * STEP_SECONDS
+        before = np.clip(np.searchsorted(clock, wanted, side="right") - 1, low, np.maximum(high - 1, low))
+        around = np.clip(before + np.arange(-1, 3)[:, None], low, high)
+        share = np.minimum((wanted - clock[before]) / np.maximum(clock[around[2]] - clock[before], 1e-6), 1)
+        sampled = _spline(spots[around], clock[around], share)
+        frame = np.where(share < 0.5, before, around[2])
+        step_of = np.round(clock / STEP_SECONDS).astype(np.intp) - np.repeat(
+            np.arange(len(counts)), ends - starts + 1
+        )
+        return cls(
+            seconds=seconds[frame] + wanted - clock[frame],
+            offense=sampled[:, :5],
+            defense=sampled[:, 5:10],
+            ball=sampled[:, 10],
+            handler=handler[frame].astype(np.intp),
+            first=first,
+            last=first + np.repeat(counts - 1, counts),
+            frame=frame,
+            step_of=np.minimum(step_of, np.repeat(firsts + counts - 1, ends - starts + 1)),
+        )
+
+    @cached_property
+    def steps(self) -> np.ndarray:
+        return np.arange(len(self.ball))
+
+    @cached_property
+    def held(self) -> np.ndarray:
+        return self.handler != NOBODY
+
+    @cached_property
+    def velocity(self) -> np.ndarray:
+        """(n, 5) the attackers', in ft/s over the half second around each step."""
+        before, after = self.later(self.steps, -STEP_SECONDS), self.later(self.steps, STEP_SECONDS)
+        seconds = (np.maximum(after - before, 1) * STEP_SECONDS).astype(np.float32)
+        return (self.offense[after] - self.offense[before]) / seconds[:, None]
+
+    @cached_property
+    def speed(self) -> np.ndarray:
+        return np.abs(self.velocity)
+
+    @cached_property
+    def rim_feet(self) -> np.ndarray:
+        """(n, 5) each attacker's distance from the rim."""
+        return np.abs(self.offense - RIM_SPOT)
+
+    def later(self, steps: np.ndarray, seconds: float) -> np.ndarray:
+        """The steps that many seconds on (or back), within their parts."""
+        return np.minimum(np.maximum(steps + steps_in(seconds), self.first[steps]), self.last[steps])
+
+    def window(self, steps: np.ndarray, start: float, stop: float) -> np.ndarray:
+        """(w, len(steps)) the steps from `start` to `stop` seconds after each, within their parts."""
+        offsets = np.arange(steps_in(start), steps_in(stop) + 1)[:, None]
+        return np.minimum(np.maximum(steps + offsets, self.first[steps]), self.last[steps])
+
+    def spells(self, marked: np.ndarray, *same: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The first and last step of each run of `marked` steps over which none of `same` changes."""
+        first, last = (bounds[: len(marked)] for bounds in runs(marked, self.first, *same))
+        return first[marked[first]], last[marked[first]]
+
+
+def _spline(spots: np.ndarray, clock: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """(4, n, 11) spots at (4, n) times -> (n, 11), `share` of the way from the second to the third.
+
+    A Catmull-Rom spline: straight lines between coarse frames would cut the corner around a screen.
+    """
+    span = clock[2] - clock[1]
+    leaving = share * (1 - share) ** 2 * span / np.maximum(clock[2] - clock[0], 1e-6)
+    arriving = share**2 * (share - 1) * span / np.maximum(clock[3] - clock[1], 1e-6)
+    eased = share**2 * (3 - 2 * share)
+    weights = np.stack([-leaving, 1 - eased - arriving, eased + leaving, arriving]).astype(np.float32)
+    return (spots * weights[..., None]).sum(axis=0)

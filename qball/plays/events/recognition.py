@@ -1,0 +1,56 @@
+"""Run every rule over possessions that are given as plain arrays."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from qball.court import spots_of
+from qball.plays.events.ball_screens import find_ball_screens
+from qball.plays.events.finds import Finds
+from qball.plays.events.floor import Floor
+from qball.plays.events.guarding import find_helpers, find_matchups
+from qball.plays.events.hand_offs import find_hand_offs
+from qball.plays.events.on_ball import find_on_ball
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """What was found in n frames. A defender is his slot, 0 to 4."""
+
+    defenders: np.ndarray  # (n, 5) int8: each attacker's man
+    helper: np.ndarray  # (n,) int8: who has left his man to help on the ball, or NOBODY
+    events: Finds  # in order of their key moments
+    seconds: np.ndarray  # (events,) each key moment, which may lie between two frames
+
+
+def recognise(
+    seconds: np.ndarray,
+    offense: np.ndarray,
+    defense: np.ndarray,
+    ball: np.ndarray,
+    handler: np.ndarray,
+    part: np.ndarray | None = None,
+) -> Recognised:
+    """The matchups and events of a possession of n frames, at any rate, that attacks `court.RIM`.
+
+    `seconds` (n,) rises; `offense` and `defense` are (n, 5, 2) feet; `ball` is (n, 2 or 3); `handler` (n,)
+    is a slot, or NOBODY while the ball is in the air. The possession ends at its last frame with a handler.
+    For many at once, which is far faster, lay them end to end and number each one's frames in `part` (n,).
+    """
+    spots = np.column_stack([spots_of(offense), spots_of(defense), spots_of(ball)]).astype(np.complex64)
+    part = np.zeros(len(spots), np.intp) if part is None else part
+    floor = Floor.of(np.asarray(seconds, np.float64), spots, handler, part)
+    men = find_matchups(floor)
+    helpers = find_helpers(floor, men)
+    finds = Finds.join(
+        [find_ball_screens(floor, men), find_hand_offs(floor, men), find_on_ball(floor, men, helpers)]
+    )
+    finds = finds[np.argsort(finds.frame, kind="stable")]
+    # The rules count in steps, and callers in their own frames.
+    frames = {name: floor.frame[getattr(finds, name)] for name in ("frame", "start_frame", "end_frame")}
+    return Recognised(
+        defenders=men[floor.step_of].astype(np.int8),
+        helper=helpers[floor.step_of].astype(np.int8),
+        events=replace(finds, **frames),
+        seconds=floor.seconds[finds.frame],
+    )

@@ -1,0 +1,162 @@
+"""Recognise a labelled game, and give the results as the arrays and tables that `Plays` describes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from qball import court
+from qball.arrays import hundredths, latest, runs_between
+from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays, Tracking
+from qball.plays.events.recognition import Recognised, recognise
+
+_AFTERMATH_SECONDS = 1.5  # how a screen was covered may show only once the shot is up
+
+
+@dataclass(frozen=True)
+class _Frames:
+    """The frames given to the recogniser: those of possessions, and the moments after each."""
+
+    frame: np.ndarray
+    possession: np.ndarray
+    part: np.ndarray
+    side: np.ndarray
+    turn: np.ndarray
+
+    @classmethod
+    def of(cls, tracking: Tracking, possession: np.ndarray, possessions: pd.DataFrame) -> "_Frames":
+        inside = latest(possession != NOBODY)
+        follows = tracking.live & (tracking.time - tracking.time[inside] <= _AFTERMATH_SECONDS)
+        follows &= (inside >= 0) & (tracking.stretch == tracking.stretch[inside])
+        frame = np.flatnonzero((possession != NOBODY) | follows)
+        owner = possession[inside[frame]]
+        cuts = (np.diff(frame) > 1) | (np.diff(owner) != 0) | (np.diff(tracking.stretch[frame]) != 0)
+        side, turn = possessions["side"].to_numpy(np.intp), possessions["turn"].to_numpy(bool)
+        return cls(frame, owner, np.r_[0, np.cumsum(cuts)][: len(frame)], side[owner], turn[owner])
+
+
+def recognise_game(
+    game: Game, possession: np.ndarray, handler: np.ndarray, possessions: pd.DataFrame
+) -> dict[str, Any]:
+    """`defenders`, `helper`, `events` and `matchups` of `Plays`, by name."""
+    tracking = game.tracking
+    given = _Frames.of(tracking, possession, possessions)
+    frame, turn = given.frame, given.turn
+    offense = court.turned(tracking.xy[frame, given.side], turn[:, None])
+    defense = court.turned(tracking.xy[frame, 1 - given.side], turn[:, None])
+    ball = court.turned(tracking.ball[frame], turn)
+    found = recognise(tracking.time[frame], offense, defense, ball, handler[frame], given.part)
+
+    inside = possession[frame] != NOBODY
+    defenders, helper = np.full((len(tracking), 5), NOBODY, np.int8), np.full(len(tracking), NOBODY, np.int8)
+    defenders[frame[inside]], helper[frame[inside]] = found.defenders[inside], found.helper[inside]
+    return {
+        "defenders": defenders,
+        "helper": helper,
+        "events": _event_table(tracking, possessions, given, found, offense, inside),
+        "matchups": _matchup_table(tracking, possession, possessions, defenders),
+    }
+
+
+def switches(game: Game, plays: Plays) -> pd.DataFrame:
+    """A row each time that an attacker gets a new man: `possession_id, frame, player_id, from_id, to_id`."""
+    tracking, men = game.tracking, plays.defenders
+    same = (np.diff(plays.possession) == 0) & (np.diff(tracking.stretch) == 0)
+    before, slot = np.nonzero((men[1:] != men[:-1]) & same[:, None])
+    frame = before + 1
+    side = plays.possessions["side"].to_numpy(np.intp)[plays.possession[frame]]
+    columns = {
+        "possession_id": plays.possession[frame],
+        "frame": frame,
+        "player_id": tracking.player_ids[frame, side, slot],
+        "from_id": tracking.player_ids[frame, 1 - side, men[before, slot]],
+        "to_id": tracking.player_ids[frame, 1 - side, men[frame, slot]],
+    }
+    return pd.DataFrame(columns, dtype=np.int64)
+
+
+def _event_table(
+    tracking: Tracking,
+    possessions: pd.DataFrame,
+    given: _Frames,
+    found: Recognised,
+    offense: np.ndarray,
+    inside: np.ndarray,
+) -> pd.DataFrame:
+    # Coarse files have no dead time, and events must not depend on the rate.
+    keep = (inside & tracking.live[given.frame])[found.events.frame]
+    finds, time = found.events[keep], found.seconds[keep]
+    frame, side, possession = given.frame[finds.frame], given.side[finds.frame], given.possession[finds.frame]
+    spot = offense[finds.frame, finds.player]
+
+    def ids(sides: np.ndarray, slots: np.ndarray) -> pd.arrays.IntegerArray:
+        return pd.arrays.IntegerArray(
+            tracking.player_ids[frame, sides, slots].astype(np.int64), slots == NOBODY
+        )
+
+    return pd.DataFrame(
+        {
+            "possession_id": possession.astype(np.int64),
+            "period": tracking.period[frame].astype(np.int64),
+            "game_clock": hundredths(
+                np.maximum(tracking.game_clock[frame] - (time - tracking.time[frame]), 0)
+            ),
+            "team_id": possessions["team_id"].to_numpy(np.int64)[possession],
+            "event": pd.array(finds.event, str),
+            "player_id": tracking.player_ids[frame, side, finds.player].astype(np.int64),
+            "other_player_id": ids(side, finds.other),
+            "coverage": pd.array(finds.coverage, str),
+            "screener_coverage": pd.array(finds.screener_coverage, str),
+            "screener_move": pd.array(finds.screener_move, str),
+            "defender_id": ids(1 - side, finds.defender),
+            "other_defender_id": ids(1 - side, finds.other_defender),
+            "helper_id": ids(1 - side, finds.helper),
+            "x": hundredths(spot[:, 0]),
+            "y": hundredths(spot[:, 1]),
+            "frame": frame,
+            "start_frame": given.frame[finds.start_frame],
+            "end_frame": given.frame[finds.end_frame],
+            "time": time,
+        }
+    )
+
+
+def _matchup_table(
+    tracking: Tracking, possession: np.ndarray, possessions: pd.DataFrame, defenders: np.ndarray
+) -> pd.DataFrame:
+    """A possession's ending counts against the man who guarded its player at that moment."""
+    seconds = np.r_[np.diff(tracking.time) * (np.diff(tracking.stretch) == 0), 0] * tracking.live
+    changes = (defenders[1:] != defenders[:-1]).any(axis=1)
+    first, last = runs_between(changes | (np.diff(possession) != 0) | (np.diff(tracking.stretch) != 0))
+    seconds = np.add.reduceat(seconds, first)
+    first, last, seconds = (values[possession[first] != NOBODY] for values in (first, last, seconds))
+    owner = possession[first]
+
+    def of_owner(name: str) -> np.ndarray:
+        return possessions[name].to_numpy()[owner, None]
+
+    side = of_owner("side")
+    players = tracking.player_ids[first[:, None], side, np.arange(5)]
+    men = tracking.player_ids[first[:, None], 1 - side, defenders[first]]
+    keys = np.stack([np.broadcast_to(owner[:, None], men.shape), players, men], axis=-1).reshape(-1, 3)
+    pairs, row = np.unique(keys.astype(np.int64), axis=0, return_inverse=True)
+    ended = np.r_[np.diff(owner) != 0, True][: len(owner), None] & (players == of_owner("player_id"))
+    shot = ended & np.isin(of_owner("ending"), SHOT_ENDINGS)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(row.ravel(), np.broadcast_to(values, men.shape).ravel(), len(pairs)).astype(float)
+
+    return pd.DataFrame(
+        {
+            "possession_id": pairs[:, 0],
+            "team_id": possessions["team_id"].to_numpy(np.int64)[pairs[:, 0]],
+            "player_id": pairs[:, 1],
+            "defender_id": pairs[:, 2],
+            "seconds": hundredths(total(seconds[:, None])),
+            "shots": total(shot).astype(np.int64),
+            "shots_made": total(shot & (of_owner("field_goal_points") > 0)).astype(np.int64),
+            "turnovers": total(ended & (of_owner("ending") == "turnover")).astype(np.int64),
+            "points": total(np.where(ended, of_owner("points"), 0)),
+        }
+    )
