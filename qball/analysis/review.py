@@ -6,8 +6,10 @@ import pandas as pd
 
 from qball.analysis.decisions import is_open
 from qball.analysis.season.game_scores import GameScores
-from qball.analysis.wording import counted
+from qball.analysis.wording import counted, signed
 from qball.game import SHOT_ENDINGS, Game
+from qball.league import period_name, when
+from qball.readers.log_joins import is_complete
 
 Kind = Literal["costliest", "best", "missed"]
 
@@ -81,13 +83,45 @@ def points_against_expected(
     """A team's `possessions`, `shots`, `points`, `expected_points` and `difference`, by period or player.
 
     Defending, they are those that it allowed, and a possession goes to the defender nearest its ending.
-    Player 0 has the endings that are nobody's. A shot whose release is not tracked is left out of both sides.
+    Player 0 has the endings that are nobody's. Untracked shots and intentional fouls are left out of both
+    sides; `season.logged_plays.points_ledger` counts those.
     """
     rows = scores.possessions.to_pandas().dropna(subset=["points", "expected_points"])
     rows = rows[rows["defense_team_id" if defending else "team_id"] == team_id]
+    rows = rows[~rows["intentional"]]
     key = "period" if by == "period" else "defender_id" if defending else "player_id"
     groups = rows.assign(shots=rows["ending"].isin(SHOT_ENDINGS)).groupby(key)
     table = groups[["shots", "points", "expected_points"]].sum().rename_axis(by)
     table.insert(0, "possessions", groups.size())
     table["difference"] = table["points"] - table["expected_points"]
     return table if by == "period" else table.sort_values("expected_points", ascending=False)
+
+
+def score_line(game: Game) -> str:
+    """As in "Final: Golden State Warriors 124, Los Angeles Clippers 117". The game must have a log."""
+    log = game.play_by_play
+    assert log is not None
+    last = log.iloc[-1]
+    period = period_name(last["period"])
+    stage = f"After {period}" if last["game_clock"] < 1 else f"At {when(last['period'], last['game_clock'])}"
+    if is_complete(log):
+        stage = "Final" if period.startswith("Q") else f"Final, {period}"
+    scores = zip(game.teams[::-1], (last["away_score"], last["home_score"]), strict=True)
+    ahead_first = sorted(scores, key=lambda pair: -pair[1])
+    return f"{stage}: {', '.join(f'{team.name} {points}' for team, points in ahead_first)}"
+
+
+def points_account(total: pd.Series) -> str:
+    """The sum of a `points_ledger` in words, as in "114 on 98 tracked plays, against 105.3 expected"."""
+    tracked, expected = total["tracked_points"], total["expected_points"]
+    plays = {name: int(total[f"{name}_plays"]) for name in ("tracked", "untracked", "intentional")}
+    parts = [
+        f"{tracked:.0f} on {counted(plays['tracked'], 'tracked play')}, against {expected:.1f} expected "
+        f"({signed(tracked - expected, 1)})" * (plays["tracked"] > 0),
+        f"{total['untracked_points']:.0f} on {counted(plays['untracked'], 'untracked play')}"
+        * bool(plays["untracked"] or total["untracked_points"]),
+        f"{total['intentional_points']:.0f} from {counted(plays['intentional'], 'intentional foul')}"
+        * (plays["intentional"] > 0),
+        f"{total['technical_points']:.0f} from technical free throws" * bool(total["technical_points"]),
+    ]
+    return "; ".join(filter(None, parts))

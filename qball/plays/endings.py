@@ -116,14 +116,14 @@ def _ending(kind: str, row: Any, side: int, score: tuple[int, int]) -> Ending:
     )
 
 
-def _same_whistle(earlier: Any, row: Any) -> bool:
+def same_whistle(earlier: Any, row: Any) -> bool:
     return earlier.period == row.period and abs(earlier.game_clock - row.game_clock) <= _SAME_WHISTLE_SECONDS
 
 
 def _add_turnover(endings: list[Ending], row: Any, side: int, score: tuple[int, int]) -> None:
     """An offensive foul is logged as a foul and as a turnover, in either order. The turnover is kept."""
     last = endings[-1] if endings else None
-    if last and last.kind == "turnover" and last.side == side and _same_whistle(last, row):
+    if last and last.kind == "turnover" and last.side == side and same_whistle(last, row):
         if row.kind == "foul":
             return
         if last.detail == "offensive":
@@ -136,7 +136,7 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
 
     `foul` is the last one since the previous free throw, or None.
     """
-    own = (e for e in reversed(endings[-3:]) if e.side == side and _same_whistle(e, row))
+    own = (e for e in reversed(endings[-3:]) if e.side == side and same_whistle(e, row))
     last = next((e for e in own if e.free_throws or e.field_goal_points), None)
     retaken = last and foul is None and row.attempts == last.free_throws == 1
     if last and last.free_throws and (row.attempt > 1 or retaken):
@@ -149,7 +149,7 @@ def _add_free_throw(endings: list[Ending], row: Any, foul: Any, side: int, score
         trip.free_throws = max(row.attempts, 1)
         # A lone free throw with no basket is for a foul away from the play, or one that stopped a break.
         trip.keeps_ball = row.detail in ("flagrant", "clear_path") or row.attempts == 1
-        if foul is not None and foul.team_id != row.team_id and _same_whistle(foul, row):
+        if foul is not None and foul.team_id != row.team_id and same_whistle(foul, row):
             trip.detail, trip.event_number = foul.detail, foul.event_number
         endings.append(trip)
     trip.free_throw_player_id = row.player_id

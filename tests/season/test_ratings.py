@@ -28,7 +28,7 @@ def pickup_games(random, players, count):
     """Possessions between fives drawn at random, with no points yet."""
     tens = random.random((count, players)).argsort(axis=1)[:, :10] + 1
     rows = pd.DataFrame(tens, columns=[*LINEUP, *DEFENDERS])
-    return rows.assign(team_id=1, defense_team_id=2, points=0.0, possession_id=0)
+    return rows.assign(team_id=1, defense_team_id=2, points=0.0, possession_id=0, intentional=False)
 
 
 def covered(rated, name, truth):

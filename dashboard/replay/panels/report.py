@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import pandas as pd
 import streamlit as st
 
 from dashboard import address, shell
@@ -10,9 +11,10 @@ from dashboard.jobs import scoring
 from dashboard.moments import open_found
 from dashboard.replay.panels import dialogs
 from qball.analysis.find import OVERTIME, Filter
-from qball.analysis.review import points_against_expected
+from qball.analysis.review import points_account, points_against_expected, score_line
 from qball.analysis.season.game_scores import GameScores
-from qball.analysis.wording import full_name, signed
+from qball.analysis.season.logged_plays import logged_plays, points_ledger
+from qball.analysis.wording import full_name
 from qball.game import Game
 from qball.league import period_name
 
@@ -33,25 +35,28 @@ def dialog(game: Game) -> None:
             "free throws won. The rest is shot-making and luck. Click a row for its plays.",
             width="stretch",
         )
-    if points_against_expected(scores, team_id, "period").empty:
+    if game.play_by_play is None or game.play_by_play.empty:
         st.info("This game has no play-by-play, so its results are unknown. Add one on the Games page.")
         return
+    st.markdown(f"**{shell.plain(score_line(game))}**")
+    logged = logged_plays(game, shell.open_game(game.game_id)[1], scores)
+    side = [team.team_id for team in game.teams].index(team_id)
     for column, defending in zip(st.columns(2, gap="large"), (False, True), strict=True):
         with column.container(key=f"report_{'defense' if defending else 'offense'}", gap="xsmall"):
-            _headline(scores, team_id, defending)
+            _headline(points_ledger(game, logged, 1 - side if defending else side), defending)
             _table(game, scores, team_id, "period", defending)
             _table(game, scores, team_id, "player", defending)
-    st.caption(_coverage(game, scores))
-
-
-def _headline(scores: GameScores, team_id: int, defending: bool) -> None:
-    total = points_against_expected(scores, team_id, "period", defending).sum()
-    end, verb = ("Defense", "allowed") if defending else ("Offense", "scored")
-    st.markdown(
-        f"## {end}: {total['points']:.0f} {verb}, {total['expected_points']:.1f} expected "
-        f"({signed(total['difference'], 1)})",
-        anchors=False,
+    st.caption(
+        "The tables count the tracked plays, and a second chance is a new play. "
+        "An intentional foul is the bench’s choice, so it is charged to no defender."
     )
+
+
+def _headline(ledger: pd.DataFrame, defending: bool) -> None:
+    total = ledger.sum()
+    end, verb = ("Defense", "allowed") if defending else ("Offense", "scored")
+    st.markdown(f"## {end}: {total['points']:.0f} {verb}", anchors=False)
+    st.caption(points_account(total))
 
 
 def _table(
@@ -84,17 +89,3 @@ def _table(
         wanted["defender_id" if defending else "player_id"] = key
     dialogs.close()
     open_found(filter=Filter(**wanted))  # type: ignore[arg-type]
-
-
-def _coverage(game: Game, scores: GameScores) -> str:
-    counted = sum(
-        points_against_expected(scores, team.team_id, "period")["points"].sum() for team in game.teams
-    )
-    log = game.play_by_play
-    whole = (
-        0 if log is None else log.loc[log["period"].isin(set(game.tracking.period.tolist())), "points"].sum()
-    )
-    return (
-        f"Counts {counted:.0f} of the {whole:.0f} points scored in these quarters: a play counts only "
-        "where its shot is tracked, and technical free throws belong to none. A second chance is a new play."
-    )

@@ -52,7 +52,8 @@ def rate_players(possessions: pd.DataFrame, credits: pd.DataFrame) -> pd.DataFra
     offense, stops = (sum(values[part] for part in parts) for parts in (OFFENSE_PARTS, DEFENSE_PARTS))
     expected = np.take(offense, attackers).sum(axis=1) - np.take(stops, defenders).sum(axis=1)
     saved = expected - 100 * possessions["points"].to_numpy(float)
-    values[TEAM_DEFENSE], variances[TEAM_DEFENSE] = _ridge(defenders, saved, len(ids))
+    guarded = ~possessions["intentional"].to_numpy(bool)  # a foul given on purpose is the bench's choice
+    values[TEAM_DEFENSE], variances[TEAM_DEFENSE] = _ridge(defenders[guarded], saved[guarded], len(ids))
     for name, parts in (SIDES | {"total": tuple(SIDES)}).items():
         values[name] = np.sum([values[part] for part in parts], axis=0)
         variances[name] = np.sum([variances[part] for part in parts], axis=0)

@@ -68,6 +68,8 @@ def _credited(figure: RatedFigure, credits: pd.DataFrame) -> pd.DataFrame:
 
 
 def _on_the_floor(figure: RatedFigure, possessions: pd.DataFrame) -> pd.DataFrame:
+    if figure.measure == TEAM_DEFENSE:
+        possessions = possessions[~possessions["intentional"]]
     ends = []
     for team, five, sign in _ENDS[figure.measure]:
         there = np.isin(possessions[five], figure.player_ids).sum(axis=1) == len(figure.player_ids)

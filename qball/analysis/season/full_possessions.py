@@ -4,30 +4,33 @@ A full possession lasts until the other team has the ball: an offensive rebound,
 continues it. Every point belongs to one, a technical free throw's too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from qball.analysis.season.lineups import UNKNOWN, lineups, whistles
 from qball.game import AWAY, NOBODY, Game, Plays
 
 LINEUP = [f"player_{number}_id" for number in range(1, 6)]
 DEFENDERS = [f"defender_{number}_id" for number in range(1, 6)]
 POINTS_DEVIATION = 1.14  # the standard deviation of one full possession's points in the NBA
 _COLUMNS = ["period", "team_id", "defense_team_id", *LINEUP, *DEFENDERS]
-_UNKNOWN_FIVE = (0,) * 5
-_NEEDS_THE_FLOOR = ("shot", "free_throw", "rebound", "turnover", "foul", "jump_ball", "substitution")
 
 
-def full_possessions(game: Game, plays: Plays) -> pd.DataFrame:
+def full_possessions(game: Game, plays: Plays, intentional: Collection[int] = ()) -> pd.DataFrame:
     """A row for each: `team_id`, `defense_team_id`, `LINEUP`, `DEFENDERS`, `points` and `possession_id`.
 
     `possession_id` is the last of its tracked episodes, or NOBODY. The fives are those who finished it,
     in order of id, and all 0 where neither tracking nor log tells. A game with no play-by-play has no rows.
+    The column `intentional` marks those with a foul whose `event_number` is in that argument.
     """
     log = game.play_by_play
-    return no_full_possessions() if log is None else _possessions(game, plays, log)[0]
+    if log is None:
+        return no_full_possessions()
+    table, of_row = possessions_and_rows(game, plays, log)
+    return table.assign(intentional=table.index.isin(of_row[log["event_number"].isin(intentional)]))
 
 
 def has_all_ten(possessions: pd.DataFrame) -> pd.Series:
@@ -36,15 +39,16 @@ def has_all_ten(possessions: pd.DataFrame) -> pd.Series:
 
 def rows_with_all_ten(game: Game, plays: Plays, log: pd.DataFrame) -> pd.DataFrame:
     """The log's rows in possessions whose ten players are known."""
-    table, of_row = _possessions(game, plays, log)
+    table, of_row = possessions_and_rows(game, plays, log)
     return log[np.isin(of_row, table.index[has_all_ten(table)])]
 
 
 def no_full_possessions() -> pd.DataFrame:
-    return pd.DataFrame(columns=[*_COLUMNS[1:], "points", "possession_id"], dtype=np.int32)
+    table = pd.DataFrame(columns=[*_COLUMNS[1:], "points", "possession_id"], dtype=np.int32)
+    return table.assign(intentional=False)
 
 
-def _possessions(game: Game, plays: Plays, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def possessions_and_rows(game: Game, plays: Plays, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     """The table, and for each row of the log the possession that it belongs to, or NOBODY."""
     table, of_row = _from_the_log(game, log)
     ended = plays.possessions[plays.possessions["ending"] != "period_end"].dropna(subset="event_number")
@@ -62,13 +66,12 @@ def _possessions(game: Game, plays: Plays, log: pd.DataFrame) -> tuple[pd.DataFr
 def _from_the_log(game: Game, log: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     team_ids = [team.team_id for team in game.teams]
     rows = list(log.itertuples(index=False))
-    fives = _fives(game, rows)
+    fives = lineups(game, rows).fives
+    fives = np.where(fives[:, :, :1] == UNKNOWN, UNKNOWN, fives).tolist()
     found: list[list[Any]] = []
     of_row = np.full(len(rows), NOBODY)
-    over, whistle = True, 0
-    for index, row in enumerate(rows):
-        # Substitutes come on between a foul and its free throws, which belong to those who were there for it.
-        whistle = whistle if row.kind in ("free_throw", "substitution", "timeout", "rebound") else index
+    over = True
+    for index, (row, whistle) in enumerate(zip(rows, whistles(rows).tolist(), strict=True)):
         if row.team_id in team_ids and _has_the_ball(row):
             side = team_ids.index(row.team_id)
             same = bool(found) and found[-1][:2] == [row.period, row.team_id]
@@ -95,47 +98,3 @@ def _points(table: pd.DataFrame, log: pd.DataFrame, of_row: np.ndarray) -> np.nd
         nearest = own[np.minimum(np.searchsorted(own, of_row[scores]), len(own) - 1)]
         np.add.at(points, nearest, log["points"].to_numpy(np.int64)[scores])
     return points
-
-
-def _fives(game: Game, rows: Sequence[Any]) -> list[list[tuple[int, ...]]]:
-    """[row][side] who was on the floor when it was logged."""
-    team_ids = [team.team_id for team in game.teams]
-    floors: list[set[int]] = [set(), set()]
-    fives: list[list[tuple[int, ...]]] = []
-    for index, row in enumerate(rows):
-        starts = index == 0 or row.period != rows[index - 1].period
-        if starts:
-            period = [each for each in rows if each.period == row.period]
-            floors = [_starters(game, side, period, floor) for side, floor in enumerate(floors)]
-        if row.kind == "substitution" and row.team_id in team_ids:
-            floor = floors[team_ids.index(row.team_id)]
-            floor.discard(row.player_id)
-            floor.add(row.other_player_id)
-        if starts or row.kind == "substitution":
-            now = [tuple(sorted(floor)) if len(floor - {0}) == 5 else _UNKNOWN_FIVE for floor in floors]
-        fives.append(now)
-    return fives
-
-
-def _starters(game: Game, side: int, period: Sequence[Any], before: set[int]) -> set[int]:
-    """The log names no starters. They are the players who appear in the period before being substituted in.
-
-    One with no row at all is taken from the tracking, or else from the five who ended the period before.
-    """
-    team_id = game.teams[side].team_id
-    team = {player.player_id for player in game.players.values() if player.team_id == team_id}
-    tracked = set(
-        game.tracking.player_ids[game.tracking.period == period[0].period, side][:1].ravel().tolist()
-    )
-    team |= (tracked | before | {row.player_id for row in period if row.team_id == team_id}) - {0}
-    started: dict[int, bool] = {}
-    for row in period:
-        # A technical foul can be called on the bench.
-        if row.kind in _NEEDS_THE_FLOOR and not (row.kind == "foul" and row.detail == "technical"):
-            started.setdefault(row.player_id, True)
-            started.setdefault(row.other_player_id, row.kind != "substitution")
-    starters = {player_id for player_id in team if started.get(player_id)}
-    for others in (tracked, before):
-        if len(whole := starters | (others - started.keys())) == 5 and len(starters) < 5:
-            return whole
-    return starters

@@ -22,6 +22,7 @@ from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays, Team
 from qball.plays.beat import on_beat
 from qball.plays.choices import find_choices
+from qball.plays.intentional_fouls import all_intentional_fouls
 from qball.plays.releases import release_frames
 from qball.plays.rewards import expected_free_throw_points
 from qball.plays.scenes import scenes_at
@@ -45,6 +46,7 @@ class GameScores:
     player_1_id..5       the five who finished it, in order of id
     value                expected points at its last scored frame: of the shot, or of what was then lost
     expected_points      the shot's quality, plus free throws at the shooter's rate; NaN if untracked
+    intentional          it ended in a foul given on purpose, which is charged to no defender
     points_left          what its costly decisions gave up, a turnover included
     beats, q_ball_sum, team_q_ball_sum    of the actions taken on the beat
     curve                `CURVE_POINTS` bytes: expected points in hundredths, from its start to its end
@@ -91,6 +93,8 @@ def score_game(
     decisions = judge(choices, frames, scenes, scored.scores)
     columns = scored.values(release_frames(plays)) | scored.q_ball_sums(sampled[frames]) | scored.lineups()
     columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
+    intentional = all_intentional_fouls(game, plays, model.networks.roster.free_throw_rate)
+    columns["intentional"] = plays.possessions["event_number"].isin(intentional).to_numpy(bool)
     lost = np.bincount(choices.possession_id, decisions["cost"], len(plays.possessions))
     columns["points_left"] = lost.astype(float)
     possessions = labelled(plays.possessions)
@@ -102,8 +106,8 @@ def score_game(
         pa.table(dict(decisions.items())),
         pa.table(situations),
         final_score(game.teams, game.play_by_play),
-        credits=pa.table(dict(value_added(game, plays, model, pause).items())),
-        full_possessions=pa.table(dict(full_possessions(game, plays).items())),
+        credits=pa.table(dict(value_added(game, plays, model, pause, intentional).items())),
+        full_possessions=pa.table(dict(full_possessions(game, plays, intentional).items())),
     )
 
 

@@ -14,7 +14,7 @@ credited in the same way, with the average values of tracked endings of its kind
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -55,16 +55,23 @@ AVERAGE_ENDINGS = pd.DataFrame(
 
 
 def value_added(
-    game: Game, plays: Plays, model: Model, pause: Callable[[], None] = lambda: None
+    game: Game,
+    plays: Plays,
+    model: Model,
+    pause: Callable[[], None] = lambda: None,
+    intentional: Collection[int] = (),
 ) -> pd.DataFrame:
     """A row for each credit: `possession_id` (NOBODY if untracked), `player_id`, `part` and `points`.
 
-    `part` is an index into `PARTS`. A possession counts only if all ten players are known.
+    `part` is an index into `PARTS`. A possession counts only if all ten players are known. No defender is
+    charged for the fouls whose `event_number` is in `intentional`.
     """
     if game.play_by_play is None:
         return no_credits()
     touches = _touches(game, plays, model, pause)
     ends = _ends(rows_with_all_ten(game, plays, game.play_by_play), plays.possessions, touches)
+    excused = plays.possessions.loc[plays.possessions["event_number"].isin(intentional), "possession_id"]
+    ends["defender_id"] = ends["defender_id"].mask(ends["possession_id"].isin(excused), 0)
     rows = pd.concat([*_passing(releases(plays), touches, ends), *_scoring(ends), *_defending(ends)])
     rows = rows[(rows["player_id"] > 0) & (rows["points"] != 0)]
     return rows.sort_values("possession_id", kind="stable", ignore_index=True)

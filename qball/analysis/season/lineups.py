@@ -1,0 +1,119 @@
+"""Who is on the floor at each row of the play-by-play, tracked or not.
+
+The log lists substitutions, but neither a period's starters nor the changes between periods. So a period
+begins with five open places, and whoever appears in it before being substituted in has held one from its
+start. A place that no row fills is filled from the tracking, or else from the end of the period before.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from qball.game import AWAY, HOME, Game
+from qball.plays.endings import same_whistle
+
+UNKNOWN = 0  # in place of a player whom nothing names
+_NEEDS_THE_FLOOR = ("shot", "free_throw", "rebound", "turnover", "foul", "jump_ball")
+
+
+@dataclass(frozen=True)
+class Lineups:
+    fives: np.ndarray  # (rows, 2, 5) by side, in order of id, after the row; so any `UNKNOWN` comes first
+    assumed: list[tuple[int, int]]  # (period, player id): he has no row in it, but ended the period before
+
+
+@dataclass(eq=False)
+class _Place:
+    """One player's unbroken time on the floor within a period."""
+
+    player_id: int = UNKNOWN
+
+
+def lineups(game: Game, rows: Sequence[Any]) -> Lineups:
+    """`rows` are those of the game's play-by-play, as named tuples."""
+    fives, assumed = np.zeros((len(rows), 2, 5), np.int64), []
+    for side in (HOME, AWAY):
+        team_id = game.teams[side].team_id
+        tracked = game.tracking.player_ids[:, side]
+        team = {player.player_id for player in game.players.values() if player.team_id == team_id}
+        team |= {row.player_id for row in rows if row.team_id == team_id} | set(np.unique(tracked).tolist())
+        start = 0
+        for period, group in groupby(rows, lambda row: row.period):
+            own = list(group)
+            starters = [_Place() for _ in range(5)]
+            floors = _follow(own, team_id, team - {UNKNOWN}, starters)
+            named = {place.player_id for floor in (starters, *floors) for place in floor}
+            if empty := [place for place in starters if place.player_id == UNKNOWN]:
+                silent = _most_seen(tracked[game.tracking.period == period], named)[: len(empty)]
+                if not silent and start and rows[start - 1].period == period - 1:
+                    silent = sorted(set(fives[start - 1, side].tolist()) - named)
+                    silent *= len(silent) == len(empty)
+                    assumed += [(period, player_id) for player_id in silent]
+                for place, player_id in zip(empty, silent, strict=False):
+                    place.player_id = player_id
+            fives[start : start + len(own), side] = [sorted(p.player_id for p in floor) for floor in floors]
+            start += len(own)
+    return Lineups(fives, assumed)
+
+
+def whistles(rows: Sequence[Any]) -> np.ndarray:
+    """For each row, the one whose players answer for it: its own, or for a free throw that of its foul.
+
+    Substitutes come on between a foul and its free throws, which belong to those who were there for it.
+    """
+    found = np.arange(len(rows))
+    last_fouls: dict[tuple[int, bool], int] = {}  # by team, and by whether it was a technical
+    for index, row in enumerate(rows):
+        technical = row.detail == "technical"
+        if row.kind == "foul":
+            last_fouls[row.team_id, technical] = index
+        elif row.kind == "free_throw":
+            fouls = [
+                foul for (team, kind), foul in last_fouls.items() if team != row.team_id and kind == technical
+            ]
+            found[index] = max((foul for foul in fouls if same_whistle(rows[foul], row)), default=index)
+    return found
+
+
+def _follow(period: list[Any], team_id: int, team: set[int], floor: list[_Place]) -> list[list[_Place]]:
+    """The five places after each row of a period. Open ones are filled as their players appear."""
+    # The rows of one stoppage are logged in any order, so a player may act just outside his time.
+    changing = {
+        (player_id, row.game_clock)
+        for row in period
+        if row.kind == "substitution"
+        for player_id in (row.player_id, row.other_player_id)
+    }
+    floors = []
+    for row in period:
+        if row.kind == "substitution" and row.team_id == team_id:
+            leaving = _place_of(row.player_id, floor)
+            if leaving is None:  # a change is missing from the log, so nobody is sure until he appears again
+                floor = [_Place() for _ in floor]
+                leaving = floor[0]
+            floor = [_Place(row.other_player_id) if place is leaving else place for place in floor]
+        elif row.kind in _NEEDS_THE_FLOOR and row.detail != "technical":  # the bench can earn a technical
+            for player_id in (row.player_id, row.other_player_id):
+                if player_id in team and (player_id, row.game_clock) not in changing:
+                    _place_of(player_id, floor)
+        floors.append(floor)
+    return floors
+
+
+def _place_of(player_id: int, floor: list[_Place]) -> _Place | None:
+    """His place, or else an open one, which becomes his. None where five others are known to be on."""
+    for wanted in (player_id, UNKNOWN):
+        for place in floor:
+            if place.player_id == wanted:
+                place.player_id = player_id
+                return place
+    return None
+
+
+def _most_seen(tracked: np.ndarray, named: set[int]) -> list[int]:
+    """The players in (frames, 5) ids who are not `named`, the longest tracked first."""
+    ids, frames = np.unique(tracked, return_counts=True)
+    return [player_id for player_id in ids[np.argsort(-frames)].tolist() if player_id not in named]
