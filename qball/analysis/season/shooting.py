@@ -3,15 +3,12 @@
 import numpy as np
 import pandas as pd
 
-SHOOTING = ["shots", "threes", "threes_made", "free_throws", "free_throws_made"]
-
 
 def logged_shooting(log: pd.DataFrame | None) -> pd.DataFrame:
-    """A row for each who took a shot or a free throw: `player_id`, and his counts of `SHOOTING`."""
+    """A row for each who took a shot: `player_id`, `shots`, `threes` and `threes_made`."""
     if log is None:
-        return pd.DataFrame(columns=["player_id", *SHOOTING], dtype=np.int32)
-    shot, free_throw, made = log["kind"] == "shot", log["kind"] == "free_throw", log["points"] > 0
-    three = shot & (log["value"] == 3)
-    counts = [shot, three, three & made, free_throw, free_throw & made]
-    rows = pd.DataFrame(dict(zip(SHOOTING, counts, strict=True)))[shot | free_throw]
-    return rows.groupby(log["player_id"]).sum().reset_index().astype(np.int32)
+        return pd.DataFrame(columns=["player_id", "shots", "threes", "threes_made"], dtype=np.int32)
+    shots = log[log["kind"] == "shot"]
+    three = shots["value"] == 3
+    rows = shots[["player_id"]].assign(shots=1, threes=three, threes_made=three & (shots["points"] > 0))
+    return rows.groupby("player_id").sum().reset_index().astype(np.int32)
