@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from qball.analysis.decisions import judge
 from qball.analysis.season.full_possessions import LINEUP, full_possessions
+from qball.analysis.season.shooting import logged_shooting
 from qball.analysis.season.value_added import value_added
 from qball.analysis.similar.situations import situation_columns
 from qball.analysis.stepping import score_in_steps
@@ -61,6 +62,7 @@ class GameScores:
     result: pa.Table
     credits: pa.Table
     full_possessions: pa.Table
+    shooting: pa.Table  # of `logged_shooting`
 
 
 def labelled(possessions: pd.DataFrame) -> pa.Table:
@@ -108,6 +110,7 @@ def score_game(
         final_score(game.teams, game.play_by_play),
         credits=pa.table(dict(value_added(game, plays, model, pause, intentional).items())),
         full_possessions=pa.table(dict(full_possessions(game, plays, intentional).items())),
+        shooting=pa.table(dict(logged_shooting(game.play_by_play).items())),
     )
 
 
