@@ -1,7 +1,5 @@
 """Where edited scenes come from: the presets, and the parameters of a link."""
 
-import base64
-import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -10,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from qball.analysis.edits import ball_given, moved, ten_of
+from qball.analysis.links import packed, unpacked
 from qball.analysis.wording import full_name
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
@@ -17,8 +16,6 @@ from qball.library.saved import SavedWork
 from qball.paths import ASSETS
 from qball.scene import LAGS, Scene, Scenes
 
-LINK_FORMAT = 1
-_MAX_LINK_BYTES = 2**16  # unpacked; a replayed frame with its edits is about 6,000
 _Packed = tuple[Scene, Scene | None, str, str | None, bool]  # original, edited, title, taken, scripted
 
 
@@ -53,9 +50,7 @@ def from_query(query: Mapping[str, str], work: SavedWork | None = None) -> Edite
     with suppress(InputError, LibraryError):
         if (source := _source(query, work)) and _is_source(source, linked, query.get("saved", "")):
             return (
-                source
-                if _shortened(source.edited) == linked.edited
-                else replace(source, edited=linked.edited)
+                source if shortened(source.edited) == linked.edited else replace(source, edited=linked.edited)
             )
     return linked
 
@@ -77,31 +72,21 @@ def _is_source(source: EditedScene, linked: EditedScene, saved: str) -> bool:
     """Another library has another scene under the same id, so a link also says which version it means."""
     if version := saved.partition("-")[2]:
         return version == source.saved_version
-    return (_shortened(source.original), source.title) == (linked.original, linked.title)
+    return (shortened(source.original), source.title) == (linked.original, linked.title)
 
 
 def to_link(scene: EditedScene) -> str:
     """All of it but its note, as text that is safe in a URL. It needs no library to be opened."""
-    edited = _shortened(scene.edited) if scene.is_edited else None
-    packed = (_shortened(scene.original), edited, scene.title, scene.taken, scene.scripted)
-    text = base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(packed), 9)).decode()
-    return f"{LINK_FORMAT}.{text.rstrip('=')}"
+    edited = shortened(scene.edited) if scene.is_edited else None
+    return packed((shortened(scene.original), edited, scene.title, scene.taken, scene.scripted))
 
 
 def from_link(text: str) -> EditedScene:
-    version, _, packed = text.partition(".")
-    if version.isdecimal() and len(version) < 4 and int(version) > LINK_FORMAT:
-        raise InputError("This link is from a newer Q-Ball: upgrade to open it.")
-    try:
-        unpacker = zlib.decompressobj()
-        content = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_LINK_BYTES)
-        link = msgspec.json.decode(content if unpacker.eof else b"", type=_Packed)
-    except (ValueError, zlib.error, msgspec.DecodeError):
-        raise InputError("This link is incomplete or damaged, so its scene cannot be opened.") from None
+    link = unpacked(text, _Packed, "scene")
     return EditedScene(link[0], link[1] or link[0], *link[2:])
 
 
-def _shortened(scene: Scene) -> Scene:
+def shortened(scene: Scene) -> Scene:
     """With any path that is finer than the models read cut down to what they do read."""
     paths = [*(player.path for player in ten_of(scene)), scene.ball.path if scene.ball else None]
     if all(len(path or ()) <= len(LAGS) for path in paths):

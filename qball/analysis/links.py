@@ -5,6 +5,8 @@ is itself such a dataclass adds its own. Defaults are left out. A tuple's items 
 and so write their own as `~`.
 """
 
+import base64
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any, TypeVar, get_type_hints
@@ -16,6 +18,8 @@ from qball.errors import InputError
 
 State = TypeVar("State")
 APP = "http://localhost:8501"  # where `qball app` listens unless it is told otherwise
+LINK_FORMAT = 1  # of what is `packed`
+_MAX_PACKED_BYTES = 2**16  # once unpacked; a replayed frame with its edits is about 6,000
 _LARGEST = 2**53  # no id or measure is this large, and NumPy overflows on much larger ones
 
 
@@ -56,6 +60,25 @@ def from_query(kind: type[State], query: Mapping[str, str]) -> tuple[State, list
             except (msgspec.ValidationError, InputError):
                 problems.append(f"This link is incomplete or damaged: “{param.name}={text[:40]}” is ignored.")
     return state, problems
+
+
+def packed(content: Any) -> str:
+    """Whatever has a JSON form, as the text of one parameter."""
+    text = base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(content), 9)).decode()
+    return f"{LINK_FORMAT}.{text.rstrip('=')}"
+
+
+def unpacked(text: str, kind: Any, what: str) -> Any:
+    """The `kind` that was `packed`. An error calls it `what`."""
+    version, _, encoded = text.partition(".")
+    if version.isdecimal() and len(version) < 4 and int(version) > LINK_FORMAT:
+        raise InputError("This link is from a newer Q-Ball: upgrade to open it.")
+    try:
+        unpacker = zlib.decompressobj()
+        content = unpacker.decompress(base64.urlsafe_b64decode(encoded + "=="), _MAX_PACKED_BYTES)
+        return msgspec.json.decode(content if unpacker.eof else b"", type=kind)
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        raise InputError(f"This link is incomplete or damaged, so its {what} cannot be opened.") from None
 
 
 def _text(value: Any) -> str:

@@ -6,6 +6,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from qball import league
+from qball.drawing import SavedDrawing
 from qball.errors import LibraryError
 from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
@@ -63,9 +64,13 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
                 row["possession_id"] = places[item.item_id]["possession_id"]
             team_id, clocks = content.team_id, (content.start_clock, content.end_clock)
         else:
-            row |= {"kind": "scene", "period": content.edited.period, "description": content.title}
+            if isinstance(content, SavedDrawing):
+                kind, scene, title = "drawn play", content.drawing.scene, content.drawing.title
+            else:
+                kind, scene, title = "scene", content.edited, content.title
+            row |= {"kind": kind, "period": scene.period, "description": title}
             row["note"] = "\n".join(filter(None, (content.note, item.note)))
-            team_id, clocks = content.edited.offense_team_id or 0, (content.edited.game_clock, None)
+            team_id, clocks = scene.offense_team_id or 0, (scene.game_clock, None)
         row["team"] = league.team(team_id).abbreviation if team_id else ""
         for prefix, seconds in zip(("", "end_"), clocks, strict=True):
             if seconds is not None:

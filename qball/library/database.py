@@ -7,33 +7,48 @@ from pathlib import Path
 
 from qball.errors import LibraryError
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "saved.sqlite3"
 _WAIT_SECONDS = 30  # for another tab's write, which takes milliseconds
 
 # AUTOINCREMENT: a tab that still shows a deleted row must never reach a new one through its id.
-_SCHEMA = (
-    """CREATE TABLE scenes (
+_SCENES, _DRAWINGS = (
+    f"""CREATE TABLE {table} (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         name TEXT NOT NULL UNIQUE,
         note TEXT NOT NULL,
         content TEXT NOT NULL
-    )""",
-    """CREATE TABLE playlists (
+    )"""
+    for table in ("scenes", "drawings")
+)
+_PLAYLISTS = """CREATE TABLE playlists (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         name TEXT NOT NULL UNIQUE
-    )""",
-    """CREATE TABLE items (
+    )"""
+_ITEMS = """CREATE TABLE items (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         playlist_id INTEGER NOT NULL REFERENCES playlists ON DELETE CASCADE,
         position INTEGER NOT NULL,
         note TEXT NOT NULL,
         play TEXT,
         scene_id INTEGER REFERENCES scenes ON DELETE CASCADE,
-        CHECK ((play IS NULL) != (scene_id IS NULL))
-    )""",
-    "CREATE INDEX items_in_order ON items (playlist_id, position)",
-)
+        drawing_id INTEGER REFERENCES drawings ON DELETE CASCADE,
+        CHECK ((play IS NOT NULL) + (scene_id IS NOT NULL) + (drawing_id IS NOT NULL) = 1)
+    )"""
+_ITEMS_INDEX = "CREATE INDEX items_in_order ON items (playlist_id, position)"
+# What brings a file of each earlier format, 0 for an empty one, up to `FORMAT`.
+_MIGRATIONS = {
+    0: (_SCENES, _DRAWINGS, _PLAYLISTS, _ITEMS, _ITEMS_INDEX),
+    1: (  # it has no drawings. SQLite cannot change a CHECK, so the items move, with their counter of ids
+        _DRAWINGS,
+        "ALTER TABLE items RENAME TO old_items",
+        _ITEMS,
+        "UPDATE sqlite_sequence SET name = 'items' WHERE name = 'old_items'",
+        "INSERT INTO items SELECT *, NULL FROM old_items",
+        "DROP TABLE old_items",
+        _ITEMS_INDEX,
+    ),
+}
 
 
 @contextmanager
@@ -46,10 +61,15 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
         with closing(sqlite3.connect(source, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            _check_version(database, path, writing)
+            version = _version(database, path)
             if source == path:
                 _check_whole(database, path)
-            yield database
+            if version == FORMAT or writing:
+                yield _migrated(database, version)
+            else:  # reading changes no file, so it is a copy that is brought up to date
+                with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+                    database.backup(copy)
+                    yield _migrated(copy, version)
             database.execute("COMMIT")  # closing without it rolls back
     except (OSError, sqlite3.OperationalError) as error:
         verb = "written" if writing else "read"
@@ -63,20 +83,21 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sqlite3.Connectio
         ) from None
 
 
-def _check_version(database: sqlite3.Connection, path: Path, writing: bool) -> None:
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """0 where nothing is saved yet."""
     (version,) = database.execute("PRAGMA user_version").fetchone()
     if version > FORMAT:
         raise LibraryError(f"Your saved work in {path} was stored by a newer Q-Ball: upgrade to open it.")
-    if version == FORMAT:
-        return
-    if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+    if version < 1 and database.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise sqlite3.DatabaseError("its tables are not Q-Ball's, or have lost their version")
-    if not writing:  # nothing is saved yet, so empty tables that vanish with the connection will do
-        for statement in _SCHEMA:
-            database.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
-        return
-    for statement in (*_SCHEMA, f"PRAGMA user_version = {FORMAT}"):
-        database.execute(statement)
+    return max(version, 0)
+
+
+def _migrated(database: sqlite3.Connection, version: int) -> sqlite3.Connection:
+    if version < FORMAT:
+        for statement in (*_MIGRATIONS[version], f"PRAGMA user_version = {FORMAT}"):
+            database.execute(statement)
+    return database
 
 
 def _check_whole(database: sqlite3.Connection, path: Path) -> None:

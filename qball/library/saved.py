@@ -1,4 +1,4 @@
-"""The user's saved work: scenes, and playlists of possessions and scenes, with notes.
+"""The user's saved work: scenes, drawn plays, and playlists of those and of possessions, with notes.
 
 Every change is one transaction, and none overwrites what its author has not seen.
 """
@@ -10,10 +10,12 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
+from qball.drawing import Drawing, SavedDrawing
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
 from qball.library.bookmarks import Bookmark
@@ -24,10 +26,11 @@ MAX_NAME = 120  # letters
 MAX_NOTE = 10_000
 MAX_ITEMS = 1000  # in one playlist: three hours of film
 
+Content = Bookmark | EditedScene | SavedDrawing  # of a playlist
 _Stored = TypeVar("_Stored")
 
 
-class _Content(msgspec.Struct):
+class _StoredScene(msgspec.Struct):
     """The `content` column of a saved scene."""
 
     scene: Scene
@@ -47,7 +50,7 @@ class Playlist:
 class Item:
     item_id: int
     note: str
-    content: Bookmark | EditedScene
+    content: Content
 
 
 @dataclass(frozen=True)
@@ -77,28 +80,30 @@ class SavedWork:
         It replaces the saved scene that it was opened from, in playlists too, unless that has changed since
         or this is to be a `copy`. Saving the same thing twice keeps one, unless this is to be a `copy`.
         """
-        name, note = _name(scene.title), _note(scene.note)
-        content = msgspec.json.encode(_Content(scene.edited, scene.original, scene.taken, scene.scripted))
-        with self._writing() as database:
-            old = database.execute("SELECT * FROM scenes WHERE id = ?", (scene.saved_id,)).fetchone()
-            replaces = not copy and old and _scene(*old).saved_version == scene.saved_version
-            scene_id = scene.saved_id if replaces else None
-            for numbered in _numbered(name):
-                found = database.execute("SELECT * FROM scenes WHERE name = ?", (numbered,)).fetchone()
-                if found is None or found[0] == scene_id:
-                    break
-                if found[2:] == (note, content.decode()) and not (copy or scene_id):
-                    return _scene(*found)
-            stored = database.execute(
-                "INSERT INTO scenes VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
-                "SET name = excluded.name, note = excluded.note, content = excluded.content",
-                (scene_id, numbered, note, content.decode()),
-            )
-            return _scene(*_row(database, "scenes", scene_id or stored.lastrowid or 0))
+        content = _StoredScene(scene.edited, scene.original, scene.taken, scene.scripted)
+        return _scene(*self._save("scenes", scene, scene.title, content, copy))
 
     def delete_scene(self, scene_id: int) -> Deleted:
         """It leaves every playlist too."""
         return self._delete("scenes", scene_id, "scene_id")
+
+    def drawings(self) -> list[SavedDrawing]:
+        """The newest first."""
+        with transaction(self.path) as database:
+            return [_drawing(*row) for row in database.execute("SELECT * FROM drawings ORDER BY id DESC")]
+
+    def drawing(self, drawing_id: int) -> SavedDrawing:
+        with transaction(self.path) as database:
+            return _drawing(*_row(database, "drawings", drawing_id))
+
+    def save_drawing(self, saved: SavedDrawing, copy: bool = False) -> SavedDrawing:
+        """Keep a drawn play, by the rules of `save_scene`."""
+        content = replace(saved.drawing, title="")
+        return _drawing(*self._save("drawings", saved, saved.drawing.title, content, copy))
+
+    def delete_drawing(self, drawing_id: int) -> Deleted:
+        """It leaves every playlist too."""
+        return self._delete("drawings", drawing_id, "drawing_id")
 
     def playlists(self) -> list[Playlist]:
         """The newest first."""
@@ -113,18 +118,15 @@ class SavedWork:
         """In playing order."""
         with transaction(self.path) as database:
             rows = database.execute(
-                "SELECT items.id, items.note, play, scenes.* FROM items "
-                "LEFT JOIN scenes ON scene_id = scenes.id WHERE playlist_id = ? "
-                "ORDER BY position, items.id",
+                "SELECT items.id, items.note, play, scenes.*, drawings.* FROM items "
+                "LEFT JOIN scenes ON scene_id = scenes.id LEFT JOIN drawings ON drawing_id = drawings.id "
+                "WHERE playlist_id = ? ORDER BY position, items.id",
                 (playlist_id,),
             )
-            return [
-                Item(item_id, note, _decoded(play, Bookmark) if play else _scene(*scene))
-                for item_id, note, play, *scene in rows
-            ]
+            return [Item(item_id, note, _content(*columns)) for item_id, note, *columns in rows]
 
-    def add(self, playlist_name: str, contents: Sequence[Bookmark | EditedScene], note: str = "") -> Playlist:
-        """Put plays or scenes at the end of the playlist of this name, which is made if there is none."""
+    def add(self, playlist_name: str, contents: Sequence[Content], note: str = "") -> Playlist:
+        """Put these at the end of the playlist of this name, which is made if there is none."""
         name, note = _name(playlist_name), _note(note)
         with self._writing() as database:
             database.execute("INSERT OR IGNORE INTO playlists (name) VALUES (?)", (name,))
@@ -139,12 +141,13 @@ class SavedWork:
                 )
             for position, content in enumerate(contents, last + 1):
                 if isinstance(content, Bookmark):
-                    play, scene_id = msgspec.json.encode(content).decode(), None
+                    column, value = "play", msgspec.json.encode(content).decode()
                 else:
-                    play, scene_id = None, _row(database, "scenes", content.saved_id or 0)[0]
+                    kind = "scene" if isinstance(content, EditedScene) else "drawing"
+                    column, value = f"{kind}_id", _row(database, f"{kind}s", content.saved_id or 0)[0]
                 database.execute(
-                    "INSERT INTO items (playlist_id, position, note, play, scene_id) VALUES (?, ?, ?, ?, ?)",
-                    (playlist_id, position, note, play, scene_id),
+                    f"INSERT INTO items (playlist_id, position, note, {column}) VALUES (?, ?, ?, ?)",
+                    (playlist_id, position, note, value),
                 )
         return Playlist(playlist_id, name, held + len(contents))
 
@@ -158,7 +161,7 @@ class SavedWork:
             database.execute("UPDATE playlists SET name = ? WHERE id = ?", (name, playlist_id))
 
     def delete_playlist(self, playlist_id: int) -> Deleted:
-        """Its saved scenes stay saved."""
+        """Its saved scenes and drawn plays stay saved."""
         return self._delete("playlists", playlist_id, "playlist_id")
 
     def set_note(self, item_id: int, note: str, was: str) -> str:
@@ -196,7 +199,7 @@ class SavedWork:
                     values[0] = next(
                         name for name in names if not database.execute(taken, (name,)).fetchone()
                     )
-                # An item whose playlist or scene has gone since would have gone with it.
+                # An item whose playlist, scene or drawing has gone since would have gone with it.
                 with suppress(sqlite3.IntegrityError):
                     database.execute(
                         f"INSERT INTO {table} VALUES (?{', ?' * len(values)})", (row_id, *values)
@@ -205,6 +208,28 @@ class SavedWork:
     def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
         self._before_change()
         return transaction(self.path, writing=True)
+
+    def _save(
+        self, table: str, source: EditedScene | SavedDrawing, title: str, content: object, copy: bool
+    ) -> tuple:
+        """The row that now holds `content`. `source` has its note, and says what it was opened from."""
+        name, note, text = _name(title), _note(source.note), msgspec.json.encode(content).decode()
+        with self._writing() as database:
+            old = database.execute(f"SELECT * FROM {table} WHERE id = ?", (source.saved_id,)).fetchone()
+            replaces = not copy and old and _version(*old[1:]) == source.saved_version
+            row_id = source.saved_id if replaces else None
+            for numbered in _numbered(name):
+                found = database.execute(f"SELECT * FROM {table} WHERE name = ?", (numbered,)).fetchone()
+                if found is None or found[0] == row_id:
+                    break
+                if found[2:] == (note, text) and not (copy or row_id):
+                    return found
+            stored = database.execute(
+                f"INSERT INTO {table} VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+                "SET name = excluded.name, note = excluded.note, content = excluded.content",
+                (row_id, numbered, note, text),
+            )
+            return _row(database, table, row_id or stored.lastrowid or 0)
 
     def _delete(self, table: str, row_id: int, item_column: str = "") -> Deleted:
         """`item_column` is the one by which items point at rows of `table`."""
@@ -234,9 +259,26 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:
-    edited, original, taken, scripted = msgspec.structs.astuple(_decoded(content, _Content))
-    version = f"{zlib.crc32(msgspec.json.encode((name, note, content))):08x}"
+    edited, original, taken, scripted = msgspec.structs.astuple(_decoded(content, _StoredScene))
+    version = _version(name, note, content)
     return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version)
+
+
+def _drawing(drawing_id: int, name: str, note: str, content: str) -> SavedDrawing:
+    drawing = replace(_decoded(content, Drawing), title=name)
+    return SavedDrawing(drawing, note, drawing_id, _version(name, note, content))
+
+
+def _content(play: str | None, *joined: Any) -> Content:
+    """An item's, from its `play` and the columns of its scene and its drawing. Two of the three are null."""
+    scene, drawing = joined[:4], joined[4:]
+    if play:
+        return _decoded(play, Bookmark)
+    return _scene(*scene) if scene[0] else _drawing(*drawing)
+
+
+def _version(name: str, note: str, content: str) -> str:
+    return f"{zlib.crc32(msgspec.json.encode((name, note, content))):08x}"
 
 
 def _decoded(content: str, kind: type[_Stored]) -> _Stored:

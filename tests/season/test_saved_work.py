@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from qball.analysis.playlists import playlist_table
 from qball.demo import playbook, scripted_game
+from qball.drawing import Drawing, SavedDrawing, Stroke
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
 from qball.library import database
@@ -217,3 +219,46 @@ def test_a_file_that_has_lost_its_end_is_named_and_never_written_over(work, mark
         with pytest.raises(LibraryError, match=r"saved\.sqlite3 is damaged"):
             use()
     assert work.path.read_bytes() == content
+
+
+def tables_of(path):
+    with closing(sqlite3.connect(path)) as connection:
+        return sorted(connection.execute("SELECT name, sql FROM sqlite_master"), key=str)
+
+
+def test_format_1_is_read_untouched_and_migrated_whole_by_the_first_change(work, scenes, tmp_path):
+    work.path.parent.mkdir()
+    shutil.copy(SAMPLE, work.path)
+    with closing(sqlite3.connect(work.path)) as connection, connection:  # as if later items had been removed
+        connection.execute("UPDATE sqlite_sequence SET seq = 40 WHERE name = 'items'")
+    stored, (playlist,) = work.path.read_bytes(), work.playlists()
+    before = work.items(playlist.playlist_id), work.scenes()
+    assert work.drawings() == []
+    with pytest.raises(LibraryError, match="not in this library"):
+        work.rename(999, "A change that fails")
+    assert work.path.read_bytes() == stored
+
+    drawn = work.save_drawing(SavedDrawing(Drawing(scene=scenes[0])))
+    work.add(playlist.name, [drawn])
+    *old, new = work.items(playlist.playlist_id)
+    assert (old, work.scenes()) == before
+    assert (new.item_id, new.content) == (41, drawn)
+    fresh = SavedWork(tmp_path / "fresh")
+    fresh.save_drawing(drawn)
+    assert tables_of(work.path) == tables_of(fresh.path)
+
+
+def test_a_drawn_play_is_changed_in_its_playlists_and_its_deletion_can_be_undone(work, scenes):
+    first = work.save_drawing(SavedDrawing(Drawing(scene=scenes[0], title="Hammer"), "Watch the corner"))
+    playlist = work.add("Sets", [first])
+    edited = replace(first, drawing=replace(first.drawing, steps=[[Stroke("run", 1, [(4, 2)])]], shot=True))
+    second = work.save_drawing(edited)
+    assert [item.content for item in work.items(playlist.playlist_id)] == work.drawings() == [second]
+    assert (second.drawing, second.note) == (edited.drawing, "Watch the corner")
+    assert playlist_table(Library(), work.items(playlist.playlist_id))["kind"].tolist() == ["drawn play"]
+    assert work.save_drawing(first).drawing.title == "Hammer (2)"  # from a tab that has not seen the change
+
+    deleted = work.delete_drawing(second.saved_id)
+    assert work.items(playlist.playlist_id) == []
+    work.restore(deleted)
+    assert [item.content for item in work.items(playlist.playlist_id)] == [second]
