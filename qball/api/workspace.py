@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 
 _INTERNAL_COLUMNS = ["curve", "beats", "q_ball_sum", "team_q_ball_sum"]
+_EVENT_COLUMNS = ["event", "handler_id", "screener_id", "coverage", "screener_coverage"]
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,15 @@ class Workspace:
             season.score(DEMO_GAME_ID, self.model)
         return season.snapshot()
 
-    def found_table(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Rows of `Snapshot.possessions` with names, less what only the app's lists and the rankings read."""
+    def found_table(self, rows: pd.DataFrame, snapshot: Snapshot) -> pd.DataFrame:
+        """Rows of `snapshot.possessions` with names, less what only the app's lists and the rankings read.
+
+        Those that `find` found by an event gain its columns.
+        """
+        if "event_row" in rows:
+            events = snapshot.events.iloc[rows["event_row"]].set_axis(rows.index)
+            events = events[_EVENT_COLUMNS].assign(event_clock=events["game_clock"].astype(float).round(2))
+            rows = pd.concat([rows.drop(columns="event_row"), events], axis=1)
         rows = rows.assign(value=ending_value(rows)).drop(columns=_INTERNAL_COLUMNS).reset_index(drop=True)
         rows = rounded(rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str")), 4)
         return with_names(rows, self.teams(), self.players())

@@ -46,7 +46,7 @@ def show(viewer: Viewer) -> None:
         scoring.game_scores(DEMO_GAME_ID)
         snapshot = season.snapshot(with_demo=in_demo)
     wanted, order = _filters(season.players() or demo_game().players)
-    found = find(snapshot.possessions, wanted, order)
+    found = find(snapshot, wanted, order)
 
     rows = listing.possession_rows(found)
     with st.container(horizontal=True, vertical_alignment="center", key="find_total", wrap=False):

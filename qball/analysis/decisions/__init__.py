@@ -152,8 +152,13 @@ def _cutting(scenes: Scenes, slots: np.ndarray) -> np.ndarray:
 def _space(scenes: Scenes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """An attacker's feet from his nearest defender, and which of `SPOTS` he is in."""
     xy = scenes.players[np.arange(len(slots)), 0, slots]
-    from_rim, three = court.rim_distance(xy), court.beyond_arc(xy) > 0
+    return _gaps(scenes, slots).min(axis=1).astype(float), spot_names(xy, court.beyond_arc(xy) > 0)
+
+
+def spot_names(xy: np.ndarray, three: np.ndarray) -> np.ndarray:
+    """(b, 2) -> (b,) of `SPOTS`. `three` says which are beyond the arc, since a scorer may know better."""
+    from_rim = court.rim_distance(xy)
     paint = (xy[:, 0] < court.FREE_THROW_X) & (np.abs(xy[:, 1] - court.RIM[1]) < court.LANE_HALF_WIDTH)
     corner = three & (xy[:, 0] < court.CORNER_END_X)
-    within = [from_rim < _RIM_FEET, from_rim > _FAR_FEET, corner, three, paint]
-    return _gaps(scenes, slots).min(axis=1).astype(float), np.select(within, SPOTS[:-1], SPOTS[-1])
+    within = [~three & (from_rim < _RIM_FEET), three & (from_rim > _FAR_FEET), corner, three, paint]
+    return np.select(within, SPOTS[:-1], SPOTS[-1])

@@ -7,13 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from qball.analysis.season import circumstances
 from qball.analysis.season.cache import ScoreCache
+from qball.analysis.season.events import kept_events
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import GameScores, labelled, score_game
 from qball.errors import LibraryError
@@ -26,7 +29,8 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 _SCORED_COLUMNS = ["value", "expected_points", "points_left", "q_ball_sum", "team_q_ball_sum"]
-_CATEGORIES = ["ending", "shot_type"]
+_SCORED_COLUMNS += [*LINEUP, "beats", "intentional", *circumstances.COLUMNS]
+_CATEGORIES = ["ending", "shot_type", "zone"]
 
 
 @dataclass
@@ -34,6 +38,7 @@ class _Entry:
     revision: str
     possessions: pa.Table | None  # None where the game turned out to be damaged
     scores: GameScores | None
+    events: pa.Table | None = None  # of a game that is not scored
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +47,38 @@ class Snapshot:
 
     tables: dict[str, pa.Table]
     scores: dict[str, GameScores] = field(default_factory=dict)
+    dates: dict[str, str] = field(default_factory=dict)  # ISO, or "" where unknown
+    unscored_events: dict[str, pa.Table] = field(default_factory=dict)
 
     @cached_property
     def possessions(self) -> pd.DataFrame:
         """`game_id`, then the columns of `GameScores.possessions`, in order of game and of play."""
         whole = pa.concat_tables(self.tables.values(), promote_options="permissive").combine_chunks()
         rows = whole.to_pandas(
-            categories=_CATEGORIES, types_mapper={pa.binary(): pd.ArrowDtype(pa.binary())}.get
+            categories=[name for name in _CATEGORIES if name in whole.column_names],
+            types_mapper={pa.binary(): pd.ArrowDtype(pa.binary())}.get,
         )
         if not self.scores:
-            rows = rows.assign(**dict.fromkeys([*_SCORED_COLUMNS, *LINEUP, "beats"], np.nan), curve=None)
+            rows = rows.assign(**dict.fromkeys(_SCORED_COLUMNS, np.nan), curve=None)
         games = np.repeat(np.arange(len(self.tables)), [len(table) for table in self.tables.values()])
         rows.insert(0, "game_id", pd.Categorical.from_codes(games, list(self.tables)))
+        return rows
+
+    @cached_property
+    def first_rows(self) -> dict[str, int]:
+        """The row in `possessions` of each game's first."""
+        return dict(zip(self.tables, accumulate(map(len, self.tables.values()), initial=0), strict=False))
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """`game_id`, `row` (that of its possession in `possessions`), then the columns of `kept_events`."""
+        kept = self.unscored_events | {game_id: scored.events for game_id, scored in self.scores.items()}
+        tables = [kept[game_id] for game_id in self.tables]
+        rows = pa.concat_tables(tables).combine_chunks().to_pandas(split_blocks=True)
+        games = np.repeat(np.arange(len(tables)), list(map(len, tables)))
+        first_rows = np.array(list(self.first_rows.values()))
+        rows.insert(0, "game_id", pd.Categorical.from_codes(games, list(self.tables)))
+        rows.insert(1, "row", (first_rows[games] + rows["possession_id"].to_numpy()).astype(np.int32))
         return rows
 
 
@@ -116,7 +141,8 @@ class Season:
             tables = {game_id: entry.possessions for game_id, entry in entries.items() if entry.possessions}
             if list(map(id, tables.values())) != list(map(id, self._snapshot.tables.values())):
                 scores = {game_id: scored for game_id in tables if (scored := entries[game_id].scores)}
-                self._snapshot = Snapshot(tables, scores)
+                events = {game_id: entries[game_id].events for game_id in tables.keys() - scores.keys()}
+                self._snapshot = Snapshot(tables, scores, {info.game_id: info.date for info in games}, events)
             return self._snapshot
 
     def players(self) -> dict[int, Player]:
@@ -139,6 +165,7 @@ class Season:
                 entry = self._entries[game_id] = _Entry(revision, scores and scores.possessions, scores)
                 try:
                     if scores is None:
+                        entry.events = kept_events(self.library.table(game_id, "events", keyed=True))
                         entry.possessions = labelled(self.library.table(game_id, "possessions", keyed=True))
                 except LibraryError as error:
                     self.damaged[game_id] = str(error)

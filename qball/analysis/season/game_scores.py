@@ -15,6 +15,8 @@ import pandas as pd
 import pyarrow as pa
 
 from qball.analysis.decisions import judge
+from qball.analysis.season.circumstances import circumstances, margins
+from qball.analysis.season.events import kept_events
 from qball.analysis.season.full_possessions import LINEUP, full_possessions
 from qball.analysis.season.shooting import logged_shooting
 from qball.analysis.season.value_added import value_added
@@ -42,7 +44,7 @@ _LABELS += ["ending", "player_id", "defender_id", "shot_type", "shot_value", "fi
 
 @dataclass(frozen=True)
 class GameScores:
-    """`possessions` has the columns of `labelled`, and:
+    """`possessions` has the columns of `labelled` and of `circumstances`, and:
 
     player_1_id..5       the five who finished it, in order of id
     value                expected points at its last scored frame: of the shot, or of what was then lost
@@ -63,11 +65,14 @@ class GameScores:
     credits: pa.Table
     full_possessions: pa.Table
     shooting: pa.Table  # of `logged_shooting`
+    events: pa.Table  # of `kept_events`
 
 
 def labelled(possessions: pd.DataFrame) -> pa.Table:
     """What is known of a game's possessions before it is scored."""
-    table = pa.Table.from_pandas(possessions[_LABELS], preserve_index=False)
+    table = pa.Table.from_pandas(
+        possessions[_LABELS].assign(margin=margins(possessions)), preserve_index=False
+    )
     return table.replace_schema_metadata()
 
 
@@ -100,8 +105,8 @@ def score_game(
     lost = np.bincount(choices.possession_id, decisions["cost"], len(plays.possessions))
     columns["points_left"] = lost.astype(float)
     possessions = labelled(plays.possessions)
-    for name, column in columns.items():
-        possessions = possessions.append_column(name, pa.array(column))
+    for name, column in (columns | circumstances(game, plays)).items():
+        possessions = possessions.append_column(name, pa.array(column, from_pandas=True))
     situations = situation_columns(scenes) | {"possession_id": plays.possession[frames].astype(np.int16)}
     return GameScores(
         possessions,
@@ -111,6 +116,7 @@ def score_game(
         credits=pa.table(dict(value_added(game, plays, model, pause, intentional).items())),
         full_possessions=pa.table(dict(full_possessions(game, plays, intentional).items())),
         shooting=pa.table(dict(logged_shooting(game.play_by_play).items())),
+        events=kept_events(plays.events),
     )
 
 

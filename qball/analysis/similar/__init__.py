@@ -16,32 +16,31 @@ if TYPE_CHECKING:  # a season holds situations, so it imports this package
 
 
 def similar_possessions(
-    scene: Scene, snapshot: Snapshot, count: int = 30, exclude: tuple[str, int] | None = None
+    scene: Scene,
+    snapshot: Snapshot,
+    count: int = 30,
+    exclude: tuple[str, int] | None = None,
+    among: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """Rows of `Snapshot.possessions`, nearest first, with the `game_clock` and `feet` of the nearest frame.
 
-    `exclude` is the (game_id, possession_id) that the scene comes from. Only scored games are searched.
+    `exclude` is the (game_id, possession_id) that the scene comes from. `among` marks the possessions to
+    search, as `find.matches` does. Only scored games are searched.
     """
     possessions = snapshot.possessions
+    allowed = np.ones(len(possessions), bool) if among is None else among.copy()
+    if exclude:
+        allowed[(possessions["game_id"] == exclude[0]) & (possessions["possession_id"] == exclude[1])] = False
     if not snapshot.scores:
         return possessions.iloc[:0].assign(game_clock=0.0, feet=0.0)
-    game_ids = list(snapshot.scores)
-    situations = pa.concat_tables(scores.situations for scores in snapshot.scores.values())
-    rows, feet = nearest(Scenes.of([scene]), situations)
-
-    starts = np.cumsum([0] + [len(scores.situations) for scores in snapshot.scores.values()])
-    games = np.searchsorted(starts, rows, side="right") - 1
-    first_rows = dict(zip(snapshot.tables, np.cumsum([0, *map(len, snapshot.tables.values())]), strict=False))
-    found: dict[int, tuple[float, float]] = {}
-    for row, game, distance in zip(
-        (rows - starts[games]).tolist(), games.tolist(), feet.tolist(), strict=True
-    ):
-        frames = snapshot.scores[game_ids[game]].situations
-        possession_id = frames["possession_id"][row].as_py()
-        if (game_ids[game], possession_id) != exclude:
-            clock = round(frames["game_clock"][row].as_py(), 2)
-            found.setdefault(first_rows[game_ids[game]] + possession_id, (clock, distance))
-        if len(found) == count:
-            break
-    clocks, distances = np.array(list(found.values())).reshape(-1, 2).T
-    return possessions.iloc[list(found)].assign(game_clock=clocks, feet=distances)
+    tables = [scores.situations for scores in snapshot.scores.values()]
+    situations = pa.concat_tables(tables)
+    first_rows = np.array([snapshot.first_rows[game_id] for game_id in snapshot.scores], np.int32)
+    owner = np.repeat(first_rows, list(map(len, tables))) + situations["possession_id"].to_numpy()
+    rows, feet = nearest(Scenes.of([scene]), situations, None if among is None else allowed[owner])
+    rows, feet = rows[allowed[owner[rows]]], feet[allowed[owner[rows]]]
+    best = np.sort(np.unique(owner[rows], return_index=True)[1])[:count]
+    clocks = [round(situations["game_clock"][row].as_py(), 2) for row in rows[best].tolist()]
+    return possessions.iloc[owner[rows[best]]].assign(
+        game_clock=np.array(clocks), feet=feet[best].astype(float)
+    )

@@ -25,16 +25,22 @@ def situation_columns(scenes: Scenes) -> dict[str, np.ndarray | pa.Array]:
     return {"x": x, "y": y, "others": packed, "game_clock": scenes.game_clock}
 
 
-def nearest(scenes: Scenes, situations: pa.Table) -> tuple[np.ndarray, np.ndarray]:
+def nearest(
+    scenes: Scenes, situations: pa.Table, among: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
     """The rows most like the one scene in `scenes`, nearest first, and their distances in feet a player.
 
     Teammates are paired with teammates and defenders with defenders, whichever way is nearest, so that their
     order does not count. A sum of nearest neighbours is a lower bound of that, and prunes the search first.
+    `among` marks the rows to search, by default all.
     """
     (spot,), (own,) = _encoded(scenes)
     x, y = (situations[name].to_numpy().astype(np.float32) for name in "xy")
     squares = (x - spot[0]) ** 2 + (y - spot[1]) ** 2
-    rows = np.sort(_least(squares, _NEAREST_HANDLERS))
+    if among is None:
+        rows = np.sort(_least(squares, _NEAREST_HANDLERS))
+    else:
+        rows = np.sort(np.flatnonzero(among)[_least(squares[among], _NEAREST_HANDLERS)])
     chosen = np.zeros(len(squares), bool)
     chosen[rows] = True
     packed = situations["others"].filter(pa.array(chosen)).combine_chunks()

@@ -15,6 +15,7 @@ import plotly.graph_objects as go
 
 from qball.analysis import cases, edits
 from qball.analysis.explanations import Explanations, explain_scene, reasons
+from qball.analysis.find import matches
 from qball.analysis.links import APP
 from qball.analysis.options import MEASURES, OPTIONS, SCENE, Appraisal, Measure, advise, appraise
 from qball.analysis.placement import REACH_SECONDS, placements
@@ -24,6 +25,7 @@ from qball.analysis.similar import similar_possessions
 from qball.api.notebook import lookup
 from qball.api.notebook.answers import ExplanationView, PlacementView, SuggestedPlay
 from qball.api.notebook.display import Drawn
+from qball.api.notebook.search import Search
 from qball.api.tables import with_names
 from qball.api.workspace import Workspace
 from qball.court import spots_of
@@ -184,13 +186,18 @@ class SceneView(Drawn):
         moves["move"] = list(map(reasons.move, edits.spots_in(self.scene), spots_of(advice.velocities)))
         return SuggestedPlay(advice.option, advice.values["expected_points"], moves)
 
-    def similar(self, count: int = 30, *, progress: Progress = no_progress) -> pd.DataFrame:
-        """The library's possessions that come nearest to it, by `feet` a player, and how they ended."""
+    def similar(self, count: int = 30, *, progress: Progress = no_progress, **filters: Any) -> pd.DataFrame:
+        """The library's possessions that come nearest to it, by `feet` a player, and how they ended.
+
+        `filters` are those of `qball.find`.
+        """
         if count < 1:
             raise InputError(f"Ask for one similar possession at least, not {count}.")
         workspace = self._workspace
-        rows = similar_possessions(self.scene, workspace.snapshot(progress), count, self._possession)
-        return workspace.found_table(rows)
+        snapshot, wanted = Search(**filters).in_library(workspace, progress)
+        among = matches(snapshot, wanted)[0] if filters else None
+        rows = similar_possessions(self.scene, snapshot, count, self._possession, among)
+        return workspace.found_table(rows, snapshot)
 
     def figure(self, theme: Theme = LIGHT) -> go.Figure:
         numbers = scene_numbers(self._workspace.model, [self.scene, self._case.original], self._motion)
