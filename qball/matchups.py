@@ -47,10 +47,15 @@ def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return pairings(first.shape[-1])[pairing_costs(feet).argmin(axis=-1)]
 
 
+def guarding_spots(men: np.ndarray, ball: np.ndarray) -> np.ndarray:
+    """Where the defenders of `men` belong, with the ball at `ball`, which broadcasts to their shape."""
+    man, to_ball, to_rim = _GUARDING_WEIGHTS
+    return man * men + (to_ball * ball + to_rim * RIM_SPOT)
+
+
 def guarding_feet(offense: np.ndarray, defense: np.ndarray, ball: np.ndarray) -> np.ndarray:
     """(..., 5), (..., 5), (...,) -> (..., attacker, defender) feet from where that attacker's man belongs."""
-    man, to_ball, to_rim = _GUARDING_WEIGHTS
-    places = man * offense + to_ball * ball[..., None] + to_rim * RIM_SPOT
+    places = guarding_spots(offense, ball[..., None])
     return np.abs(places[..., :, None] - defense[..., None, :])
 
 

@@ -64,10 +64,11 @@ def evaluate(
         raise ModelError("The library has no game that this model was not trained or tuned on: import one.")
 
     from qball.models.bundle import load_model
-    from qball.training.evaluation import evaluate_model
-    from qball.training.train import read_dataset
+    from qball.training.train import evaluate_whole, read_dataset
 
-    return evaluate_model(load_model(model), read_dataset(games, unseen, progress, "Reading games"))
+    return evaluate_whole(
+        load_model(model), games, read_dataset(games, unseen, progress, "Reading games"), progress
+    )
 
 
 def _whole_games(library: Library, on_damage: Callable[[str], None]) -> list[GameInfo]:

@@ -1,6 +1,5 @@
-"""A model on disk: a JSON card, and the safetensors file that it names."""
+"""A model on disk: a JSON card, and the safetensors files that it names."""
 
-import hashlib
 import threading
 from contextlib import suppress
 from functools import lru_cache
@@ -13,9 +12,10 @@ import torch
 
 from qball.errors import ModelError
 from qball.library.files import write_atomically
-from qball.models.card import CARD_FILE, FORMAT, read_card
+from qball.models.card import CARD_FILE, FORMAT, MovementRecord, fingerprint_of, read_card
 from qball.models.migrations import format_1_recipe, format_1_weights
 from qball.models.model import Model
+from qball.models.movement.storage import encode_movement
 from qball.models.networks import Networks
 from qball.models.roster import Roster
 from qball.paths import model_folder
@@ -29,17 +29,17 @@ def load_model(folder: Path | str | None = None) -> Model:
     folder = Path(folder or model_folder())
     card = read_card(folder)
     with _loading:
-        return _model(folder, card.fingerprint)
+        return _model(folder, card.fingerprint, card.movement)
 
 
 @lru_cache(maxsize=2)
-def _model(folder: Path, fingerprint: str) -> Model:
+def _model(folder: Path, fingerprint: str, movement: MovementRecord | None) -> Model:
     card = read_card(folder)
     try:
         content = (folder / card.weights_file).read_bytes()
     except OSError as error:
         raise ModelError(f"The model bundle in {folder} lacks its weights: {error.strerror}.") from None
-    if _fingerprint(content) != card.fingerprint:
+    if fingerprint_of(content) != card.fingerprint:
         raise ModelError(f"The model bundle in {folder} is damaged: its weights do not match its card.")
     try:
         tensors = safetensors.torch.load(content)
@@ -52,7 +52,7 @@ def _model(folder: Path, fingerprint: str) -> Model:
         raise ModelError(
             f"The model bundle in {folder} is damaged: its weights do not fit its recipe."
         ) from None
-    return Model(card, networks)
+    return Model(card, networks, folder)
 
 
 def encode_weights(networks: Networks) -> tuple[bytes, str]:
@@ -62,24 +62,23 @@ def encode_weights(networks: Networks) -> tuple[bytes, str]:
     tensors = {f"roster.{name}": torch.from_numpy(np.array(array)) for name, array in arrays.items()}
     tensors |= {name: tensor.cpu().contiguous() for name, tensor in networks.state_dict().items()}
     content = safetensors.torch.save(tensors)
-    return content, _fingerprint(content)
+    return content, fingerprint_of(content)
 
 
 def save_model(model: Model, folder: Path) -> None:
     """The card goes last and names the weights, so a save that is cut off leaves the old model whole."""
-    replaced, (weights, fingerprint) = None, encode_weights(model.networks)
+    replaced, (weights, fingerprint) = set(), encode_weights(model.networks)
     with suppress(ModelError):
-        replaced = read_card(folder).weights_file
+        replaced = read_card(folder).weights_files
     # A model that was opened from an earlier format is saved in today's.
     card = msgspec.structs.replace(
         model.card, format=FORMAT, fingerprint=fingerprint, settings=model.networks.recipe
     )
     write_atomically(folder / card.weights_file, weights)
+    if card.movement:
+        weights, card.movement = encode_movement(model.movement.network)
+        write_atomically(folder / card.movement.weights_file, weights)
     write_atomically(folder / CARD_FILE, msgspec.json.encode(card))
-    if replaced and replaced != card.weights_file:
+    for name in replaced - card.weights_files:
         with suppress(OSError):
-            (folder / replaced).unlink()
-
-
-def _fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+            (folder / name).unlink()

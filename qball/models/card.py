@@ -1,5 +1,6 @@
 """A bundle's JSON half: what the model was trained on, and how it did. Reading it needs no torch."""
 
+import hashlib
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -36,9 +37,32 @@ class PlayerRecord(msgspec.Struct, frozen=True):
         msgspec.structs.force_setattr(self, "name", one_line(self.name, MAX_NAME_CHARACTERS))
 
 
+_Fingerprint = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]
+_Size = Annotated[int, msgspec.Meta(ge=1, le=1024)]
+
+
+class MovementSizes(msgspec.Struct, frozen=True):
+    width: _Size = 96
+    layers: Annotated[int, msgspec.Meta(ge=1, le=16)] = 3
+    heads: Annotated[int, msgspec.Meta(ge=1, le=16)] = 4
+    head_width: _Size = 16
+    hidden: _Size = 160
+
+
+class MovementRecord(msgspec.Struct, frozen=True):
+    """The movement network has a file of its own, so kept scores do not depend on it."""
+
+    fingerprint: _Fingerprint
+    sizes: MovementSizes
+
+    @property
+    def weights_file(self) -> str:
+        return f"movement-{self.fingerprint}.safetensors"
+
+
 class Card(msgspec.Struct, dict=True):
     format: int
-    fingerprint: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]  # of the weights; names their file
+    fingerprint: _Fingerprint  # of the weights; names their file
     recipe: str
     seed: int
     games: dict[str, Literal["train", "validation", "test"]]
@@ -51,6 +75,7 @@ class Card(msgspec.Struct, dict=True):
     tables: dict[str, Any] = {}  # the rankings of the games that it was trained on
     zone_counts: ZoneCounts | None = None  # without them, the maps name no player and quote no rate
     formations: list[Formation] = []  # of the training games; format 1 has none
+    movement: MovementRecord | None = None  # format 1 has none, and borrows the shipped network
 
     @cached_property
     def seen(self) -> frozenset[int]:
@@ -82,6 +107,14 @@ class Card(msgspec.Struct, dict=True):
     @property
     def weights_file(self) -> str:
         return f"weights-{self.fingerprint}.safetensors"
+
+    @property
+    def weights_files(self) -> set[str]:
+        return {self.weights_file, *([self.movement.weights_file] if self.movement else [])}
+
+
+def fingerprint_of(weights: bytes) -> str:
+    return hashlib.sha256(weights).hexdigest()[:16]
 
 
 class _Version(msgspec.Struct):

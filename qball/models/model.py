@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -16,9 +18,13 @@ from qball.models.critic import StructuredValues
 from qball.models.factors import STAGES, FactorMaps, FactorModel
 from qball.models.features import SPEED_SCALE, Features, blank_features
 from qball.models.layers import one_thread
+from qball.models.movement.network import MovementNetwork
+from qball.models.movement.stepping import Movement
+from qball.models.movement.storage import read_movement
 from qball.models.networks import Networks
 from qball.models.out_of_distribution import OutOfDistribution
 from qball.models.predictions import Predictions
+from qball.paths import ASSETS
 from qball.scene import Scenes
 from qball.scores import Scores, Suggestion
 
@@ -27,9 +33,19 @@ _Result = TypeVar("_Result", bound=Batch)
 
 
 class Model:
-    def __init__(self, card: Card, networks: Networks) -> None:
+    def __init__(
+        self, card: Card, networks: Networks, movement: MovementNetwork | Path = ASSETS / "model"
+    ) -> None:
+        """`movement` is that network, or the folder of the bundle to read it from on first use."""
         self.card, self._shot_allowance = card, card.shot_allowance
         self.networks = networks.cpu().eval()
+        self._movement = movement
+
+    @cached_property
+    def movement(self) -> Movement:
+        """Where the players go next."""
+        source = self._movement
+        return Movement(read_movement(source) if isinstance(source, Path) else source, self.networks.roster)
 
     def score(self, scenes: Scenes, motion: bool = True) -> Scores:
         """Each option's probability and worth. Without `motion`, the factor model alone gives the first."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from qball.models.bundle import encode_weights
 from qball.models.card import FORMAT, Card
 from qball.models.layers import one_thread
 from qball.models.model import Model
+from qball.models.movement.storage import encode_movement
 from qball.models.networks import Networks
 from qball.models.recipe import RECIPES
 from qball.training.allowance import estimate_allowance
@@ -23,10 +25,13 @@ from qball.training.evaluation import OPTION_FLAGS, can_evaluate, evaluate_model
 from qball.training.fit_factors import fit_factors
 from qball.training.fit_formations import fit_formations
 from qball.training.fit_motion import fit_motion
+from qball.training.fit_movement import fit_movement
 from qball.training.fit_out_of_distribution import fit_out_of_distribution
 from qball.training.fit_shots import fit_shots
 from qball.training.fit_values import fit_values
 from qball.training.loop import Fitting
+from qball.training.movement_data import Beats, collect_beats
+from qball.training.movement_evaluation import evaluate_movement
 from qball.training.split import Role
 from qball.training.traits import build_roster
 from qball.training.zone_counts import count_zones
@@ -35,12 +40,19 @@ _PERCENTILE_SAMPLE = 60_000
 
 
 def read_dataset(library: Library, game_ids: Sequence[str], progress: Progress, title: str) -> Dataset:
-    def games() -> Iterator[tuple[Game, Plays]]:
-        for done, game_id in enumerate(game_ids, 1):
-            yield library.load(game_id, keyed=True)
-            progress(done, len(game_ids), title)
+    return collect(_games(library, game_ids, progress, title))
 
-    return collect(games())
+
+def read_beats(library: Library, game_ids: Sequence[str], progress: Progress) -> Beats:
+    return collect_beats(_games(library, game_ids, progress, "Reading movement"), len(game_ids))
+
+
+def _games(
+    library: Library, game_ids: Sequence[str], progress: Progress, title: str
+) -> Iterator[tuple[Game, Plays]]:
+    for done, game_id in enumerate(game_ids, 1):
+        yield library.load(game_id, keyed=True)
+        progress(done, len(game_ids), title)
 
 
 @one_thread()
@@ -89,11 +101,21 @@ def train_model(
     card.settings, card.allowance = networks.recipe, 0.0
     card.allowance, estimate = estimate_allowance(Model(card, networks), training, validation)
     card.training |= estimate
-    model = Model(card, networks)
-    card.percentiles = _percentiles(model, training, fitting.random)
+    card.percentiles = _percentiles(Model(card, networks), training, fitting.random)
+    movement = fit_movement(read_beats(library, training.game_ids, progress), roster, seed, progress)
+    card.movement = encode_movement(movement)[1]
+    model = Model(card, networks, movement)
     if test is not None and can_evaluate(test):
-        card.evaluation = evaluate_model(model, test)
+        card.evaluation = evaluate_whole(model, library, test, progress)
     return model
+
+
+def evaluate_whole(model: Model, library: Library, test: Dataset, progress: Progress) -> dict[str, Any]:
+    """Every figure of a model on the games of `test`, which are read again for their movement."""
+    figures = evaluate_model(model, test)
+    return figures | {
+        "movement": evaluate_movement(model.movement, read_beats(library, test.game_ids, progress))
+    }
 
 
 def _frequencies(training: Dataset) -> list[float]:

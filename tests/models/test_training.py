@@ -156,7 +156,7 @@ def test_a_new_model_takes_the_old_ones_place(trained, model, tmp_path):
     folder = shutil.copytree(trained, tmp_path / "model")
     save_model(model, folder)
     assert load_model(folder).card.fingerprint == bundle.encode_weights(model.networks)[1]
-    assert len(list(folder.glob("*.safetensors"))) == 1
+    assert {path.name for path in folder.glob("*.safetensors")} == read_card(folder).weights_files
 
 
 def test_a_full_disk_leaves_the_old_model_whole(trained, model, tmp_path, monkeypatch):
@@ -198,7 +198,7 @@ def test_a_kill_leaves_the_old_model_whole(trained, library, tmp_path, moment):
         ("*.json", lambda content: content.replace(b'"format":2', b'"format":3'), "newer Q-Ball"),
         ("*.json", lambda content: content[:100], "damaged"),
         ("*.json", lambda content: content.replace(b'"lstm_cells":16', b'"lstm_cells":17'), "damaged"),
-        ("*.safetensors", lambda content: content[:-1] + b"?", "damaged"),
+        ("weights-*", lambda content: content[:-1] + b"?", "damaged"),
     ],
 )
 def test_a_newer_or_damaged_bundle_is_refused(trained, tmp_path, pattern, change, message):

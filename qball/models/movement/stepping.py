@@ -1,0 +1,92 @@
+"""The one step that every simulation takes."""
+
+import numpy as np
+import torch
+
+from qball.errors import InputError
+from qball.game import NOBODY
+from qball.models.layers import one_thread
+from qball.models.movement import COVERAGES, MovementState, Routes
+from qball.models.movement.features import STEP_FEET, movement_features
+from qball.models.movement.network import MovementNetwork, men_surprise
+from qball.models.roster import Roster
+
+_CHUNK = 256  # moments at a time, so that the arrays stay in the processor's cache
+# Classifier-free guidance: a coverage's effect on the defenders' steps is multiplied by this.
+_GUIDANCE = torch.tensor([1.5, 1.5, 1.5])
+
+
+class Movement:
+    """The network, with the roster that gives it the players' traits. It holds no ids of its own."""
+
+    def __init__(self, network: MovementNetwork, roster: Roster) -> None:
+        self.network, self.roster = network, roster
+
+    def step(
+        self,
+        state: MovementState,
+        routes: Routes,
+        coverage: str | np.ndarray | None = None,
+        noise: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """(b, 10, 2) where everyone is one beat later: the best estimate, or with `noise` one sample.
+
+        `noise` is (b, 10, NOISE) standard normals. `coverage` is a name, or (b,) indices or NOBODY.
+        Fixed players are where `routes` says. No physical limit is applied.
+        """
+        asked = np.broadcast_to(_coverage_indices(coverage), len(state))
+        steps = np.empty((len(state), 10, 2), np.float32)
+        with torch.inference_mode(), one_thread():
+            for start in range(0, len(state), _CHUNK):
+                rows = slice(start, start + _CHUNK)
+                steps[rows] = self._steps(
+                    state[rows], routes[rows], asked[rows], None if noise is None else noise[rows]
+                )
+        fixed = routes.players[:, 0]
+        return np.where(np.isnan(fixed), state.players[:, 0] + steps * STEP_FEET, fixed).astype(np.float32)
+
+    def rollout(
+        self,
+        state: MovementState,
+        routes: Routes,
+        coverage: str | np.ndarray | None = None,
+        noise: np.ndarray | None = None,
+    ) -> np.ndarray:
+        """(b, n, 10, 2) a step for each of the n beats of `routes`, with `noise` (b, n, 10, NOISE).
+
+        It decides nothing: the ball moves only as `routes` says.
+        """
+        players = np.empty(routes.players.shape, np.float32)
+        for beat in range(players.shape[1]):
+            players[:, beat] = self.step(
+                state, routes.after(beat), coverage, None if noise is None else noise[:, beat]
+            )
+            state = state.advanced(players[:, beat], routes.ball[:, beat], routes.handler[:, beat])
+        return players
+
+    def _steps(
+        self, state: MovementState, routes: Routes, coverage: np.ndarray, noise: np.ndarray | None
+    ) -> np.ndarray:
+        features = movement_features(state, routes, self.roster, coverage, estimated=noise is None)
+        tokens, pairs = torch.from_numpy(features.tokens), torch.from_numpy(features.pairs)
+        answer = self.network(tokens, pairs)
+        steps = answer.estimate
+        if noise is not None:
+            normal = torch.tensor(noise, dtype=torch.float32)
+            steps, gain = answer.sample(torch.special.ndtr(normal[..., 2:]), normal[..., :2])
+            strayed = (steps - answer.mean) * torch.from_numpy(np.isnan(routes.players[:, 0]))
+            steps += gain * men_surprise(pairs, strayed)
+        if len(asked := np.flatnonzero(coverage != NOBODY)):
+            usual = tokens[asked]
+            usual[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
+            effect = answer.estimate[asked] - self.network(usual, pairs[asked]).estimate
+            steps[asked, 5:] += (_GUIDANCE[coverage[asked], None, None] - 1) * effect[:, 5:]
+        return steps.numpy()
+
+
+def _coverage_indices(coverage: str | np.ndarray | None) -> np.ndarray | int:
+    if not isinstance(coverage, str):
+        return NOBODY if coverage is None else coverage
+    if coverage not in COVERAGES:
+        raise InputError(f"There is no coverage {coverage!r}: choose from {', '.join(COVERAGES)}.")
+    return COVERAGES.index(coverage)
