@@ -45,6 +45,11 @@ def beyond_arc(xy: np.ndarray) -> np.ndarray:
     return np.maximum(corner, np.where(xy[..., 0] > RIM[0], rim_distance(xy) - ARC_RADIUS, corner))
 
 
+def feet_inside(spots: np.ndarray) -> np.ndarray:
+    """(...,) complex -> (...,) feet to the nearest boundary line; negative out of bounds."""
+    return np.minimum(HALF_COURT - np.abs(spots.real - HALF_COURT), RIM[1] - np.abs(spots.imag - RIM[1]))
+
+
 def turned(points: np.ndarray, turn: np.ndarray | bool = True) -> np.ndarray:
     """(..., 2 or 3) points with the court turned by 180 degrees where `turn`, which broadcasts to (...,).
 

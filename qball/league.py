@@ -187,6 +187,11 @@ def completed(player: Player, other: Player | None) -> Player:
     )
 
 
+def farthest_move(seconds: np.ndarray | float, ball: bool) -> np.ndarray | float:
+    """Feet that are possible in this time: the cameras' jitter, plus a hard pass or a sprint."""
+    return 6.0 + 100.0 * seconds if ball else 3.0 + 26.0 * seconds
+
+
 def fold(text: str) -> str:
     """Lower case with no accents, so that "jokic" finds Jokić."""
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -24,9 +25,9 @@ LAGS = np.round(np.arange(9) * BEAT_SECONDS, 2)
 TEAMMATES = np.array([[slot for slot in range(5) if slot != handler] for handler in range(5)])
 HANDLER_FIRST = np.array([[handler, *TEAMMATES[handler], *range(5, 10)] for handler in range(5)])
 
-_X = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.LENGTH + court.OUT_OF_BOUNDS_MARGIN)]
-_Y = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.WIDTH + court.OUT_OF_BOUNDS_MARGIN)]
-_Z = Annotated[float, Meta(ge=-5, le=60)]
+CourtX = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.LENGTH + court.OUT_OF_BOUNDS_MARGIN)]
+CourtY = Annotated[float, Meta(ge=-court.OUT_OF_BOUNDS_MARGIN, le=court.WIDTH + court.OUT_OF_BOUNDS_MARGIN)]
+Height = Annotated[float, Meta(ge=-5, le=60)]
 _Past = Annotated[float, Meta(ge=-400, le=400)]  # a dragged path may trail far off the court
 _Ago = Annotated[float, Meta(ge=0, le=720)]
 _Speed = Annotated[float, Meta(ge=-MAX_SPEED, le=MAX_SPEED)]
@@ -34,13 +35,16 @@ _Id = Annotated[int, Meta(ge=0, lt=2**31)]
 _Points = Meta(max_length=1000)
 
 
-class _Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Record(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Unknown fields are refused, because a misspelt one would silently change the numbers."""
 
 
-class _Moving(_Record, frozen=True, kw_only=True):
-    x: _X
-    y: _Y
+_Checked = TypeVar("_Checked", bound=Record)
+
+
+class _Moving(Record, frozen=True, kw_only=True):
+    x: CourtX
+    y: CourtY
     vx: _Speed | None = None
     vy: _Speed | None = None
 
@@ -55,14 +59,14 @@ class ScenePlayer(_Moving, frozen=True, kw_only=True):
 
 
 class SceneBall(_Moving, frozen=True, kw_only=True):
-    z: _Z
-    path: Annotated[list[tuple[_Ago, _Past, _Past, _Z]], _Points] | None = None
+    z: Height
+    path: Annotated[list[tuple[_Ago, _Past, _Past, Height]], _Points] | None = None
 
 
 _Five = Annotated[list[ScenePlayer], Meta(min_length=5, max_length=5)]
 
 
-class Scene(_Record, frozen=True, kw_only=True):
+class Scene(Record, frozen=True, kw_only=True):
     """Everything that the models read, in feet, with the attacked rim at `court.RIM`."""
 
     format: int
@@ -84,12 +88,15 @@ class Scene(_Record, frozen=True, kw_only=True):
 
 def to_scene(data: Any, where: str = "The scene") -> Scene:
     """Check one scene given as plain dicts and lists."""
-    if isinstance(data, Scene):
-        return data
-    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+    return data if isinstance(data, Scene) else checked(data, Scene, FORMAT, where)
+
+
+def checked(data: Any, record: type[_Checked], newest_format: int, where: str) -> _Checked:
+    """Plain dicts and lists as a `record`, or an error that names the field at fault."""
+    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > newest_format:
         raise InputError(f"{where} has `format` {data['format']}, from a newer Q-Ball: upgrade to open it.")
     try:
-        return msgspec.convert(data, Scene, strict=False)
+        return msgspec.convert(data, record, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"{where} is not valid: {error}.".replace("`$.", "`")) from None
 
@@ -103,13 +110,23 @@ def to_scenes(data: Any, where: str = "The scene") -> Scene | list[Scene]:
 
 def decode_scenes(content: bytes, name: str = "The scene file") -> Scene | list[Scene]:
     """Read the content of a scene file."""
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB for a scene file.")
+    return to_scenes(decode_json(content, name, "scene", MAX_FILE_BYTES), name)
+
+
+def decode_json(content: bytes, name: str, kind: str, max_bytes: int) -> Any:
+    if len(content) > max_bytes:
+        raise InputError(f"{name} is over the limit of {max_bytes >> 20} MB for a {kind} file.")
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(fields := dict(pairs)) < len(pairs):
+            repeated = Counter(field for field, _ in pairs).most_common(1)[0][0]
+            raise InputError(f"{name} has `{repeated:.40}` twice in one place.")
+        return fields
+
     try:
-        data = json.loads(content)
+        return json.loads(content, object_pairs_hook=without_repeats)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not JSON: {error}.") from None
-    return to_scenes(data, name)
 
 
 def encode_scenes(scenes: Scene | list[Scene]) -> bytes:

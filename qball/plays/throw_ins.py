@@ -35,7 +35,7 @@ class ThrowIns:
         to_teammate = touches.followed & (np.roll(side, -1) == side) & ~np.roll(dead, -1)
         to_teammate &= np.roll(touches.holder, -1) != touches.holder
         quick = np.roll(touches.caught, -1) - touches.released < _FLIGHT_SECONDS
-        after_whistle = dead & to_teammate & quick & (_feet_inside(spot) < _STEPPED_IN_FEET)
+        after_whistle = dead & to_teammate & quick & (court.feet_inside(spot) < _STEPPED_IN_FEET)
 
         after_basket = ~dead & to_teammate & (from_own_baseline < _BASELINE_FEET)
 
@@ -46,7 +46,7 @@ class ThrowIns:
         first_catch &= ~after_basket
         first_catch &= time[touches.first] - time[resumed] < _FIRST_CATCH_SECONDS
         teammates = (np.arange(10) // 5 == side[:, None]) & (np.arange(10) != touches.holder[:, None])
-        inside = np.where(teammates, _feet_inside(ball.players[resumed]), np.inf)
+        inside = np.where(teammates, court.feet_inside(ball.players[resumed]), np.inf)
         return cls(
             after_basket=after_basket,
             after_whistle=after_whistle,
@@ -55,10 +55,3 @@ class ThrowIns:
             ),
             resumed=resumed,
         )
-
-
-def _feet_inside(spot: np.ndarray) -> np.ndarray:
-    """From the nearest boundary line; negative out of bounds."""
-    return np.minimum(
-        np.minimum(spot.real, court.LENGTH - spot.real), np.minimum(spot.imag, court.WIDTH - spot.imag)
-    )

@@ -156,7 +156,7 @@ def _bridge(path: np.ndarray, time: np.ndarray, longest_gap: float, wanted: np.n
     span = time[after] - time[before]
     guess = path[before] + (path[after] - path[before]) * ((time[missing] - time[before]) / span)[:, None]
     # Do not bridge an impossible move, which would hide it from `_jumps`.
-    reach = _farthest_move(span, ball=path.shape[1] == 3)
+    reach = league.farthest_move(span, ball=path.shape[1] == 3)
     short = (span <= longest_gap) & (np.linalg.norm(path[after] - path[before], axis=1) <= reach)
     path[missing[short]] = guess[short]
     filled[missing[short]] = True
@@ -168,12 +168,8 @@ def _jumps(xy: np.ndarray, ball: np.ndarray, steps: np.ndarray) -> np.ndarray:
     moves = np.diff(xy, axis=0).reshape(-1, 10, 2)
     farthest = np.sqrt((moves[..., 0] ** 2 + moves[..., 1] ** 2).max(axis=1))
     flight = np.linalg.norm(np.diff(ball, axis=0), axis=1)
-    return (farthest > _farthest_move(steps, ball=False)) | (flight > _farthest_move(steps, ball=True))
-
-
-def _farthest_move(seconds: np.ndarray, ball: bool) -> np.ndarray:
-    """Feet that are possible in this time: the cameras' jitter, plus a hard pass or a sprint."""
-    return 6.0 + 100.0 * seconds if ball else 3.0 + 26.0 * seconds
+    ran_too_far = farthest > league.farthest_move(steps, ball=False)
+    return ran_too_far | (flight > league.farthest_move(steps, ball=True))
 
 
 def _players(team_of: dict[int, int], roster: dict[int, Player]) -> dict[int, Player]:
