@@ -49,8 +49,9 @@ class Play(Record, frozen=True, kw_only=True):
     format: int
     scene: Scene
     seconds: Annotated[float, Meta(gt=0, le=MAX_SECONDS)] | None = None
-    routes: dict[str, Any] = {}  # by `PLAYER_ROUTES`: (seconds, x, y) points; by `BALL`: (seconds, x, y, z)
-    passes: Annotated[list[Pass], Meta(max_length=MAX_PASSES)] = []
+    # By `PLAYER_ROUTES`: (seconds, x, y) points; by `BALL`: (seconds, x, y, z)
+    routes: dict[str, Any] = msgspec.field(default_factory=dict)
+    passes: Annotated[list[Pass], Meta(max_length=MAX_PASSES)] = msgspec.field(default_factory=list)
     shot_at: _Time | None = None
     hold_until: _Time | None = None  # the model chooses no pass or shot before this
     coverage: Coverage | None = None
