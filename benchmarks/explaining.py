@@ -17,8 +17,10 @@ from shap import KernelExplainer
 
 from benchmarks.common import real_data
 from qball.analysis.cases import presets
+from qball.analysis.edits import moved
 from qball.analysis.explanations import Coalitions, explain_scene
-from qball.analysis.placement import placements, relocated
+from qball.analysis.placement import placements
+from qball.analysis.react import reaction
 from qball.game import SHOOT
 from qball.models.bundle import load_model
 from qball.models.model import Model
@@ -61,7 +63,7 @@ def at_defaults(model: Model, scene: Scene, background: Scenes) -> np.ndarray:
 
 def spot_by_spot(model: Model, scene: Scene, spots: np.ndarray) -> None:
     for x, y in spots:
-        model.score(Scenes.of([relocated(scene, scene.handler, x, y)]))
+        model.score(Scenes.of([reaction(model, scene, moved(scene, scene.handler, x, y)) or scene]))
 
 
 def real_frames() -> Scenes:

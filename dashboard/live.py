@@ -1,7 +1,8 @@
 """The socket that scores scenes while they are dragged.
 
-A client sends `{"sequence", "motion", "scene"}` and gets `{"sequence", "numbers"}`. Only its newest request
-is kept, and the scenes of all waiting clients are scored in one call, off the event loop.
+A client sends `{"sequence", "motion", "scene"}` and gets `{"sequence", "numbers"}`. With React on it also
+sends the `original`, and the numbers are those of the scene that comes back as `reacted`. Only its newest
+request is kept, and the scenes of all waiting clients are scored in one call, off the event loop.
 """
 
 import asyncio
@@ -15,6 +16,7 @@ from starlette import status
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dashboard import shell
+from qball.analysis.react import reaction
 from qball.analysis.replay import scene_numbers
 from qball.errors import QBallError
 from qball.scene import Scene
@@ -27,6 +29,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     sequence: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
     scene: Scene
     motion: bool = True
+    original: Scene | None = None
 
 
 class ScoringThread:
@@ -111,7 +114,11 @@ def _answers(requests: list[Request]) -> list[dict[str, Any]]:
     for motion in {request.motion for request in requests}:
         rows = [row for row, request in enumerate(requests) if request.motion == motion]
         with suppress(QBallError):  # a model that cannot be opened: no numbers, and the page says why
-            numbers = scene_numbers(shell.model(), [requests[row].scene for row in rows], motion)
+            for row in rows:
+                if original := requests[row].original:
+                    answers[row]["reacted"] = reaction(shell.model(), original, requests[row].scene)
+            scenes = [answers[row].get("reacted") or requests[row].scene for row in rows]
+            numbers = scene_numbers(shell.model(), scenes, motion)
             for row, scored in zip(rows, numbers, strict=True):
                 answers[row]["numbers"] = scored
     return answers

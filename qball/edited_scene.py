@@ -23,6 +23,7 @@ class EditedScene(msgspec.Struct, frozen=True):
     note: str = ""
     saved_id: int | None = None  # of the saved scene that it was opened from
     saved_version: str = ""  # a checksum of what was stored under that id at the time
+    react: bool = False  # the defense answers the edits: see `analysis.react.shown`
 
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "title", one_line(self.title, MAX_TITLE_CHARACTERS))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from dashboard import shell
 from dashboard.components.mounting import GEOMETRY, mount
+from dashboard.court.reactions import kept_reaction
 from qball.analysis.edits import ten_of
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
@@ -25,6 +26,7 @@ class CourtEdit(msgspec.Struct, frozen=True):
     before: Scene  # as the court last reported it, or was given it
     scene: Scene
     selected: Annotated[int, msgspec.Meta(ge=0, le=9)] | None  # of the ten, the offense first
+    react: bool = False
 
     def onto(self, scene: Scene) -> Scene:
         """The edit, keeping any clock typed or player swapped in `scene` that had not reached the court."""
@@ -79,6 +81,7 @@ def still_court(
     option: str | None = None,
     headline_option: bool = False,
     motion: bool = True,
+    react: bool | None = None,
     players: Mapping[int, Player] | None = None,
     velocities: bool = True,
     halos: Sequence[float] | np.ndarray | None = None,
@@ -91,6 +94,7 @@ def still_court(
     the page runs again: keep what it is given, and pass it back here. Without it, the edit is returned.
     A scene that the caller changes himself joins the court's undo history; a new `original` clears it.
     The history goes with `key`, wherever on the page the court is put.
+    He owns `react` too: whether the defense answers the edits. With None the court has no such switch.
 
     `option` is drawn bold, with an arrowhead; with `headline_option`, its value replaces the scene's on top.
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
@@ -98,7 +102,8 @@ def still_court(
     """
     original = original or scene
     model = shell.model()
-    numbers, before = scene_numbers(model, [scene, original], motion)
+    reacted = kept_reaction(original, scene) if react else None
+    numbers, before = scene_numbers(model, [reacted or scene, original], motion)
     ids = [player.player_id or 0 for player in ten_of(scene)]
     data = {
         "geometry": GEOMETRY,
@@ -107,6 +112,8 @@ def still_court(
         "numbers": numbers,
         "before": before,
         "motion": motion,
+        "react": react,
+        "reacted": msgspec.to_builtins(reacted),
         "key": key,
         "people": people(ids, players or {}, model.card.seen),
         "kits": kits(scene.offense_team_id, scene.defense_team_id),

@@ -6,6 +6,8 @@ import streamlit as st
 from dashboard import address, shell
 from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court import payloads
+from dashboard.court.reactions import kept_reaction
+from dashboard.replay.ghosts import ghost_data
 from dashboard.replay.state import Viewer
 from qball.analysis.replay import scene_numbers
 from qball.errors import ModelError
@@ -20,7 +22,7 @@ def replay_court(viewer: Viewer) -> None:
     clip, motion = position.clip, position.motion
     if "clip" not in sent:
         sent["clip"] = payloads.clip_json(clip, _seen_players())
-    scores, answer, edited = None, None, msgspec.to_builtins(position.edited)
+    scores, answer, ghosts, edited = None, None, None, msgspec.to_builtins(position.edited)
     viewer.awaits_model = not shell.model_is_ready()
     if not viewer.awaits_model:
         model = shell.model()
@@ -29,18 +31,22 @@ def replay_court(viewer: Viewer) -> None:
             scored = model.score(clip.scenes, motion) if len(clip.scenes) else None
             sent[scores_key] = payloads.scores_json(clip, scored, model.card.no_skill)
         scores = sent[scores_key]
-        if position.edited:  # with no socket, this is how an edit gets its numbers
-            [numbers] = scene_numbers(model, [position.edited], motion)
+        ghosts = ghost_data(viewer)
+        if position.edited and position.original:  # with no socket, this is how an edit gets its numbers
+            reacted = kept_reaction(position.original, position.edited) if position.react else None
+            [numbers] = scene_numbers(model, [reacted or position.edited], motion)
             answer = {"scene": edited, "motion": motion, "numbers": numbers}
+            answer |= {"react": position.react, "reacted": msgspec.to_builtins(reacted)}
     cue = {"id": viewer.cue, "row": position.row, "playing": position.playing, "motion": motion}
     data = {
         "geometry": GEOMETRY,
-        "cue": cue | {"scene": edited},
+        "cue": cue | {"scene": edited, "react": position.react, "ghosts": position.ghosts},
         "display": msgspec.to_builtins(address.current().state.display),
         "clip": sent["clip"],
         "scores": scores,
         "no_scores": NO_MODEL if viewer.model_problem else shell.LOADING,
         "answer": answer,
+        "ghosts": ghosts,
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,
     }

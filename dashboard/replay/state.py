@@ -15,6 +15,7 @@ from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
 from qball.demo import DEMO_GAME_ID
 from qball.errors import QBallError
+from qball.league import PERIOD_SECONDS
 from qball.scene import Scene
 
 Reread = Callable[[], list[Moment]]  # gives a list as it is now, where it can change while it plays
@@ -50,6 +51,10 @@ class ReplayState:
     rating: Rating = field(default_factory=Rating)
     whose: int = 0  # the team or player in Review
     decisions: Literal["costliest", "best", "missed"] = "costliest"
+    end: Literal["offense", "defense"] = (
+        "offense"  # Review lists decisions on offense, and rotations on defense
+    )
+    rotations: Literal["worst", "best"] = "worst"
     playlist: int = 0
     item: int = 0  # of the playlist, where that is a saved scene and so has no moment
 
@@ -63,6 +68,8 @@ class CourtReport(msgspec.Struct):
     motion: bool
     scene: Scene | None
     display: Display
+    react: bool = False
+    ghosts: Annotated[float, msgspec.Meta(ge=0, le=PERIOD_SECONDS)] | None = None
     command: Literal["previous", "next", "ended", "what_if", "painted"] | None = None
 
 
@@ -95,9 +102,9 @@ class Viewer:
         return self.position.clip.possession_id < len(self.position.plays.possessions) - 1
 
     def open(self, moment: Moment) -> None:
-        """Open a moment outside any list, keeping the choice of model."""
+        """Open a moment outside any list, keeping the court's switches."""
         self.queue, self.reread, self.touched = [], None, True
-        self._try(replace(moment, motion=self.position.motion))
+        self._try(self._switched(moment))
 
     def open_list(self, moments: list[Moment], place: int, reread: Reread | None = None) -> None:
         self.open(moments[place])
@@ -107,7 +114,8 @@ class Viewer:
         game, plays = self.position.game, self.position.plays
         clip = clip_of(game, plays, min(max(possession_id, 0), len(plays.possessions) - 1))
         self.queue, self.reread, self.problem, self.touched = [], None, "", True
-        self._show(Position(game, plays, clip, motion=self.position.motion))
+        kept = self._switched(Moment(clock=round(float(clip.game_clock[0]), 2)))
+        self._show(Position(game, plays, clip, motion=kept.motion, react=kept.react, ghosts=kept.ghosts))
 
     def open_link(self, state: ReplayState) -> None:
         moment, self.touched = state.moment, False
@@ -120,7 +128,7 @@ class Viewer:
             else:
                 self.queue, self.reread = [], None
             self._try(moment)
-        elif not moment.game_id and replace(moment, motion=True) != Moment():
+        elif not moment.game_id and replace(moment, motion=True, react=False) != Moment():
             self.problem = "This link is incomplete or damaged: it names no game."
 
     def skip(self, steps: int) -> None:
@@ -130,7 +138,7 @@ class Viewer:
             return
         if self.queue:
             self.place += steps
-            self._try(replace(self.queue[self.place], motion=self.position.motion))
+            self._try(self._switched(self.queue[self.place]))
         else:
             self.open_possession(self.position.clip.possession_id + steps)
 
@@ -148,6 +156,7 @@ class Viewer:
         if is_current := report.cue == self.cue:
             position.row = min(report.row, len(position.clip.frames) - 1)
             position.playing, position.motion = report.playing, report.motion
+            position.react, position.ghosts = report.react, report.ghosts
             position.edited = report.scene if position.original else None
             self.wants_what_if |= report.command == "what_if"
         if report.command in ("previous", "next"):
@@ -155,6 +164,13 @@ class Viewer:
             self.skip(1 if report.command == "next" else -1)
         elif report.command == "ended" and is_current and self.queue:
             self.skip(1)
+
+    def _switched(self, moment: Moment) -> Moment:
+        """With the choice of model, React and Ghosts as they are. Ghosts start anew where the moment does."""
+        position = self.position
+        if moment.ghosts is None and position.ghosts is not None:
+            moment = replace(moment, ghosts=PERIOD_SECONDS if moment.clock is None else moment.clock)
+        return replace(moment, motion=position.motion, react=position.react)
 
     def _show(self, position: Position) -> None:
         self.position, self.cue, self.sent = position, uuid4().hex, {}

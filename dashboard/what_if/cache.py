@@ -93,6 +93,7 @@ def editable_court(what_if: WhatIf, **look: Any) -> None:
         selected=state.player,
         measure=state.shown,
         motion=what_if.motion,
+        react=opened.react,
         players=everyone(),
         **{"title": opened.title, "note": "Scripted" * opened.scripted, **look},
     )

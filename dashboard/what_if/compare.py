@@ -42,7 +42,7 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
         editable_court(
             what_if, title="Alternative", note="Simulated", option=alternative.option, headline_option=True
         )
-        text.cautions(scored)
+        text.cautions(opened, scored)
     with verdict:
         if not opened.taken:
             _picker(what_if, "happened", "In the original", before, happened)

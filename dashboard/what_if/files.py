@@ -10,9 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from dashboard import shell
 from dashboard.what_if.state import WhatIf
 from qball.analysis.cases import presets, to_query
+from qball.analysis.react import is_simulated
 from qball.analysis.wording import counted, file_stem
 from qball.edited_scene import EditedScene
-from qball.errors import InputError, QBallError
+from qball.errors import InputError, ModelError, QBallError
 from qball.library.saved import MAX_NAME, MAX_NOTE, Deleted
 from qball.scene import MAX_FILE_BYTES, Scene, decode_scenes, encode_scenes
 
@@ -95,9 +96,12 @@ def save(what_if: WhatIf) -> None:
         what_if.show_error("save")
         with (buttons := st.container(horizontal=True)):
             name = file_stem(opened.title.removesuffix(".json").lower(), "scene")
-            shell.download_button(
-                "Download JSON", encode_scenes(opened.edited), f"{name}.json", "application/json"
-            )
+            name += "-simulated" * is_simulated(opened)
+            try:
+                content = encode_scenes(what_if.scene)
+            except ModelError:  # the page says why it has no model, and the edits can still be kept
+                content = encode_scenes(opened.edited)
+            shell.download_button("Download JSON", content, f"{name}.json", "application/json")
         if shell.can_change_library():
             _deletion(what_if, buttons)
 
@@ -188,5 +192,5 @@ def _restore(what_if: WhatIf, gone: EditedScene, deleted: Deleted) -> None:
     del st.session_state[_DELETED]
     back = work.scene(gone.saved_id or 0)
     if what_if.opened.saved_id is None and what_if.opened.original == back.original:  # it is still open
-        what_if.update(replace(back, edited=what_if.scene))
+        what_if.update(replace(back, edited=what_if.opened.edited, react=what_if.opened.react))
     st.toast(shell.plain(f"“{back.title}” is back."))

@@ -36,7 +36,7 @@ def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None
         left, beside = st.container(gap="xxsmall"), st.container(gap="xsmall")
     court = left.container()
     with left:
-        text.cautions(scored)
+        text.cautions(what_if.opened, scored)
         if opened.note:
             text.say(opened.note, kind="note")
     with beside:

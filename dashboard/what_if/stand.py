@@ -10,7 +10,7 @@ from dashboard.what_if.cache import ScoredScene, cached, editable_court, give_wa
 from dashboard.what_if.state import WhatIf
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import amount, whereabouts
-from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, placements, relocated
+from qball.analysis.placement import LEAST_GAIN, REACH_SECONDS, placements, sent_to
 from qball.analysis.wording import numbered, signed
 
 _LEAST_SPREAD = 2 * LEAST_GAIN  # points that the colours span, so that noise stays pale
@@ -34,7 +34,9 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
             titles = {each: labels[each] for each in five}
             pick = what_if.widget(side, slot if slot in five else None, titles, select)
             st.pills(side, label_visibility="collapsed", **pick)
-    spots = cached(placements, scene, slot=slot, seconds=seconds, pause=give_way, motion=what_if.motion)
+    opened = what_if.opened
+    settings = {"slot": slot, "seconds": seconds, "pause": give_way, "motion": what_if.motion}
+    spots = cached(placements, opened.edited, **settings, original=opened.original if opened.react else None)
     best = spots.better.get(measure)
     values, greyed = spots.values[measure], spots.out_of_distribution
     heat = HeatMap(spots.x, spots.y, values, now, greyed, best and best[:2], _LEAST_SPREAD)
@@ -59,12 +61,17 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
             f"With him there the scene is worth {amount(value, measure)} ({signed(value - now)}).",
             kind="reasons",
         )
-        move = what_if.action(what_if.edit)
-        st.button("Move him there", type="primary", on_click=move, args=(relocated, slot, x, y))
+        st.button(
+            "Move him there", type="primary", on_click=what_if.action(_move), args=(what_if, slot, x, y)
+        )
     text.say(
-        "Red is better for the offense. On this map his man follows him, and nobody else moves."
+        "Red is better for the offense. On this map he runs to each spot, and a simulated defense answers."
         if slot < 5
         else "He defends, so lower is better: look for blue. Nobody else moves.",
         "Grey, hatched spots are unlike anything in the training games.",
         kind="quiet",
     )
+
+
+def _move(what_if: WhatIf, slot: int, x: float, y: float) -> None:
+    what_if.update(sent_to(shell.model(), what_if.opened, slot, x, y))

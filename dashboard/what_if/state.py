@@ -9,6 +9,7 @@ import streamlit as st
 from msgspec.structs import replace
 
 from dashboard import address, shell
+from dashboard.court.reactions import shown_scene
 from dashboard.court.still import CourtEdit
 from qball.analysis.cases import from_query, presets, to_query
 from qball.analysis.links import Param
@@ -28,6 +29,7 @@ class State:
     preset: str = ""  # these three name the scene: see `cases.to_query`
     saved: str = ""
     scene: str = ""
+    react: bool = False
     view: Literal["why", "stand", "suggestion", "compare"] = "why"
     shown: Literal["probability", "points", "q_ball"] = "points"
     factor_model: Annotated[bool, Param("model", {True: "factors"})] = False
@@ -51,7 +53,8 @@ class WhatIf:
 
     @property
     def scene(self) -> Scene:
-        return self.opened.edited
+        """As it is drawn and scored: with the defense's answer, if React is on."""
+        return shown_scene(self.opened)
 
     @property
     def motion(self) -> bool:
@@ -64,12 +67,12 @@ class WhatIf:
     @property
     def slot(self) -> int:
         """The player whom the controls are about: the one selected, or the handler."""
-        return self.scene.handler if self.state.player is None else self.state.player
+        return self.opened.edited.handler if self.state.player is None else self.state.player
 
     def open(self, scene: EditedScene) -> None:
-        """Another scene, from which Back returns to this one."""
+        """Another scene, from which Back returns to this one. Only a saved one brings its own React."""
         self.page.set(player=None, **dict.fromkeys(_OPTION_PARAMETERS))
-        self.update(scene)
+        self.update(scene if scene.saved_id else replace(scene, react=self.opened.react))
         address.new_entry()
 
     def update(self, scene: EditedScene) -> list[str]:
@@ -80,16 +83,17 @@ class WhatIf:
             possible = [None, *option_names(handler), *[SCENE] * (name == "option")]
             if (option := getattr(self.state, name)) not in possible:
                 lacking[name] = f"{name}={option[:40]}"
-        self.page.set(**dict.fromkeys(_SCENE_PARAMETERS, "") | to_query(scene), **dict.fromkeys(lacking))
+        named = dict.fromkeys(_SCENE_PARAMETERS, "") | to_query(scene)
+        self.page.set(**named | {"react": scene.react}, **dict.fromkeys(lacking))
         return list(lacking.values())
 
     def edit(self, change: Callable[..., Scene], *details: Any, **named: Any) -> None:
         """Make one of the edits of `qball.analysis.edits` to the scene as it now is."""
-        self.update(replace(self.opened, edited=change(self.scene, *details, **named)))
+        self.update(replace(self.opened, edited=change(self.opened.edited, *details, **named)))
 
     def on_court_edit(self, edit: CourtEdit) -> None:
         if edit.original == self.opened.original:  # or it was made on the scene before this one
-            self.edit(edit.onto)
+            self.update(replace(self.opened, edited=edit.onto(self.opened.edited), react=edit.react))
             self.page.set(player=edit.selected)
 
     def action(self, change: Callable[..., object], where: str = "page") -> Callable[..., None]:
@@ -120,9 +124,10 @@ def current_what_if() -> WhatIf:
     what_if: WhatIf = st.session_state.setdefault("what_if", WhatIf(page, next(iter(presets().values()))))
     scene, problems = what_if.opened, list(page.problems)
     query = {name: text for name in _SCENE_PARAMETERS if (text := getattr(page.state, name))}
+    query |= {"react": "1"} if page.state.react else {}
     if query != to_query(scene):
         try:
-            scene = from_query(query, shell.saved_work()) or scene
+            scene = from_query(query, shell.saved_work()) or replace(scene, react=page.state.react)
         except QBallError as error:
             problems.append(str(error))
     lacking = what_if.update(scene)

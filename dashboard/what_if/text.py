@@ -7,7 +7,9 @@ import streamlit as st
 from dashboard import shell
 from dashboard.what_if.cache import ScoredScene
 from qball.analysis.options import MEASURES, Measure
+from qball.analysis.react import placed_defenders
 from qball.analysis.wording import number
+from qball.edited_scene import EditedScene
 
 TITLES: dict[Measure, str] = {"expected_points": "Expected points", "q_ball": "Q-Ball"}
 
@@ -40,15 +42,23 @@ def card(title: str, heading: str, values: dict[Measure, float], detail: str) ->
     st.html(tag("div.worth", *parts, data_testid="worth"))
 
 
-def cautions(scored: ScoredScene) -> None:
+def cautions(opened: EditedScene, scored: ScoredScene) -> None:
     """How far the numbers of this scene can be trusted."""
     if no_skill := shell.model().card.no_skill:
         say(f"{no_skill} So it calls no option best.", kind="caution")
     elif caution := scored.appraisal.caution(scored.names):
         say(caution, kind="caution")
-    lines = ["Defenders do not react to a drag: everyone stays where he is until you move him."]
+    lines = [_reaction(opened, scored.names)]
     if not scored.motion:
         lines.append("Factor model: Likely and the whole scene’s value ignore movement. Advice does not.")
     if scored.unseen:
         lines.append(f"* New to the model, so guessed from build, or average: {', '.join(scored.unseen)}.")
     say(*lines, kind="quiet")
+
+
+def _reaction(opened: EditedScene, names: list[str]) -> str:
+    if not opened.react:
+        return "Everyone stays where you put him. Turn on React, and the defense answers a drag."
+    if placed := [names[slot] for slot in placed_defenders(opened.original, opened.edited)]:
+        return f"React is on, but a defender stays where you put him: {', '.join(placed)}."
+    return "React is on: a dragged attacker runs there, and a simulated defense answers him."

@@ -31,6 +31,10 @@ def presets() -> dict[str, EditedScene]:
 
 def to_query(scene: EditedScene) -> dict[str, str]:
     """The parameters of a What-if link, which opens the same scene on any computer."""
+    return _scene_query(replace(scene, react=False)) | ({"react": "1"} if scene.react else {})
+
+
+def _scene_query(scene: EditedScene) -> dict[str, str]:
     if scene.saved_id is not None:
         return {"saved": f"{scene.saved_id}-{scene.saved_version}", "scene": to_link(scene)}
     for name, preset in presets().items():
@@ -44,6 +48,13 @@ def from_query(query: Mapping[str, str], work: SavedWork | None = None) -> Edite
 
     Beside `scene`, a `preset` or a `saved` scene only adds its note, and lets the owner save over his own.
     """
+    scene = _named_scene(query, work)
+    if scene and ("scene" in query or "react" in query):
+        return replace(scene, react=query.get("react") in ("1", "true"))
+    return scene
+
+
+def _named_scene(query: Mapping[str, str], work: SavedWork | None) -> EditedScene | None:
     if "scene" not in query:
         return _source(query, work)
     linked = from_link(query["scene"])

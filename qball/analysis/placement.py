@@ -1,4 +1,7 @@
-"""The placement map: the scene's value with one player at each spot that he could reach."""
+"""The placement map: the scene's value with one player at each spot that he could reach.
+
+An attacker runs to each spot and the defense answers, as with React. Nobody answers a defender.
+"""
 
 from __future__ import annotations
 
@@ -7,14 +10,17 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec.structs import replace
 
 from qball import court
 from qball.analysis.edits import moved, placed, spots_in
 from qball.analysis.options import MEASURES, Measure, values_of
+from qball.analysis.react import ROUNDING_FEET, SHOULDERS_FEET, reacted_scenes, reaction, with_room
 from qball.analysis.stepping import score_in_steps
+from qball.edited_scene import EditedScene
 from qball.errors import InputError
 from qball.league import SPRINT_SPEED
-from qball.matchups import defenders_of, following, velocities_in
+from qball.matchups import velocities_in
 from qball.scene import Scene, Scenes
 from qball.scores import Scores
 
@@ -26,15 +32,14 @@ _GET_GOING_SECONDS = 0.7
 REACH_SECONDS = 1.5  # a swing pass and the catch
 MAX_REACH_SECONDS = 4.0  # by then he can be anywhere in the half court
 _CELLS_TO_THE_EDGE = 15  # about 700 spots, however far he can go
-SHOULDERS_FEET = 2.0  # two players cannot stand closer
 LINE_FEET = 1.0  # a man who is nearer a line may have a foot on it
-_IN_THE_PLAY_FEET = 30.0  # from the rim. No defender would follow him further out, as he does on this map
+_IN_THE_PLAY_FEET = 30.0  # from the rim. Further out he takes no part, whatever the map says
 _CORNER_Y = (court.RIM[1] - court.CORNER_OFFSET) / 2  # midway between the sideline and the arc
 # The critics share the shot and next-action models, so a smaller gain is never called, even if they agree.
 LEAST_GAIN = 0.02
 _CRITIC_SPREADS = 3.0  # not two: there are few critics, and the best of hundreds of spots is biased upward
+_STEP_FEET = 1.0  # a defender who answers by less is still where he chose to stand
 _ROUGH_QUANTILE = 0.9
-_ROUNDING_FEET = 0.01  # to spare, as a scene's spots are rounded
 
 
 @dataclass(frozen=True)
@@ -76,12 +81,17 @@ def placements(
     seconds: float = REACH_SECONDS,
     pause: Callable[[], None] = lambda: None,
     motion: bool = True,
+    original: Scene | None = None,
 ) -> Placements:
-    """Each spot's value is that of `relocated(scene, slot, x, y)`. `pause` is called between steps."""
+    """Each spot's value is that of the scene that `sent_to` shows. `pause` is called between steps.
+
+    With React on, give the `original` of which `scene` is an edit.
+    """
     if slot not in range(10):
         raise InputError(f"A player's slot is 0 to 9, the offense first, not {slot}.")
     if not 0 < seconds <= MAX_REACH_SECONDS:
         raise InputError(f"A player's reach is over more than 0 and at most {MAX_REACH_SECONDS:g} seconds.")
+    edited, scene = scene, (original and reaction(model, original, scene)) or scene
     ten, (centre, radius) = spots_in(scene), reach(scene, slot, seconds)
     cell = max(round(radius / _CELLS_TO_THE_EDGE, 2), 0.5)
     own, offset = ten[slot], centre - ten[slot]
@@ -94,10 +104,19 @@ def placements(
 
     # A grid can step right over the narrow corners, so their middles are tried too.
     corners = (x[x < court.CORNER_END_X, None] + 1j * np.array([_CORNER_Y, court.WIDTH - _CORNER_Y])).ravel()
-    tried = _with_him_at(ten, slot, np.r_[grid[reachable], corners[np.abs(corners - centre) <= radius]])
-    # Row 0 is the scene as it is. Row 1 has him there too, with the room from his man that any move gives.
-    spots = np.vstack([ten, _with_room(ten[None], slot, ten), tried])
-    scenes, on_grid = placed(Scenes.of([scene]), spots), slice(2, 2 + reachable.sum())
+    his = np.r_[grid[reachable], corners[np.abs(corners - centre) <= radius]]
+    if slot < 5:
+        tried = reacted_scenes(
+            model, original or edited, edited, _with_him_at(spots_in(edited), slot, his), pause
+        )
+    else:
+        tried = placed(Scenes.of([scene]), _with_him_at(ten, slot, his))
+    # Row 0 is the scene as it is. Row 1 has him there too, with the room that any run gives him.
+    room = np.where((np.arange(10) == slot) & (slot < 5), SHOULDERS_FEET, 0) * np.ones((1, 10, 1))
+    staying = placed(Scenes.of([scene]), np.vstack([ten, with_room(ten[None], room)]))
+    scenes, on_grid = Scenes.join([staying, tried]), slice(2, 2 + reachable.sum())
+    spots = scenes.spots.astype(complex)
+    spots[:, slot] = np.r_[own, own, his]
     scores = score_in_steps(lambda step: model.score(step, motion), scenes, pause)
     unusual = model.out_of_distribution(scenes)
     unusual_rows = unusual.players[:, slot] | unusual.scene
@@ -139,45 +158,31 @@ def roughness(values: np.ndarray) -> float:
 def _allowed(spots: np.ndarray, slot: int) -> np.ndarray:
     """(n, 10) -> (n,) where a coach could send him. Row 0 is where everyone stands now."""
     his = spots[:, slot]
-    allowed = np.abs(court.beyond_arc(court.xy_of(his))) >= LINE_FEET + _ROUNDING_FEET
-    allowed &= np.abs(his.real - court.HALF_COURT) >= LINE_FEET + _ROUNDING_FEET
+    allowed = np.abs(court.beyond_arc(court.xy_of(his))) >= LINE_FEET + ROUNDING_FEET
+    allowed &= np.abs(his.real - court.HALF_COURT) >= LINE_FEET + ROUNDING_FEET
     if slot < 5:
         allowed &= np.abs(his - court.RIM_SPOT) <= max(_IN_THE_PLAY_FEET, abs(his[0] - court.RIM_SPOT))
-    for mover in (slot, *_follower(spots[0], slot)):
-        x, y = spots[:, mover].real, spots[:, mover].imag
-        allowed &= np.min([x, court.LENGTH - x, y, court.WIDTH - y], axis=0) >= LINE_FEET + _ROUNDING_FEET
-        others = np.delete(spots, mover, axis=1)
-        allowed &= np.abs(others - spots[:, mover, None]).min(axis=1) >= SHOULDERS_FEET + _ROUNDING_FEET / 2
-    return allowed
+    movers = (np.abs(spots - spots[0]) > _STEP_FEET) | (np.arange(10) == slot)
+    gaps = np.abs(spots[:, :, None] - spots[:, None]) + np.diag(np.full(10, np.inf))
+    has_room = gaps.min(axis=2) >= SHOULDERS_FEET + ROUNDING_FEET / 2
+    is_inside = court.feet_inside(spots) >= LINE_FEET + ROUNDING_FEET
+    return allowed & ((has_room & is_inside) | ~movers).all(axis=1)
 
 
-def relocated(scene: Scene, slot: int, x: float, y: float) -> Scene:
-    """The scene with him at a spot, and, if he attacks, with his man following."""
-    ten = spots_in(scene)
-    spots = _with_him_at(ten, slot, np.array([complex(x, y)]))[0]
-    for each in (slot, *_follower(ten, slot)):
-        scene = moved(scene, each, round(spots[each].real, 3), round(spots[each].imag, 3))
-    return scene
+def sent_to(model: Model, case: EditedScene, slot: int, x: float, y: float) -> EditedScene:
+    """With him at a spot of the map, and the defense as the map had it.
 
-
-def _follower(ten: np.ndarray, slot: int) -> list[int]:
-    return [int(defenders_of(ten)[slot])] if slot < 5 else []
+    For an attacker that takes React. It is turned on, unless it would also answer earlier drags: then the
+    answer to this one is made an edit.
+    """
+    there = moved(case.edited, slot, round(x, 3), round(y, 3))
+    if slot >= 5 or case.react or not case.is_edited:
+        return replace(case, edited=there, react=case.react or slot < 5)
+    return replace(case, edited=reaction(model, case.edited, there) or there)
 
 
 def _with_him_at(ten: np.ndarray, slot: int, his: np.ndarray) -> np.ndarray:
     """(10,) and (n,) -> (n, 10)."""
     spots = np.tile(ten, (len(his), 1))
     spots[:, slot] = his
-    for man in _follower(ten, slot):
-        spots[:, man] = following(ten[man], ten[slot], his)
-    return np.where((his == ten[slot])[:, None], ten, _with_room(spots, slot, ten))
-
-
-def _with_room(spots: np.ndarray, slot: int, before: np.ndarray) -> np.ndarray:
-    """(n, 10) with his man a step back, along the same line, wherever he would be on top of him."""
-    spots = spots.copy()
-    for man in _follower(before, slot):
-        gap = spots[:, man] - spots[:, slot]
-        room = np.maximum(np.abs(gap), SHOULDERS_FEET + _ROUNDING_FEET)
-        spots[:, man] = spots[:, slot] + room * np.exp(1j * np.angle(gap))
     return spots

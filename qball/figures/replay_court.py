@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from qball import court
 from qball.analysis.replay import Clip
-from qball.figures.floor import APRON_FEET, KEY, SCRIPTED, Floor, Trace, stroke
+from qball.figures.floor import APRON_FEET, KEY, SCRIPTED, TOKEN_FEET, Floor, Trace, stroke
 from qball.figures.theme import LIGHT, Theme, action_colours, axis_style, label
 from qball.figures.tokens import people
 from qball.league import when
@@ -17,11 +17,20 @@ _STEP_SECONDS = 0.12  # between pictures: Plotly cannot draw 25 a second
 _PIXELS_A_FOOT = 8.4
 _GAP_PIXELS, _CURVE_PIXELS, _CONTROLS_PIXELS = 44, 110, 64
 _BUTTONS_PIXELS = 130
+_GHOSTS_KEY = "Grey ghosts, and the dotted curve, are the league’s usual defense: simulated."
 _ON_CURVE = {"xaxis": "x2", "yaxis": "y2"}
 
 
-def replay_figure(clip: Clip, scores: Scores | None, theme: Theme = LIGHT) -> go.Figure:
-    """`scores` are those of `clip.scenes`; None where nobody holds the ball."""
+def replay_figure(
+    clip: Clip,
+    scores: Scores | None,
+    theme: Theme = LIGHT,
+    ghosts: tuple[np.ndarray, np.ndarray] | None = None,
+) -> go.Figure:
+    """`scores` are those of `clip.scenes`; None where nobody holds the ball.
+
+    `ghosts` are the (n, 5) spots of the usual defense, and the (n,) expected points against it.
+    """
     floor, numbers = Floor(theme, court.LENGTH, _PIXELS_A_FOOT), {}
     curve = np.full(len(clip.seconds), np.nan)
     if scores is not None:
@@ -37,6 +46,7 @@ def replay_figure(clip: Clip, scores: Scores | None, theme: Theme = LIGHT) -> go
         cursor = {"mode": "markers", "marker": {"size": 11, "color": theme.text}, **_ON_CURVE}
         return [
             *floor.option_lines(xy, handler, numbers.get(row)),
+            *([_ghosts(floor, ghosts[0][row], ten)] if ghosts else []),
             *floor.tokens(xy, clip.ball[row, :2], ten),
             floor.captions(xy, ten, handler, numbers.get(row)),
             _scoreboard(clip, row, curve[row], theme),
@@ -45,7 +55,10 @@ def replay_figure(clip: Clip, scores: Scores | None, theme: Theme = LIGHT) -> go
 
     ticks = np.searchsorted(clip.seconds, np.arange(0, clip.seconds[-1], _STEP_SECONDS) - 1e-3)
     rows = np.union1d(ticks, [len(clip.seconds) - 1]).astype(int).tolist()
-    fixed = [floor.markings(), floor.key(KEY), *_curve(clip, curve, theme)]
+    fixed = [floor.markings(), floor.key(KEY, *[_GHOSTS_KEY] * bool(ghosts)), *_curve(clip, curve, theme)]
+    if ghosts:
+        usual = stroke(np.column_stack([clip.seconds, ghosts[1]]), theme.muted, 2, "dot")
+        fixed.append(usual | {"name": "Against the usual defense"} | _ON_CURVE)
     pictures = [picture(row) for row in rows]
     moving = list(range(len(fixed), len(fixed) + len(pictures[0])))
     frames = [
@@ -54,8 +67,25 @@ def replay_figure(clip: Clip, scores: Scores | None, theme: Theme = LIGHT) -> go
     ]
     # A paused start with no options would look like a court that has no numbers.
     first = next((index for index, row in enumerate(rows) if row in numbers), 0)
-    layout = _layout(floor, clip, curve, [str(frame["name"]) for frame in frames], first)
+    layout = _layout(
+        floor,
+        clip,
+        np.r_[curve, ghosts[1]] if ghosts else curve,
+        [str(frame["name"]) for frame in frames],
+        first,
+    )
     return go.Figure(fixed + pictures[first], layout, frames)
+
+
+def _ghosts(floor: Floor, spots: np.ndarray, ten: list[dict[str, Any]]) -> Trace:
+    size = TOKEN_FEET * floor.pixels_a_foot
+    return stroke(court.xy_of(spots), floor.theme.muted, 1) | {
+        "name": "Ghosts",
+        "mode": "markers+text",
+        "marker": {"size": size, "color": floor.theme.muted, "opacity": 0.35},
+        "text": [label(person["jersey"]) for person in ten[5:]],
+        "textfont": {"color": floor.theme.muted, "size": size * 0.46},
+    }
 
 
 def _scoreboard(clip: Clip, row: int, points: float, theme: Theme) -> Trace:

@@ -19,6 +19,7 @@ from qball.figures.theme import LIGHT, Theme
 from qball.scene import Scene
 
 _PIXELS_A_FOOT = {court.HALF_COURT: 11.0, court.LENGTH: 9.0}
+_STEP_FEET = 1.5  # with React on, a smaller move leaves no mark
 _KEY_PIXELS, _KEY_LETTERS = 28, 92
 
 
@@ -33,7 +34,7 @@ def scene_figure(
     """`numbers` and `before` are the `shown_numbers` of the edited scene and of the original."""
     scene, floor = case.edited, _floor_for(case, theme)
     now, was = xy_of(spots_in(scene)), xy_of(spots_in(case.original))
-    moved = (now != was).any(axis=1)
+    moved = np.hypot(*(now - was).T) > _STEP_FEET * case.react
     moves = np.stack([was, now, np.full_like(now, np.nan)], axis=1)[moved].reshape(-1, 2)
     left = {"symbol": "circle-open", "size": TOKEN_FEET * floor.pixels_a_foot, "color": theme.muted}
     worth = f"Worth {numbers['scene_points']:.2f}"
@@ -54,9 +55,7 @@ def scene_figure(
     clock = "" if scene.shot_clock is None else f"Shot clock {scene.shot_clock:.1f}"
     return go.Figure(
         traces,
-        floor.layout(
-            case.title, [SCRIPTED * case.scripted, clock, worth], _KEY_PIXELS + 16 * len(small_print)
-        ),
+        floor.layout(case.title, [*marks_of(case), clock, worth], _KEY_PIXELS + 16 * len(small_print)),
     )
 
 
@@ -93,7 +92,12 @@ def placement_figure(
         floor.key("Orange is better for the offense, blue for the defense. Grey is unlike any real play."),
     ]
     title = f"Where should {people[spots.slot]['short']} stand?"
-    return go.Figure(traces, floor.layout(title, [SCRIPTED * case.scripted, advice], _KEY_PIXELS))
+    return go.Figure(traces, floor.layout(title, [*marks_of(case, spots.slot < 5), advice], _KEY_PIXELS))
+
+
+def marks_of(case: EditedScene, answered: bool = False) -> list[str]:
+    """What a figure must say of a scene that is scripted, or whose defense is simulated."""
+    return [SCRIPTED] * case.scripted + ["Simulated defense"] * (case.react or answered)
 
 
 def _floor_for(case: EditedScene, theme: Theme) -> Floor:

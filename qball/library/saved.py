@@ -30,13 +30,14 @@ Content = Bookmark | EditedScene | SavedDrawing  # of a playlist
 _Stored = TypeVar("_Stored")
 
 
-class _StoredScene(msgspec.Struct):
+class _StoredScene(msgspec.Struct, omit_defaults=True):
     """The `content` column of a saved scene."""
 
     scene: Scene
     original: Scene | None
     taken: str | None
     scripted: bool
+    react: bool = False
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class SavedWork:
         It replaces the saved scene that it was opened from, in playlists too, unless that has changed since
         or this is to be a `copy`. Saving the same thing twice keeps one, unless this is to be a `copy`.
         """
-        content = _StoredScene(scene.edited, scene.original, scene.taken, scene.scripted)
+        content = _StoredScene(scene.edited, scene.original, scene.taken, scene.scripted, scene.react)
         return _scene(*self._save("scenes", scene, scene.title, content, copy))
 
     def delete_scene(self, scene_id: int) -> Deleted:
@@ -259,9 +260,9 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:
-    edited, original, taken, scripted = msgspec.structs.astuple(_decoded(content, _StoredScene))
+    edited, original, taken, scripted, react = msgspec.structs.astuple(_decoded(content, _StoredScene))
     version = _version(name, note, content)
-    return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version)
+    return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version, react)
 
 
 def _drawing(drawing_id: int, name: str, note: str, content: str) -> SavedDrawing:

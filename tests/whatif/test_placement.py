@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from qball import court
 from qball.analysis.edits import moved, spots_in, steered
 from qball.analysis.options import MEASURES, appraise
-from qball.analysis.placement import LEAST_GAIN, placements, reach, relocated, roughness
+from qball.analysis.placement import LEAST_GAIN, placements, reach, roughness, sent_to
+from qball.analysis.react import is_simulated, shown
 from qball.court import RIM_SPOT, xy_of
 from qball.demo import demo_game
+from qball.edited_scene import EditedScene
 from qball.errors import InputError
 from qball.matchups import defenders_of, following
 from qball.plays.label import label_game
@@ -21,6 +23,10 @@ from qball.readers import read_game
 SPOTS = st.builds(complex, st.floats(0, court.LENGTH), st.floats(0, court.WIDTH))
 
 
+def relocated(model, scene, slot, x, y):
+    return shown(model, sent_to(model, EditedScene.of(scene, "A scene"), slot, x, y))
+
+
 @pytest.mark.parametrize("role", ["handler", "teammate", "defender"])
 def test_each_spot_has_the_value_of_the_scene_with_him_there(model, replayed, role):
     slot = {"handler": replayed.handler, "teammate": 0, "defender": 7}[role]
@@ -28,7 +34,7 @@ def test_each_spot_has_the_value_of_the_scene_with_him_there(model, replayed, ro
     reachable = np.argwhere(np.isfinite(spots.values["q_ball"]))
     assert len(reachable) > 150
     for row, column in reachable[:: len(reachable) // 4]:
-        there = appraise(model, relocated(replayed, slot, spots.x[column], spots.y[row])).whole
+        there = appraise(model, relocated(model, replayed, slot, spots.x[column], spots.y[row])).whole
         for measure in MEASURES:
             assert spots.values[measure][row, column] == pytest.approx(there.values[measure], abs=1e-3)
 
@@ -60,12 +66,16 @@ def check_advice(model, game, count):
             continue
         moves += 1
         x, y, value = spots.best()
-        there = relocated(scene, slot, x, y)
+        there = relocated(model, scene, slot, x, y)
         before, after = spots_in(scene), spots_in(there)
-        movers = np.flatnonzero(after != before)
+        movers = np.union1d(np.flatnonzero(abs(after - before) > 1.01), [slot])
         assert abs(court.beyond_arc(np.array([x, y]))) >= 1
         assert (xy_of(after[movers]) >= 1).all() and (xy_of(after[movers]) <= (93, 49)).all()
         assert all(abs(after[a] - after[b]) >= 2 for a, b in combinations(range(10), 2) if {a, b} & {*movers})
+        assert all(
+            abs(after[a] - after[b]) > min(2, abs(before[a] - before[b])) - 0.05
+            for a, b in combinations(range(10), 2)
+        )
         assert slot >= 5 or abs(after[slot] - RIM_SPOT) <= max(30, abs(before[slot] - RIM_SPOT)) + 0.01
 
         now, then = appraise(model, scene).whole, appraise(model, there).whole
@@ -88,7 +98,7 @@ class Sloped:
 
     def __init__(self, model, slot, slopes, trusted=True):
         self.model, self.slot, self.slopes, self.trusted = model, slot, np.array(slopes), trusted
-        self.out_of_distribution = model.out_of_distribution
+        self.out_of_distribution, self.movement = model.out_of_distribution, model.movement
 
     def score(self, scenes, motion):
         scores = self.model.score(scenes)
@@ -125,13 +135,29 @@ def test_roughness_is_the_bumps_of_a_map_and_not_its_slope():
     assert roughness(slope + 0.1 * (slope % 2)) == pytest.approx(0.1)
 
 
-def test_an_attackers_man_follows_him_and_nobody_follows_a_defender(closeout):
-    before = spots_in(closeout)
-    after = spots_in(relocated(closeout, 1, 31, 30))
-    assert np.flatnonzero(after != before).tolist() == [1, 6]
-    assert abs(after[6] - after[1]) == pytest.approx(abs(before[6] - before[1]), abs=0.01)
+@pytest.mark.parametrize("react", [False, True])
+@pytest.mark.parametrize("slot", [1, 2, 7])
+def test_after_earlier_drags_the_map_and_the_move_still_agree(model, closeout, slot, react):
+    case = EditedScene(closeout, moved(moved(closeout, 1, 28, 30), 8, 20, 20), "Dragged", react=react)
+    spots = placements(model, case.edited, slot, 1.0, original=closeout if react else None)
+    assert spots.own["expected_points"][2] == pytest.approx(
+        appraise(model, shown(model, case)).whole.points, abs=1e-4
+    )
+    row, column = np.argwhere(np.isfinite(spots.values["q_ball"]))[40]
+    sent = sent_to(model, case, slot, spots.x[column], spots.y[row])
+    assert sent.react == react
+    there = appraise(model, shown(model, sent)).whole.points
+    assert spots.values["expected_points"][row, column] == pytest.approx(there, abs=1e-3)
+
+
+def test_the_defense_answers_an_attacker_and_nobody_answers_a_defender(model, closeout):
+    before, sent = spots_in(closeout), sent_to(model, EditedScene.of(closeout, "Closeout"), 1, 28, 24)
+    after = spots_in(shown(model, sent))
+    assert is_simulated(sent)
+    assert np.flatnonzero(after[:5] != before[:5]).tolist() == [1]
+    assert abs(after[6] - after[1]) < abs(before[6] - after[1]) - 3
     assert abs(after[6] - RIM_SPOT) < abs(after[1] - RIM_SPOT)
-    assert np.flatnonzero(spots_in(relocated(closeout, 6, 15, 30)) != before).tolist() == [6]
+    assert np.flatnonzero(spots_in(relocated(model, closeout, 6, 15, 30)) != before).tolist() == [6]
 
 
 @given(defender=SPOTS, man=SPOTS, moved_man=SPOTS)

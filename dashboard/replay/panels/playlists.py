@@ -119,6 +119,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
         key="playlist_scene",
         original=saved.original,
         editable=False,
+        react=saved.react,
         title=saved.title,
         note="Scripted scene" if saved.scripted else "Saved scene",
     )

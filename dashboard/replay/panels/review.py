@@ -1,4 +1,4 @@
-"""Review: this game's best and costliest decisions and its missed open men, for a team or a player."""
+"""Review: a team's or a player's best and costliest decisions in this game, or its rotations."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.jobs import scoring
-from dashboard.replay.panels import decision_totals, dialogs, listing, report
+from dashboard.replay.panels import decision_totals, dialogs, listing, report, rotations
 from dashboard.replay.state import Viewer
 from qball.analysis.decisions import words
 from qball.analysis.replay.moments import Moment, Position, moment_of
@@ -16,6 +16,7 @@ from qball.league import when
 from qball.models.card import read_card
 
 KINDS = {"costliest": "Costliest", "best": "Best", "missed": "Missed men"}
+_ENDS = {"offense": "Offense", "defense": "Defense"}
 _MEANINGS = {
     "costliest": "A turnover costs all that the possession was worth. A pass or shot is costly where another "
     "likely option was clearly better, even after crediting the pass with what it led to. A shot that he "
@@ -54,8 +55,12 @@ def show(viewer: Viewer) -> None:
     st.selectbox(
         "Whose decisions", label_visibility="collapsed", **page.widget("whose", subjects, value=value)
     )
+    whose = {"player_id" if value in deciders else "team_id": value}
+    if shell.small_switch("End of the floor", **page.widget("end", _ENDS)) == "defense":
+        rotations.show(viewer, **whose)
+        return
     kind: Any = shell.small_switch("Decisions", **page.widget("decisions", KINDS))
-    found = clear_decisions(scores, kind, **{"player_id" if value in deciders else "team_id": value})
+    found = clear_decisions(scores, kind, **whose)
     if (
         kind == "costliest"
         and value not in deciders

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import shell
+from dashboard.court.reactions import shown_scene
 from dashboard.jobs import scoring
 from dashboard.replay.panels import listing, playlists
 from dashboard.replay.state import Viewer
@@ -103,13 +104,15 @@ def _answers(question: Question) -> pd.DataFrame:
 def _question(viewer: Viewer) -> Question | None:
     """The paused frame, edits and all; else the last frame with the ball in someone's hands."""
     if saved := playlists.queued_scene(viewer):
-        return Question(saved.edited, viewer.queue[viewer.place], NOBODY, shell.plain(saved.title))
+        return Question(shown_scene(saved), viewer.queue[viewer.place], NOBODY, shell.plain(saved.title))
     position, clip = viewer.position, viewer.position.clip
     row = held_row(clip, len(clip.frames) if position.playing else position.row)
     position = replace(position, row=row, playing=False)
     scene, moment = position.edited or position.original, position.moment
     if scene is None:
         return None
+    if position.edited and (case := position.edited_scene()):
+        scene = shown_scene(case)
     handler_id, players = scene.offense[scene.handler].player_id or 0, position.game.players
     handler = short_names(players).get(handler_id) or full_name(handler_id, players)
     title = f"{handler}, {when(clip.period, clip.game_clock[row])}{', edited' * bool(position.edited)}"

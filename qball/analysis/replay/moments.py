@@ -30,6 +30,8 @@ class Moment:
     moved: str = ""  # this and `ball` are the edits, as `cases.edits_to_query` writes them
     ball: str = ""
     motion: Annotated[bool, Param("model", {False: "factors"})] = True
+    react: bool = False
+    ghosts: float | None = None  # the game clock at which they start
 
     def link(self) -> str:
         """Its address within the app."""
@@ -49,6 +51,8 @@ class Position:
     edited: Scene | None = None  # the paused frame with its edits, if it has any
     is_tracked: bool = True  # False where the moment asked for is not, so that this is another
     problems: list[str] = field(default_factory=list)  # where this differs from the moment that was asked for
+    react: bool = False
+    ghosts: float | None = None  # as in `Moment`
 
     @property
     def original(self) -> Scene | None:
@@ -59,13 +63,12 @@ class Position:
     def moment(self) -> Moment:
         """The link that leads back here; while playing, to the start of the possession."""
         clip, original = self.clip, self.original
+        switches: dict[str, Any] = {"motion": self.motion, "react": self.react, "ghosts": self.ghosts}
         if self.playing:
-            return Moment(
-                clip.game_id, clip.period, round(float(clip.game_clock[0]), 2), True, motion=self.motion
-            )
+            return Moment(clip.game_id, clip.period, round(float(clip.game_clock[0]), 2), True, **switches)
         edits: dict[str, Any] = edits_to_query(original, self.edited) if original and self.edited else {}
         paused = moment_of(self.game, self.plays, clip.possession_id, int(clip.frames[self.row]))
-        return replace(paused, motion=self.motion, **edits)
+        return replace(paused, **switches, **edits)
 
     def edited_scene(self) -> EditedScene | None:
         """This frame with its edits, or the release if the ball is in the air; None if it is never held."""
@@ -74,7 +77,9 @@ class Position:
             return None
         home, away = (team.abbreviation for team in self.game.teams)
         title = f"{away} at {home}, {when(clip.period, clip.game_clock[row])}"
-        return EditedScene(original, self.edited or original, title, clip.option_taken(row), clip.scripted)
+        return EditedScene(
+            original, self.edited or original, title, clip.option_taken(row), clip.scripted, react=self.react
+        )
 
 
 def moment_of(game: Game, plays: Plays, possession_id: int, frame: int) -> Moment:
@@ -106,6 +111,7 @@ def locate(game: Game, plays: Plays, moment: Moment) -> Position:
     possession_id, frame = found[min(moment.nth, len(found) - 1)] if found else (0, starts[0])
     clip = clip_of(game, plays, possession_id)
     position = Position(game, plays, clip, clip.row(frame), playing, moment.motion)
+    position.react, position.ghosts = moment.react, moment.ghosts
     is_far = moment.clock is not None and abs(game.tracking.game_clock[frame] - clock) > NEAR_SECONDS
     if moment.period and (is_far or not found):
         position.is_tracked, without = False, ", without the link's edits" * has_edits

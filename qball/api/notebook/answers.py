@@ -15,7 +15,6 @@ from qball.analysis.placement import Placements
 from qball.analysis.wording import opening, signed
 from qball.api.notebook.display import Drawn
 from qball.edited_scene import EditedScene
-from qball.figures.floor import SCRIPTED
 from qball.figures.scene_court import placement_figure
 from qball.figures.theme import LIGHT, Theme, base_layout, label
 from qball.figures.waterfall import waterfall
@@ -32,7 +31,7 @@ class ExplanationView(Drawn):
     _labels: list[str]
     _facts: list[str]
     _is_gap: bool
-    _scripted: bool
+    _marks: list[str]  # that it is scripted or simulated
 
     def __repr__(self) -> str:
         return " ".join(self._sentences)
@@ -59,7 +58,7 @@ class ExplanationView(Drawn):
 
     def figure(self, theme: Theme = LIGHT) -> go.Figure:
         ends = ("Gap in a typical set", "Gap here") if self._is_gap else ("In a typical set", "Here")
-        lines = textwrap.wrap(f"{SCRIPTED}. " * self._scripted + repr(self), _LINE_LETTERS)
+        lines = textwrap.wrap(". ".join([*self._marks, repr(self)]), _LINE_LETTERS)
         top = _LINE_PIXELS * (len(lines) + 1.5)
         title = {
             "text": "<br>".join(map(label, lines)),
@@ -76,7 +75,7 @@ class ExplanationView(Drawn):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class PlacementView(Drawn):
-    """Where one player could stand. An attacker's man follows him, and nobody else moves."""
+    """Where one player could stand. A simulated defense answers an attacker; nobody answers a defender."""
 
     _case: EditedScene
     _people: list[dict[str, Any]]

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 import pandas as pd
 
-from qball.analysis import review
+from qball.analysis import review, rotation_review
 from qball.analysis.decisions import words
 from qball.analysis.decisions.export import decisions_table, for_export
 from qball.analysis.replay import clip_of
@@ -126,6 +126,21 @@ class GameView:
         rows.insert(4, "gain", rows.pop("gain"))
         return self._named(for_export(rows, self.game_id, self._plays))
 
+    def rotations(
+        self,
+        kind: rotation_review.Kind = "worst",
+        team: int | str | None = None,
+        player: int | str | None = None,
+    ) -> pd.DataFrame:
+        """A defense's `worst` or `best` rotations, against a simulated usual one: the largest first."""
+        lookup.check("kind of rotation", kind, get_args(rotation_review.Kind))
+        self._workspace.warn_of_no_skill("So it calls no rotation good or bad.")
+        team_id = None if team is None else lookup.team_id(team, self._game.teams)
+        player_id = None if player is None else lookup.player_key(player, self._game.players, "in this game")
+        rows = rotation_review.clear_rotations(self._rotations, kind, team_id, player_id)
+        rows.insert(0, "game_id", self.game_id)
+        return self._named(rows)
+
     def decisions_by_player(self, team: int | str) -> pd.DataFrame:
         """For each of a team's players, his advantages, turnovers and costly choices, and their points."""
         self._workspace.warn_of_no_skill("So it calls no decision costly or best.")
@@ -152,6 +167,10 @@ class GameView:
         if position.problems:
             raise InputError(" ".join(position.problems))
         return position
+
+    @cached_property
+    def _rotations(self) -> pd.DataFrame:
+        return rotation_review.game_rotations(self._game, self._plays, self._workspace.model)
 
     def _scores(self) -> GameScores:
         season = self._workspace.season

@@ -81,7 +81,7 @@ def _position(workspace: Workspace, source: Any) -> Position:
         row = clip.row(source.frame)
     elif hasattr(source, "game_clock"):
         row = int(np.nanargmin(np.abs(clip.game_clock - source.game_clock)))
-    return replace(position, row=row, playing=False)
+    return replace(position, row=row, playing=False, ghosts=getattr(source, "ghosts_clock", None))
 
 
 def _warn_if_off_the_ball(view: SceneView, row: Any) -> None:

@@ -19,6 +19,7 @@ from qball.analysis.find import matches
 from qball.analysis.links import APP
 from qball.analysis.options import MEASURES, OPTIONS, SCENE, Appraisal, Measure, advise, appraise
 from qball.analysis.placement import REACH_SECONDS, placements
+from qball.analysis.react import is_simulated, shown
 from qball.analysis.replay import scene_numbers
 from qball.analysis.replay.moments import Position
 from qball.analysis.similar import similar_possessions
@@ -31,7 +32,7 @@ from qball.api.workspace import Workspace
 from qball.court import spots_of
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, ModelError
-from qball.figures.scene_court import scene_figure
+from qball.figures.scene_court import marks_of, scene_figure
 from qball.figures.theme import LIGHT, Theme
 from qball.figures.tokens import people
 from qball.game import Player
@@ -62,13 +63,14 @@ class SceneView(Drawn):
 
     def __repr__(self) -> str:
         facts = ["scripted"] * self._case.scripted + ["edited"] * self._case.is_edited
+        facts += ["simulated defense"] * is_simulated(self._case)
         handler = self._names[self.scene.handler]
         return f"<Scene: {', '.join([self._case.title, *facts])}; {handler} has the ball>"
 
-    @property
+    @cached_property
     def scene(self) -> Scene:
-        """With its edits, as `qball.score` takes it."""
-        return self._case.edited
+        """With its edits, and the defense's answer if `react` is on, as `qball.score` takes it."""
+        return shown(self._workspace.model, self._case) if self._case.react else self._case.edited
 
     @property
     def original(self) -> SceneView:
@@ -125,32 +127,38 @@ class SceneView(Drawn):
         rows = pd.DataFrame(map(asdict, self._appraisal.shot_types))
         return rows.rename(columns={"name": "shot_type", "points": "expected_points"})
 
+    def react(self, on: bool = True) -> SceneView:
+        """An attacker who is moved, before or after this, runs there, and a simulated defense answers."""
+        return replace(self, _case=msgspec.structs.replace(self._case, react=bool(on)))
+
     def move(self, player: Who, x: float, y: float) -> SceneView:
         """He takes his path with him, and the ball if he has it. The rim is at (5.25, 25)."""
-        return self._with(edits.moved(self.scene, self._slot(player), x, y))
+        return self._with(edits.moved(self._case.edited, self._slot(player), x, y))
 
     def steer(self, player: Who, vx: float, vy: float) -> SceneView:
         """He runs straight at this velocity, in feet a second."""
-        return self._with(edits.steered(self.scene, self._slot(player), (float(vx), float(vy))))
+        return self._with(edits.steered(self._case.edited, self._slot(player), (float(vx), float(vy))))
 
     def give_ball(self, player: Who) -> SceneView:
         """He has just caught it."""
-        return self._with(edits.ball_given(self.scene, self._attacker(player)))
+        return self._with(edits.ball_given(self._case.edited, self._attacker(player)))
 
     def swap(self, player: Who, other: int | str | None) -> SceneView:
         """Another in his place: anyone of the NBA or the library, or None for a league-average player."""
         everyone = self._workspace.players() | self._players
         key = None if other is None else lookup.player_key(other, everyone, "in the NBA or the library")
-        return replace(self._with(edits.swapped(self.scene, self._slot(player), key)), _players=everyone)
+        return replace(
+            self._with(edits.swapped(self._case.edited, self._slot(player), key)), _players=everyone
+        )
 
     def with_shot_clock(self, seconds: float | None) -> SceneView:
         """None turns it off."""
         clock = None if seconds is None else float(seconds)
-        return self._with(edits.with_clocks(self.scene, shot_clock=clock))
+        return self._with(edits.with_clocks(self._case.edited, shot_clock=clock))
 
     def with_held_seconds(self, seconds: float) -> SceneView:
         """How long the handler has had the ball."""
-        return self._with(edits.with_clocks(self.scene, held_seconds=float(seconds)))
+        return self._with(edits.with_clocks(self._case.edited, held_seconds=float(seconds)))
 
     def explain(
         self, option: Who = SCENE, versus: Who | None = None, measure: Measure = "expected_points"
@@ -165,17 +173,19 @@ class SceneView(Drawn):
             said[0] += " That is too close to call."
         facts = reasons.part_facts(explanation, self.scene, self._names, name, rival)
         labels = reasons.part_labels(self.scene, self._names)
-        return ExplanationView(explanation, said, labels, facts, rival is not None, self._case.scripted)
+        return ExplanationView(explanation, said, labels, facts, rival is not None, marks_of(self._drawn))
 
     def where_to_stand(
         self, player: Who, seconds: float = REACH_SECONDS, measure: Measure = "expected_points"
     ) -> PlacementView:
         """The scene's value with an attacker or a defender at each spot that he can reach in `seconds`."""
         lookup.check("measure", measure, MEASURES)
+        case, slot = self._case, self._slot(player)
+        original = case.original if case.react else None
         spots = placements(
-            self._workspace.model, self.scene, self._slot(player), seconds, motion=self._motion
+            self._workspace.model, case.edited, slot, seconds, motion=self._motion, original=original
         )
-        return PlacementView(self._case, self._people, spots, measure, self._workspace.card.no_skill)
+        return PlacementView(self._drawn, self._people, spots, measure, self._workspace.card.no_skill)
 
     def suggest(self) -> SuggestedPlay:
         """The best option where one is clear, and each attacker's next half second."""
@@ -201,7 +211,7 @@ class SceneView(Drawn):
 
     def figure(self, theme: Theme = LIGHT) -> go.Figure:
         numbers = scene_numbers(self._workspace.model, [self.scene, self._case.original], self._motion)
-        return scene_figure(self._case, self._people, numbers[0], numbers[1], self._cautions, theme)
+        return scene_figure(self._drawn, self._people, numbers[0], numbers[1], self._cautions, theme)
 
     def link(self, app: str = APP) -> str:
         """Its address in What-if, with its edits. It opens on any computer."""
@@ -229,6 +239,11 @@ class SceneView(Drawn):
                 "ignore", "IProgress not found"
             )  # of a progress bar that shap never shows
             return explain_scene(self._workspace.model, self.scene, motion=self._motion)
+
+    @property
+    def _drawn(self) -> EditedScene:
+        """For a figure: edited into the scene that is shown, with `react` on only if the defense answered."""
+        return msgspec.structs.replace(self._case, edited=self.scene, react=is_simulated(self._case))
 
     @property
     def _cautions(self) -> list[str]:

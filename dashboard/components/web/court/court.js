@@ -2,10 +2,12 @@
 
 import { Board } from "./board.js";
 import { onConnectionLost } from "../shared/connection.js";
-import { ICONS, button } from "../shared/controls.js";
+import { ICONS, button, press } from "../shared/controls.js";
 import { html, set } from "../shared/dom.js";
 import { download } from "./download.js";
+import { Glide } from "./glide.js";
 import { CourtInput } from "./input.js";
+import { allMoved, putBack, spotsOf } from "./scene.js";
 import { LiveScores } from "./socket.js";
 
 /** @import {Host, Picture} from "../shared/types.js" */
@@ -18,6 +20,9 @@ export class Court {
   root = html("div", { class: "court", "data-testid": "court" });
   live = new LiveScores();
   motion = true;
+  /** Whether the defense answers the edits. */
+  react = false;
+  glide = new Glide();
   /** @type {Editor | null} */
   editor = null;
   /** @type {number | null} */
@@ -30,6 +35,7 @@ export class Court {
     this.host = host;
     this.board = new Board(host.data.geometry, () => this.draw(performance.now()));
     this.input = new CourtInput(this);
+    this.board.layers.under.append(this.glide.goal);
     // The last report may never have arrived, and a restarted server knows only the address.
     onConnectionLost(() => this.board.editable && this.report(), host.signal);
     host.signal.addEventListener("abort", () => {
@@ -38,6 +44,11 @@ export class Court {
     });
     this.tools = {
       give: button("Give him the ball", () => this.input.giveBall(), { hint: "Or double-click him (B)" }),
+      release: button("Let him react", () => this.#release(), { hint: "He stays where you put him until then" }),
+      react: button("React", () => this.toggleReact(), {
+        kind: "switch",
+        hint: "A dragged attacker runs to his new spot, and a simulated defense answers (R)",
+      }),
       undo: button("Undo", () => this.travel(-1), { icon: ICONS.undo, hint: "Undo (Ctrl+Z)" }),
       redo: button("Redo", () => this.travel(1), { icon: ICONS.redo, hint: "Redo (Ctrl+Shift+Z)" }),
       reset: button("Reset", () => this.reset(), { hint: "Put everyone back (Backspace)" }),
@@ -76,9 +87,16 @@ export class Court {
     this.redraw();
   }
 
-  /** @param {number} _now */
-  draw(_now) {
-    const { editor, tools } = this;
+  /** @param {number} now */
+  draw(now) {
+    const { editor, tools, glide, selected } = this;
+    const goals = editor && this.react ? spotsOf(editor.shown) : null;
+    if (editor && goals) glide.toward(goals, now, editor.placed, editor);
+    else glide.stop();
+    if (glide.isMoving) this.redraw();
+    glide.drawGoal(this.board, goals && selected !== null && selected < 5 ? goals[selected] : null);
+    press(tools.react, this.react);
+    set(tools.release, { hidden: !(this.react && editor?.placed.includes(selected ?? 0)) });
     set(tools.give, { hidden: !this.input.canGiveBall });
     set(tools.undo, { disabled: !this.canUndo });
     set(tools.redo, { disabled: !editor?.canRedo });
@@ -86,6 +104,7 @@ export class Court {
     set(this.root, {
       "data-edited": String(editor?.isEdited ?? false),
       "data-editable": this.board.editable,
+      "data-simulated": String(editor?.isSimulated ?? false),
     });
   }
 
@@ -93,10 +112,31 @@ export class Court {
     return this.editor?.canUndo ?? false;
   }
 
+  toggleReact() {
+    if (this.tools.react.hidden) return;
+    this.react = !this.react;
+    if (this.editor) this.glide.start(spotsOf(this.editor.scene), this.editor);
+    this.editor?.preview(this.editor.scene);
+    this.report();
+    this.redraw();
+  }
+
+  /** Hand the selected defender back to the simulation. */
+  #release() {
+    const { editor, selected } = this;
+    if (editor && selected !== null) editor.commit(putBack(editor.scene, selected, editor.original));
+  }
+
+  /** The editor's scene as it is drawn, with anyone who is still running on his way. @param {Editor} editor */
+  drawnScene(editor) {
+    return allMoved(editor.shown, this.glide.spotsOn(editor));
+  }
+
   /** The editor's part of the picture, with the ball wherever it is being carried. @param {Editor} editor */
   edited(editor) {
     const { carried } = this.input;
-    return { ...editor.picture(), ...(carried && { ball: [...carried, 6] }), selected: this.selected };
+    const picture = editor.picture(this.drawnScene(editor));
+    return { ...picture, ...(carried && { ball: [...carried, 6] }), selected: this.selected };
   }
 
   /** Draw once, before the screen's next frame. */

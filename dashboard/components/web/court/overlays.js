@@ -160,7 +160,7 @@ export class Velocities {
     const { court } = this;
     const [editor, { camera }] = [court.startEditing(), court.board];
     if (!editor || press.button !== 0) return;
-    const { x, y } = tenOf(editor.scene)[slot];
+    const { x, y } = tenOf(editor.shown)[slot];
     const centre = camera.pinned([x, y]);
     court.selected = slot;
     /** @param {Point} pointer */

@@ -5,9 +5,11 @@ import { isConnected } from "../shared/connection.js";
 import { Court } from "./court.js";
 import { clamp, html, set, write } from "../shared/dom.js";
 import { Editor } from "./editor.js";
+import { Ghosts } from "./ghosts.js";
 import { listenForKeys, takeKeys } from "./keys.js";
 import { mounter } from "../shared/mount.js";
 import { Panel } from "./panel.js";
+import { pathsOf } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
 import { amount, worthOf } from "../shared/words.js";
@@ -20,6 +22,8 @@ import { amount, worthOf } from "../shared/words.js";
  * @property {number} row
  * @property {boolean} playing
  * @property {boolean} motion
+ * @property {boolean} react
+ * @property {number | null} ghosts the game clock at which they start
  * @property {Scene | null} scene the frame with its edits
  *
  * @typedef {object} Data
@@ -29,7 +33,8 @@ import { amount, worthOf } from "../shared/words.js";
  * @property {string} clip JSON, parsed only when it changes
  * @property {string | null} scores JSON; null until the model is there
  * @property {string} no_scores why
- * @property {{scene: Scene, motion: boolean, numbers: Numbers} | null} answer for the last edit reported
+ * @property {import("./editor.js").Scored | null} answer for the last edit reported
+ * @property {{clock: number, json: string} | null} ghosts
  * @property {boolean} has_previous
  * @property {boolean} has_next
  */
@@ -50,6 +55,7 @@ export class Replay extends Court {
   #left = null;
   #title = html("strong", { class: "title", "data-testid": "title" });
   #badge = html("span", { class: "badge" });
+  #simulated = html("span", { class: "badge" });
   #result = html("div", { class: "result", "data-testid": "result" });
   #hint = html("div", { class: "hint" });
   #panel = new Panel();
@@ -58,18 +64,21 @@ export class Replay extends Court {
     () => this.redraw(),
   );
   #transport = new Transport(this);
+  ghosts = new Ghosts(this);
 
   /** @param {Host} host */
   constructor(host) {
     super(host);
     this.clip = new Clip(JSON.parse(host.data.clip));
     this.#seen.clip = host.data.clip;
-    this.board.element.append(this.#result, this.#hint);
+    this.board.element.append(this.#result, this.#hint, this.ghosts.element);
+    this.board.layers.under.append(this.ghosts.marks);
     set(this.root, { class: "court replay" }).append(
       html(
         "header",
         {},
         this.#badge,
+        this.#simulated,
         this.#title,
         html("div", { class: "group" }, ...Object.values(this.tools)),
       ),
@@ -78,6 +87,7 @@ export class Replay extends Court {
       this.#timeline.element,
       this.#transport.element,
     );
+    this.tools.react.before(this.ghosts.switch);
     listenForKeys(this, (event) => this.input.key(event) || this.#transport.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
@@ -112,6 +122,7 @@ export class Replay extends Court {
     this.#seen = data;
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
+    this.ghosts.offer(data.ghosts);
     const { title, scripted, untracked } = this.clip.data;
     write(set(this.#title, { title }), title);
     const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
@@ -119,8 +130,8 @@ export class Replay extends Court {
   }
 
   /** @param {Cue} cue */
-  #follow({ row, playing, motion, scene }) {
-    this.motion = motion;
+  #follow({ row, playing, motion, react, ghosts, scene }) {
+    [this.motion, this.react, this.ghosts.clock] = [motion, react, ghosts];
     this.editor = this.#left = this.selected = null;
     this.#goTo(row, playing);
     if (scene) /** @type {Editor | null} */ (this.editor)?.record(scene);
@@ -160,6 +171,12 @@ export class Replay extends Court {
 
   togglePlay() {
     this.#goTo(!this.playing && this.row === this.clip.last ? 0 : this.row, !this.playing);
+    this.report();
+  }
+
+  /** @param {number} row */
+  playFrom(row) {
+    this.#goTo(row, true);
     this.report();
   }
 
@@ -203,7 +220,8 @@ export class Replay extends Court {
     super.report();
     const { row, playing, motion, editor } = this;
     const scene = editor?.isEdited ? editor.scene : null;
-    this.host.report({ cue: this.data.cue.id, row, playing, motion, scene, display: { ...settings }, command });
+    const switches = { motion, react: this.react, ghosts: this.ghosts.clock, display: { ...settings } };
+    this.host.report({ cue: this.data.cue.id, row, playing, scene, command, ...switches });
   }
 
   /** @param {number} row @returns {Numbers | null} none while those of the other model are still here */
@@ -223,6 +241,7 @@ export class Replay extends Court {
     };
     const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
     const trails = settings.trails ? clip.trails(row, [...frame.players, frame.ball], editor !== null) : [];
+    if (editor?.isSimulated && settings.trails) trails.splice(0, 11, ...pathsOf(this.drawnScene(editor)));
     if (editor && !editor.scene.ball) trails.pop(); // after a change of handler the ball has no trail
     return {
       ...frame,
@@ -248,11 +267,14 @@ export class Replay extends Court {
     this.#panel.draw(this, picture);
     this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
     this.#transport.draw();
+    this.ghosts.draw(picture, place);
+    const simulated = editor?.isSimulated ? "Simulated" : this.ghosts.areShown ? "Simulated ghosts" : "";
+    write(set(this.#simulated, { hidden: !simulated }), simulated);
     const { result, untracked } = clip.data;
     set(this.#result, { hidden: !ended || Boolean(editor?.isEdited), "data-untracked": Boolean(untracked) });
     write(this.#result, untracked || result);
     write(this.#hint, this.#advice());
-    const current = editor ? editor.isCurrent : this.scores && this.data.cue.motion === this.motion;
+    const current = editor ? editor.isCurrent && !this.glide.isMoving : this.scores && this.data.cue.motion === this.motion;
     set(this.root, {
       "data-frame": row,
       "data-playing": `${playing}`,
@@ -263,8 +285,10 @@ export class Replay extends Court {
   #advice() {
     if (this.playing) return "";
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
-    if (this.selected !== null) return "Arrow keys move him, until Esc. Nobody else reacts";
-    return this.editor.isEdited ? "Defenders do not react to a drag" : "Drag a player, or the ball";
+    const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";
+    const reaction = this.react ? `The defense answers${stays}` : "Turn on React, and the defense answers";
+    if (this.selected !== null) return `Arrow keys move him, until Esc. ${reaction}`;
+    return this.editor.isEdited ? reaction : "Drag a player, or the ball";
   }
 
   /** @param {number} now */
@@ -285,6 +309,8 @@ export class Replay extends Court {
       `${period_name} ${clock_text[this.row]}`,
       points !== undefined && `${amount(points, "points")} expected points`,
       this.editor?.isEdited && "edited",
+      this.editor?.isSimulated && "simulated defense",
+      this.ghosts.caption(),
       scripted && "scripted demo",
       "Q-Ball",
     ];

@@ -2,6 +2,8 @@
 
 /** @import {Mover, Point, Scene, ScenePlayer} from "../shared/types.js" */
 
+const TRAIL_STEPS = 4;
+
 /** @param {number} value */
 const hundredths = (value) => Math.round(value * 100) / 100;
 
@@ -10,6 +12,15 @@ export const tenOf = (scene) => [...scene.offense, ...scene.defense];
 
 /** @param {Scene} scene @returns {Point[]} */
 export const spotsOf = (scene) => tenOf(scene).map(({ x, y }) => [x, y]);
+
+/** The last steps of the ten and of the ball, each leading up to where he is.
+ * @param {Scene} scene @returns {Point[][]} */
+export function pathsOf(scene) {
+  return [...tenOf(scene), scene.ball ?? scene.offense[scene.handler]].map(({ x, y, path }) => {
+    const steps = [[0, x, y], ...(path ?? []).slice(0, TRAIL_STEPS)].reverse();
+    return steps.map(([, pastX, pastY]) => [pastX, pastY]);
+  });
+}
 
 /**
  * Change one player, and the ball with him if he has it.
@@ -36,6 +47,19 @@ export function moved(scene, slot, [x, y]) {
     y: exact(mover.y + dy),
     path: mover.path?.map(([ago, pastX, pastY, ...z]) => [ago, exact(pastX + dx), exact(pastY + dy), ...z]),
   }));
+}
+
+/** With each of the ten `moved` to his spot, where he has one.
+ * @param {Scene} scene @param {(Point | null)[]} spots @returns {Scene} */
+export function allMoved(scene, spots) {
+  return spots.reduce((sofar, spot, slot) => (spot ? moved(sofar, slot, spot) : sofar), scene);
+}
+
+/** With him standing and moving as he did in `original`.
+ * @param {Scene} scene @param {number} slot @param {Scene} original */
+export function putBack(scene, slot, original) {
+  const { x, y, vx, vy, path } = tenOf(original)[slot];
+  return changed(scene, slot, (mover) => ({ ...mover, x, y, vx, vy, path }));
 }
 
 /** Give him the ball as a fresh catch, with its position and path unknown.

@@ -3,6 +3,7 @@
 import { isConnected } from "../shared/connection.js";
 
 /** @import {Numbers, Scene} from "../shared/types.js" */
+/** @typedef {{numbers: Numbers, reacted?: Scene | null}} Answer With React on, the scene that was scored. */
 
 const RETRY_MS = 2000;
 export const PATIENCE_MS = 500; // for an answer, while the numbers of an earlier scene stand in
@@ -13,7 +14,7 @@ export class LiveScores {
   #socket = null;
   #openedAt = -RETRY_MS;
   #sequence = 0;
-  /** @type {Map<number, (numbers: Numbers) => void>} */
+  /** @type {Map<number, (answer: Answer) => void>} */
   #waiting = new Map();
   /** @type {string | null} */
   #unsent = null;
@@ -34,13 +35,13 @@ export class LiveScores {
     this.#socket.onclose = () => (this.#socket = null);
   }
 
-  /** @param {Scene} scene @param {boolean} motion @param {(numbers: Numbers) => void} then */
-  request(scene, motion, then) {
+  /** @param {{scene: Scene, motion: boolean, original?: Scene}} question @param {(answer: Answer) => void} then */
+  request(question, then) {
     this.connect();
     if (!this.#waiting.size) this.#waitingSince = performance.now();
     if (this.#unsent) this.#waiting.delete(this.#sequence);
     this.#waiting.set(++this.#sequence, then);
-    this.#unsent = JSON.stringify({ sequence: this.#sequence, motion, scene });
+    this.#unsent = JSON.stringify({ sequence: this.#sequence, ...question });
     this.#send();
   }
 
@@ -56,12 +57,12 @@ export class LiveScores {
     this.#unsent = null;
   }
 
-  /** @param {{sequence: number, numbers?: Numbers}} answer */
-  #receive({ sequence, numbers }) {
+  /** @param {{sequence: number} & Partial<Answer>} answer */
+  #receive({ sequence, numbers, reacted }) {
     const then = this.#waiting.get(sequence);
     for (const older of this.#waiting.keys()) if (older <= sequence) this.#waiting.delete(older);
     this.#waitingSince = performance.now();
-    if (numbers) then?.(numbers);
+    if (numbers) then?.({ numbers, reacted });
     this.#send();
   }
 }

@@ -18,6 +18,8 @@ import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
  * @property {Numbers} numbers
  * @property {Numbers} before
  * @property {boolean} motion
+ * @property {boolean | null} react null where it is not offered
+ * @property {Scene | null} reacted
  * @property {string} key
  * @property {Person[]} people
  * @property {Kit[]} kits
@@ -83,6 +85,7 @@ class Still extends Court {
     // Python's scene would undo any edit that it has not heard of.
     if (isNew || (this.host.isHeard && same(editor.scene, this.#agreed) && !editor.isBusy)) {
       editor.scene = this.#agreed = data.scene;
+      this.react = Boolean(data.react);
       editor.offer(data);
       editor.record(data.scene);
       this.selected = data.selected;
@@ -93,7 +96,7 @@ class Still extends Court {
     board.layers.floor.replaceChildren(...heatOf(board, data.heat));
     this.#legend.replaceChildren(legend(data.heat?.legend));
     write(this.#title, data.title);
-    write(set(this.#note, { hidden: !data.note }), data.note);
+    set(this.tools.react, { hidden: data.react === null });
     set(this.#editing, { hidden: !data.editable });
   }
 
@@ -112,16 +115,23 @@ class Still extends Court {
     const half = board.camera.geometry.length / 2;
     if (this.#depth > half + MARGIN_FEET) board.camera.showAll();
     else board.camera.showHalf(this.#depth + MARGIN_FEET, 0);
-    board.draw(picture, this.#velocities.draw(editor.scene, data.velocities));
+    board.draw(picture, this.#velocities.draw(this.drawnScene(editor), data.velocities));
     this.#marks.replaceChildren(
       ...halosOf(board, picture.players, data.halos),
       ...suggestionsOf(board, picture.players, data.suggestions),
     );
     this.#cross.replaceChildren(...crossOf(board, data.heat?.best));
     // Overlays belong to Python's scene, so they fade while an edit is being dragged.
-    set(this.#marks, { opacity: same(editor.scene, data.scene) ? null : 0.35 });
+    const isPythons = same(editor.scene, data.scene) && this.react === Boolean(data.react);
+    set(this.#marks, { opacity: isPythons ? null : 0.35 });
+    write(set(this.#note, { hidden: !this.#badge }), this.#badge);
     this.#headline.draw(...this.#value(picture));
-    set(this.root, { "data-numbers": editor.isCurrent ? "current" : "waiting" });
+    set(this.root, { "data-numbers": editor.isCurrent && !this.glide.isMoving ? "current" : "waiting" });
+  }
+
+  get #badge() {
+    const notes = new Set([this.data.note, this.editor?.isSimulated && "Simulated"]);
+    return [...notes].filter(Boolean).join(" · ");
   }
 
   /** @param {Picture} picture @returns {Parameters<Headline["draw"]>} the scene's value, or the featured option's */
@@ -145,14 +155,14 @@ class Still extends Court {
   report() {
     super.report();
     const { scene, original } = /** @type {Editor} */ (this.editor);
-    this.host.report({ original, before: this.#agreed, scene, selected: this.selected });
+    this.host.report({ original, before: this.#agreed, scene, selected: this.selected, react: this.react });
     this.#agreed = scene;
   }
 
   caption() {
     const [name, worth] = this.#value(this.picture());
     const value = worth === undefined ? "" : `${name} ${amount(worth, "points")}`;
-    return [this.data.title, [value, this.data.note, "Q-Ball"].filter(Boolean).join(" · ")];
+    return [this.data.title, [value, this.#badge, "Q-Ball"].filter(Boolean).join(" · ")];
   }
 }
 

@@ -24,13 +24,14 @@ const HELP = [
   ["Click, Tab", "Pick a player: the arrows move him until Esc"],
   ["B", "Give him the ball; or drag the ball to him"],
   ["Ctrl+Z", "Undo; with Shift, redo. Backspace resets"],
+  ["R G", "React to a drag; ghosts of the usual defense"],
   ["W", "Open this frame in What-if"],
 ];
 const READING =
   "A line's width is how likely the option is in the next second, and its colour what the possession is then " +
   "worth. Best is the most valuable option that he takes at least one time in twenty. Values end at the shot, " +
   "so they leave out second chances. Q-Ball is the same value, but sooner is better and a turnover costs half " +
-  "a point. Defenders do not react to a drag.";
+  "a point. With React on, a simulated defense answers a drag. Ghosts are the league's usual defense.";
 
 /** How the court is drawn: `Display` in `replay/state.py`. */
 export const settings = {
@@ -138,6 +139,7 @@ export class Transport {
       f: () => this.full.click(),
       t: () => this.trails.click(),
       m: () => this.factors.click(),
+      g: () => replay.ghosts.switch.click(),
       w: () => this.whatIf.click(),
       "?": () => this.help.togglePopover(),
       ...Object.fromEntries(MEASURES.map(([measure], index) => [index + 1, () => this.#change({ measure })])),

@@ -1,0 +1,159 @@
+"""Ghosts: the league's usual defense, played against a possession's real routes from any moment of it.
+
+The ghosts that are drawn are the movement network's best estimate. That is an average, and no real defense
+is average: it never guesses wrong. So the points are measured against defenses sampled from the network,
+which vary as real ones do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from qball import court
+from qball.analysis.replay import Clip
+from qball.analysis.stepping import score_in_steps
+from qball.arrays import runs
+from qball.court import spots_of, xy_of
+from qball.game import NOBODY
+from qball.models.movement import AHEAD, HISTORY, NOISE, MovementState, Routes, ball_handlers
+from qball.scene import BEAT_SECONDS, LAGS, Scenes
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+SAMPLES = 16  # defenses behind each value, which is then good to about 0.02 points
+LEAST_SECONDS = 2.0  # ghosts that are asked for later than this before the end start this long before it
+
+
+@dataclass(frozen=True)
+class Ghosts:
+    """For a clip of n rows. Up to row `start`, and again at each cut, they stand on the real ones."""
+
+    clip: Clip
+    start: int
+    spots: np.ndarray  # (n, 5) complex: each defender's ghost
+    sampled: np.ndarray  # (SAMPLES, n, 5)
+
+    def scenes(self, rows: np.ndarray, defenses: np.ndarray) -> Scenes:
+        """Scored `rows` (r,) and defenses (d, n, 5) -> d x r scenes, with each in place of the real one."""
+        clip = self.clip
+        real = clip.scenes[np.searchsorted(clip.scored_rows, rows)]
+        since = np.maximum.accumulate(np.where(clip.cut, clip.seconds, 0))[rows, None]
+        times = np.maximum(clip.seconds[rows, None] - LAGS, since)
+        apart = _at(clip.seconds, (defenses - spots_of(clip.xy[:, 5:])).swapaxes(0, 1), times)
+        many = real[np.tile(np.arange(len(rows)), len(defenses))]
+        many.players[:, :, 5:] += xy_of(np.moveaxis(apart, 2, 0)).reshape(-1, len(LAGS), 5, 2)
+        return many
+
+    def points(
+        self, model: Model, rows: np.ndarray, motion: bool = True, pause: Callable[[], None] = lambda: None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What scored `rows` are worth against the real defense (r,), and each sampled one (SAMPLES, r)."""
+        defenses = np.concatenate([spots_of(self.clip.xy[None, :, 5:]), self.sampled])
+        scores = score_in_steps(lambda step: model.score(step, motion), self.scenes(rows, defenses), pause)
+        points = scores.expected_points.reshape(len(defenses), -1)
+        return points[0], points[1:]
+
+    def usual_curve(
+        self, model: Model, exact: np.ndarray, motion: bool = True, pause: Callable[[], None] = lambda: None
+    ) -> np.ndarray:
+        """(n,) expected points against the usual defense; NaN before the start, and with no handler.
+
+        The samples are scored twice a beat, at each end of a touch, and in the rows `exact`. In between, the
+        gap to the real value is interpolated.
+        """
+        clip, curve = self.clip, np.full(len(self.clip.frames), np.nan)
+        is_played = clip.scored_rows >= self.start
+        if not len(rows := clip.scored_rows[is_played]):
+            return curve
+        ticks, touches = clip.seconds[rows] // (BEAT_SECONDS / 2), rows - np.arange(len(rows))
+        scored = np.union1d(rows[np.r_[runs(ticks)[0], *runs(touches)]], exact)
+        real, sampled = self.points(model, scored, motion, pause)
+        gaps = np.interp(rows, scored, sampled.mean(axis=0) - real)
+        curve[rows] = model.score(clip.scenes[is_played], motion).expected_points + gaps
+        return curve
+
+
+def start_row(clip: Clip, clock: float) -> int:
+    """The row in which ghosts start that are asked for at this time on the game clock."""
+    asked = np.abs(clip.game_clock.astype(np.float64).round(2) - round(clock, 2)).argmin()
+    last_held = clip.scored_rows[-1] if len(clip.scored_rows) else len(clip.frames) - 1
+    return int(min(asked, np.searchsorted(clip.seconds, clip.seconds[last_held] - LEAST_SECONDS)))
+
+
+def ghosts_from(
+    model: Model, clip: Clip, start: int, until: int | None = None, pause: Callable[[], None] = lambda: None
+) -> Ghosts:
+    """The same every time. Stopping at row `until` saves work, and changes nothing up to there."""
+    until = len(clip.frames) - 1 if until is None else until
+    defenses = np.tile(spots_of(clip.xy[:, 5:]), (1 + SAMPLES, 1, 1))
+    part = np.cumsum(clip.cut)
+    for each in np.unique(part[start : until + 1]):
+        pause()
+        unbroken = np.flatnonzero(part == each)
+        played = unbroken[(unbroken >= start) & (unbroken <= until)]
+        defenses[:, played] = _played(model, clip, unbroken, played)
+    return Ghosts(clip, start, defenses[0], defenses[1:])
+
+
+def _played(model: Model, clip: Clip, unbroken: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """(1 + SAMPLES, rows, 5) the best estimate and the samples, in `rows` of an `unbroken` run of rows."""
+    first, seconds = rows[0], clip.seconds[unbroken]
+    places = (clip.seconds[rows] - clip.seconds[first]) / BEAT_SECONDS
+    steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
+    times = clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, steps + AHEAD)
+    players, ball = (_at(seconds, each[unbroken], times) for each in (clip.xy, clip.ball))
+    handler = ball_handlers(ball, players[:, :5])
+    now = HISTORY - 1
+    state = MovementState(
+        players=np.where((times < seconds[0])[:, None, None], np.nan, players)[None, now::-1].astype(
+            np.float32
+        ),
+        ball=np.where((times < seconds[0])[:, None], np.nan, ball)[None, now::-1, :2].astype(np.float32),
+        handler=np.maximum(handler[None, now], NOBODY),
+        player_ids=clip.player_ids[None, first].astype(np.int64),
+        shot_clock=clip.shot_clock[None, first],
+        steps=np.zeros(1, np.int64),
+    )
+    routes, tracked = (
+        Routes.free(1, len(times) - HISTORY),
+        now + np.flatnonzero(times[now + 1 :] <= seconds[-1]),
+    )
+    ahead = tracked - now
+    routes.players[0, ahead, :5], routes.ball[0, ahead] = players[tracked + 1, :5], ball[tracked + 1, :2]
+    routes.handler[0, ahead] = handler[tracked + 1]
+
+    # Opposite draws, so that their errors cancel; and drawn step by step, so that `until` changes none.
+    noise = np.random.default_rng(0).standard_normal((len(times) - HISTORY, SAMPLES // 2, 10, NOISE))
+    noise, copies = np.concatenate([noise, -noise], axis=1).swapaxes(0, 1), np.zeros(SAMPLES, np.int64)
+    rollouts = [
+        model.movement.rollout(state, routes),
+        model.movement.rollout(state[copies], routes[copies], noise=noise),
+    ]
+    before = np.broadcast_to(players[now - 1 : now + 1, 5:], (1 + SAMPLES, 2, 5, 2))
+    beats = np.concatenate(
+        [before, np.concatenate(rollouts)[:, :, 5:].clip(0, (court.LENGTH, court.WIDTH))], axis=1
+    )
+    return _smoothed(spots_of(beats), places)
+
+
+def _smoothed(beats: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """(d, beats, 5) from one beat before the start -> (d, places, 5), on a Catmull-Rom curve through them."""
+    beat, share = places.astype(np.int64), places[:, None] % 1
+    before, left, right, after = (beats[:, beat + step] for step in range(4))
+    cubic = 3 * (left - right) + after - before
+    return (
+        left
+        + share * (right - before + share * (2 * before - 5 * left + 4 * right - after + share * cubic)) / 2
+    )
+
+
+def _at(seconds: np.ndarray, values: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """(n,) and (n, ...) -> (*times.shape, ...), in straight lines between rows and held at both ends."""
+    place = np.interp(times, seconds, np.arange(len(seconds)))
+    row, share = place.astype(np.int64), (place % 1).reshape(*times.shape, *[1] * (values.ndim - 1))
+    return values[row] + (values[np.minimum(row + 1, len(seconds) - 1)] - values[row]) * share

@@ -1,0 +1,139 @@
+"""A game's worst and best rotations: each catch and shot, against ghosts that start a little before it.
+
+One quick pass over the whole game finds the candidates. Each is then judged as Replay judges it, so the list
+and the court give the same figure.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+import pandas as pd
+
+from qball import court
+from qball.analysis.replay import clip_of
+from qball.analysis.replay.ghosts import ghosts_from, start_row
+from qball.analysis.replay.rotations import LEAST_POINTS, judged_frames, rotation_at
+from qball.analysis.stepping import score_in_steps
+from qball.game import NOBODY, Game, Plays
+from qball.league import SPRINT_SPEED
+from qball.models.movement import HISTORY, MovementState, Routes, ball_handlers
+from qball.plays.choices import find_choices
+from qball.plays.intentional_fouls import all_intentional_fouls
+from qball.plays.scenes import scenes_at
+from qball.scene import BEAT_SECONDS, LAGS, Scenes
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+Kind = Literal["worst", "best"]
+_BEATS = len(LAGS) - HISTORY  # that the ghosts play: 2.6 s, a drive and a kick-out
+_CANDIDATES = 15  # of each kind, for each team
+_GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
+_MERGED_FEET = 0.5  # two players this close are one blur to the cameras
+COLUMNS = [
+    "possession_id",
+    "period",
+    "game_clock",
+    "frame",
+    "team_id",
+    "player_id",
+    "description",
+    "occasion",
+]
+COLUMNS += ["saved", "points", "usual_points", "ghosts_clock"]
+
+
+def game_rotations(
+    game: Game, plays: Plays, model: Model, pause: Callable[[], None] = lambda: None
+) -> pd.DataFrame:
+    """A row for each clear rotation, of `COLUMNS`. A possession has at most one of each kind.
+
+    `team_id` and `player_id` are the defender's. `saved` is `usual_points` less `points`, so it is negative
+    for a bad one. Its ghosts start at `ghosts_clock`.
+    """
+    frames, scenes = fair_moments(game, plays, model)
+    if model.card.no_skill or not len(frames):
+        return pd.DataFrame(columns=COLUMNS)
+    real, usual = (
+        score_in_steps(model.score, each, pause).expected_points
+        for each in (scenes, _with_ghosts(model, scenes, pause))
+    )
+    owner = plays.possession[frames]
+    teams = plays.possessions["defense_team_id"].to_numpy()[owner]
+    found = pd.DataFrame({"frame": frames, "possession_id": owner, "team_id": teams, "saved": usual - real})
+    usual_scene = ~model.out_of_distribution(scenes).scene
+    found = _largest(found[usual_scene & (found["saved"].abs() >= LEAST_POINTS / 2)])
+    rows = []
+    for each in found.groupby(["team_id", found["saved"] > 0]).head(_CANDIDATES).itertuples():
+        clip = clip_of(game, plays, each.possession_id)
+        row = clip.row(each.frame)
+        clock = round(
+            float(clip.game_clock[np.abs(clip.seconds[row] - LAGS[_BEATS] - clip.seconds).argmin()]), 2
+        )
+        rotation = rotation_at(model, ghosts_from(model, clip, start_row(clip, clock), row, pause), row)
+        if rotation.defender_id and rotation.saved * each.saved > 0:
+            place = each.possession_id, clip.period, round(float(clip.game_clock[row]), 2), each.frame
+            words = rotation.text, rotation.occasion
+            worth = rotation.saved, rotation.points, rotation.usual_points
+            rows.append((*place, each.team_id, rotation.defender_id, *words, *worth, clock))
+    return _largest(pd.DataFrame(rows, columns=COLUMNS))
+
+
+def clear_rotations(
+    rotations: pd.DataFrame, kind: Kind, team_id: int | None = None, player_id: int | None = None
+) -> pd.DataFrame:
+    """The `worst` or the `best` rows of `game_rotations`, the largest first."""
+    keep = rotations["saved"] > 0 if kind == "best" else rotations["saved"] < 0
+    for name, value in (("team_id", team_id), ("player_id", player_id)):
+        if value is not None:
+            keep &= rotations[name] == value
+    return rotations[keep].reset_index(drop=True)
+
+
+def fair_moments(game: Game, plays: Plays, model: Model) -> tuple[np.ndarray, Scenes]:
+    """The frames and scenes of the catches and shots that a set defense can be judged on."""
+    tracking, choices = game.tracking, find_choices(game, plays)
+    frames = judged_frames(choices)
+    fouls = all_intentional_fouls(game, plays, model.networks.roster.free_throw_rate)
+    is_excused = plays.possessions["event_number"].isin(fouls).to_numpy(bool)
+    frames = frames[(plays.handler[frames] != NOBODY) & ~is_excused[plays.possession[frames]]]
+    start = np.searchsorted(tracking.time, tracking.time[frames] - LAGS[_BEATS] - BEAT_SECONDS / 2)
+    stops = np.cumsum(~tracking.live | (plays.possession == NOBODY))
+    frames = frames[(stops[start] == stops[frames]) & (plays.possession[start] == plays.possession[frames])]
+
+    scenes = scenes_at(game, plays, frames)
+    spots = court.spots_of(scenes.players)  # (frames, lags, 10); NaN, which fails each test, where untracked
+    fair = (np.abs(np.diff(spots, axis=1)) <= _GLITCH_SPEED * BEAT_SECONDS).all(axis=(1, 2))
+    fair &= np.isfinite(scenes.ball).all(axis=(1, 2))
+    fair &= (spots[:, :_BEATS, 5:].real < court.HALF_COURT).all(axis=(1, 2))  # all five are back
+    apart = np.abs(spots[:, 0, 5:, None] - spots[:, 0, None]) + np.eye(10)[5:]
+    fair &= (apart >= _MERGED_FEET).all(axis=(1, 2))
+    return frames[fair], scenes[fair]
+
+
+def _with_ghosts(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scenes:
+    """With the best estimate of the usual defense in place of the real one, over the last `_BEATS`."""
+    players, ball = scenes.players[:, ::-1].copy(), scenes.ball[:, ::-1]  # in order of play
+    handler = ball_handlers(ball, players[:, :, :5])
+    state = replace(
+        MovementState.of(scenes),
+        players=scenes.players[:, _BEATS:],
+        ball=scenes.ball[:, _BEATS:, :2],
+        handler=handler[:, HISTORY - 1].clip(NOBODY),
+        shot_clock=scenes.shot_clock + np.float32(LAGS[_BEATS]),
+    )
+    players[:, HISTORY:, 5:] = np.nan
+    pause()
+    routes = Routes(players[:, HISTORY:], ball[:, HISTORY:, :2], handler[:, HISTORY:])
+    players[:, HISTORY:] = model.movement.rollout(state, routes)
+    return replace(scenes, players=players[:, ::-1].copy())
+
+
+def _largest(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each possession's largest gain and largest loss, the largest first."""
+    rows = rows.sort_values("saved", key=abs, ascending=False, kind="stable")
+    return rows.groupby(["possession_id", rows["saved"] > 0]).head(1).reset_index(drop=True)
