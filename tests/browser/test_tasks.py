@@ -154,6 +154,7 @@ def test_play_all_skips_an_entry_that_is_removed_and_follows_one_that_is_moved(a
 
 def assert_download_is_export(page, app, table):
     """But for the ranks, which follow the page's minimum."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     files = downloaded(page, "Download CSV"), csv_bytes(qball.export(table, library=app.library))
     tables = [pd.read_csv(io.BytesIO(file), usecols=lambda name: not name.endswith("rank")) for file in files]
     pd.testing.assert_frame_equal(*(rows.sort_values("player_id", ignore_index=True) for rows in tables))

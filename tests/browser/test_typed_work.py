@@ -16,7 +16,8 @@ NOTE = "Reject the screen, rotate early"  # its letters are shortcuts of the cou
 
 @pytest.fixture
 def tabs(browser):
-    """Three viewers, whose consoles may complain of the server's absence."""
+    """Three viewers, whose consoles may complain of the server's absence. Only the one in front draws
+    more than twice a second."""
     context, errors = browser.new_context(viewport=LAPTOP), []
     context.set_default_timeout(PATIENCE_MS)
     context.on("weberror", lambda error: errors.append(error.error))
@@ -26,6 +27,7 @@ def tabs(browser):
 
 
 def drag_with_no_server(page):
+    page.bring_to_front()
     court = page.get_by_test_id("court")
     drag(page, court.locator('[data-player="defense:0"]'), 90, 40)
     expect(court).to_have_attribute("data-edited", "true")
@@ -56,6 +58,7 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
 
     with running(command, port, library) as app:
         for page in (typist, dragger):
+            page.bring_to_front()
             page.goto(app.url)
             switch(page, "Find")
         expect(found).to_have_count(40)
@@ -66,16 +69,17 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         expect(dragger).not_to_have_url(re.compile("play=1"))
         settled(court)
 
+        typist.bring_to_front()
         listed(typist, "Found").nth(1).click()
         typist.get_by_role("button", name="Add to playlist").click()
         form.get_by_text(f"All {3 * PLAYS} plays in the list").click()
         form.get_by_role("textbox", name="Playlist").fill("Film")
         form.get_by_role("textbox", name="Note").click()
         typist.keyboard.type(NOTE[:10])
-        # The list moves on to its next play. With three tabs drawing on a busy computer, playing is slow.
-        expect(typist).not_to_have_url(typist.url, timeout=3 * PATIENCE_MS)
+        expect(typist).not_to_have_url(typist.url)  # the list moves on to its next play
         typist.keyboard.type(NOTE[10:20])
 
+        what_if.bring_to_front()
         what_if.goto(f"{app.url}/what-if?preset=closeout&view=suggestion")
         before = probabilities(what_if.get_by_test_id("court"))
         what_if.get_by_role("button", name="Save").first.click()
@@ -87,6 +91,7 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         expect(page.get_by_text("Q-Ball is not answering").first).to_be_visible()
     drag_with_no_server(dragger)
     drag_with_no_server(what_if)
+    typist.bring_to_front()
     typist.keyboard.type(NOTE[20:])
     form.get_by_role("button", name="Add", exact=True).click()
 

@@ -142,6 +142,13 @@ def test_quick_clicks_on_a_busy_page_select_players_and_change_nothing(server, p
             page.mouse.click(*centre(court.locator(f'[data-player="{slot}"]')))
             page.wait_for_timeout(pause_ms)
     expect(page.get_by_text("Where should Pierce stand?")).to_be_visible()
+    x, y = centre(quiet(page).locator('[data-player="offense:2"]'))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    court.evaluate("court => court.style.translate = '0 12px'")  # as when the page settles under a press
+    page.mouse.move(x + 1, y)
+    page.mouse.up()
+    expect(page.get_by_text("Where should Pierce stand?")).to_be_hidden()
     expect(quiet(page)).to_have_attribute("data-edited", "false")
     assert "scene=" not in page.url
 

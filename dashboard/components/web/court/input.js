@@ -21,15 +21,15 @@ const distance = (first, second) => Math.hypot(first[0] - second[0], first[1] - 
  * @param {(pointer: Point) => void} onMove @param {() => void} onRelease
  */
 export function follow({ board }, press, onMove, onRelease) {
-  const [start, gesture] = [board.pointer(press), new AbortController()];
+  const gesture = new AbortController();
   let dragging = false;
   /** @param {PointerEvent} event */
   const listener = (event) => {
     if (event.pointerId !== press.pointerId) return;
     if (event.type === "pointermove") {
-      const pointer = board.pointer(event);
-      dragging ||= distance(pointer, start) > SLOP_PIXELS;
-      if (dragging) onMove(pointer);
+      // Measured in the window, since the page may shift the court under a pointer that has not moved.
+      dragging ||= distance([event.clientX, event.clientY], [press.clientX, press.clientY]) > SLOP_PIXELS;
+      if (dragging) onMove(board.pointer(event));
     } else {
       gesture.abort();
       onRelease();
