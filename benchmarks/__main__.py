@@ -16,6 +16,7 @@ NAMES = (
     "sense",
     "advice",
     "models",
+    "simulation",
 )
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from qball.api.reports import report as report
     from qball.api.scoring import explain as explain
     from qball.api.scoring import score as score
+    from qball.api.simulating import simulate as simulate
 else:  # hidden from type checkers, which would otherwise accept any name
     _NAMES = {
         "exports": ["export"],
@@ -47,6 +48,7 @@ else:  # hidden from type checkers, which would otherwise accept any name
         "notebook.slides": ["pass_map", "player_slides", "slides"],
         "reports": ["report"],
         "scoring": ["explain", "score"],
+        "simulating": ["simulate"],
     }
     _MODULES = {name: module for module, names in _NAMES.items() for name in names}
     __all__ = sorted(_MODULES)

@@ -66,8 +66,13 @@ def explain(
 def read_scenes(scene: Any) -> Scene | list[Scene]:
     if not isinstance(scene, str | Path):
         return to_scenes(scene)
+    return decode_scenes(read_file(scene, MAX_FILE_BYTES), str(scene))
+
+
+def read_file(path: str | Path, max_bytes: int) -> bytes:
+    """No more of it than shows that it is over `max_bytes`."""
     try:
-        with user_path(scene).open("rb") as file:
-            return decode_scenes(file.read(MAX_FILE_BYTES + 1), str(scene))
+        with user_path(path).open("rb") as file:
+            return file.read(max_bytes + 1)
     except OSError as error:
-        raise InputError(f"{scene} cannot be read: {error.strerror}.") from None
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from qball.cli import app, exporting, games, importing, modelling, reporting
+from qball.cli import app, exporting, games, importing, modelling, reporting, simulating
 from qball.cli.console import say
 from qball.errors import OUT_OF_MEMORY, QBallError, is_out_of_memory
 
@@ -27,6 +27,7 @@ cli.command("games")(games.games)
 cli.command("train")(modelling.train)
 cli.command("evaluate")(modelling.evaluate)
 cli.command("score")(modelling.score)
+cli.command("simulate")(simulating.simulate)
 cli.command("export")(exporting.export)
 cli.command("report")(reporting.report)
 

@@ -82,11 +82,16 @@ def _held_height(
     settled = touch.caught + DRIBBLE_SECONDS / 3
     knots = [touch.caught, settled, gather, release]
     height = np.interp(time, knots, [caught_height, HOLD_HEIGHT, HOLD_HEIGHT, release_height])
+    return height - dribble_depth(time, speed, settled, gather)
+
+
+def dribble_depth(time: np.ndarray, speed: np.ndarray, settled: float, gather: float) -> np.ndarray:
+    """Feet below `HOLD_HEIGHT`, in whole bounces from his first step after `settled` until `gather`."""
     moving = time[(speed > DRIBBLE_SPEED) & (time >= settled)]
-    if len(moving) and (bounces := round((gather - moving[0]) / DRIBBLE_SECONDS)) > 0:
-        phase = np.pi * bounces * np.clip((time - moving[0]) / (gather - moving[0]), 0, 1)
-        height -= (HOLD_HEIGHT - RADIUS) * (1 - np.abs(np.cos(phase)))
-    return height
+    if not len(moving) or (bounces := round((gather - moving[0]) / DRIBBLE_SECONDS)) <= 0:
+        return np.zeros(len(time))
+    phase = np.pi * bounces * np.clip((time - moving[0]) / (gather - moving[0]), 0, 1)
+    return (HOLD_HEIGHT - RADIUS) * (1 - np.abs(np.cos(phase)))
 
 
 def _flight_height(touch: ScriptedTouch, share: np.ndarray, end_height: float) -> np.ndarray:

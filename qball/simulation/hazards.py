@@ -1,0 +1,51 @@
+"""The chances of a shot, a pass or a lost dribble within one step.
+
+The next-action model gives chances within a second, and a step is about half of that. Halving would be
+wrong both ways: a sure release is nearly always in the first half, and a shot off the catch in the second.
+So each is a logistic regression on real beats. `python -m benchmarks.simulation hazards` fits the weights.
+"""
+
+import numpy as np
+
+from qball import court
+from qball.game import HOLD, PASSES, SHOOT
+from qball.scene import Scenes
+
+# Of the columns of `release_terms` and of `loss_terms`.
+SHOT_WEIGHTS = np.array([-1.43, 0.89, -3.66, 2.09, 0.60])
+PASS_WEIGHTS = np.array([-1.18, 1.02, -0.77, 0.57, -0.03])
+LOSS_WEIGHTS = np.array([-6.98, 1.32, 4.26])
+
+
+def release_terms(odds: np.ndarray, scenes: Scenes) -> np.ndarray:
+    """(b, 5): 1; the log of `odds`, against holding, within a second; a recent catch, twice; a low clock."""
+    held, left = scenes.held_seconds, np.nan_to_num(seconds_left(scenes), nan=np.inf)
+    fresh = np.exp(-held / 0.3), np.exp(-held)
+    return np.column_stack([np.ones(len(odds)), np.log(odds.clip(1e-9, 1e9)), *fresh, np.exp(-left)])
+
+
+def loss_terms(spots: np.ndarray, handlers: np.ndarray) -> np.ndarray:
+    """(b, 3): 1; the crowd around the handler; how deep he is, where strips and charges happen."""
+    handler = spots[np.arange(len(spots)), handlers]
+    crowd = np.exp(-np.abs(spots[:, 5:] - handler[:, None]) / 4).sum(axis=1)
+    return np.column_stack([np.ones(len(spots)), crowd, np.exp(-np.abs(handler - court.RIM_SPOT) / 15)])
+
+
+def step_probability(probability: np.ndarray, scenes: Scenes) -> np.ndarray:
+    """(b, 6) each option's chance within a second -> (b, 6) within a step."""
+    odds = probability / np.maximum(probability[:, HOLD:], 1e-9)
+    passing = np.maximum(odds[:, PASSES].sum(axis=1), 1e-30)
+    odds[:, SHOOT] = np.exp(release_terms(odds[:, SHOOT], scenes) @ SHOT_WEIGHTS)
+    odds[:, PASSES] *= (np.exp(release_terms(passing, scenes) @ PASS_WEIGHTS) / passing)[:, None]
+    odds[:, HOLD] = 1
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def loss_probability(spots: np.ndarray, handlers: np.ndarray) -> np.ndarray:
+    """(b,) that a handler who neither passes nor shoots in this step turns the ball over."""
+    return 1 / (1 + np.exp(-loss_terms(spots, handlers) @ LOSS_WEIGHTS))
+
+
+def seconds_left(scenes: Scenes) -> np.ndarray:
+    """(b,) on whichever clock runs out first; NaN with neither."""
+    return np.fmin(scenes.shot_clock, scenes.game_clock)
