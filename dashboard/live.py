@@ -6,6 +6,7 @@ request is kept, and the scenes of all waiting clients are scored in one call, o
 """
 
 import asyncio
+import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -103,9 +104,10 @@ async def serve(socket: WebSocket) -> None:
             await socket.close(*refusal)
 
 
-def wait_for_drags() -> None:
+def wait_for_drags(longest_seconds: float = math.inf) -> None:
     """Block while anyone is dragging. Slow work calls this between its steps, so that it never gets ahead."""
-    while (wait := _scoring_thread.last_request + QUIET_SECONDS - time.monotonic()) > 0:
+    deadline = time.monotonic() + longest_seconds
+    while (wait := min(_scoring_thread.last_request + QUIET_SECONDS, deadline) - time.monotonic()) > 0:
         time.sleep(wait)
 
 

@@ -1,0 +1,1 @@
+"""Simulated runs on a page: the queue that computes them, and the viewer that shows them."""
