@@ -80,6 +80,7 @@ def test_python_examples_run(page, readers_folder, monkeypatch):
 def test_command_examples_run(page, readers_folder, tmp_path, monkeypatch):
     """Downloads come from a local mirror. Fitting and serving have their own tests, and are stood in for."""
     monkeypatch.setattr("qball.training.train.train_model", lambda *_: load_model(ASSETS / "model"))
+    monkeypatch.setattr("qball.analysis.rankings.paper.trained_scores", lambda *_: {})
     monkeypatch.setattr("qball.analysis.rankings.paper.trained_tables", lambda *_: read_card().tables)
     monkeypatch.setattr("qball.cli.app.free_port", lambda host, port: 1)
     monkeypatch.setattr("qball.cli.app._announce", lambda *_: None)

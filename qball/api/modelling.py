@@ -40,13 +40,17 @@ def train(
     roles = split_games(usable, [test] if isinstance(test, str) else test)
     _check_destination(folder)
 
-    from qball.analysis.rankings.paper import trained_tables
+    from qball.analysis.rankings.paper import trained_scores, trained_tables
+    from qball.analysis.scouting.team.carried import carried_totals, write_totals
     from qball.models.bundle import save_model
     from qball.training.train import train_model
 
     model = train_model(games, roles, recipe, seed, progress)
-    model.card.tables = trained_tables(games, model, progress)
+    scores = trained_scores(games, model, progress)
+    model.card.tables = trained_tables(games, model.card, scores)
+    totals = carried_totals(games, scores, model.card)
     save_model(model, folder)
+    write_totals(totals, folder)
     return model.card
 
 

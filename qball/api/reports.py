@@ -7,16 +7,23 @@ from typing import Literal, get_args
 
 import pandas as pd
 
+from qball import league
 from qball.analysis.links import APP
 from qball.analysis.scouting.document import Document, plain_text, tables_of
+from qball.analysis.scouting.team import carried_report, library_report, scouted_teams
 from qball.api.notebook import lookup
 from qball.api.workspace import Workspace
 from qball.errors import InputError
-from qball.figures.report import check_app, whole_page
+from qball.figures.report import (
+    check_app,
+    shot_chart,  # noqa: F401
+    whole_page,
+)
 from qball.library.files import user_path, write_atomically
 from qball.library.outcomes import Progress, no_progress
 
 Kind = Literal["team", "game"]
+Games = Literal["library", "model"]
 _SUFFIXES = (".html", ".htm")
 
 
@@ -54,6 +61,8 @@ def report(
     which: str | int,
     out: str | Path | None = None,
     *,
+    games: Games = "library",
+    recent: int | None = None,
     app: str = APP,
     library: str | Path | None = None,
     model: str | Path | None = None,
@@ -61,15 +70,18 @@ def report(
 ) -> Report:
     """On a team ("GSW") or a game (its id), also written to `out` (.html) if given.
 
-    Its figures link to their clips in the Q-Ball that is served at `app`.
+    Its figures link to their clips in the Q-Ball that is served at `app`. A team is scouted from the
+    library's games, or its `recent` ones; or with `games="model"` from the totals that the model carries.
     """
     lookup.check("kind of report", kind, get_args(Kind))
     check_app(app)
+    if recent is not None and (kind, games) != ("team", "library"):
+        raise InputError("Only a team's report from the library can be of its recent games.")
     if out is not None and Path(out).suffix.lower() not in _SUFFIXES:
         raise InputError(f"A report is a web page, so its name must end in .html: “{Path(out).name}”.")
     workspace = Workspace.at(library, model)
     if kind == "team":
-        document = _team_document(workspace, which, progress)
+        document = _team_document(workspace, which, games, recent, progress)
     else:
         document = _game_document(workspace, lookup.game_id(which), progress)
     made = Report(document, whole_page(document, app))
@@ -78,9 +90,16 @@ def report(
     return made
 
 
-def _team_document(workspace: Workspace, which: str | int, progress: Progress) -> Document:
-    teams = {team.team_id: team for team in workspace.teams()}
-    return Document(teams[lookup.team_id(which, teams.values())].name, "", [], [])
+def _team_document(
+    workspace: Workspace, which: str | int, games: Games, recent: int | None, progress: Progress
+) -> Document:
+    lookup.check("set of games", games, get_args(Games))
+    folder = workspace.model_folder
+    teams = league.TEAMS | scouted_teams(workspace.library, folder)
+    team_id = lookup.team_id(int(which) if str(which).isdecimal() else which, teams.values())
+    if games == "model":
+        return carried_report(team_id, folder)
+    return library_report(workspace.scored_season(progress), team_id, folder, recent)
 
 
 def _game_document(workspace: Workspace, game_id: str, progress: Progress) -> Document:

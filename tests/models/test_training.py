@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 import qball
-from qball.analysis.rankings.paper import trained_tables
+from qball.analysis.rankings.paper import trained_scores, trained_tables
 from qball.cli import cli
 from qball.errors import LibraryError, ModelError
 from qball.library.store import Library
@@ -116,7 +116,8 @@ def test_a_game_removed_during_training_does_not_lose_the_model(trained, library
         if doing.startswith("Ranking") and done == 1:
             copy.remove("0029900006")
 
-    assert trained_tables(copy, load_model(trained), remove_one).keys() == read_card(trained).tables.keys()
+    scores = trained_scores(copy, load_model(trained), remove_one)
+    assert trained_tables(copy, read_card(trained), scores).keys() == read_card(trained).tables.keys()
     assert len(copy.games()) == 3
 
 

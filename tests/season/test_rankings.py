@@ -17,7 +17,6 @@ from qball.analysis.rankings.team_scoring import comparisons
 from qball.analysis.season.game_scores import LINEUP, final_score
 from qball.errors import ModelError
 from qball.game import NEXT_ACTIONS
-from qball.models.model import Model
 from qball.plays.scenes import scenes_at
 from tests.season.league import COARSE, CURRY, FINE, GSW, LAC, PLAYS, SUBSTITUTE, SUBSTITUTED
 
@@ -170,10 +169,10 @@ def test_an_empty_library_exports_the_columns_alone(table, tmp_path):
     assert "team_id" in pd.read_parquet(tmp_path / "empty.parquet")
 
 
-def test_a_bundle_carries_the_rankings_of_its_training_games_only(library, model):
+def test_a_bundle_carries_the_rankings_of_its_training_games_only(library, scored, model):
     card = msgspec.structs.replace(model.card, games={FINE: "test", COARSE: "train", SUBSTITUTED: "train"})
     card.tables = json.loads(
-        json.dumps(trained_tables(library, Model(card, model.networks)), allow_nan=False)
+        json.dumps(trained_tables(scored.library, card, scored.snapshot().scores), allow_nan=False)
     )
     carried = Rankings.of_card(card)
     library.remove(FINE)

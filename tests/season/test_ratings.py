@@ -20,7 +20,6 @@ from qball.analysis.season.full_possessions import DEFENDERS, LINEUP
 from qball.analysis.season.value_added import PARTS, no_credits
 from qball.cli import cli
 from qball.errors import ModelError
-from qball.models.model import Model
 from tests.season.league import COARSE, CURRY, FINE, GSW, LAC, PLAYS, SUBSTITUTE, SUBSTITUTED
 
 
@@ -134,7 +133,7 @@ def test_the_plays_behind_a_figure_are_those_that_it_was_made_of(scored):
 
 def test_a_bundle_carries_the_ratings_of_every_game(scored, model):
     card = msgspec.structs.replace(model.card, games={FINE: "test", COARSE: "train", SUBSTITUTED: "train"})
-    tables = trained_tables(scored.library, Model(card, model.networks))
+    tables = trained_tables(scored.library, card, scored.snapshot().scores)
     card.tables = json.loads(json.dumps(tables, allow_nan=False))
     carried = Ratings.of_card(card)
     assert carried.source.games == 3

@@ -25,7 +25,7 @@ _HURRIED_SECONDS = 3.0  # with less time left, no choice but a turnover is calle
 SPOTS = ("rim", "far", "corner", "three", "paint", "mid_range")
 CUTTING = "cutting"  # in place of the spot of a rival's receiver who is running to the rim
 _CUT_FEET, _CUT_END_FEET = 3.5, 9.0  # gained in his last step; and left to go after two more like it
-_RIM_FEET, _FAR_FEET = 6.0, 30.0
+RIM_FEET, _FAR_FEET = 6.0, 30.0
 _OPEN_FEET = 6.0  # the NBA's "wide open"
 _OPEN_AT_RIM_FEET = 4.0  # also for a cut to the rim, where some defender is always near
 _DRIVE_FEET = 8.0
@@ -160,5 +160,5 @@ def spot_names(xy: np.ndarray, three: np.ndarray) -> np.ndarray:
     from_rim = court.rim_distance(xy)
     paint = (xy[:, 0] < court.FREE_THROW_X) & (np.abs(xy[:, 1] - court.RIM[1]) < court.LANE_HALF_WIDTH)
     corner = three & (xy[:, 0] < court.CORNER_END_X)
-    within = [~three & (from_rim < _RIM_FEET), three & (from_rim > _FAR_FEET), corner, three, paint]
+    within = [~three & (from_rim < RIM_FEET), three & (from_rim > _FAR_FEET), corner, three, paint]
     return np.select(within, SPOTS[:-1], SPOTS[-1])

@@ -17,7 +17,7 @@ SHOTS = ("three", *SHOT_TYPES)
 OPEN_FEET = {"tight": (0, 4), "open": (4, 6), "wide_open": (6, float("inf"))}  # the NBA's bands
 ANY_MARGIN = 99
 Role = Literal["", "handler", "screener", "passer", "shooter", "defender", "floor"]
-_TEAMS = {team_id: team.abbreviation for team_id, team in TEAMS.items()}
+TEAM_WORDS = {team_id: team.abbreviation for team_id, team in TEAMS.items()}
 _CHOICES = {
     "results": RESULTS,
     "shots": SHOTS,
@@ -46,8 +46,8 @@ class Filter:
     """
 
     game_id: Annotated[str | None, Param("in_game")] = None
-    team_id: Annotated[int | None, Param("team", _TEAMS)] = None  # attacking
-    defense_team_id: Annotated[int | None, Param("against", _TEAMS)] = None
+    team_id: Annotated[int | None, Param("team", TEAM_WORDS)] = None  # attacking
+    defense_team_id: Annotated[int | None, Param("against", TEAM_WORDS)] = None
     player_id: Annotated[int | None, Param("player")] = None
     defender_id: Annotated[int | None, Param("defender")] = None
     on_court: tuple[int, ...] = ()  # all of these were attacking

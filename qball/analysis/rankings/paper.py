@@ -24,7 +24,7 @@ from qball.analysis.rankings.tables import MINIMUM_POSSESSIONS, RankedTables
 from qball.analysis.rankings.team_scoring import Comparison, comparisons
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.season.full_possessions import LINEUP
-from qball.analysis.season.game_scores import score_game
+from qball.analysis.season.game_scores import GameScores, score_game
 from qball.errors import LibraryError
 from qball.game import SHOT_ENDINGS, Player
 from qball.library.outcomes import Progress, no_progress
@@ -80,22 +80,28 @@ def library_rankings(season: Season, card: Card) -> Rankings:
     return replace(rankings, no_skill=card.no_skill)
 
 
-def trained_tables(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, Any]:
-    """For `Card.tables`: the paper's rankings of the training games, and under "ratings" those of every game.
-
-    Ratings are scored with ids hidden and describe what happened, so they need no held-out games.
-    """
-    fitted, every, scores = _fitted(model.card), rankable(library), {}
+def trained_scores(library: Library, model: Model, progress: Progress = no_progress) -> dict[str, GameScores]:
+    """A new model's scores of every rankable game, for the tables that its bundle carries."""
+    every, scores = rankable(library), {}
     for done, info in enumerate(every, 1):
         with suppress(LibraryError):  # a game removed meanwhile must not fail a finished training
             scores[info.game_id] = score_game(*library.load(info.game_id, keyed=True), model)
         progress(done, len(every), "Ranking players, lineups and teams")
+    return scores
+
+
+def trained_tables(library: Library, card: Card, scores: dict[str, GameScores]) -> dict[str, Any]:
+    """For `Card.tables`: the paper's rankings of the training games, and under "ratings" those of every game.
+
+    Ratings are scored with ids hidden and describe what happened, so they need no held-out games.
+    """
+    fitted, every = _fitted(card), rankable(library)
     games = [info for info in every if info.game_id in fitted and info.game_id in scores]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, scores)
     results = {game_id: scored.result for game_id, scored in scores.items()}
     rankings = rank(snapshot.possessions, games, results, fitted, library.players())
     common = rankings.substitutions["possessions"] >= _MIN_STORED_POSSESSIONS
-    ratings = rate(every, scores, library.players(), model.card.no_skill)
+    ratings = rate(every, scores, library.players(), card.no_skill)
     carried = replace(rankings, substitutions=rankings.substitutions[common])
     return carried.to_plain() | {"ratings": ratings.to_plain()}
 

@@ -22,6 +22,10 @@ class Figure:
     tone: Tone = ""
     beside: str = ""  # a second reading of the same plays: "1.04 earned"
 
+    @property
+    def evidence(self) -> list[str]:
+        return [each for each in (self.beside, self.interval, self.count) if each]
+
 
 Text = str | Figure | Sequence[str | Figure]  # a sequence's parts are joined with nothing between them
 
@@ -55,6 +59,7 @@ class Table:
     rows: Sequence[Sequence[Text]]
     note: Text = ""
     total: Sequence[Text] = ()  # a last row, set apart
+    lead: Text = ""  # what to make of it, under its title
 
 
 @dataclass(frozen=True)
@@ -103,10 +108,13 @@ class Document:
     notice: str = ""  # what must be known before anything else: scripted plays, or games left out
 
 
+def parts_of(text: Text) -> Sequence[str | Figure]:
+    return [text] if isinstance(text, str | Figure) else text
+
+
 def plain_text(text: Text) -> str:
     """The words alone, without counts, intervals or links."""
-    parts = [text] if isinstance(text, str | Figure) else text
-    return "".join(part if isinstance(part, str) else part.text for part in parts)
+    return "".join(part if isinstance(part, str) else part.text for part in parts_of(text))
 
 
 def tables_of(document: Document) -> Iterator[tuple[str, Table]]:

@@ -115,6 +115,10 @@ class Season:
         """The games that are not scored yet. It checks file names, and opens no file."""
         return [info for info in self.library.games() if not self._is_done(info)]
 
+    def unread(self) -> list[GameInfo]:
+        """The waiting games that `snapshot` would have to open first."""
+        return [info for info in self.waiting() if info.game_id not in self._entries]
+
     def fill(
         self, model: Model, progress: Progress = no_progress, pause: Callable[[], None] = lambda: None
     ) -> None:

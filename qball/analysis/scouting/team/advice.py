@@ -1,0 +1,88 @@
+"""How to guard a handler's pick and roll."""
+
+from qball.analysis.scouting.document import Figure
+from qball.analysis.scouting.team import words
+from qball.analysis.scouting.team.counting import MAIN_HANDLERS
+from qball.analysis.scouting.team.figures import Scout, unnamed
+from qball.analysis.scouting.team.splits import Split
+from qball.analysis.scouting.team.tally import Estimate
+
+ENOUGH_PLAYS = 20  # for a sentence to say what they score
+ENOUGH_TO_NAME = 8  # for one to say who runs them
+
+
+def main_handlers(scout: Scout) -> list[Split]:
+    """The ball screens of those who use the most."""
+    handlers = scout.splits("handler", 1, "ball_screen")[:MAIN_HANDLERS]
+    return [split for split in handlers if scout.team.tally(split).plays >= ENOUGH_TO_NAME]
+
+
+def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
+    """One sentence: which coverage has worked, if the plays tell, and whether his man may go under."""
+    player_id = screens.players[0]
+    name, verdict = scout.names[player_id], scout.shooter(player_id).verdict
+    tried = [screens._replace(action=coverage) for coverage in words.COVERAGES]
+    tried = [split for split in tried if scout.team.tally(split).known >= ENOUGH_PLAYS]
+    # Defenders go under a shooter only where he is out of range, so those plays say nothing of the choice.
+    tried = [split for split in tried if (split.action, verdict) != ("under", "stay")]
+    parts: list[str | Figure] = [f"On {name}’s pick and roll, "]
+    if len(tried) < 2:
+        tally = scout.team.tally(screens)
+        if tally.known >= ENOUGH_PLAYS:
+            parts += ["which scores ", scout.team.points(screens), " a play, "]
+        else:
+            parts += ["which is in ", scout.team.share(screens, Split()), " of their plays, "]
+        parts.append("there are too few plays to say which coverage works")
+    elif found := _best(scout, tried):
+        best, other, is_clear = found
+        parts += [
+            f"{words.DOING[best.action]} has worked best{'' if is_clear else ', though it may be chance'}: "
+        ]
+        parts += [scout.team.points(best), " a play, against ", scout.team.points(other)]
+        parts.append(f" for {words.DOING[other.action]}")
+    else:
+        parts += [
+            "which scores ",
+            scout.team.points(screens),
+            " a play, no coverage has done better than the rest",
+        ]
+    return [*parts, *_going_under(scout, player_id), "."]
+
+
+def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:
+    """The best coverage, the commonest other, and whether the gap is more than chance.
+
+    Each is measured against what it allows across the league, because teams choose when to use it. The best
+    must also have allowed the fewest real points.
+    """
+
+    def steadiest(split: Split) -> Estimate:
+        estimate = scout.team.earned(split) or scout.team.tally(split).points_per_play
+        assert estimate is not None  # it has enough known plays
+        return estimate
+
+    def over_usual(split: Split) -> float:
+        league, anyone = scout.league, unnamed(split)
+        usual = (scout.team.earned(split) and league.earned(anyone)) or league.tally(anyone).points_per_play
+        return steadiest(split).value - (usual.value if usual else 0)
+
+    def real(split: Split) -> float:
+        return scout.team.tally(split).points / scout.team.tally(split).known
+
+    best = min(tried, key=over_usual)
+    other = max((split for split in tried if split != best), key=lambda split: scout.team.tally(split).plays)
+    if best != min(tried, key=real) or steadiest(best).value >= steadiest(other).value:
+        return None
+    return best, other, steadiest(best).compared(steadiest(other)) < 0
+
+
+def _going_under(scout: Scout, player_id: int) -> list[str | Figure]:
+    verdict = scout.shooter(player_id).verdict
+    if verdict == "no_three":
+        return ["; go under, because he hardly shoots threes"]
+    if verdict in ("stay", "help"):
+        advice = (
+            "never go under, because he makes" if verdict == "stay" else "you can go under, as he makes only"
+        )
+        return [f"; {advice} about ", scout.open_three(player_id), " of his open threes"]
+    return []
