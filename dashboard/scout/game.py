@@ -1,16 +1,29 @@
 """Scout, for a game."""
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import address, shell
+from dashboard.jobs import scoring
 from dashboard.scout import report
 from dashboard.scout.state import ScoutState
-from qball.analysis.scouting.document import Document
+from qball.analysis.scouting.game import game_report
 
 
 def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
-    titles = shell.game_titles()
-    game_id = controls.selectbox(
-        "Game", label_visibility="collapsed", width=280, **page.widget("game_id", titles)
+    titles, game_id = shell.game_titles(), page.state.game_id
+    known = game_id in titles  # a link to a game that is not here must not show another in its place
+    controls.selectbox(
+        "Game",
+        label_visibility="collapsed",
+        placeholder="Choose a game",
+        width=280,
+        **page.widget("game_id", titles, value=game_id if known else None),
     )
-    report.show(Document(titles[game_id], "", [], []), controls)
+    game, plays = shell.open_game(game_id)
+    scores, waiting = scoring.season().scores(game_id), st.empty()
+    report.show(game_report(game, plays, scores), controls)
+    if scores is None:  # what needs no model is on screen meanwhile
+        with waiting:
+            scoring.game_scores(game_id)
+        st.rerun()

@@ -7,8 +7,9 @@ and so write their own as `~`.
 
 import base64
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
+from functools import cache
 from typing import Any, TypeVar, get_type_hints
 from urllib.parse import parse_qsl, urlsplit
 
@@ -101,8 +102,11 @@ def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
     return value
 
 
-def _parameters(kind: Any) -> Iterator[tuple[str, Any, Any, Param]]:
-    """Each field's name, default, type and parameter."""
+@cache
+def _parameters(kind: Any) -> list[tuple[str, Any, Any, Param]]:
+    """Each field's name, default, type and parameter. Cached, because a report makes hundreds of links."""
+    found, defaults = [], kind()
     for name, hint in get_type_hints(kind, include_extras=True).items():
         param = next((note for note in getattr(hint, "__metadata__", ()) if isinstance(note, Param)), Param())
-        yield name, getattr(kind(), name), hint, replace(param, name=param.name or name)
+        found.append((name, getattr(defaults, name), hint, replace(param, name=param.name or name)))
+    return found

@@ -10,6 +10,7 @@ import pandas as pd
 from qball import league
 from qball.analysis.links import APP
 from qball.analysis.scouting.document import Document, plain_text, tables_of
+from qball.analysis.scouting.game import game_report
 from qball.analysis.scouting.team import carried_report, library_report, scouted_teams
 from qball.api.notebook import lookup
 from qball.api.workspace import Workspace
@@ -103,4 +104,6 @@ def _team_document(
 
 
 def _game_document(workspace: Workspace, game_id: str, progress: Progress) -> Document:
-    return Document(workspace.library.info(game_id).title, "", [], [])
+    game, plays = workspace.library.load(game_id, keyed=True)
+    season = workspace.season
+    return game_report(game, plays, season.scores(game_id) or season.score(game_id, workspace.model))

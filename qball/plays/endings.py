@@ -64,6 +64,13 @@ class Ending:
         """The attacking side. If the period ran out, it is known only from an earlier trip to the line."""
         return self.with_trips[0].side
 
+    def follows_miss(self, before: "Ending") -> bool:
+        """Whether it is a second chance. `before` is the last ending that did not keep the ball."""
+        missed = before.free_throws_made < before.free_throws or (
+            before.is_shot and not before.field_goal_points
+        )
+        return missed and (before.side, before.period) == (self.possession_side, self.period)
+
 
 def logged_endings(game: Game) -> list[Ending]:
     """The endings of the tracked periods, in the order of the log. Technical free throws belong to none."""

@@ -1,11 +1,13 @@
 """Every play of a game's play-by-play, tracked or not, and a ledger that accounts for every point."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
-from qball.analysis.replay.untracked import ENDINGS
+from qball.analysis.replay.untracked import ENDINGS, stops_early
 from qball.analysis.season.game_scores import GameScores
-from qball.game import NOBODY, Game, Plays
+from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays
 from qball.plays.endings import endings_in
 from qball.plays.intentional_fouls import intentional_fouls
 
@@ -20,6 +22,8 @@ _COLUMNS = {
     "field_goal_points": int,
     "free_throws": int,
     "points": int,
+    "other_player_id": int,
+    "second_chance": bool,
 }
 
 
@@ -44,31 +48,39 @@ def logged_plays(game: Game, plays: Plays, scores: GameScores | None) -> pd.Data
     period, game_clock, side, player_id, ending, shot_value, field_goal_points, free_throws, points
                         as in `Plays.possessions`
     possession_id       its replay, or NOBODY
+    other_player_id     who assisted, blocked or stole; 0 for nobody
+    second_chance       it follows the team's own miss
+    tracked             it has a replay, and that shows its shot if it has one
     intentional         a foul given on purpose
-    expected_points     NaN if its shot is untracked, if it is `intentional`, or if there are no `scores`
+    expected_points     NaN unless it is `tracked` and not `intentional`, and there are `scores`
     """
     log = game.play_by_play
     assert log is not None
     row_of = {number: row for row, number in enumerate(log["event_number"].tolist())}
+    endings = [ending for ending in endings_in(log, game.teams) if not ending.keeps_ball]
     found = [
         (
             *(row_of[end.event_number], end.period, end.game_clock, end.possession_side, end.player_id),
             *(end.kind, end.shot_value, end.field_goal_points),
             *(sum(part.free_throws for part in end.with_trips), end.possession_points),
+            *(end.other_player_id * (end.kind != "foul"), before is not None and end.follows_miss(before)),
         )
-        for end in endings_in(log, game.teams)
-        if (end.kind in ENDINGS or end.earlier_trips) and not end.keeps_ball
+        for before, end in pairwise([None, *endings])
+        if end is not None and (end.kind in ENDINGS or end.earlier_trips)
     ]
     table = pd.DataFrame(found, columns=list(_COLUMNS)).astype(_COLUMNS)
     numbers = log["event_number"].iloc[table["row"]].set_axis(table.index)
     replays = plays.possessions.dropna(subset="event_number").groupby("event_number")["possession_id"].last()
     table["possession_id"] = numbers.map(replays).fillna(NOBODY).astype(int)
     table["intentional"] = numbers.isin(intentional_fouls(log, game.teams))
+    unseen = plays.possessions["ending"].isin(SHOT_ENDINGS) & stops_early(plays.possessions)
+    table["tracked"] = table["possession_id"].isin(plays.possessions.loc[~unseen, "possession_id"])
     table["expected_points"] = np.nan
     if scores is not None:
         scored = scores.possessions.select(["intentional", "expected_points"]).to_pandas()
         table["intentional"] |= table["possession_id"].isin(scored.index[scored["intentional"]])
         expected = table["possession_id"].map(scored["expected_points"])
+        table["tracked"] = expected.notna()  # nor can a shot be valued with no frame of its release
         table["expected_points"] = expected.mask(table["intentional"])
     return table
 
@@ -83,7 +95,7 @@ def points_ledger(game: Game, logged: pd.DataFrame, side: int) -> pd.DataFrame:
     log, own = game.play_by_play, logged[logged["side"] == side]
     assert log is not None
     technical = (log["detail"] == "technical") & (log["team_id"] == game.teams[side].team_id)
-    tracked = own["expected_points"].notna()
+    tracked = own["tracked"] & ~own["intentional"]
     ledger = pd.DataFrame({"points": points_by_row(game)[:, side]}).groupby(log["period"].to_numpy()).sum()
     for name, rows in (("tracked", own[tracked]), ("intentional", own[own["intentional"]])):
         ledger[[f"{name}_plays", f"{name}_points"]] = rows.groupby("period")["points"].agg(["size", "sum"])
@@ -92,5 +104,5 @@ def points_ledger(game: Game, logged: pd.DataFrame, side: int) -> pd.DataFrame:
     ledger = ledger.fillna(0).astype(int)
     accounted = ledger[["tracked_points", "intentional_points", "technical_points"]].sum(axis=1)
     ledger["untracked_points"] = ledger["points"] - accounted
-    ledger["expected_points"] = own.groupby("period")["expected_points"].sum()
-    return ledger.fillna(0.0).rename_axis("period")
+    ledger["expected_points"] = own.groupby("period")["expected_points"].sum(min_count=1)
+    return ledger.rename_axis("period")

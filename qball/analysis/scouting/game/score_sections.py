@@ -1,0 +1,217 @@
+"""The sections that follow the score: its flow and runs, the stints, and the four factors."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from qball import league
+from qball.analysis.scouting.document import Column, Figure, Paragraph, Row, Section, Table, Text, Tone
+from qball.analysis.scouting.game.charts import Flow, Rotation, Span
+from qball.analysis.scouting.game.facts import SIDES, GameFacts
+from qball.analysis.scouting.game.result import lead_changes
+from qball.analysis.scouting.game.stints import TOTALS
+from qball.analysis.scouting.game.words import Words, percent, periods_name, score, standing
+from qball.analysis.season.full_possessions import LINEUP
+from qball.analysis.season.lineups import UNKNOWN
+from qball.analysis.wording import counted, signed
+from qball.game import AWAY, SHOT_ENDINGS
+
+_MARKED_MARGIN = 6  # points: two possessions
+
+
+def flow(facts: GameFacts, words: Words) -> Section:
+    timeline, lead = facts.timeline, facts.timeline.lead(AWAY)
+    lines = []
+    for part in np.unique(timeline.part):
+        rows = np.flatnonzero(timeline.part == part)
+        steps = rows[np.diff(lead[rows], prepend=np.nan) != 0]
+        line = [*zip(timeline.since[steps].tolist(), lead[steps].tolist(), strict=True)]
+        lines.append([*line, (float(timeline.until[rows[-1]]), line[-1][1])])
+    runs, rows_of_runs = [], []
+    for run, figure in _scored(facts, words, facts.runs):
+        when, team = league.when(run.period, run.game_clock), words.team(run.side)
+        hint = f"{team} {figure.text} from {when} ({figure.count})"
+        runs.append(Span(run.start, run.end, figure.text, hint, figure.link, 1 if run.side == AWAY else -1))
+        before = standing(run.score, run.opponent_score)
+        rows_of_runs.append([team, figure, when, league.clock_text(run.seconds), before])
+    largest = [f"{words.team(side)} {max(timeline.lead(side).max(), 0)}" for side in SIDES]
+    note = f"Largest leads: {', '.join(largest)}. {counted(lead_changes(facts), 'lead change')}."
+    chart = Flow("The lead", note, _periods(facts), (words.team(AWAY), words.team(1 - AWAY)), lines, runs)
+    columns = [Column("Team", True), *map(Column, ("Run", "Began", "Lasted", "From"))]
+    meaning = "A run is at least as one-sided as 9-0, 13-2 or 19-5."
+    table = Table("Runs", columns, rows_of_runs, meaning)
+    none = Paragraph(f"Neither team had a run. {meaning}", is_note=True)
+    return Section("Flow and runs", [chart, Row([_line_score(facts, words), table if runs else none])])
+
+
+def _line_score(facts: GameFacts, words: Words) -> Table:
+    logged, rows = facts.logged, []
+    for period, points in facts.ledger["points"].unstack("side").iterrows():
+        plays = logged[logged["period"] == period]
+        figures = [words.figure(str(points[side]), plays[plays["side"] == side]) for side in SIDES]
+        rows.append([league.period_name(period), *figures])
+    points = facts.timeline.points.sum(axis=0)
+    total = [words.figure(str(points[side]), logged[logged["side"] == side]) for side in SIDES]
+    columns = [Column("Period", True), *(Column(words.team(side)) for side in SIDES)]
+    return Table("Score", columns, rows, total=["Final" if facts.is_complete else "Total", *total])
+
+
+def stints(facts: GameFacts, words: Words) -> Section:
+    note = (
+        "A stint is one five’s unbroken time on the floor, by the substitutions. "
+        "Free throws belong to those who were on for the foul."
+    )
+    return Section(
+        "Stints and lineups",
+        [
+            *(_rotation(facts, words, side) for side in SIDES),
+            Row([_lineups(facts, words, side) for side in SIDES]),
+            Row([_stints(facts, words, side) for side in SIDES]),
+            Paragraph(" ".join([note, *_doubts(facts, words)]), is_note=True),
+        ],
+    )
+
+
+def _rotation(facts: GameFacts, words: Words, side: int) -> Rotation:
+    own = facts.player_stints[facts.player_stints["side"] == side]
+    spans: dict[int, list[Span]] = {}
+    for stint, figure in _scored(facts, words, own):
+        margin, when = stint.points - stint.opponent_points, league.when(stint.period, stint.game_clock)
+        hint = (
+            f"{words.name(stint.player_id)}: {figure.text} in {league.clock_text(stint.seconds)} from {when}"
+        )
+        span = Span(
+            stint.start, stint.end, plus_minus(margin), f"{hint} ({figure.count})", figure.link, margin
+        )
+        spans.setdefault(stint.player_id, []).append(span)
+    order = sorted(spans, key=lambda player_id: (spans[player_id][0].start, words.size(player_id)))
+    players = [(words.name(player_id), spans[player_id]) for player_id in order]
+    return Rotation(
+        f"{words.team(side)}: who was on, and the margin while he was", "", _periods(facts), players
+    )
+
+
+def _lineups(facts: GameFacts, words: Words, side: int) -> Table:
+    """The fives that played more than one stint; the others are in the table of stints as they stand."""
+    own = facts.stints[facts.stints["side"] == side]
+    groups = [(five, rows) for five, rows in own.groupby(LINEUP) if len(rows) > 1 and UNKNOWN not in five]
+    table = []
+    for five, rows in sorted(groups, key=lambda group: -group[1]["seconds"].sum()):
+        seconds, points, allowed = rows[TOTALS].sum()
+        figure = words.figure(score(points, allowed), facts.plays_in(rows), tone(points - allowed))
+        table.append([", ".join(words.five(five)), str(len(rows)), league.clock_text(seconds), figure])
+    columns = [Column("Five", True), *map(Column, ("Stints", "Time", "Score"))]
+    return Table(f"{words.team(side)} fives that came back", columns, table)
+
+
+def _stints(facts: GameFacts, words: Words, side: int) -> Table:
+    rows: list[list[Text]] = [
+        [
+            league.when(stint.period, stint.game_clock).replace(" ", "\N{NO-BREAK SPACE}"),
+            ", ".join(words.five([getattr(stint, column) for column in LINEUP])),
+            league.clock_text(stint.seconds),
+            figure,
+        ]
+        for stint, figure in _scored(facts, words, facts.stints[facts.stints["side"] == side], toned=True)
+    ]
+    columns = [Column("From", True), Column("Five", True), Column("Time"), Column("Score")]
+    return Table(f"{words.team(side)} stints", columns, rows)
+
+
+def _doubts(facts: GameFacts, words: Words) -> Iterator[str]:
+    for period, player_id in facts.lineups.assumed:
+        yield (
+            f"{words.name(player_id)} has no entry in {periods_name([period])}, and is assumed to have "
+            "played it because he ended the period before."
+        )
+    for side in SIDES:
+        if periods := np.unique(facts.timeline.period[facts.lineups.fives[:, side, 0] == UNKNOWN]).tolist():
+            yield (
+                f"The play-by-play does not name all five of {words.the(side)} throughout "
+                f"{periods_name(periods)}, so someone’s minutes and plus-minus are short."
+            )
+
+
+def four_factors(facts: GameFacts, words: Words) -> Section:
+    factors, chances = [], []
+    for side in SIDES:
+        own, rates = facts.logged[facts.logged["side"] == side], facts.four_factors.loc[side]
+        count = rates[:"second_chance_points"].astype(int).to_dict()
+        misses, again = facts.misses[facts.misses["side"] == side], own[own["second_chance"]]
+        behind = {
+            "effective_field_goal_rate": (own[own["ending"].isin(SHOT_ENDINGS)], "shots_made", "shots"),
+            "turnover_rate": (own[own["ending"] == "turnover"], "turnovers", "possessions"),
+            "offensive_rebound_rate": (misses[misses["teammate"]], "offensive_rebounds", "rebound_chances"),
+            "free_throw_rate": (own[own["free_throws"] > 0], "free_throws_made", "shots"),
+        }
+        figures = [
+            words.figure(percent(rates[name]), plays, beside=f"{count[part]} of {count[whole]}")
+            for name, (plays, part, whole) in behind.items()
+        ]
+        line = f"{count['free_throws_made']} of {count['free_throws']} made"
+        figures[-1] = replace(figures[-1], beside=line)
+        a_hundred = f"{100 * count['points'] / count['possessions']:.0f}" if count["possessions"] else "–"
+        efficiency = words.figure(a_hundred, own, beside=counted(count["possessions"], "possession"))
+        factors.append([words.team(side), efficiency, *figures])
+        valued = again.dropna(subset="expected_points")
+        expected = f"{valued['points'].sum()} on {valued['expected_points'].sum():.1f} expected"
+        scorers = again[again["points"] > 0].groupby("player_id")["points"].sum().nlargest(3)
+        named: list[str | Figure] = []
+        for player_id, points in scorers.items():
+            plays = again[again["player_id"] == player_id]
+            named += [", " * bool(named), words.figure(f"{words.name(player_id)} {points}", plays)]
+        chances.append(
+            [
+                words.team(side),
+                words.figure(str(count["second_chance_points"]), again),
+                words.figure(expected, valued) if len(valued) else "–",
+                named,
+            ]
+        )
+    headings = (
+        "Points per 100",
+        "Effective shooting",
+        "Turnovers",
+        "Offensive rebounds",
+        "Free throws per shot",
+    )
+    note = (
+        "Effective shooting counts a three as one and a half makes. Turnovers are per possession. Offensive "
+        "rebounds are a share of the team’s misses that a player rebounded. Free throws are those made."
+    )
+    second = [Column("Team", True), Column("Points"), Column("Tracked"), Column("Scored most", True)]
+    meaning = "A second chance is a play that follows the team’s own miss, however it kept the ball."
+    return Section(
+        "Four factors and second chances",
+        [
+            Table("Four factors", [Column("Team", True), *map(Column, headings)], factors, note),
+            Table("Second chances", second, chances, meaning),
+        ],
+    )
+
+
+def plus_minus(margin: int) -> str:
+    return signed(margin, 0) if margin else "0"
+
+
+def tone(margin: float) -> Tone:
+    return "" if abs(margin) < _MARKED_MARGIN else "hot" if margin > 0 else "cold"
+
+
+def _scored(
+    facts: GameFacts, words: Words, spans: pd.DataFrame, toned: bool = False
+) -> Iterator[tuple[Any, Figure]]:
+    """Each span, with its score as a figure."""
+    for span in spans.itertuples():
+        plays = facts.logged[facts.logged["row"].between(span.first_row, span.last_row)]
+        colour = tone(span.points - span.opponent_points) if toned else ""
+        yield span, words.figure(score(span.points, span.opponent_points), plays, colour)
+
+
+def _periods(facts: GameFacts) -> list[Span]:
+    periods = np.arange(facts.timeline.period.min(), facts.timeline.period.max() + 1)
+    starts, ends = (league.elapsed(each, periods * 0).tolist() for each in (periods - 1, periods))
+    return [Span(*span) for span in zip(starts, ends, map(league.period_name, periods), strict=True)]
