@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from qball import league
-from qball.game import Player
+from qball.game import Player, Team
 from qball.text import one_line
 
 _FILE_NAME_LETTERS = 60
@@ -59,6 +59,13 @@ def file_stem(title: str, otherwise: str) -> str:
 def full_name(player_id: int, players: Mapping[int, Player]) -> str:
     player = players.get(player_id) or league.known_players().get(player_id)
     return player.name if player and player.name else league.unnamed(player_id)
+
+
+def nickname(team: Team) -> str:
+    """As in "Clippers". A team of another league keeps its whole name."""
+    if team.team_id not in league.TEAMS:
+        return team.name or team.abbreviation
+    return league.TEAMS[team.team_id].name.split()[-1]
 
 
 def short_names(players: Mapping[int, Player | str]) -> dict[int, str]:
