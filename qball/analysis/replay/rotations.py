@@ -65,7 +65,7 @@ def rotation_at(
     clip, rows = ghosts.clip, np.array([row])
     (points,), sampled = ghosts.points(model, rows, motion, pause)
     cost, names = points - sampled.mean(), list(map(name_lookup(clip.players), clip.player_ids[row].tolist()))
-    occasion = f"{names[clip.handler[row]]}’s {'shot' if _is_shot(clip, row) else 'catch'}"
+    occasion = f"{names[clip.handler[row]]}’s {'shot' if is_shot(clip, row) else 'catch'}"
 
     def rotation(defender_id: int, text: str) -> Rotation:
         return Rotation(row, occasion, float(points), float(sampled.mean()), defender_id, text)
@@ -85,7 +85,7 @@ def rotation_at(
     return rotation(int(clip.player_ids[row, 5 + slot]), text)
 
 
-def _is_shot(clip: Clip, row: int) -> bool:
+def is_shot(clip: Clip, row: int) -> bool:
     return bool(clip.frames[row] in clip.choices.release_frame[clip.choices.option == SHOOT])
 
 
