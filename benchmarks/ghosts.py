@@ -27,7 +27,10 @@ _SECONDS = [0, 2, 4, 8, 60]
 def compared(model: Model, clip: Clip, start: int) -> pd.DataFrame:
     """A row for each catch and shot after `start`, and for a frame a second in between."""
     ghosts = ghosts_from(model, clip, start)
-    judged, later = judged_rows(ghosts), clip.scored_rows[clip.seconds[clip.scored_rows] > clip.seconds[start] + 1]
+    judged, later = (
+        judged_rows(ghosts),
+        clip.scored_rows[clip.seconds[clip.scored_rows] > clip.seconds[start] + 1],
+    )
     rows = np.union1d(judged, later[np.unique(clip.seconds[later] // 1, return_index=True)[1]])
     if not len(rows):
         return pd.DataFrame()
@@ -36,7 +39,9 @@ def compared(model: Model, clip: Clip, start: int) -> pd.DataFrame:
     handler = spots_of(clip.xy[rows, clip.handler[rows]])[:, None]
     return pd.DataFrame(
         {
-            "moment": ["shot" if is_shot(clip, row) else "catch" if row in judged else "other" for row in rows],
+            "moment": [
+                "shot" if is_shot(clip, row) else "catch" if row in judged else "other" for row in rows
+            ],
             "seconds": clip.seconds[rows] - clip.seconds[start],
             "points": real,
             "over the best estimate": real - best,
@@ -68,19 +73,25 @@ def main(role: str = "validation", count: str = "10") -> None:
         groups = rows.groupby(by, observed=True)
         table = groups.mean(numeric_only=True).assign(moments=groups.size())
         for name, sign in (("clearly worse", 1), ("clearly better", -1)):
-            table[name] = (sign * rows["over the samples"] >= LEAST_POINTS).groupby(rows[by], observed=True).mean()
+            table[name] = (
+                (sign * rows["over the samples"] >= LEAST_POINTS).groupby(rows[by], observed=True).mean()
+            )
         print(table.round(3).to_string(), end="\n\n")
 
     game, plays = library.load(max(games, key=lambda info: info.possessions).game_id, keyed=True)
     began = time.process_time()
     found = game_rotations(game, plays, model)
-    print(f"Rotations of {len(plays.possessions)} possessions: {len(found)} in {time.process_time() - began:.2f} s")
+    print(
+        f"{len(found)} rotations in {len(plays.possessions)} possessions: {time.process_time() - began:.2f} s"
+    )
     clips = [clip_of(game, plays, possession_id) for possession_id in range(min(len(plays.possessions), 20))]
     began = time.process_time()
     for clip in clips:
         ghosts = ghosts_from(model, clip, 0)
         ghosts.usual_curve(model, judged_rows(ghosts))
-    print(f"Ghosts of a whole possession, with their points: {(time.process_time() - began) / len(clips):.2f} s")
+    print(
+        f"Ghosts of a whole possession, with their points: {(time.process_time() - began) / len(clips):.2f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import pandas as pd
 
 from qball import court
 from qball.analysis.replay import clip_of
-from qball.analysis.replay.ghosts import ghosts_from, start_row
+from qball.analysis.replay.ghosts import defenses_against, ghosts_from, start_row
 from qball.analysis.replay.rotations import LEAST_POINTS, judged_frames, rotation_at
 from qball.analysis.stepping import score_in_steps
 from qball.game import NOBODY, Game, Plays
@@ -129,7 +129,7 @@ def _with_ghosts(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Sce
     players[:, HISTORY:, 5:] = np.nan
     pause()
     routes = Routes(players[:, HISTORY:], ball[:, HISTORY:, :2], handler[:, HISTORY:])
-    players[:, HISTORY:] = model.movement.rollout(state, routes)
+    players[:, HISTORY:, 5:] = defenses_against(model, state, routes, [None] * _BEATS)
     return replace(scenes, players=players[:, ::-1].copy())
 
 

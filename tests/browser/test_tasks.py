@@ -194,7 +194,7 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     colleague = new_page()
     colleague.goto(page.url)
     theirs = colleague.get_by_test_id("court")
-    expect(theirs.get_by_text("Defenders do not react to a drag", exact=True)).to_be_visible()
+    expect(theirs.get_by_text("Turn on React, and the defense answers", exact=True)).to_be_visible()
     assert probabilities(theirs) == pytest.approx(probabilities(court), abs=1e-4)
 
     like.nth(2).click()

@@ -69,7 +69,7 @@ def upload(page, name, content):
 def test_it_fits_a_laptop_and_a_drag_reaches_the_table_the_explanation_and_the_link(server, page, new_page):
     court = opened(page, server.url + CORNER)
     expect(court).to_contain_text("Scripted")
-    expect(page.get_by_text("Defenders do not react to a drag")).to_be_in_viewport()
+    expect(page.get_by_text("Turn on React, and the defense answers a drag")).to_be_in_viewport()
     expect(court.locator("[data-halo]")).to_have_count(10)
     waterfall = page.locator(".js-plotly-plot")
     expect(waterfall).to_contain_text("Thompson with the ball")

@@ -7,20 +7,20 @@ which vary as real ones do.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from qball import court
 from qball.analysis.replay import Clip
 from qball.analysis.stepping import score_in_steps
 from qball.arrays import runs
 from qball.court import spots_of, xy_of
 from qball.game import NOBODY
-from qball.models.movement import AHEAD, HISTORY, NOISE, MovementState, Routes, ball_handlers
+from qball.models.movement import AHEAD, HISTORY, NOISE, UNDECIDED, MovementState, Routes, ball_handlers
 from qball.scene import BEAT_SECONDS, LAGS, Scenes
+from qball.simulation.stepper import move
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -102,43 +102,51 @@ def ghosts_from(
 
 def _played(model: Model, clip: Clip, unbroken: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(1 + SAMPLES, rows, 5) the best estimate and the samples, in `rows` of an `unbroken` run of rows."""
-    first, seconds = rows[0], clip.seconds[unbroken]
-    places = (clip.seconds[rows] - clip.seconds[first]) / BEAT_SECONDS
+    places = (clip.seconds[rows] - clip.seconds[rows[0]]) / BEAT_SECONDS
     steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
-    times = clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, steps + AHEAD)
-    players, ball = (_at(seconds, each[unbroken], times) for each in (clip.xy, clip.ball))
+    state, routes = _real_play(clip, unbroken, rows[0], steps + AHEAD - 1)
+    # Opposite draws, so that their errors cancel; and drawn step by step, so that `until` changes none.
+    noise = np.random.default_rng(0).standard_normal((steps, SAMPLES // 2, 10, NOISE))
+    copies = np.zeros(SAMPLES, np.int64)
+    best = defenses_against(model, state, routes, [None] * steps)
+    sampled = defenses_against(model, state[copies], routes[copies], np.concatenate([noise, -noise], axis=1))
+    before, now = spots_of(state.players[0, 1::-1, 5:])
+    known = np.broadcast_to([np.where(np.isnan(before), now, before), now], (1 + SAMPLES, 2, 5))
+    return _smoothed(np.concatenate([known, spots_of(np.concatenate([best, sampled]))], axis=1), places)
+
+
+def defenses_against(
+    model: Model, state: MovementState, routes: Routes, noise: Iterable[np.ndarray | None]
+) -> np.ndarray:
+    """(b, steps, 5, 2) the defenders, with a step for each item of `noise`. None is the best estimate."""
+    steps, usual = [], np.full(len(state), NOBODY)
+    for beat, draws in enumerate(noise):
+        players = move(model, state, routes.after(beat), usual, draws)
+        state = state.advanced(players, routes.ball[:, beat], routes.handler[:, beat])
+        steps.append(players[:, 5:])
+    return np.stack(steps, axis=1)
+
+
+def _real_play(clip: Clip, unbroken: np.ndarray, first: int, beats: int) -> tuple[MovementState, Routes]:
+    """Everyone up to row `first`, and then the offense and the ball, as far as `unbroken` goes."""
+    seconds, times = (
+        clip.seconds[unbroken],
+        clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, beats + 1),
+    )
+    players, ball = (_at(seconds, each[unbroken], times).astype(np.float32) for each in (clip.xy, clip.ball))
     handler = ball_handlers(ball, players[:, :5])
-    now = HISTORY - 1
+    untracked = (times < seconds[0]) | (times > seconds[-1])
+    players[untracked], ball[untracked], handler[untracked] = np.nan, np.nan, UNDECIDED
+    players[HISTORY:, 5:], now = np.nan, HISTORY - 1
     state = MovementState(
-        players=np.where((times < seconds[0])[:, None, None], np.nan, players)[None, now::-1].astype(
-            np.float32
-        ),
-        ball=np.where((times < seconds[0])[:, None], np.nan, ball)[None, now::-1, :2].astype(np.float32),
-        handler=np.maximum(handler[None, now], NOBODY),
+        players=players[None, now::-1],
+        ball=ball[None, now::-1, :2],
+        handler=handler[None, now].clip(NOBODY),
         player_ids=clip.player_ids[None, first].astype(np.int64),
         shot_clock=clip.shot_clock[None, first],
         steps=np.zeros(1, np.int64),
     )
-    routes, tracked = (
-        Routes.free(1, len(times) - HISTORY),
-        now + np.flatnonzero(times[now + 1 :] <= seconds[-1]),
-    )
-    ahead = tracked - now
-    routes.players[0, ahead, :5], routes.ball[0, ahead] = players[tracked + 1, :5], ball[tracked + 1, :2]
-    routes.handler[0, ahead] = handler[tracked + 1]
-
-    # Opposite draws, so that their errors cancel; and drawn step by step, so that `until` changes none.
-    noise = np.random.default_rng(0).standard_normal((len(times) - HISTORY, SAMPLES // 2, 10, NOISE))
-    noise, copies = np.concatenate([noise, -noise], axis=1).swapaxes(0, 1), np.zeros(SAMPLES, np.int64)
-    rollouts = [
-        model.movement.rollout(state, routes),
-        model.movement.rollout(state[copies], routes[copies], noise=noise),
-    ]
-    before = np.broadcast_to(players[now - 1 : now + 1, 5:], (1 + SAMPLES, 2, 5, 2))
-    beats = np.concatenate(
-        [before, np.concatenate(rollouts)[:, :, 5:].clip(0, (court.LENGTH, court.WIDTH))], axis=1
-    )
-    return _smoothed(spots_of(beats), places)
+    return state, Routes(players[None, HISTORY:], ball[None, HISTORY:, :2], handler[None, HISTORY:])
 
 
 def _smoothed(beats: np.ndarray, places: np.ndarray) -> np.ndarray:
