@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -12,6 +13,19 @@ from qball.scores import option_names
 from qball.text import one_line
 
 MAX_TITLE_CHARACTERS = 200
+
+NamedRun = Literal["typical", "good", "bad"]
+NAMED_RUNS: tuple[NamedRun, ...] = get_args(NamedRun)
+
+
+@dataclass(frozen=True)
+class RunChoice:
+    """How a scene is played out, and which of its simulated runs is shown."""
+
+    first: str | None = None  # the option that the handler takes; with None, he chooses
+    coverage: Literal["drop", "switch", "trap"] | None = None
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
+    run: NamedRun | Annotated[int, msgspec.Meta(ge=0)] = "typical"
 
 
 class EditedScene(msgspec.Struct, frozen=True):
@@ -24,6 +38,7 @@ class EditedScene(msgspec.Struct, frozen=True):
     saved_id: int | None = None  # of the saved scene that it was opened from
     saved_version: str = ""  # a checksum of what was stored under that id at the time
     react: bool = False  # the defense answers the edits: see `analysis.react.shown`
+    played: RunChoice | None = None  # it was saved as this run, and plays as that
 
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "title", one_line(self.title, MAX_TITLE_CHARACTERS))

@@ -53,9 +53,11 @@ class Inbox:
         return bool(new)
 
 
-def component(module: str, base_style: bool = True, isolated: bool = True) -> ComponentRenderer:
-    """The component that `web/<module>.js` draws, with the style sheet beside it and the shared one."""
-    sheets = [WEB / f"{name}.css" for name in ["shared/base"] * base_style + [module]]
+def component(
+    module: str, base_style: bool = True, isolated: bool = True, extends: tuple[str, ...] = ()
+) -> ComponentRenderer:
+    """What `web/<module>.js` draws, with the shared style sheet, those of what it `extends`, and its own."""
+    sheets = [WEB / f"{name}.css" for name in [*["shared/base"] * base_style, *extends, module]]
     css = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists())
     name, script = f"qball_{Path(module).name}", _LOADER.replace("MODULE", module)
     return st.components.v2.component(name, js=script, css=css, isolate_styles=isolated)
@@ -66,7 +68,7 @@ def mount(
     key: str,
     data: dict[str, Any],
     on_report: Callable[[Any], object] | None = None,
-    **style: bool,
+    **style: Any,
 ) -> list[Any]:
     """Draw a component. `on_report` gets its reports before the page runs; without it they are returned."""
     inbox, returned = st.session_state.setdefault(f"{key}_inbox", Inbox()), list[Any]()

@@ -13,9 +13,9 @@ from qball.plays.touches import touch_frames
 # A choice is judged this long before its release. Any later, the ball is already leaving the hand.
 DECISION_SECONDS = 0.4
 SCRAMBLE_SECONDS = 1.0  # what happens sooner in a possession is a tip or a fight for the ball, not a choice
-_BUILD_UP_SECONDS = 3.0  # a drive is credited with what it gained over this long, at most
+BUILD_UP_SECONDS = 3.0  # a drive is credited with what it gained over this long, at most
 _OUT_FEET = 1.0  # past the line; nearer, the ball may be in the hands of a player who is in bounds
-_SETTLE_SECONDS = 0.25  # after a catch; the first frame of coarse tracking comes as late on average
+SETTLE_SECONDS = 0.25  # after a catch; the first frame of coarse tracking comes as late on average
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Choices(Batch):
     tracked: np.ndarray  # bool: False for a turnover that came after the tracking stopped
     free_throws: np.ndarray  # that a shot won
     attempt: np.ndarray  # bool: a logged field-goal attempt, which a fouled miss is not
-    start_frame: np.ndarray  # where his touch began, or its last `_BUILD_UP_SECONDS`
+    start_frame: np.ndarray  # where his touch began, or its last `BUILD_UP_SECONDS`
     frame: np.ndarray  # the moment of choosing
     release_frame: np.ndarray  # the last with the ball in his hands
     catch_frame: np.ndarray  # just after a pass was caught; else NOBODY
@@ -85,7 +85,7 @@ def find_choices(game: Game, plays: Plays) -> Choices:
         tracked=~turnover | np.isin(owner, actions["possession_id"].to_numpy(np.int64)[turnovers]),
         free_throws=np.where(fouled, possessions["free_throws"].to_numpy(float)[owner], 0),
         attempt=(option == SHOOT) & (ending[owner] != "foul"),
-        start_frame=_earlier(time, frame, _BUILD_UP_SECONDS, touch_starts),
+        start_frame=_earlier(time, frame, BUILD_UP_SECONDS, touch_starts),
         frame=frame,
         release_frame=release,
         catch_frame=catch,
@@ -116,7 +116,7 @@ def _catches(game: Game, plays: Plays, releases: np.ndarray) -> np.ndarray:
     starts, ends = touch_frames(game.tracking, plays)
     touch = np.minimum(np.searchsorted(ends, releases, "right"), len(ends) - 1)
     first, last = np.clip(releases + 1, starts[touch], ends[touch]), ends[touch]
-    settled = np.searchsorted(time, time[first] + _SETTLE_SECONDS, "right") - 1
+    settled = np.searchsorted(time, time[first] + SETTLE_SECONDS, "right") - 1
     follows = (first > releases) & (stretch[first] == stretch[releases])
     follows &= plays.possession[first] == plays.possession[releases]
     return np.where(follows, np.minimum(settled, last), NOBODY)

@@ -24,7 +24,7 @@ _BATCH_RUNS = 400  # of several plays together: enough to spread a step's fixed 
 _BALL_PATHS = 32  # over which a best estimate is averaged, where the play leaves the ball to the model
 
 
-def _no_pause() -> None:
+def no_pause() -> None:
     pass
 
 
@@ -33,7 +33,7 @@ def simulate(
     plays: Sequence[Play],
     runs: int = DEFAULT_RUNS,
     seed: int = 0,
-    pause: Callable[[], None] = _no_pause,
+    pause: Callable[[], None] = no_pause,
 ) -> list[Runs]:
     """Sampled runs of each play, checked by `to_play`. `pause` is called often, and may block or raise.
 
@@ -43,7 +43,7 @@ def simulate(
 
 
 def simulate_each(
-    model: Model, plays: Sequence[Play], runs: int, seed: int, pause: Callable[[], None] = _no_pause
+    model: Model, plays: Sequence[Play], runs: int, seed: int, pause: Callable[[], None] = no_pause
 ) -> Iterator[Runs]:
     """As `simulate`, holding only one batch in memory."""
     check_runs(runs, seed, len(plays))
@@ -58,7 +58,7 @@ def simulate_each(
         yield from (batch[row : row + runs] for row in range(0, len(batch), runs))
 
 
-def best_estimate(model: Model, plays: Sequence[Play], pause: Callable[[], None] = _no_pause) -> Paths:
+def best_estimate(model: Model, plays: Sequence[Play], pause: Callable[[], None] = no_pause) -> Paths:
     """One run of each play's given part, with no randomness and no pass or shot but those that it gives."""
     timed = [msgspec.structs.replace(play, seconds=play.given_seconds or BEAT_SECONDS) for play in plays]
     return Stepper(model, Scripts.of(timed), 1, None, sampled=False).finish(pause)
@@ -70,7 +70,7 @@ def likeliest_spots(model: Model, play: Play, seed: int = 0) -> np.ndarray:
     scripts = Scripts.of([msgspec.structs.replace(play, seconds=seconds)])
     if play.shot_at is not None or scripts.chooses_from[0] >= seconds - BEAT_SECONDS:
         return best_estimate(model, [play]).xy[0, 1:]
-    paths = Stepper(model, scripts, _BALL_PATHS, seed, sampled=False).finish(_no_pause)
+    paths = Stepper(model, scripts, _BALL_PATHS, seed, sampled=False).finish(no_pause)
     spots = court.spots_of(np.where(np.ptp(paths.xy, axis=0) == 0, paths.xy[0], paths.xy.mean(axis=0)))
     free = np.array([[name not in play.routes for name in PLAYER_ROUTES]])
     for step in range(1, len(spots)):  # the mean of ways round a player can go through him

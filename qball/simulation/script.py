@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qball.arrays import Batch
+from qball.arrays import Batch, hundredths
 from qball.game import NOBODY
 from qball.models.movement import AHEAD, COVERAGES, Routes
 from qball.scene import BEAT_SECONDS, Scenes
@@ -51,7 +51,7 @@ class Scripts(Batch):
             least_steps=least_steps,
             inbound=np.array([is_inbound(play.scene) for play in plays]),
             coverage=np.array([COVERAGES.index(p.coverage) if p.coverage else NOBODY for p in plays]),
-            keys=np.array([zlib.crc32(spots.tobytes()) for spots in scenes.players[:, 0]]),
+            keys=np.array([zlib.crc32(spots.tobytes()) for spots in hundredths(scenes.players[:, 0]) + 0]),
         )
 
 
