@@ -10,7 +10,6 @@ from dashboard.scout.state import ScoutState
 from qball.analysis.scouting.team import carried_report, library_report, scouted_teams
 from qball.analysis.scouting.team.carried import read_totals
 from qball.analysis.scouting.team.totals import games_by_team
-from qball.figures.report import shot_chart  # noqa: F401
 from qball.plays import LABELS_VERSION
 
 DATA = {"model": "The model's games", "library": "My library"}

@@ -53,7 +53,7 @@ def test_the_coverage_that_worked_is_named_and_hedged_where_it_may_be_chance():
 def test_a_coverage_gets_no_credit_for_missed_shots_or_for_what_it_allows_everywhere():
     lucky = advice(over=tally(300, 1.1, 1.0), switch=tally(40, 0.7, 1.15))
     usual = advice({Split("trap"): tally(2000, 0.6)}, over=tally(300, 1.0), trap=tally(100, 0.85))
-    assert "no coverage has done better" in lucky and "no coverage has done better" in usual
+    assert "no coverage has clearly done best" in lucky and "no coverage has clearly done best" in usual
 
 
 def test_nobody_is_told_to_go_under_a_shooter():

@@ -24,7 +24,7 @@ class Figure:
 
     @property
     def evidence(self) -> list[str]:
-        return [each for each in (self.beside, self.interval, self.count) if each]
+        return [each for each in (self.interval, self.count, self.beside) if each]
 
 
 Text = str | Figure | Sequence[str | Figure]  # a sequence's parts are joined with nothing between them

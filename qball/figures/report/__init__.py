@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from qball.analysis.links import APP
 from qball.analysis.scouting.document import Chart, Document
 from qball.errors import InputError
-from qball.figures.report import game_charts  # noqa: F401 (it registers its drawings)
+from qball.figures.report import game_charts, shot_chart  # noqa: F401 (they register their drawings)
 from qball.figures.report.svg import draw
 
 _FOLDER = Path(__file__).parent

@@ -10,15 +10,15 @@ from qball.figures.report.svg import Drawing, Shape, draw, label, path
 from qball.models.zones import zone_centres
 
 _PIXELS = 9.0  # a foot
-_DEPTH_FEET = 34.0
+_DEPTH_FEET, _MARGIN_FEET = 36.0, 7.0  # the margin, on the left, holds the corners' figure
 _LARGEST_DOT_FEET = 2.2  # so that neighbours just touch
 _LINES = ("lane", "three_point_line", "free_throw_circle", "backboard", "rim")
 # Where each zone's figure stands, in feet. The corners share one.
 _LABELS = {
-    "three": (31.6, 25),
-    "corner": (17.5, 45.5),
-    "mid_range": (23, 25),
-    "paint": (14.5, 25),
+    "three": (33.4, 25),
+    "corner": (7, 53.6),
+    "mid_range": (22.6, 25),
+    "paint": (15.5, 25),
     "rim": (8.4, 25),
 }
 
@@ -37,7 +37,7 @@ def shot_chart(chart: ShotChart) -> Drawing:
     shapes += [Shape("path", {"d": path(_placed(lines[name])), "class": "stroke soft"}) for name in _LINES]
     counts = np.array(chart.shots_by_spot)
     # The rim has many times the shots of any other spot, which would shrink to nothing on its scale.
-    radii = _PIXELS * _LARGEST_DOT_FEET * np.sqrt(np.minimum(counts / max(counts[1:].max(), 4), 1))
+    radii = _PIXELS * _LARGEST_DOT_FEET * np.sqrt(np.minimum(counts / max(counts[1:].max(), 4), 2))
     for (x, y), radius in zip(_placed(zone_centres())[counts > 0], radii[counts > 0], strict=True):
         shapes.append(
             Shape("circle", {"cx": round(x), "cy": round(y), "r": round(radius, 1), "class": "dot"})
@@ -47,7 +47,10 @@ def shot_chart(chart: ShotChart) -> Drawing:
             x, y = _placed(np.array([spot]))[0]
             shapes.append(label(x, y, made.text, style=f"strong outlined {made.tone or 'ink'}"))
             shapes.append(label(x, y + 14, made.count, style="outlined ink"))
-    return Drawing(court.WIDTH * _PIXELS, _DEPTH_FEET * _PIXELS, shapes)
+    if chart.made["corner"].count:
+        x, y = _placed(np.array([_LABELS["corner"]]))[0]
+        shapes.append(label(x, y - 17, "Corners"))
+    return Drawing((court.WIDTH + _MARGIN_FEET) * _PIXELS, _DEPTH_FEET * _PIXELS, shapes)
 
 
 def _outlines(lines: dict[str, np.ndarray]) -> dict[str, list[np.ndarray]]:
@@ -68,4 +71,4 @@ def _box(depth: float, near: float, far: float) -> np.ndarray:
 
 def _placed(feet: np.ndarray) -> np.ndarray:
     """(n, 2) -> pixels, with the shooter's left on the left."""
-    return _PIXELS * np.column_stack([court.WIDTH - feet[:, 1], feet[:, 0]])
+    return _PIXELS * np.column_stack([_MARGIN_FEET + court.WIDTH - feet[:, 1], feet[:, 0]])

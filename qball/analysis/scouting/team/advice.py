@@ -44,7 +44,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
         parts += [
             "which scores ",
             scout.team.points(screens),
-            " a play, no coverage has done better than the rest",
+            " a play, no coverage has clearly done best",
         ]
     return [*parts, *_going_under(scout, player_id), "."]
 

@@ -1,5 +1,7 @@
 """A card for each player: his roles, his open three, and whether to help off him."""
 
+from dataclasses import replace
+
 from qball.analysis.scouting.document import Card, Figure, Text
 from qball.analysis.scouting.team import words
 from qball.analysis.scouting.team.figures import Scout, percentage
@@ -8,15 +10,15 @@ from qball.game import Player
 
 _ROLES_SHOWN = 4
 # A role is his if he has this many of the team's plays of that kind, and this share of them.
-_ROLE_PLAYS, _ROLE_SHARE = 3, 0.04
+_ROLE_PLAYS, _ROLE_SHARE = 4, 0.05
 _ENOUGH_SHOTS = 15  # to say where else he scores
 _MID_RANGE_SHARE, _RIM_SHARE, _DRIVE_SHARE = 0.33, 0.55, 0.1  # of his shots; of his plays on the floor
 _VERDICTS = {
-    "stay": "Stay home.",
-    "close_out": "Help, but get back.",
-    "help": "Help off him.",
-    "no_three": "Help off him outside.",
-    "unknown": "Too few shots to say.",
+    "stay": Figure("Stay home.", tone="hot"),
+    "close_out": Figure("Help, but get back."),
+    "help": Figure("Help off him.", tone="cold"),
+    "no_three": Figure("Help off him outside.", tone="cold"),
+    "unknown": Figure("Too few shots to say whether to help off him."),
 }
 
 
@@ -35,7 +37,7 @@ def player_card(scout: Scout, player_id: int) -> Card:
     if played := team.tally(floor).plays:
         facts.append(("On the floor", percentage(played, team.tally(Split()).scored, team.link(floor))))
     roles = [("Finishes", scout.shots(player_id)), *_roles(scout, player_id)]
-    facts += [(name, team.points(split)) for name, split in roles if team.tally(split).plays]
+    facts += [(name, _with_unit(team.points(split))) for name, split in roles if team.tally(split).plays]
     if team.tally(open_threes := scout.shots(player_id, "open_three")).known:
         facts.append(("Open threes made", team.made(open_threes)))
     return Card(player.name, _described(player, scout.totals.team.team_id), _verdict(scout, player_id), facts)
@@ -43,13 +45,12 @@ def player_card(scout: Scout, player_id: int) -> Card:
 
 def _verdict(scout: Scout, player_id: int) -> Text:
     verdict = scout.shooter(player_id).verdict
-    parts: list[str | Figure] = [Figure(_VERDICTS[verdict], tone="hot" if verdict == "stay" else "")]
+    parts: list[str | Figure] = [_VERDICTS[verdict]]
     if verdict == "no_three":
         parts += [" He takes ", scout.three_share(player_id), " of his shots from three."]
     elif verdict != "unknown":
         parts += [" Left open, he makes about ", scout.open_three(player_id), " of his threes."]
     if verdict in ("help", "no_three"):
-        parts[0] = Figure(_VERDICTS[verdict], tone="cold")
         parts.append(_other_threat(scout, player_id))
     return parts
 
@@ -70,14 +71,18 @@ def _other_threat(scout: Scout, player_id: int) -> str:
 
 
 def _roles(scout: Scout, player_id: int) -> list[tuple[str, Split]]:
-    """Those in which he has the largest share of his team's plays."""
-    shares = {}
+    """His main ones, by his plays in each times his share of his team's."""
+    weights = {}
     for (action, role), name in words.ROLES.items():
         split = Split(action, role=role, players=(player_id,))
         own, whole = scout.team.tally(split).plays, scout.team.tally(Split(action)).plays
         if own >= max(_ROLE_PLAYS, _ROLE_SHARE * whole):
-            shares[name, split] = own / whole
-    return sorted(shares, key=shares.__getitem__, reverse=True)[:_ROLES_SHOWN]
+            weights[name, split] = own * own / whole
+    return sorted(weights, key=weights.__getitem__, reverse=True)[:_ROLES_SHOWN]
+
+
+def _with_unit(points: Figure) -> Figure:
+    return replace(points, text=f"{points.text} pts") if points.interval else points
 
 
 def _on_floor(player_id: int) -> Split:

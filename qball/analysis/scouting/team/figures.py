@@ -13,6 +13,7 @@ from qball.analysis.scouting.team.totals import Shooting, TeamTotals, Totals
 from qball.analysis.wording import counted, number, short_names
 
 SMALL_SAMPLE = 500  # plays: with fewer, points a play are unsure by over 0.1, so earned points stand beside
+_FEWEST_FOR_TONE = 10  # plays: among a report's hundreds of figures, some tiny ones stand out by chance
 NOTHING = Figure("–")
 _TONES: dict[int, Tone] = {1: "hot", 0: "", -1: "cold"}
 
@@ -77,7 +78,7 @@ class Figures:
 
     def points_compared(self, split: Split) -> int:
         """1 or -1 where these plays clearly score more or less than the league's, and earn so too."""
-        if self.league is None:
+        if self.league is None or self.tally(split).known < _FEWEST_FOR_TONE:
             return 0
         real, usual = self.tally(split).points_per_play, self.league.tally(unnamed(split)).points_per_play
         earned, usually_earned = self.earned(split), self.league.earned(unnamed(split))
@@ -143,7 +144,8 @@ def percentage(count: int, total: int, link: str, usual: Estimate | None = None)
     rate = share(count, total)
     if rate is None:
         return NOTHING
-    tone = _TONES[rate.compared(usual) if usual else 0]
+    is_telling = usual and max(count, usual.value * total) >= _FEWEST_FOR_TONE
+    tone = _TONES[rate.compared(usual) if usual and is_telling else 0]
     return Figure(f"{rate.value:.0%}", f"{count:,} of {total:,}", _range(rate), link, tone)
 
 

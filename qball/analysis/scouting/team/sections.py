@@ -108,7 +108,7 @@ def _shots(scout: Scout) -> Section:
 
 def _players(scout: Scout) -> Section:
     note = (
-        "A role’s figure is the team’s points a play when he has that role. An open three has no defender "
+        "Points are the team’s, for each play in which he has that role. An open three has no defender "
         "within 6 ft. How often he would make one is estimated from all his threes in the play-by-play, "
         "drawn towards players who take as many."
     )
@@ -124,7 +124,7 @@ def _lineups(scout: Scout) -> Section:
             used = percentage(played, team.tally(Split()).scored, team.link(five))
             ends = [team.points(five), team.points(five._replace(defending=True))]
             rows.append([", ".join(scout.names[id_] for id_ in by_height), used, *ends, _net(scout, five)])
-    titles = ("Share of plays", "Points a play", "Allowed a play", "Net a 100 possessions")
+    titles = ("Share of plays", "Points a play", "Allowed a play", "Net per 100 possessions")
     note = "From tracked plays. Rankings counts the untracked ones too."
     return Section(
         "Their lineups", [Table("", [Column("Five", True), *map(Column, titles)], rows, note)] * bool(rows)

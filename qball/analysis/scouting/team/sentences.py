@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from math import sqrt
 
 from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.team import words
@@ -120,14 +121,22 @@ def _their_coverage(scout: Scout) -> Sentence:
         return []
     coverages = [screens._replace(action=each) for each in (*words.COVERAGES, *words.SCREENER_COVERAGES)]
     unusual = _most_unusual(scout, coverages, screens)
-    shown = unusual or max(coverages[: len(words.COVERAGES)], key=lambda split: scout.team.tally(split).plays)
-    how = f"{words.DO[shown.action]} more than most" if unusual else f"most often {words.DO[shown.action]}"
-    parts: Sentence = [
-        f"Against our ball screens they {how}: ",
-        scout.team.share(shown, screens),
-        " of the time",
+    usual = max(coverages[: len(words.COVERAGES)], key=lambda split: scout.team.tally(split).plays)
+    parts: Sentence = [f"Against our ball screens they most often {words.DO[usual.action]}"]
+    if unusual is None or unusual == usual:
+        return [
+            *parts,
+            ": ",
+            scout.team.share(usual, screens),
+            " of the time",
+            *_usual_share(scout, usual, screens),
+        ]
+    parts += [
+        ", ",
+        scout.team.share(usual, screens),
+        f" of the time, and {words.DO[unusual.action]} more than most: ",
     ]
-    return [*parts, *_usual_share(scout, shown, screens)]
+    return [*parts, scout.team.share(unusual, screens), *_usual_share(scout, unusual, screens)]
 
 
 def _where_they_shoot(scout: Scout) -> Sentence:
@@ -161,8 +170,11 @@ def _who_finishes(scout: Scout) -> Sentence:
 
 
 def _most_unusual(scout: Scout, splits: Iterable[Split], whole: Split) -> Split | None:
-    """Of those that they surely play more than the league, the one whose interval starts furthest above."""
-    ratios = {}
+    """Of those that they surely play more than the league, the one that is furthest above it.
+
+    Gaps are scaled so that neither a rare action's ratio nor a common one's difference always wins.
+    """
+    gaps = {}
     for split in splits:
         own, usual = scout.team.share_of(split, whole), scout.league.share_of(split, whole)
         is_enough = scout.team.tally(split).plays >= ENOUGH_PLAYS
@@ -173,8 +185,8 @@ def _most_unusual(scout: Scout, splits: Iterable[Split], whole: Split) -> Split 
             and own.compared(usual) > 0
             and own.value >= _NOTABLE * usual.value > 0
         ):
-            ratios[split] = own.low / usual.value
-    return max(ratios, key=ratios.__getitem__, default=None)
+            gaps[split] = (own.low - usual.value) / sqrt(usual.value)
+    return max(gaps, key=gaps.__getitem__, default=None)
 
 
 def _most_points(scout: Scout, splits: Iterable[Split], side: int) -> Split | None:
