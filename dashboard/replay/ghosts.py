@@ -1,12 +1,13 @@
 """The ghosts of the possession on the court, as the JSON that `web/court/ghosts.js` reads."""
 
-from collections.abc import Callable
+from functools import partial
 
 import msgspec
 import numpy as np
 
-from dashboard import live, shell
+from dashboard import shell
 from dashboard.replay.state import Viewer
+from dashboard.runs.queue import Pause, in_turn
 from qball.analysis.replay.ghosts import ghosts_from, start_row
 from qball.analysis.replay.moments import Position
 from qball.analysis.replay.rotations import judged_rows, rotation_at
@@ -21,11 +22,11 @@ def ghost_data(viewer: Viewer) -> dict[str, object] | None:
         return None
     key = ("ghosts", shell.model().card.fingerprint, position.motion, clock)
     if key not in viewer.sent:
-        viewer.sent[key] = _ghosts_json(position, clock, live.wait_for_drags)
+        viewer.sent[key] = in_turn(partial(_ghosts_json, position, clock))
     return {"clock": clock, "json": viewer.sent[key]}
 
 
-def _ghosts_json(position: Position, clock: float, pause: Callable[[], None]) -> str:
+def _ghosts_json(position: Position, clock: float, pause: Pause) -> str:
     """The `GhostData` of ghosts that are asked for at `clock`."""
     model, clip, motion = shell.model(), position.clip, position.motion
     ghosts = ghosts_from(model, clip, start_row(clip, clock), pause=pause)

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 Kind = Literal["worst", "best"]
 _BEATS = len(LAGS) - HISTORY  # that the ghosts play: 2.6 s, a drive and a kick-out
 _CANDIDATES = 15  # of each kind, for each team
+_CANDIDATE_POINTS = 0.7 * LEAST_POINTS  # against the best estimate, which only stands in for the samples
+_FINISH_SECONDS = 1.5  # from a catch to the shot that comes of it
 _GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
 _MERGED_FEET = 0.5  # two players this close are one blur to the cameras
 COLUMNS = [
@@ -65,8 +67,8 @@ def game_rotations(
     owner = plays.possession[frames]
     teams = plays.possessions["defense_team_id"].to_numpy()[owner]
     found = pd.DataFrame({"frame": frames, "possession_id": owner, "team_id": teams, "saved": usual - real})
-    usual_scene = ~model.out_of_distribution(scenes).scene
-    found = _largest(found[usual_scene & (found["saved"].abs() >= LEAST_POINTS / 2)])
+    listed = ~model.out_of_distribution(scenes).scene & (found["saved"].abs() >= _CANDIDATE_POINTS)
+    found = _largest(found[listed & ~((usual > real) & _ends_in_a_dunk_or_foul(game, plays, frames))])
     rows = []
     for each in found.groupby(["team_id", found["saved"] > 0]).head(_CANDIDATES).itertuples():
         clip = clip_of(game, plays, each.possession_id)
@@ -109,10 +111,19 @@ def fair_moments(game: Game, plays: Plays, model: Model) -> tuple[np.ndarray, Sc
     spots = court.spots_of(scenes.players)  # (frames, lags, 10); NaN, which fails each test, where untracked
     fair = (np.abs(np.diff(spots, axis=1)) <= _GLITCH_SPEED * BEAT_SECONDS).all(axis=(1, 2))
     fair &= np.isfinite(scenes.ball).all(axis=(1, 2))
-    fair &= (spots[:, :_BEATS, 5:].real < court.HALF_COURT).all(axis=(1, 2))  # all five are back
+    fair &= (spots[:, : _BEATS + 1].real < court.HALF_COURT).all(axis=(1, 2))  # no fast break
     apart = np.abs(spots[:, 0, 5:, None] - spots[:, 0, None]) + np.eye(10)[5:]
     fair &= (apart >= _MERGED_FEET).all(axis=(1, 2))
     return frames[fair], scenes[fair]
+
+
+def _ends_in_a_dunk_or_foul(game: Game, plays: Plays, frames: np.ndarray) -> np.ndarray:
+    """(frames,) However close the defender got, that was no good rotation. Whether a shot falls is luck."""
+    ends, time = plays.possessions.iloc[plays.possession[frames]], game.tracking.time
+    beaten = (ends["shot_type"] == "dunk") | ends["ending"].isin(["foul", "and_one"])
+    return beaten.to_numpy(bool) & (
+        time[ends["end_frame"].to_numpy(np.int64)] - time[frames] <= _FINISH_SECONDS
+    )
 
 
 def _with_ghosts(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Scenes:

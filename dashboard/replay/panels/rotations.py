@@ -1,14 +1,16 @@
 """Review, on defense: a team's or a player's worst and best rotations. Each opens with its ghosts."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from dashboard import address, live, shell
+from dashboard import address, shell
 from dashboard.replay.panels import listing
 from dashboard.replay.state import Viewer
+from dashboard.runs.queue import in_turn
 from qball.analysis.replay.moments import Position, moment_of
 from qball.analysis.rotation_review import clear_rotations, game_rotations
 from qball.analysis.wording import counted, signed
@@ -42,7 +44,7 @@ def show(viewer: Viewer, **whose: int) -> None:
 
 @st.cache_resource(max_entries=32, show_spinner=False)
 def _rotations(fingerprint: str, game_id: str, revision: str, _position: Position) -> pd.DataFrame:
-    rows = game_rotations(_position.game, _position.plays, shell.model(), live.wait_for_drags)
+    rows = in_turn(partial(game_rotations, _position.game, _position.plays, shell.model()))
     # Found once here, because the search for a frame's link is slow.
     places = zip(rows["possession_id"], rows["frame"], strict=True)
     return rows.assign(moment=[moment_of(_position.game, _position.plays, *place) for place in places])

@@ -19,14 +19,16 @@ from qball.plays.choices import Choices
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-LEAST_POINTS = 0.1  # a smaller difference is nobody's doing
+LEAST_POINTS = 0.07  # a smaller difference is nobody's doing
+_UNUSUAL_SHARE = 0.8  # nor is it, unless this many of the sampled defenses did better, or worse
 _LEAST_SECONDS = 1.0  # any sooner after their start, the ghosts have had no time to differ
 _LEAST_FEET = 3.0  # from his ghost: about the network's own error
 _LEAST_SHARE = 0.4  # of the difference must be one defender's, for him to be named
 _SWITCH_FEET = 4.0  # two defenders have traded jobs only if each is this much nearer the other's ghost
 _GAP_FEET = 2.0  # a smaller difference in his distance from a man is not worth a sentence
 _GUARDING_FEET = 8.0  # further from every attacker, a defender is guarding nobody
-_RIM_FEET = 10.0
+_RIM_FEET = 8.0
+_BEATEN_SECONDS, _BEATEN_FEET = 2.0, 6.0  # to have been beaten, he was this lately this close
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,19 @@ def rotation_at(
     def rotation(defender_id: int, text: str) -> Rotation:
         return Rotation(row, occasion, float(points), float(sampled.mean()), defender_id, text)
 
-    if abs(cost) < LEAST_POINTS or model.card.no_skill:
-        return rotation(0, "About what the usual defense allows" * (not model.card.no_skill))
+    if model.card.no_skill:
+        return rotation(0, "")
+    if abs(cost) < LEAST_POINTS or ((points - sampled) * cost > 0).mean() < _UNUSUAL_SHARE:
+        return rotation(0, "Within what usual defenses allow")
     # Each defender in turn takes his ghost's path, while the other four keep their own.
     real = spots_of(clip.xy[:, 5:])
-    usual = ghosts.spots[:, _ghost_of_each(real[row], ghosts.spots[row])]
-    alone = np.where(np.eye(5, dtype=bool)[:, None], usual, real)
+    alone = np.where(np.eye(5, dtype=bool)[:, None], ghosts.spots, real)
     shares = (points - model.score(ghosts.scenes(rows, alone), motion).expected_points) / cost
-    shares[np.abs(usual[row] - real[row]) < _LEAST_FEET] = 0
+    shares[
+        (np.abs(ghosts.spots[row] - real[row]) < _LEAST_FEET) | _switched(real[row], ghosts.spots[row])
+    ] = 0
     slot = int(shares.argmax())
-    text = _what_he_did(spots_of(clip.xy[row]), usual[row], slot, int(clip.handler[row]), names, cost > 0)
+    text = _what_he_did(clip, row, 5 + slot, ghosts.spots[row, slot], names, cost > 0)
     if shares[slot] < _LEAST_SHARE or not text:
         return rotation(0, f"{'Looser' if cost > 0 else 'Tighter'} than usual, and no one defender’s doing")
     return rotation(int(clip.player_ids[row, 5 + slot]), text)
@@ -89,40 +94,38 @@ def is_shot(clip: Clip, row: int) -> bool:
     return bool(clip.frames[row] in clip.choices.release_frame[clip.choices.option == SHOOT])
 
 
-def _ghost_of_each(real: np.ndarray, ghosts: np.ndarray) -> np.ndarray:
-    """(5,) twice -> (5,) his own ghost, or after a switch that of the teammate whose job he took."""
+def _switched(real: np.ndarray, ghosts: np.ndarray) -> np.ndarray:
+    """(5,) twice -> (5,) who took a teammate's job. Tracking cannot say whose a switch was meant to be."""
     feet = np.abs(real[:, None] - ghosts) + _SWITCH_FEET * (1 - np.eye(5))
-    return pairings(5)[pairing_costs(feet).argmin()]
+    return pairings(5)[pairing_costs(feet).argmin()] != np.arange(5)
 
 
-def _what_he_did(
-    ten: np.ndarray, ghosts: np.ndarray, slot: int, handler: int, names: list[str], is_costly: bool
-) -> str:
-    """Of defender `slot`, 0 to 4. Empty where the floor shows nothing that explains the points."""
-    real, ghost, who = ten[5 + slot], ghosts[slot], names[5 + slot]
-    better, worse = (ghost, real) if is_costly else (real, ghost)
-    # The man who matters is the one whom the better of the two was guarding, the handler before any other.
+def _what_he_did(clip: Clip, row: int, slot: int, ghost: complex, names: list[str], is_costly: bool) -> str:
+    """Of the defender in `slot`. Empty where the floor shows nothing that explains the points."""
+    ten, handler = spots_of(clip.xy[row]), int(clip.handler[row])
+    better, worse = (ghost, ten[slot]) if is_costly else (ten[slot], ghost)
     near, far = np.abs(ten[:5] - better), np.abs(ten[:5] - worse)
     gained = np.where(near <= _GUARDING_FEET, far - near, 0)
-    man = handler if gained[handler] >= _GAP_FEET else int(gained.argmax())
-    at_rim = abs(ten[man] - RIM_SPOT) <= _RIM_FEET
-    if (
-        _is_in_front(better, ten[handler])
-        and not _is_in_front(worse, ten[handler])
-        and near[handler] <= _GUARDING_FEET
-    ):
-        if is_costly:
-            return f"{who} was behind {names[handler]}; usually he is between him and the rim"
-        return f"{who} stayed between {names[handler]} and the rim; usually he is behind him"
+    # At a catch it may also be the man for the next pass, whom the better of the two was guarding.
+    man = handler if gained[handler] >= _GAP_FEET or is_shot(clip, row) else int(gained.argmax())
     if gained[man] < _GAP_FEET:
         return ""
-    if is_costly:
-        deed = "was late to {} at the rim" if at_rim else "was late to {}" if man == handler else "left {}"
+    at_rim = " at the rim" * bool(abs(ten[man] - RIM_SPOT) <= _RIM_FEET)
+    if man != handler:
+        deed = f"{'left' if is_costly else 'stayed with'} {names[man]}{at_rim}"
+    elif not is_costly:
+        deed = f"{'met' if at_rim else 'got to'} {names[man]}{at_rim}"
+    elif _was_beaten(clip, row, slot, man):
+        deed = f"was beaten by {names[man]}"
     else:
-        deed = "met {} at the rim" if at_rim else "got to {}" if man == handler else "stayed with {}"
-    feet, usual = abs(real - ten[man]), abs(ghost - ten[man])
-    return f"{who} {deed.format(names[man])}: {feet:.0f} ft off him, where {usual:.0f} is usual"
+        deed = f"was late to {names[man]}{at_rim}"
+    feet, usual = abs(ten[slot] - ten[man]), abs(ghost - ten[man])
+    return f"{names[slot]} {deed}: {feet:.0f} ft off him, where {usual:.0f} is usual"
 
 
-def _is_in_front(defender: complex, man: complex) -> bool:
-    return abs(defender - RIM_SPOT) < abs(man - RIM_SPOT)
+def _was_beaten(clip: Clip, row: int, slot: int, man: int) -> bool:
+    """He was lately close in front of that attacker, and is now behind him."""
+    first = np.searchsorted(clip.seconds, clip.seconds[row] - _BEATEN_SECONDS)
+    defender, attacker = spots_of(clip.xy[first : row + 1, [slot, man]]).T
+    in_front = np.abs(defender - RIM_SPOT) < np.abs(attacker - RIM_SPOT)
+    return bool(not in_front[-1] and (in_front & (np.abs(defender - attacker) <= _BEATEN_FEET)).any())
