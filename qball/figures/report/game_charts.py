@@ -12,6 +12,7 @@ _WIDTH, _LEFT, _RIGHT = 1180, 118, 6  # names go in the left margin
 _NAME_LETTERS = 16
 _FLOW_HEIGHT, _ROW_HEIGHT, _AXIS_HEIGHT, _RUN_LABEL_HEIGHT = 250, 21, 20, 18
 _LETTER_WIDTH = 6.5
+_TEAM_COLOURS = ("accent", "soft")  # red or blue would be taken for one of their kits
 _FULL_COLOUR_MARGIN = 12  # points
 
 
@@ -36,7 +37,7 @@ def _flow(chart: Flow) -> Drawing:
     for line in chart.lines:
         corners = [(x(time), lead) for (start, lead), (end, _) in pairwise(line) for time in (start, end)]
         corners.append((corners[-1][0], line[-1][1]))
-        for keep, colour in ((max, "hot"), (min, "cold")):
+        for keep, colour in zip((max, min), _TEAM_COLOURS, strict=True):
             area = [
                 (corners[0][0], y(0)),
                 *((at, y(keep(lead, 0))) for at, lead in corners),
@@ -45,10 +46,10 @@ def _flow(chart: Flow) -> Drawing:
             shapes.append(Shape("path", {"d": path(area), "class": colour, "fill-opacity": 0.3}))
         shapes.append(_line([(at, y(lead)) for at, lead in corners], "ink", 1.5))
     for run in chart.runs:
-        colour, height = ("hot", top - 5) if run.margin > 0 else ("cold", bottom + 14)
+        colour, height = (_TEAM_COLOURS[0], top - 5) if run.margin > 0 else (_TEAM_COLOURS[1], bottom + 14)
         shapes.append(_bar(run, x, top, bottom - top, colour, 0.1))
         shapes.append(label((x(run.start) + x(run.end)) / 2, height, run.label, style=colour))
-    for name, height, colour in zip(chart.teams, (y(0) - 8, y(0) + 18), ("hot", "cold"), strict=True):
+    for name, height, colour in zip(chart.teams, (y(0) - 8, y(0) + 18), _TEAM_COLOURS, strict=True):
         shapes.append(label(0, height, one_line(name, _NAME_LETTERS - 3), "start", f"{colour} strong"))
     return Drawing(_WIDTH, _FLOW_HEIGHT, shapes)
 

@@ -8,11 +8,13 @@ from qball.analysis.review import score_line
 from qball.analysis.scouting.document import Document
 from qball.analysis.scouting.game import score_sections, tracked_sections, value_sections
 from qball.analysis.scouting.game.chances import TRACKED_SHARE
+from qball.analysis.scouting.game.factor_section import four_factors
 from qball.analysis.scouting.game.facts import GameFacts, has_log
 from qball.analysis.scouting.game.result import extent
 from qball.analysis.scouting.game.story import story
 from qball.analysis.scouting.game.words import Words, periods_name
 from qball.analysis.season.game_scores import GameScores
+from qball.analysis.wording import counted
 from qball.game import AWAY, HOME, Game, Plays
 
 _SCRIPTED = "Scripted demo: these plays were written to show Q-Ball, and are not a real game."
@@ -38,7 +40,7 @@ def game_report(game: Game, plays: Plays, scores: GameScores | None) -> Document
     sections = [
         score_sections.flow(facts, words),
         value_sections.shot_quality(facts, words),
-        score_sections.four_factors(facts, words),
+        four_factors(facts, words),
         value_sections.players(facts, words),
         tracked_sections.matchups(
             plays, words, facts.logged.loc[facts.logged["intentional"], "possession_id"]
@@ -62,8 +64,8 @@ def _cautions(facts: GameFacts) -> Iterator[str]:
             f", all in {periods_name(periods)}" if 0 < len(periods) < facts.log["period"].nunique() else ""
         )
         yield (
-            f"Of {len(tracked)} plays, {tracked.sum()} are tracked{where}. Shot quality, matchups, decisions "
-            "and clips are of those alone; the rest counts every play."
+            f"The tracking has {tracked.sum()} of the {counted(len(tracked), 'play')}{where}. Shot quality, "
+            "matchups, decisions and clips are of those alone; the rest counts every play."
         )
     if facts.scores is None:
         yield "This game is not scored yet, so shot quality, value added and decisions are missing."

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.game.facts import GameFacts
+from qball.analysis.scouting.game.words import Words
+from qball.analysis.wording import counted
 
 TRACKED_SHARE = 0.75  # with less of a team's plays tracked, the rest could tell another story
 
@@ -43,3 +46,6 @@ class Chances:
     def worth(self) -> float:
         """`expected`, for all its plays: the two sides have not lost the same number to the cameras."""
         return self.expected * self.plays / len(self.tracked)
+
+    def figure(self, words: Words) -> Figure:
+        return words.figure(f"{counted(self.points, 'point')} on {self.expected:.0f} expected", self.tracked)

@@ -99,6 +99,7 @@ class GameFacts:
         table = pd.DataFrame.from_dict(counts, "index").rename_axis("side")
         over = table.where(table > 0)
         return table.assign(
+            points_per_possession=table["points"] / over["possessions"],
             effective_field_goal_rate=(table["shots_made"] + table["threes_made"] / 2) / over["shots"],
             turnover_rate=table["turnovers"] / over["possessions"],
             offensive_rebound_rate=table["offensive_rebounds"] / over["rebound_chances"],

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from qball import league
-from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.game.facts import GameFacts
-from qball.analysis.scouting.game.words import Words, listed, periods_name, score, time_left, whose
+from qball.analysis.scouting.game.words import Parts, Words, listed, periods_name, score, time_left, whose
 from qball.analysis.wording import opening
 
 _COMEBACK = 10  # points
@@ -19,7 +18,7 @@ _CLUTCH_SECONDS = 300.0
 _SHOTS = {"jump_shot": "jumper", "hook_shot": "hook"}
 
 
-def result(facts: GameFacts, words: Words, winner: int) -> list[str | Figure]:
+def result(facts: GameFacts, words: Words, winner: int) -> Parts:
     """`winner` scored more in the play-by-play, which may not be the whole game's."""
     team, opponent = words.the(winner), words.the(1 - winner)
     if not facts.is_complete:
@@ -27,7 +26,7 @@ def result(facts: GameFacts, words: Words, winner: int) -> list[str | Figure]:
         what = (
             f"{team} and {opponent} were level," if points[0] == points[1] else f"{team} outscored {opponent}"
         )
-        where = "In these scripted plays" if facts.game.scripted else f"In {extent(facts)}"
+        where = "In these scripted plays" if facts.game.scripted else f"Over {extent(facts)}"
         return [f"{where}, {what} ", words.figure(score(*points), facts.logged), "."]
     overtimes = int(facts.timeline.period[-1]) - league.REGULAR_PERIODS
     extra = {0: "", 1: " in overtime"}.get(overtimes, f" in {overtimes} overtimes")

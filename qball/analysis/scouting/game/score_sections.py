@@ -1,7 +1,6 @@
-"""The sections that follow the score: its flow and runs, the stints, and the four factors."""
+"""The sections that follow the score: its flow and runs, and the stints."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,11 @@ from qball.analysis.scouting.game.charts import Flow, Rotation, Span
 from qball.analysis.scouting.game.facts import SIDES, GameFacts
 from qball.analysis.scouting.game.result import lead_changes
 from qball.analysis.scouting.game.stints import TOTALS
-from qball.analysis.scouting.game.words import Words, percent, periods_name, score, standing
+from qball.analysis.scouting.game.words import Words, periods_name, score, standing
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.lineups import UNKNOWN
 from qball.analysis.wording import counted, signed
-from qball.game import AWAY, SHOT_ENDINGS
+from qball.game import AWAY
 
 _MARKED_MARGIN = 6  # points: two possessions
 
@@ -104,7 +103,7 @@ def _lineups(facts: GameFacts, words: Words, side: int) -> Table:
         figure = words.figure(score(points, allowed), facts.plays_in(rows), tone(points - allowed))
         table.append([", ".join(words.five(five)), str(len(rows)), league.clock_text(seconds), figure])
     columns = [Column("Five", True), *map(Column, ("Stints", "Time", "Score"))]
-    return Table(f"{words.team(side)} fives that came back", columns, table)
+    return Table(f"{words.team(side)} lineups used more than once", columns, table)
 
 
 def _stints(facts: GameFacts, words: Words, side: int) -> Table:
@@ -133,64 +132,6 @@ def _doubts(facts: GameFacts, words: Words) -> Iterator[str]:
                 f"The play-by-play does not name all five of {words.the(side)} throughout "
                 f"{periods_name(periods)}, so someone’s minutes and plus-minus are short."
             )
-
-
-def four_factors(facts: GameFacts, words: Words) -> Section:
-    factors, chances = [], []
-    for side in SIDES:
-        own, rates = facts.logged[facts.logged["side"] == side], facts.four_factors.loc[side]
-        count = rates[:"second_chance_points"].astype(int).to_dict()
-        misses, again = facts.misses[facts.misses["side"] == side], own[own["second_chance"]]
-        behind = {
-            "effective_field_goal_rate": (own[own["ending"].isin(SHOT_ENDINGS)], "shots_made", "shots"),
-            "turnover_rate": (own[own["ending"] == "turnover"], "turnovers", "possessions"),
-            "offensive_rebound_rate": (misses[misses["teammate"]], "offensive_rebounds", "rebound_chances"),
-            "free_throw_rate": (own[own["free_throws"] > 0], "free_throws_made", "shots"),
-        }
-        figures = [
-            words.figure(percent(rates[name]), plays, beside=f"{count[part]} of {count[whole]}")
-            for name, (plays, part, whole) in behind.items()
-        ]
-        line = f"{count['free_throws_made']} of {count['free_throws']} made"
-        figures[-1] = replace(figures[-1], beside=line)
-        a_hundred = f"{100 * count['points'] / count['possessions']:.0f}" if count["possessions"] else "–"
-        efficiency = words.figure(a_hundred, own, beside=counted(count["possessions"], "possession"))
-        factors.append([words.team(side), efficiency, *figures])
-        valued = again.dropna(subset="expected_points")
-        expected = f"{valued['points'].sum()} on {valued['expected_points'].sum():.1f} expected"
-        scorers = again[again["points"] > 0].groupby("player_id")["points"].sum().nlargest(3)
-        named: list[str | Figure] = []
-        for player_id, points in scorers.items():
-            plays = again[again["player_id"] == player_id]
-            named += [", " * bool(named), words.figure(f"{words.name(player_id)} {points}", plays)]
-        chances.append(
-            [
-                words.team(side),
-                words.figure(str(count["second_chance_points"]), again),
-                words.figure(expected, valued) if len(valued) else "–",
-                named,
-            ]
-        )
-    headings = (
-        "Points per 100",
-        "Effective shooting",
-        "Turnovers",
-        "Offensive rebounds",
-        "Free throws per shot",
-    )
-    note = (
-        "Effective shooting counts a three as one and a half makes. Turnovers are per possession. Offensive "
-        "rebounds are a share of the team’s misses that a player rebounded. Free throws are those made."
-    )
-    second = [Column("Team", True), Column("Points"), Column("Tracked"), Column("Scored most", True)]
-    meaning = "A second chance is a play that follows the team’s own miss, however it kept the ball."
-    return Section(
-        "Four factors and second chances",
-        [
-            Table("Four factors", [Column("Team", True), *map(Column, headings)], factors, note),
-            Table("Second chances", second, chances, meaning),
-        ],
-    )
 
 
 def plus_minus(margin: int) -> str:

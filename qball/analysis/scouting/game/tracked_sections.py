@@ -18,13 +18,13 @@ from qball.analysis.season.game_scores import GameScores
 from qball.analysis.wording import counted
 from qball.game import Plays
 
-_MATCHUPS = 8  # for each team
+_LONGEST, _COSTLIEST = 6, 4  # matchups for each team
 _DECISIONS = 3  # of each kind, for each team
 _DECIDED = 0.995  # chance to win, past which a game has no lessons left
 
 
 def matchups(plays: Plays, words: Words, intentional: Collection[int]) -> Section:
-    """Each team's longest. `intentional` are the possessions that ended in a foul given on purpose."""
+    """`intentional` are the possessions that ended in a foul given on purpose."""
     pairs = plays.matchups.copy()
     pairs.loc[pairs["possession_id"].isin(intentional), "points"] = 0
     logged = has_log(words.game)
@@ -34,15 +34,19 @@ def matchups(plays: Plays, words: Words, intentional: Collection[int]) -> Sectio
         groups = pairs[pairs["team_id"] == words.game.teams[side].team_id].groupby(
             ["player_id", "defender_id"]
         )
+        totals = groups[["seconds", "points"]].sum().sort_values("seconds", ascending=False)
+        shown = totals.index.isin(totals[totals["points"] > 0].nlargest(_COSTLIEST, "points").index)
+        shown[:_LONGEST] = True
         rows = [
             [*map(words.name, pair), *_matchup(groups.get_group(pair), words, logged)]
-            for pair in groups["seconds"].sum().nlargest(_MATCHUPS).index
+            for pair in totals.index[shown]
         ]
         columns = [Column("Attacker", True), Column("Guarded by", True), *map(Column, headings)]
         tables.append(Table(f"{words.team(side)} attacking", columns, rows))
     note = (
-        "The longest matchups in the tracked play. A shot, and its free throws, count against the man who "
-        "was guarding the shooter as it went up; an intentional foul counts against nobody."
+        "The longest matchups in the tracked play, and those with the most points. A shot, and its free "
+        "throws, count against the man who was guarding the shooter as it went up; an intentional foul "
+        "counts against nobody."
     )
     if pairs.empty:
         return Section("Matchups", [Paragraph("No play is tracked, so the matchups are not known.")])

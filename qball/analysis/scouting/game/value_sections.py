@@ -11,9 +11,9 @@ from qball.analysis.wording import full_name, signed
 
 _EXPECTED = (
     "Expected points are what those shooters usually make of those shots, as they were guarded, plus the "
-    "free throws won at each shooter’s rate; a turnover counts as 0. Quality is the same for each shot or "
-    "trip to the line. Shot-making is the points scored less those expected: skill on the night, and luck. "
-    "Only tracked plays count, and no intentional foul."
+    "free throws won at each shooter’s rate; a turnover counts as 0. Quality is what the average shot or "
+    "trip to the line was worth. Shot-making is the points scored less those expected: skill on the night, "
+    "and luck. Only tracked plays count, and no intentional foul."
 )
 _VALUE_ADDED = (
     "Value added is in points, against a replacement player in the same spots. On offense it is shot-making, "
@@ -101,8 +101,9 @@ def players(facts: GameFacts, words: Words) -> Section:
                 words.figure(plus_minus(player.plus_minus), on_floor),
             ]
             for offense, added in [(True, player.offense), (False, player.defense)] * scored:
+                plays = facts.credited_plays(player.Index, offense)
                 cells.append(
-                    words.figure(signed(added, 1), facts.credited_plays(player.Index, offense), tone(added))
+                    words.figure(signed(added, 1), plays, tone(added)) if added or len(plays) else "–"
                 )
             rows.append(cells)
         tables.append(

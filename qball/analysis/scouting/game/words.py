@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-import numpy as np
 import pandas as pd
 
 from qball import league
@@ -11,6 +10,8 @@ from qball.analysis.scouting.document import Figure, Tone
 from qball.analysis.season.lineups import UNKNOWN
 from qball.analysis.wording import counted, full_name, nickname, short_names
 from qball.game import Game
+
+Parts = list[str | Figure]  # of a sentence
 
 _QUARTERS = ("first", "second", "third", "fourth")
 _HALVES = {(1, 2): "the first half", (3, 4): "the second half"}
@@ -51,17 +52,17 @@ class Words:
         chosen = tuple(sorted({int(each) for each in possession_ids}))
         return find_link(Filter(game_id=self.game.game_id, possession_ids=chosen)) if chosen else ""
 
-    def figure(self, text: str, plays: pd.DataFrame, tone: Tone = "", beside: str = "") -> Figure:
-        """`plays` are rows of `logged_plays`. The figure counts them all, and opens the tracked."""
+    def figure(self, text: str, plays: pd.DataFrame, tone: Tone = "", count: str = "") -> Figure:
+        """`plays` are rows of `logged_plays`. The figure counts them all, and opens the tracked.
+
+        `count` says what they are, where that is more telling than how many: "8 of 34 misses".
+        """
         tracked = plays["possession_id"].to_numpy()[plays["tracked"].to_numpy(bool)]
-        count = plays_count(len(plays), len(plays) - len(tracked))
-        return Figure(text, count, link=self.link(tracked), tone=tone, beside=beside)
-
-
-def plays_count(plays: int, untracked: int) -> str:
-    if untracked and untracked == plays:
-        return counted(plays, "untracked play")
-    return counted(plays, "play") + f", {untracked} untracked" * (untracked > 0)
+        untracked = len(plays) - len(tracked)
+        if untracked and not len(tracked) and not count:
+            return Figure(text, counted(untracked, "untracked play"), tone=tone)
+        count = (count or counted(len(plays), "play")) + f", {untracked} untracked" * (untracked > 0)
+        return Figure(text, count, link=self.link(tracked), tone=tone)
 
 
 def listed(items: Sequence[str]) -> str:
@@ -83,10 +84,6 @@ def standing(points: int, opponent_points: int) -> str:
         return score(points, opponent_points)
     ahead = points > opponent_points
     return f"{score(*sorted((points, opponent_points), reverse=True))} {'up' if ahead else 'down'}"
-
-
-def percent(rate: float) -> str:
-    return "–" if np.isnan(rate) else f"{rate:.1%}"
 
 
 def periods_name(periods: Sequence[int]) -> str:
