@@ -18,6 +18,7 @@ def main() -> None:
     pages = [
         st.Page("replay/page.py", title="Replay", url_path="replay", default=True),
         st.Page("what_if/page.py", title="What-if", url_path="what-if"),
+        st.Page("draw/page.py", title="Draw", url_path="draw"),
         st.Page("scout/page.py", title="Scout", url_path="scout"),
         st.Page("factors/page.py", title="Factors", url_path="factors"),
         st.Page("players/page.py", title="Players", url_path="players"),

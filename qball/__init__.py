@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from qball.api.games import list_games as list_games
     from qball.api.modelling import evaluate as evaluate
     from qball.api.modelling import train as train
+    from qball.api.notebook.drawing_view import DrawingView as DrawingView
+    from qball.api.notebook.drawing_view import draw as draw
     from qball.api.notebook.game_view import GameView as GameView
     from qball.api.notebook.opening import open_game as open_game
     from qball.api.notebook.opening import open_possession as open_possession
@@ -39,6 +41,7 @@ else:  # hidden from type checkers, which would otherwise accept any name
         "exports": ["export"],
         "games": ["fetch", "import_games", "list_games"],
         "modelling": ["evaluate", "train"],
+        "notebook.drawing_view": ["DrawingView", "draw"],
         "notebook.game_view": ["GameView"],
         "notebook.opening": ["open_game", "open_possession", "open_scene"],
         "notebook.possession_view": ["PossessionView"],

@@ -155,9 +155,8 @@ def _keep(what_if: WhatIf, name: str, note: str, playlist: str, copy: bool) -> N
     work = shell.saved_work()
     saved = work.save_scene(replace(what_if.opened, title=name, note=note), copy)
     what_if.update(saved)
-    listed = [work.items(each.playlist_id) for each in work.playlists() if each.name == playlist]
-    if playlist and all(item.content != saved for items in listed for item in items):
-        work.add(playlist, [saved])
+    if playlist:
+        work.add_once(playlist, saved)
     st.toast(shell.plain(f"Saved “{saved.title}” in {f'“{playlist}”' if playlist else 'the library'}."))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import shell
+from dashboard.draw.opening import draw_from
 from dashboard.what_if import compare, controls, files, stand, suggestion, table, text, why
 from dashboard.what_if.cache import ScoredScene, scored_scene, shap_loading
 from dashboard.what_if.state import WhatIf, current_what_if
@@ -23,6 +24,8 @@ def toolbar(what_if: WhatIf) -> None:
         files.scene_picker(what_if)
         files.save(what_if)
         files.upload(what_if)
+        if st.button("Draw", icon=":material/draw:", help="Draw a play from this scene"):
+            draw_from(what_if.scene, what_if.opened.title)
         st.space("stretch")
         for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
             widget = what_if.page.widget(name, choices)

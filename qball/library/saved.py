@@ -152,6 +152,12 @@ class SavedWork:
                 )
         return Playlist(playlist_id, name, held + len(contents))
 
+    def add_once(self, playlist_name: str, saved: EditedScene | SavedDrawing) -> None:
+        """As `add`, unless that playlist holds it already."""
+        lists = [self.items(each.playlist_id) for each in self.playlists() if each.name == playlist_name]
+        if all(item.content != saved for items in lists for item in items):
+            self.add(playlist_name, [saved])
+
     def rename(self, playlist_id: int, name: str) -> None:
         name = _name(name)
         with self._writing() as database:

@@ -30,7 +30,7 @@ BALL = "ball"
 PLAYER_ROUTES = tuple(f"{side}:{slot}" for side in ("offense", "defense") for slot in range(5))
 # ft/s over a beat. Points close together may each be off by the cameras' jitter, which must not add up.
 _TOP_SUSTAINED_SPEED = 40.0
-_INBOUNDER_FEET = 0.5
+INBOUNDER_FEET = 0.5
 
 _Time = Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
 _Points = Meta(min_length=1, max_length=MAX_ROUTE_POINTS)
@@ -199,4 +199,4 @@ def _check_caught(play: Play, passer: int, thrown: Pass, field: str, at: float) 
 def is_inbound(scene: Scene) -> bool:
     """Whether the handler stands out of bounds, by more than tracking misplaces a man on the line."""
     handler = scene.offense[scene.handler]
-    return bool(court.feet_inside(np.array(complex(handler.x, handler.y))) <= -_INBOUNDER_FEET)
+    return bool(court.feet_inside(np.array(complex(handler.x, handler.y))) <= -INBOUNDER_FEET)

@@ -1,4 +1,4 @@
-"""Playlists: plays and saved scenes with notes, which play in order and export as CSV."""
+"""Playlists: plays, saved scenes and drawn plays with notes, which play in order and export as CSV."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,6 +8,8 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.court.still import still_court
+from dashboard.draw import watch
+from dashboard.draw.opening import open_drawing
 from dashboard.replay.panels import listing, saving
 from dashboard.replay.state import Viewer
 from qball.analysis.cases import to_query
@@ -15,8 +17,10 @@ from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.replay.moments import Moment
 from qball.analysis.wording import file_stem
 from qball.demo import DEMO_GAME_ID
+from qball.drawing import SavedDrawing
 from qball.edited_scene import EditedScene
 from qball.league import when
+from qball.library.bookmarks import Bookmark
 from qball.library.saved import Item
 from qball.library.store import GameInfo
 from qball.library.tables import csv_bytes
@@ -28,6 +32,7 @@ class QueuedItem(Moment):
 
     item_id: int = 0
     scene: EditedScene | None = None
+    drawn: SavedDrawing | None = None  # whose `scene` is where it starts
 
 
 def show(viewer: Viewer) -> None:
@@ -36,7 +41,7 @@ def show(viewer: Viewer) -> None:
     _offer_undo()
     if not playlists:
         st.markdown("**No playlists yet**")
-        st.caption("Open a play and press **Add to playlist**, below. Scenes join a playlist from What-if.")
+        st.caption("Open a play and press **Add to playlist**, below. What-if and Draw add their own.")
         return
     page, names = address.current(), {playlist_id: each.name for playlist_id, each in playlists.items()}
     chosen = st.selectbox("Playlist", label_visibility="collapsed", **page.widget("playlist", names))
@@ -89,7 +94,7 @@ def show(viewer: Viewer) -> None:
 
 def _rows(items: list[Item]) -> list[listing.Row]:
     games = listing.games_by_id()
-    marks = [(item.item_id, item.content) for item in items if not isinstance(item.content, EditedScene)]
+    marks = [(item.item_id, item.content) for item in items if isinstance(item.content, Bookmark)]
     places = _places(repr((shell.library().folder, [info.revision for info in games.values()], marks)), items)
     return [_row(item, places.get(item.item_id), games) for item in items]
 
@@ -114,15 +119,25 @@ def queued_scene(viewer: Viewer) -> EditedScene | None:
 
 
 def show_scene(viewer: Viewer, saved: EditedScene) -> None:
-    still_court(
-        saved.edited,
-        key="playlist_scene",
-        original=saved.original,
-        editable=False,
-        react=saved.react,
-        title=saved.title,
-        note="Scripted scene" if saved.scripted else "Saved scene",
-    )
+    queued = viewer.queue[viewer.place]
+    assert isinstance(queued, QueuedItem)
+
+    def on_end(item_id: int) -> None:
+        if viewer.queue and getattr(viewer.queue[viewer.place], "item_id", 0) == item_id:
+            viewer.skip(1)
+
+    if queued.drawn:
+        watch.show(queued.drawn.drawing, queued.item_id, on_end)
+    else:
+        still_court(
+            saved.edited,
+            key="playlist_scene",
+            original=saved.original,
+            editable=False,
+            react=saved.react,
+            title=saved.title,
+            note="Scripted scene" if saved.scripted else "Saved scene",
+        )
     with st.container(horizontal=True, horizontal_alignment="center"):
         for label, steps, possible in (("Previous", -1, viewer.has_previous), ("Next", 1, viewer.has_next)):
             st.button(
@@ -132,18 +147,23 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
                 on_click=viewer.skip,
                 args=(steps,),
             )
-        if st.button("Open in What-if"):
+        if queued.drawn and st.button("Open in Draw"):
+            open_drawing(queued.drawn)
+        if not queued.drawn and st.button("Open in What-if"):
             address.go("what-if", to_query(saved))
 
 
 def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:
     content = item.content
-    if isinstance(content, EditedScene):
+    if not isinstance(content, Bookmark):
+        if isinstance(content, SavedDrawing):
+            drawn, scene = content, EditedScene.of(content.drawing.scene, content.drawing.title)
+        else:
+            drawn, scene = None, content
         note = "\n".join(filter(None, (content.note, item.note)))
-        queued = QueuedItem(DEMO_GAME_ID, item_id=item.item_id, scene=content)
-        return listing.Row(
-            queued, None, content.edited.offense_team_id or 0, "Saved scene", content.title, note=note
-        )
+        queued = QueuedItem(DEMO_GAME_ID, item_id=item.item_id, scene=scene, drawn=drawn)
+        kind = "Drawn play" if drawn else "Saved scene"
+        return listing.Row(queued, None, scene.edited.offense_team_id or 0, kind, scene.title, note=note)
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)
     heading = f"{when(content.period, content.end_clock)} · {game}"

@@ -33,10 +33,7 @@ def similar_possessions(
         allowed[(possessions["game_id"] == exclude[0]) & (possessions["possession_id"] == exclude[1])] = False
     if not snapshot.scores:
         return possessions.iloc[:0].assign(game_clock=0.0, feet=0.0)
-    tables = [scores.situations for scores in snapshot.scores.values()]
-    situations = pa.concat_tables(tables)
-    first_rows = np.array([snapshot.first_rows[game_id] for game_id in snapshot.scores], np.int32)
-    owner = np.repeat(first_rows, list(map(len, tables))) + situations["possession_id"].to_numpy()
+    situations, owner = joined_situations(snapshot)
     rows, feet = nearest(Scenes.of([scene]), situations, None if among is None else allowed[owner])
     rows, feet = rows[allowed[owner[rows]]], feet[allowed[owner[rows]]]
     best = np.sort(np.unique(owner[rows], return_index=True)[1])[:count]
@@ -44,3 +41,12 @@ def similar_possessions(
     return possessions.iloc[owner[rows[best]]].assign(
         game_clock=np.array(clocks), feet=feet[best].astype(float)
     )
+
+
+def joined_situations(snapshot: Snapshot) -> tuple[pa.Table, np.ndarray]:
+    """Those of every scored game, and the row of each one's possession in `Snapshot.possessions`."""
+    tables = [scores.situations for scores in snapshot.scores.values()]
+    situations = pa.concat_tables(tables)
+    first_rows = np.array([snapshot.first_rows[game_id] for game_id in snapshot.scores], np.int32)
+    owner = np.repeat(first_rows, list(map(len, tables))) + situations["possession_id"].to_numpy()
+    return situations, owner

@@ -38,13 +38,10 @@ def nearest(
     x, y = (situations[name].to_numpy().astype(np.float32) for name in "xy")
     squares = (x - spot[0]) ** 2 + (y - spot[1]) ** 2
     if among is None:
-        rows = np.sort(_least(squares, _NEAREST_HANDLERS))
+        rows = np.sort(least(squares, _NEAREST_HANDLERS))
     else:
-        rows = np.sort(np.flatnonzero(among)[_least(squares[among], _NEAREST_HANDLERS)])
-    chosen = np.zeros(len(squares), bool)
-    chosen[rows] = True
-    packed = situations["others"].filter(pa.array(chosen)).combine_chunks()
-    others = np.frombuffer(packed.buffers()[1] or b"", np.int8)[: len(rows) * _WIDTH].reshape(-1, _WIDTH)
+        rows = np.sort(np.flatnonzero(among)[least(squares[among], _NEAREST_HANDLERS)])
+    others = _others(situations, rows)
 
     gaps = np.where((others == _UNKNOWN) | (own == _UNKNOWN), 0, others.astype(np.float32) - own)
     fixed = HANDLER_WEIGHT * np.sqrt(squares[rows]) + np.hypot(gaps[:, 18], gaps[:, 19])
@@ -54,10 +51,32 @@ def nearest(
     lower_bound = fixed + sum(
         np.maximum(g.min(axis=1).sum(axis=1), g.min(axis=2).sum(axis=1)) for g in groups
     )
-    kept = _least(lower_bound, _MATCHED)
+    kept = least(lower_bound, _MATCHED)
     distances = fixed[kept] + sum(pairing_costs(group[kept]).min(axis=1) for group in groups)
     order = np.argsort(distances, kind="stable")
     return rows[kept][order], distances[order] / (_STEPS_A_FOOT * _WEIGHTS)
+
+
+def handler_spots(situations: pa.Table) -> np.ndarray:
+    """(n,) complex feet."""
+    return _spots(np.column_stack([situations[name].to_numpy() for name in "xy"]))[:, 0]
+
+
+def teammate_spots(situations: pa.Table, rows: np.ndarray) -> np.ndarray:
+    """(len(rows), 4) complex feet. `rows` must rise."""
+    return _spots(_others(situations, rows)[:, :8])
+
+
+def _spots(steps: np.ndarray) -> np.ndarray:
+    return steps.astype(np.float32).view(np.complex64) / _STEPS_A_FOOT + _CENTRE.view(np.complex64)
+
+
+def _others(situations: pa.Table, rows: np.ndarray) -> np.ndarray:
+    """(len(rows), `_WIDTH`) int8. `rows` must rise."""
+    chosen = np.zeros(len(situations), bool)
+    chosen[rows] = True
+    packed = situations["others"].filter(pa.array(chosen)).combine_chunks()
+    return np.frombuffer(packed.buffers()[1] or b"", np.int8)[: len(rows) * _WIDTH].reshape(-1, _WIDTH)
 
 
 def _encoded(scenes: Scenes) -> tuple[np.ndarray, np.ndarray]:
@@ -71,5 +90,6 @@ def _encoded(scenes: Scenes) -> tuple[np.ndarray, np.ndarray]:
     return encoded[:, :2], encoded[:, 2:]
 
 
-def _least(values: np.ndarray, count: int) -> np.ndarray:
+def least(values: np.ndarray, count: int) -> np.ndarray:
+    """Where the `count` smallest are, in no order."""
     return np.arange(len(values)) if len(values) <= count else np.argpartition(values, count)[:count]

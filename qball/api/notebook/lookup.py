@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from qball import league
+from qball.analysis.edits import SLOT_NAMES
 from qball.analysis.player_search import search_players
 from qball.analysis.wording import short_names
 from qball.errors import InputError
@@ -29,6 +31,17 @@ def player_key(who: int | str, players: Mapping[int, Player | PlayerRecord], whe
         raise InputError(f"Nobody {where} is “{str(who)[:40]}”.")
     choices = ", ".join(f"{players[key].name} ({key})" for key in found[:_LISTED])
     raise InputError(f"“{str(who)[:40]}” could be {choices}: give more of the name, or the id.")
+
+
+def slot(who: int | str, ids: Sequence[int], people: Sequence[Mapping[str, Any]]) -> int:
+    """Of the one of the ten that an id, part of a name, or a place such as "offense:0" means."""
+    names = [person["short"] for person in people]
+    if who in SLOT_NAMES:
+        return SLOT_NAMES.index(str(who))
+    if who in names:  # as on the court, which calls an unnamed player O1 or X3
+        return names.index(str(who))
+    ten = {key: Player(key, person["name"]) for key, person in zip(ids, people, strict=True) if key}
+    return ids.index(player_key(who, ten, f"on the floor ({', '.join(names)})"))
 
 
 def team_id(which: int | str, teams: Iterable[Team]) -> int:

@@ -272,16 +272,7 @@ class SceneView(Drawn):
         return replace(self, _case=msgspec.structs.replace(self._case, edited=scene))
 
     def _slot(self, player: Who) -> int:
-        if player in edits.SLOT_NAMES:
-            return edits.SLOT_NAMES.index(str(player))
-        if player in self._names:  # as on the court, which calls an unnamed player O1 or X3
-            return self._names.index(str(player))
-        ten = {
-            key: Player(key, person["name"])
-            for key, person in zip(self._ids, self._people, strict=True)
-            if key
-        }
-        return self._ids.index(lookup.player_key(player, ten, f"on the floor ({', '.join(self._names)})"))
+        return lookup.slot(player, self._ids, self._people)
 
     def _attacker(self, player: Who) -> int:
         if (slot := self._slot(player)) >= 5:

@@ -3,11 +3,12 @@
 import { html, set, svg } from "../shared/dom.js";
 
 /** @import {Board} from "./board.js" */
+/** @typedef {Pick<Board, "image" | "palette"> & {camera: {width: number, height: number, fontSize: number}}} Sheet */
 
 const PNG_WIDTH = 2400; // sharp on a 1920-pixel slide
 const CAPTION_PIXELS = 46;
 
-/** @param {Board} board @param {string[]} caption a title and a line beneath it */
+/** @param {Sheet} board @param {string[]} caption a title and a line beneath it */
 function captioned({ image, camera, palette }, [title, detail]) {
   const copy = /** @type {SVGSVGElement} */ (image.cloneNode(true));
   // Where the page's font is missing, a wider one would spill out of its labels.
@@ -41,7 +42,7 @@ function captioned({ image, camera, palette }, [title, detail]) {
   return { text: new XMLSerializer().serializeToString(copy), width, height };
 }
 
-/** @param {Board} board @param {string[]} caption @param {string} name @param {"png" | "svg"} kind */
+/** @param {Sheet} board @param {string[]} caption @param {string} name @param {"png" | "svg"} kind */
 export async function download(board, caption, name, kind) {
   const { text, width, height } = captioned(board, caption);
   let href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(text)}`;

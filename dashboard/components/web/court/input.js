@@ -10,14 +10,14 @@ const CATCH_RADII = 2.5; // how near a teammate the ball must be dropped
 const NUDGE_FEET = 0.5;
 const LONG_NUDGE_FEET = 2;
 /** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @param {Point} first @param {Point} second */
 const distance = (first, second) => Math.hypot(first[0] - second[0], first[1] - second[1]);
 
 /**
  * Follow the pointer that went down in `press` until it is lifted.
- * @param {Court} court @param {PointerEvent} press
+ * @param {Pick<Court, "board">} court @param {PointerEvent} press
  * @param {(pointer: Point) => void} onMove @param {() => void} onRelease
  */
 export function follow({ board }, press, onMove, onRelease) {

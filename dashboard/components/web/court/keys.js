@@ -12,7 +12,7 @@ export function takeKeys() {
   if (activeElement instanceof HTMLElement && !activeElement.shadowRoot) activeElement.blur();
 }
 
-/** @param {Court} court @param {(event: KeyboardEvent) => boolean} onKey says whether it used the key */
+/** @param {Pick<Court, "root" | "host">} court @param {(event: KeyboardEvent) => boolean} onKey says whether it used the key */
 export function listenForKeys({ root, host: { signal } }, onKey) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {

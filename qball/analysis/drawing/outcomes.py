@@ -1,0 +1,154 @@
+"""What a drawn play gives against a defense: as it was drawn, and with the handler's best read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+from msgspec.structs import replace
+
+from qball import court
+from qball.analysis.decisions import spot_names
+from qball.analysis.drawing.reads import ball_screen, reads
+from qball.analysis.drawing.routes import play_of, timed, violation
+from qball.analysis.drawing.timing import Schedule
+from qball.drawing import Drawing
+from qball.errors import InputError
+from qball.scene import BEAT_SECONDS
+from qball.simulation.engine import simulate
+from qball.simulation.play import COVERAGES, Coverage, Play
+from qball.simulation.summary import Summary, summarise
+from qball.simulation.valuation import Runs
+
+if TYPE_CHECKING:
+    from qball.models.model import Model
+
+RUNS = 100
+_TRIAL_RUNS = 20  # of each read, to choose one
+CLEAR_POINTS = 0.03  # a smaller gap is no reason to change a play, however sure it is
+_CHECKED_RUNS = 12  # whose beats are compared with the training games
+_UNUSUAL_BEATS = 2  # one odd instant is common in real play too
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One play against one defense. The shot is that of its typical run."""
+
+    play: Play
+    runs: Runs
+    summary: Summary
+    shooter: int
+    spot: str  # one of `decisions.SPOTS`; "" where no run gets a shot
+    share: float  # of the runs in which he takes it from there
+    open_feet: float  # from his nearest defender, at the median
+
+    @classmethod
+    def of(cls, play: Play, runs: Runs) -> Outcome:
+        summary, xy = summarise(runs), runs.end_xy
+        table = summary.table.assign(spot=spot_names(xy, court.beyond_arc(xy) > 0))
+        typical = table.iloc[summary.typical]
+        alike = table[(table[["ending", "slot", "spot"]] == typical[["ending", "slot", "spot"]]).all(axis=1)]
+        spot = typical["spot"] if typical["ending"] == "shot" else ""
+        return cls(
+            play,
+            runs,
+            summary,
+            int(typical["slot"]),
+            spot,
+            len(alike) / len(table),
+            alike["open_feet"].median(),
+        )
+
+    @property
+    def points(self) -> float:
+        return self.summary.expected_points
+
+    def beats(self, other: Outcome) -> bool:
+        """Whether it is clearly worth more. Their runs are paired, since they share their random numbers."""
+        gaps = self.runs.worth - other.runs.worth
+        return bool(gaps.mean() > max(CLEAR_POINTS, 1.96 * gaps.std() / len(gaps) ** 0.5))
+
+
+@dataclass(frozen=True)
+class Against:
+    coverage: Coverage | None  # None for whatever is usual
+    drawn: Outcome
+    read: Outcome | None  # the handler's best, where that is another shot and clearly a better one
+
+    @property
+    def best(self) -> Outcome:
+        return self.read or self.drawn
+
+
+@dataclass(frozen=True)
+class Unusual:
+    """Where most runs of the play as drawn are unlike anything in the training games."""
+
+    scene_steps: list[int]
+    player_steps: dict[int, list[int]]  # by attacker
+
+
+@dataclass(frozen=True)
+class Answer:
+    times: Schedule
+    defenses: list[Against]
+    unusual: Unusual
+    lacks_ball_screen: bool  # so that the coverages that were asked for would all be the usual defense
+
+
+def answer(
+    model: Model,
+    drawing: Drawing,
+    compare: bool = False,
+    runs: int = RUNS,
+    seed: int = 0,
+    pause: Callable[[], None] = lambda: None,
+) -> Answer:
+    """Against the usual defense, or with `compare` against each coverage of its ball screen."""
+    times = timed(drawing)
+    if broken := violation(drawing.scene, times):
+        raise InputError(broken)
+    play, use = play_of(drawing), ball_screen(times)
+    coverages: Sequence[Coverage | None] = COVERAGES if compare and use else [None]
+
+    def played(plays: list[Play], count: int, own_seed: int) -> list[Outcome]:
+        return list(map(Outcome.of, plays, simulate(model, plays, count, own_seed, pause)))
+
+    drawn = played([replace(play, coverage=coverage) for coverage in coverages], runs, seed)
+    better: dict[Coverage | None, Outcome] = {}
+    if use:
+        # Chosen on other runs than those that are reported, or the luckiest would pass for the best.
+        options = reads(play, times, use)
+        trials = [replace(option, coverage=coverage) for coverage, option in product(coverages, options)]
+        worth = [each.worth.mean() for each in simulate(model, trials, _TRIAL_RUNS, seed ^ 1, pause)]
+        chosen = np.reshape(worth, (len(coverages), -1)).argmax(axis=1)
+        best = played([trials[row * len(options) + column] for row, column in enumerate(chosen)], runs, seed)
+        for coverage, read, ending in zip(coverages, best, drawn, strict=True):
+            is_same_shot = drawing.shot and (read.shooter, read.spot) == (ending.shooter, ending.spot)
+            if read.beats(ending) and not is_same_shot:
+                better[coverage] = read
+    defenses = [
+        Against(coverage, ending, better.get(coverage))
+        for coverage, ending in zip(coverages, drawn, strict=True)
+    ]
+    return Answer(times, defenses, _unusual(model, times, drawn[0].runs), compare and not use)
+
+
+def _unusual(model: Model, times: Schedule, runs: Runs) -> Unusual:
+    beats = np.unique(np.r_[np.arange(0, times.seconds, BEAT_SECONDS), times.seconds])
+    rows = np.flatnonzero(runs.end_seconds >= times.seconds - 0.01)[:_CHECKED_RUNS]
+    if not len(rows):
+        return Unusual([], {})
+    flags = model.out_of_distribution(runs.scenes_at(np.tile(beats, len(rows)), np.repeat(rows, len(beats))))
+    mostly = (
+        np.column_stack([flags.players[:, :5], flags.scene]).reshape(len(rows), len(beats), 6).mean(axis=0)
+        > 0.5
+    )
+    counted = mostly.sum(axis=0) >= min(_UNUSUAL_BEATS, len(beats))
+    if times.shot:  # the one instant on which the answer rests
+        counted[[times.shot.player, 5]] |= mostly[-1, [times.shot.player, 5]]
+    *players, scene = (sorted({*map(times.step_at, beats[column])}) for column in (mostly & counted).T)
+    return Unusual(scene, {slot: steps for slot, steps in enumerate(players) if steps})
