@@ -12,15 +12,18 @@ from plotly.colors import sample_colorscale
 
 from qball import court
 from qball.analysis.options import receiver_of
+from qball.analysis.replay.guarding import Guarding
 from qball.analysis.wording import signed
 from qball.figures.courts import court_lines
 from qball.figures.theme import Theme, base_layout, label
 from qball.figures.waterfall import LOWERS, RAISES, TOTAL
+from qball.game import NOBODY
 from qball.scene import TEAMMATES
 
 Trace = dict[str, Any]
 
 KEY = "Numbers and colours are expected points. A wider line is likelier within a second."
+MATCHUPS_KEY = "Dots join a defender to his man. Orange is a switch, and green is help."
 SCRIPTED = "Scripted, not a real game"
 APRON_FEET = 4.0  # room for an inbounder, and for the name of a man in the corner
 TITLE_PIXELS = 62
@@ -95,6 +98,22 @@ class Floor:
             width = 1 + self.pixels_a_foot * chance**_WIDTH_POWER / (3 if option == "hold" else 1)
             path = ring if option == "hold" else np.array([xy[handler], _target(option, xy)])
             lines.append(stroke(path, _worth_colour(points), round(width, 1)) | {"name": option})
+        return lines
+
+    def matchup_lines(self, xy: np.ndarray, guarding: Guarding, row: int, handler: int) -> list[Trace]:
+        """Always three: from each defender to his man, the switches among those, and the help on the ball."""
+        men, switched, helper = guarding.defenders[row], guarding.switched[row], guarding.helper[row]
+        pairs = np.column_stack([men, np.arange(5)])
+        kinds = (
+            ("Matchups", pairs[(men != NOBODY) & ~switched], self.theme.muted, 1.5, "dot"),
+            ("Switch", pairs[switched], self.theme.series[4], 3.5, "solid"),
+            ("Help", [(helper, handler)] * int(helper != NOBODY), self.theme.series[3], 3.5, "solid"),
+        )
+        lines = []
+        for name, ends, colour, width, dash in kinds:
+            points = [point for pair in ends for point in (*xy[list(pair)], (np.nan, np.nan))]
+            line = stroke(np.array(points or xy[:2]), colour, width * bool(points), dash)
+            lines.append(line | {"name": name})
         return lines
 
     def tokens(self, xy: np.ndarray, ball: np.ndarray, people: Sequence[dict[str, Any]]) -> list[Trace]:
@@ -199,7 +218,7 @@ def _worths(numbers: dict[str, Any], before: dict[str, Any] | None) -> Iterator[
     """Each option's points, as in "Shoot 1.12 (+0.20)". A change is that of the figures as shown."""
     was = dict(zip(before["options"], before["points"], strict=True)) if before else {}
     for column, (option, points) in enumerate(zip(numbers["options"], numbers["points"], strict=True)):
-        name = f"{option.capitalize()} " if receiver_of(option) is None else ""
+        name = {"shoot": "Shoot ", "hold": f"{numbers.get('hold', 'Hold')} "}.get(option, "")
         gap = round(points, 2) - round(was.get(option, points), 2)
         yield (
             f"{name}{points:.2f}" + f" ({signed(gap)})" * bool(gap) + " ★ best" * (column == numbers["best"])

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from qball import court
 from qball.analysis.replay import Clip
 from qball.analysis.replay.key_moments import KeyMoment, key_moments
-from qball.analysis.wording import shirt, short_names
+from qball.analysis.wording import shirt
 from qball.figures.courts import DEPTH, court_box, draw_court, pixels
 from qball.figures.slide import BODY_TOP, FOOTER_Y, MARGIN, WIDTH, Box, Slide
 from qball.figures.theme import LIGHT, Theme, action_colours, labelled_dots, line_trace
@@ -18,7 +18,7 @@ _WIDEST_COURT, _GAP = 310, 14
 _TRAIL_SECONDS = 1.0
 _AFTER_SECONDS = 0.6  # of the curve, past the last decision
 _CHART_BOTTOM = 630
-_VERBS = {"hold": "holds", "pass": "passes", "shot": "shoots", "foul": "is fouled", "turnover": "loses it"}
+_CAPTION_SIZE, _CAPTION_PIXELS = 15, 19
 
 
 def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
@@ -37,27 +37,27 @@ def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
     ]
     slide = Slide(clip.title, "  ·  ".join(filter(None, facts)), theme)
     colours = action_colours(theme)
-    short = short_names(dict.fromkeys(np.unique(clip.player_ids).tolist(), "") | dict(clip.players))
 
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
     boxes = [court_box(left, BODY_TOP + 22, width) for left in lefts]
+    texts = [", ".join(filter(None, (moment.caption, moment.reply))) for moment in moments]
+    captions = [slide.wrapped(text, _CAPTION_SIZE, width, 3, bold=True) for text in texts]
+    below = max(map(len, captions)) * _CAPTION_PIXELS
     for number, (moment, box) in enumerate(zip(moments, boxes, strict=True), 1):
-        ids = clip.player_ids[moment.row].tolist()
         slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[moment.action])
         clock = clock_text(clip.game_clock[moment.row])
         slide.text(box.right, box.top - 14, clock, size=13, colour=theme.muted, align="right")
         _draw_frame(slide, box, clip, moment, colours[moment.action])
-        names = [short[player_id] for player_id in ids]
-        doing = f"{names[clip.handler[moment.row]]} {_VERBS[moment.action]}"
-        if moment.action == "pass":
-            doing = f"{names[clip.handler[moment.row]]} to {names[moment.receiver]}"
-        slide.text(box.centre, box.bottom + 18, doing, size=16, bold=True, align="center", width=width)
+        for line, text in enumerate(captions[number - 1]):
+            y = box.bottom + 18 + line * _CAPTION_PIXELS
+            slide.text(box.centre, y, text, size=_CAPTION_SIZE, bold=True, align="center")
         worth = f"{curve[moment.row]:.2f} expected points{' lost' * (moment.action == 'turnover')}"
-        slide.text(box.centre, box.bottom + 39, worth, colour=theme.muted, align="center")
+        slide.text(box.centre, box.bottom + 19 + below, worth, colour=theme.muted, align="center")
 
-    _draw_curve(slide, boxes[0].bottom + 76, clip, curve, moments)
+    _draw_curve(slide, boxes[0].bottom + 56 + below, clip, curve, moments)
     used = {moment.action for moment in moments} | {"hold", "pass"}
+    used |= {"action" for moment in moments if moment.player_ids}
     slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
     attackers, defenders = offense.abbreviation, defense.abbreviation
     slide.footnote(
@@ -93,6 +93,8 @@ def _draw_frame(slide: Slide, box: Box, clip: Clip, moment: KeyMoment, colour: s
     for depth, slot in reversed(list(enumerate(front_first))):
         x, y = spots[slot]
         fill, ink = (theme.text, theme.paper) if slot < 5 else (theme.contrast[2], theme.text)
+        if clip.player_ids[row, slot] in moment.player_ids and slot < 5:
+            slide.dot(x, y, action_colours(theme)["action"], size * 1.45)
         slide.dot(x, y, fill, size)
         covered = (np.hypot(*(spots[front_first[:depth]] - spots[slot]).T) < size * 0.7).any()
         if not covered and (player := clip.players.get(int(clip.player_ids[row, slot]))):

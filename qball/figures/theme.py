@@ -56,8 +56,9 @@ LIGHT_TO_DARK: dict[str, str] = dict(
 
 def action_colours(theme: Theme) -> dict[str, str]:
     """What the ball is doing, the same on every slide."""
-    grey, _, blue, green, _, purple = theme.series
-    return {"hold": grey, "pass": blue, "shot": theme.accent, "foul": green, "turnover": purple}
+    grey, _, blue, green, orange, purple = theme.series
+    endings = {"shot": theme.accent, "foul": green, "turnover": purple}
+    return {"hold": grey, "action": orange, "pass": blue, **endings}
 
 
 def label(text: object) -> str:

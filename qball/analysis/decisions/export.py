@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from qball.analysis.decisions import judge
+from qball.analysis.telling.holding import doing_in_game, with_doing
 from qball.game import HOLD, Game, Plays
 from qball.plays.choices import find_choices
 from qball.plays.scenes import scenes_at
@@ -21,7 +22,10 @@ _DECIMALS = 4
 def decisions_table(game: Game, plays: Plays, model: Model) -> pd.DataFrame:
     choices = find_choices(game, plays)
     scenes = scenes_at(game, plays, choices.frames)
-    return for_export(judge(choices, choices.frames, scenes, model.score(scenes)), game.game_id, plays)
+    judged = judge(choices, choices.frames, scenes, model.score(scenes))
+    return for_export(
+        with_doing(judged, choices.start_frame, *doing_in_game(game, plays)), game.game_id, plays
+    )
 
 
 def for_export(judged: pd.DataFrame, game_id: str, plays: Plays) -> pd.DataFrame:

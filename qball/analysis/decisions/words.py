@@ -1,11 +1,13 @@
-"""Describe a judged decision in a coach's words. `decision` is a row of `decisions.judge`."""
+"""Describe a judged decision in a coach's words. `decision` is a row of `holding.with_doing`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from qball.analysis.decisions import CUTTING, drove, is_open
+from qball.analysis.telling.holding import AS_DEED, AS_RIVAL, HOLD_WORDS
+from qball.analysis.telling.phrases import Name
 from qball.analysis.wording import full_name, opening, short_names, signed
 from qball.game import Player
 
@@ -26,8 +28,6 @@ _SHOTS = {
     "far": "from far out",
 }
 
-Name = Callable[[int], str]
-
 
 def name_lookup(players: Mapping[int, Player]) -> Name:
     """Short names, among the players of one game."""
@@ -40,13 +40,20 @@ def describe_action(decision: Any, name: Name) -> str:
     who = name(decision.player_id)
     if decision.turnover and decision.action == "pass":
         return f"{who}’s pass is lost"  # its receiver is only a guess
+    if decision.turnover and not decision.tracked:
+        return f"{who} turns it over, after the tracking stops"
+    # A drive is what the recogniser calls one. Other ground gained towards the rim is an attack.
+    deed = (
+        HOLD_WORDS[decision.build_up][AS_DEED]
+        if decision.build_up
+        else "attacks" * drove(decision.drive_feet)
+    )
     if decision.turnover:
-        return f"{who} turns it over{'' if decision.tracked else ', after the tracking stops'}"
-    drives = drove(decision.drive_feet)
+        return f"{who} {f'{deed} and ' * bool(deed)}turns it over"
     if decision.action == "shoot":
         shot = "draws a foul" if decision.free_throws else f"shoots {_SHOTS[decision.spot]}"
-        return f"{who} {'drives and ' * drives}{shot}"
-    steps = ["drives"] * drives + ["draws two"] * (decision.defenders_drawn >= 2)
+        return f"{who} {f'{deed} and ' * bool(deed)}{shot}"
+    steps = [deed] * bool(deed) + ["draws two"] * (decision.defenders_drawn >= 2)
     last = f"passes to {name(decision.receiver_id)}"
     if decision.advantage > 0 and is_open(decision.open_feet, decision.spot):
         last = f"finds {name(decision.receiver_id)} open {_SPOTS[decision.spot]}"
@@ -81,7 +88,7 @@ def describe_rival(decision: Any, name: Name) -> str:
     """The best other option, as in "Bogut was open at the rim: 1.21"."""
     worth = f"{decision.best_other_value:.2f}"
     if decision.best_other == "hold":
-        return f"Playing on: {worth}"
+        return f"{HOLD_WORDS[decision.doing][AS_RIVAL]}: {worth}"
     if decision.best_other == "shoot":
         return f"The shot that he refused: {worth}"
     receiver, spot = name(decision.best_other_receiver_id), decision.best_other_spot

@@ -10,8 +10,10 @@ import numpy as np
 
 from qball import court
 from qball.analysis.decisions import judge
-from qball.analysis.replay.captions import Mark, Result, marks_of, nearest_row, result_of, titles
+from qball.analysis.replay.captions import Mark, Result, narration, nearest_row, result_of, titles
 from qball.analysis.replay.scoreboard import score_at
+from qball.analysis.telling.facts import facts_of
+from qball.analysis.telling.holding import AS_OPTION, HOLD_WORDS, with_doing
 from qball.errors import InputError
 from qball.game import NOBODY, Game, Player, Plays, Team
 from qball.plays.choices import Choices, find_choices
@@ -75,6 +77,20 @@ class Clip:
     releases: np.ndarray  # the rows in which a pass or shot leaves his hands
     choices: Choices
     scenes: Scenes  # one for each of `scored_rows`
+    # `narration.narrated` gives these, and `marks`, to a clip that comes from no game.
+    story: str = ""  # as a coach would tell it
+    doing: np.ndarray | None = None  # (n,) the handler's action: a key of `HOLD_WORDS`
+    defenders: np.ndarray | None = None  # (n, 5) each attacker's man, 0 to 4; NOBODY after the possession
+    helper: np.ndarray | None = None  # (n,) who has left his man to help on the ball, 0 to 4, or NOBODY
+
+    @property
+    def handler_ids(self) -> np.ndarray:
+        """(n,); NOBODY where nobody has the ball."""
+        return _handler_ids(self.player_ids, self.handler)
+
+    def hold_words(self, row: int) -> tuple[str, str, str]:
+        """The `HOLD_WORDS` for what the handler is doing in `row`."""
+        return HOLD_WORDS["" if self.doing is None else self.doing[row]]
 
     @property
     def scored_rows(self) -> np.ndarray:
@@ -120,13 +136,15 @@ class Clip:
         return curve
 
     def numbers(self, scores: Scores) -> dict[int, dict[str, Any]]:
-        """The `shown_numbers` of each scored row, given the scores of `scenes`."""
-        return dict(zip(self.scored_rows.tolist(), shown_numbers(scores, self.scenes.handler), strict=True))
+        """The `shown_numbers` of each scored row, given the scores of `scenes`, with its name for `hold`."""
+        shown = zip(self.scored_rows.tolist(), shown_numbers(scores, self.scenes.handler), strict=True)
+        return {row: numbers | {"hold": self.hold_words(row)[AS_OPTION]} for row, numbers in shown}
 
     def decisions(self, scores: Scores) -> list[Decision]:
         """Its judged passes, shot and turnover, given the scores of `scenes`."""
-        decisions = []
-        for judged in judge(self.choices, self.frames[self.scored_rows], self.scenes, scores).itertuples():
+        decisions, table = [], judge(self.choices, self.frames[self.scored_rows], self.scenes, scores)
+        kinds = np.full(len(self.frames), "", object) if self.doing is None else self.doing
+        for judged in with_doing(table, self.choices.start_frame, self.frames, kinds).itertuples():
             row, verdict = self.row(judged.frame), judged.verdict if isinstance(judged.verdict, str) else None
             names, beaten = option_names(self.handler[row]), verdict == "costly" and not judged.turnover
             taken, best = names[judged.option], names[judged.best_other_option if beaten else judged.option]
@@ -143,11 +161,15 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
     sides, turn = [int(possession["side"]), 1 - int(possession["side"])], bool(possession["turn"])
     cut = np.r_[True, (np.diff(frames) > 1) | (np.diff(tracking.stretch[frames]) > 0)]
     steps = np.where(cut[1:], CUT_SECONDS, np.diff(tracking.time[frames]))
-    handler = np.where(plays.possession[frames] == possession_id, plays.handler[frames], NOBODY)
+    own = plays.possession[frames] == possession_id
+    handler = np.where(own, plays.handler[frames], NOBODY)
     taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
     choices = find_choices(game, plays)
     actions = plays.actions[plays.actions["possession_id"] == possession_id]
     title, note = titles(game, plays)[possession_id]
+    teams = (game.teams[sides[0]], game.teams[sides[1]])
+    player_ids = tracking.player_ids[frames][:, sides].reshape(-1, 10)
+    [facts] = facts_of(game, plays, possession_id)
     return Clip(
         game_id=game.game_id,
         possession_id=possession_id,
@@ -157,9 +179,8 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
         scripted=game.scripted,
         period=int(possession["period"]),
         side=sides[0],
-        teams=(game.teams[sides[0]], game.teams[sides[1]]),
+        teams=teams,
         players=game.players,
-        marks=marks_of(game, actions, frames),
         result=result_of(game, plays.possessions.iloc[[possession_id]], actions, frames),
         frames=frames,
         seconds=np.r_[0.0, np.cumsum(steps)],
@@ -169,14 +190,21 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
         score=score_at(game, plays, frames)[:, sides],
         xy=court.turned(tracking.xy[frames][:, sides].reshape(-1, 10, 2), turn),
         ball=court.turned(tracking.ball[frames], turn),
-        player_ids=tracking.player_ids[frames][:, sides].reshape(-1, 10),
+        player_ids=player_ids,
         handler=handler,
         held_seconds=plays.held_seconds[frames],
         taken=taken,
         releases=np.flatnonzero(np.isin(frames, release_frames(plays)) & (handler != NOBODY)),
         choices=choices[choices.possession_id == possession_id],
         scenes=scenes_at(game, plays, frames[handler != NOBODY]),
+        defenders=np.where(own[:, None], plays.defenders[frames], NOBODY),
+        helper=np.where(own, plays.helper[frames], NOBODY),
+        **narration(facts, frames, _handler_ids(player_ids, handler), game.players, teams[1]),
     )
+
+
+def _handler_ids(player_ids: np.ndarray, handler: np.ndarray) -> np.ndarray:
+    return np.where(handler == NOBODY, NOBODY, player_ids[np.arange(len(handler)), handler])
 
 
 def _replayed_frames(plays: Plays, possession_id: int) -> np.ndarray:

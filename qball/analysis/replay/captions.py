@@ -1,22 +1,32 @@
-"""What a replay says in words: its title, the marks on its timeline, and its result."""
+"""What a replay says in words: its title, its story, the marks on its timeline, and its result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from qball.analysis.decisions.words import name_lookup
 from qball.analysis.replay.untracked import stops_early
-from qball.analysis.wording import short_names
+from qball.analysis.telling import got_the_ball, phrases, tell
+from qball.analysis.telling.facts import Facts
+from qball.analysis.telling.holding import doing
+from qball.analysis.wording import nickname
 from qball.demo import DEMO_GAME_ID, playbook
-from qball.game import SHOT_TYPES, Game, Plays
+from qball.game import NOBODY, SHOT_ENDINGS, Game, Player, Plays, Team
 from qball.league import clock_text
 
 
 @dataclass(frozen=True)
 class Mark:
     row: int  # of the clip
-    kind: str  # pass, shot, turnover or foul
-    text: str
+    kind: str  # action, pass, shot, turnover or foul
+    text: str  # as in "Green screens for Curry"
+    short: str = ""  # for a crowded timeline
+    reply: str = ""  # what the defense did, as in "Clippers trap"
+    told: bool = False  # it is part of the story
+    player_ids: tuple[int, ...] = ()  # in an action
 
 
 @dataclass(frozen=True)
@@ -38,15 +48,37 @@ def titles(game: Game, plays: Plays) -> list[tuple[str, str]]:
     return [(description, "") for description in plays.possessions["description"]]
 
 
-def marks_of(game: Game, actions: pd.DataFrame, frames: np.ndarray) -> list[Mark]:
-    """A possession's `actions` in order of play, placed among the `frames` of its clip."""
-    names, marks = short_names(game.players), []
-    for action in actions.sort_values("frame", kind="stable").itertuples():
-        kind = "shot" if action.action in SHOT_TYPES else action.action.removeprefix("shooting_")
-        receiver = names.get(action.receiver_id) if kind == "pass" else None
-        text = f"to {receiver}" if receiver else kind.capitalize()
-        marks.append(Mark(nearest_row(frames, action.frame), kind, text))
-    return marks
+def narration(
+    facts: Facts, frames: np.ndarray, handler_ids: np.ndarray, players: Mapping[int, Player], defense: Team
+) -> dict[str, Any]:
+    """A clip's `story`, `marks` and `doing`, by name. `frames` are its rows, as `facts` count them."""
+    name, defenders = name_lookup(players), nickname(defense)
+    told, finish = tell(facts, name, defenders), facts.finish
+    marks = [
+        Mark(
+            nearest_row(frames, event.frame),
+            "action",
+            phrases.event_words(event, name),
+            "Screen" if event.event == "ball_screen" else phrases.EVENT_NAMES[event.event],
+            phrases.coverage_words(event, name, defenders),
+            event in told.events,
+            tuple(filter(None, (event.handler_id, event.screener_id))),
+        )
+        for event in facts.events
+        if got_the_ball(facts, event)
+    ]
+    for each in facts.passes:
+        short = f"to {name(each.receiver_id)}" if each.receiver_id else "Pass"
+        text = f"{name(each.passer_id)} {short if each.receiver_id else 'passes'}"
+        text = told.pass_words if each is told.last_pass else text
+        marks.append(Mark(nearest_row(frames, each.frame), "pass", text, short, told=each is told.last_pass))
+    if finish.frame != NOBODY:
+        kind = "shot" if finish.ending in SHOT_ENDINGS else finish.ending
+        marks.append(
+            Mark(nearest_row(frames, finish.frame), kind, told.finish_words, kind.capitalize(), told=True)
+        )
+    marks.sort(key=lambda mark: mark.row)
+    return {"story": told.story, "marks": marks, "doing": doing(frames, handler_ids, facts.events)}
 
 
 def result_of(game: Game, possession: pd.DataFrame, actions: pd.DataFrame, frames: np.ndarray) -> Result:

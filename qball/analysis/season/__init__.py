@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -14,11 +14,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from qball.analysis.decisions.words import name_lookup
 from qball.analysis.season import circumstances
 from qball.analysis.season.cache import ScoreCache
 from qball.analysis.season.events import kept_events
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import GameScores, labelled, score_game
+from qball.analysis.telling.phrases import Name
 from qball.errors import LibraryError
 from qball.game import Player
 from qball.library import players_table
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 _SCORED_COLUMNS = ["value", "expected_points", "points_left", "q_ball_sum", "team_q_ball_sum"]
-_SCORED_COLUMNS += [*LINEUP, "beats", "intentional", *circumstances.COLUMNS]
+_SCORED_COLUMNS += [*LINEUP, "beats", "intentional", "story", *circumstances.COLUMNS]
 _CATEGORIES = ["ending", "shot_type", "zone"]
 
 
@@ -155,6 +157,19 @@ class Season:
         if self._players[0] != revisions:
             self._players = (revisions, self.library.players())
         return players_table.applied(self.library.folder, self._players[1])
+
+    def namer(self) -> Callable[[str], Name]:
+        """Gives the short names among one game's players, by its id. It reads each game once."""
+
+        @cache
+        def names(game_id: str) -> Name:
+            if game_id == DEMO_GAME_ID:
+                return name_lookup(self.library.load(game_id)[0].players)
+            with suppress(LibraryError):
+                return name_lookup(self.library.players([self.library.info(game_id)]))
+            return name_lookup({})  # it has just been removed
+
+        return names
 
     def _info(self, game_id: str) -> GameInfo | None:
         return None if game_id == DEMO_GAME_ID else self.library.info(game_id)

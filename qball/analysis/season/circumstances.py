@@ -8,6 +8,7 @@ import pandas as pd
 from qball import court
 from qball.analysis.decisions import spot_names
 from qball.analysis.season.full_possessions import DEFENDERS
+from qball.analysis.telling import PASS_SECONDS
 from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays
 from qball.league import SHOT_CLOCK_SECONDS
 from qball.plays.endings import Ending, logged_endings
@@ -23,7 +24,6 @@ COLUMNS = [
     "shot_clock",
     "second_chance",
 ]
-_PASS_SECONDS = 3.0  # from the catch; a shot any later is of the shooter's own making
 
 
 def circumstances(game: Game, plays: Plays) -> dict[str, np.ndarray]:
@@ -87,7 +87,7 @@ def _passers(game: Game, plays: Plays) -> np.ndarray:
     ended = possessions.iloc[passes["possession_id"]].set_axis(passes.index)
     turnover = ended["ending"] == "turnover"
     led_to_it = passes["completed"] & (passes["receiver_id"].fillna(0) == ended["player_id"]) & ~turnover
-    led_to_it &= time[ended["end_frame"]] - time[passes["arrival_frame"]] <= _PASS_SECONDS
+    led_to_it &= time[ended["end_frame"]] - time[passes["arrival_frame"]] <= PASS_SECONDS
     lost = turnover & ~passes["completed"] & (passes["player_id"] == ended["player_id"])
     counted = passes[(led_to_it & (ended["defender_id"] != 0)) | lost]
     passers = np.zeros(len(possessions), np.int32)

@@ -22,6 +22,8 @@ from qball.analysis.season.shooting import logged_shooting
 from qball.analysis.season.value_added import value_added
 from qball.analysis.similar.situations import situation_columns
 from qball.analysis.stepping import score_in_steps
+from qball.analysis.telling import stories, unnamed
+from qball.analysis.telling.holding import doing_in_game, with_doing
 from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays, Team
 from qball.plays.beat import on_beat
 from qball.plays.choices import find_choices
@@ -50,11 +52,12 @@ class GameScores:
     value                expected points at its last scored frame: of the shot, or of what was then lost
     expected_points      the shot's quality, plus free throws at the shooter's rate; NaN if untracked
     intentional          it ended in a foul given on purpose, which is charged to no defender
+    story                as a coach would tell it, once `telling.named` has put in the names
     points_left          what its costly decisions gave up, a turnover included
     beats, q_ball_sum, team_q_ball_sum    of the actions taken on the beat
     curve                `CURVE_POINTS` bytes: expected points in hundredths, from its start to its end
 
-    `decisions` is the table of `judge`. `situations` is described by `situation_columns`, `result` by
+    `decisions` is the table of `with_doing`. `situations` is described by `situation_columns`, `result` by
     `final_score`, `credits` by `value_added`, and `full_possessions` by the function of that name.
     """
 
@@ -98,10 +101,12 @@ def score_game(
     scored = _Scored(game, plays, frames, scenes, score_in_steps(model.score, scenes, pause, _BATCH), taken)
 
     decisions = judge(choices, frames, scenes, scored.scores)
+    decisions = with_doing(decisions, choices.start_frame, *doing_in_game(game, plays))
     columns = scored.values(release_frames(plays)) | scored.q_ball_sums(sampled[frames]) | scored.lineups()
     columns["expected_points"] = scored.expected_points(actions, model.networks.roster.free_throw_rate)
     intentional = all_intentional_fouls(game, plays, model.networks.roster.free_throw_rate)
     columns["intentional"] = plays.possessions["event_number"].isin(intentional).to_numpy(bool)
+    columns["story"] = pa.array(stories(game, plays, unnamed), pa.large_string())
     lost = np.bincount(choices.possession_id, decisions["cost"], len(plays.possessions))
     columns["points_left"] = lost.astype(float)
     possessions = labelled(plays.possessions)
