@@ -8,6 +8,8 @@ import numpy as np
 from qball.analysis.decisions import words
 from qball.analysis.replay import DECIMALS, Clip
 from qball.analysis.replay.captions import titles
+from qball.analysis.replay.guarding import guarding
+from qball.analysis.telling import stories
 from qball.figures.tokens import kits, people
 from qball.game import Game, Plays
 from qball.league import clock_text, period_name
@@ -27,6 +29,7 @@ def clip_json(clip: Clip, seen: frozenset[int] | None) -> str:
         {
             "name": clip.game_id,
             "title": clip.title,
+            "story": clip.story,
             "note": clip.note,
             "scripted": clip.scripted,
             "period": clip.period,
@@ -38,6 +41,7 @@ def clip_json(clip: Clip, seen: frozenset[int] | None) -> str:
             "untracked": clip.result.untracked,
             "result_row": clip.result.row,
             "marks": clip.marks,
+            "guarding": {name: values.astype(int).tolist() for name, values in vars(guarding(clip)).items()},
             "seconds": clip.seconds.round(3).tolist(),
             "cut": clip.cut.tolist(),
             "xy": _hundredths(clip.xy),
@@ -100,11 +104,12 @@ def possessions_json(game: Game, plays: Plays) -> str:
     """The rows of `web/lists/possessions.js`."""
     columns = (plays.possessions[name].tolist() for name in ("period", "start_clock", "side", "points"))
     worn = kits(*(team.team_id for team in game.teams))
+    told = zip(titles(game, plays), stories(game, plays, words.name_lookup(game.players)), strict=True)
     return _json(
         [
-            {"period": period_name(period), "clock": clock_text(clock)}
-            | {"kit": worn[side], "points": points, "text": title}
-            for period, clock, side, points, (title, _) in zip(*columns, titles(game, plays), strict=True)
+            {"period": period_name(period), "clock": clock_text(clock), "kit": worn[side], "points": points}
+            | {"title": title, "story": story, "scripted": game.scripted}
+            for period, clock, side, points, ((title, _), story) in zip(*columns, told, strict=True)
         ]
     )
 

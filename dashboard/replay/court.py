@@ -58,10 +58,10 @@ def possession_list(viewer: Viewer) -> None:
         address.new_entry()
         viewer.open_possession(possession_id)
 
-    position, sent = viewer.position, viewer.sent
-    if "possessions" not in sent:
-        sent["possessions"] = payloads.possessions_json(position.game, position.plays)
-    data = {"rows": sent["possessions"], "current": position.clip.possession_id}
+    position = viewer.position
+    if viewer.listed[0] is not position.plays:  # telling a whole game is too slow to repeat for each clip
+        viewer.listed = (position.plays, payloads.possessions_json(position.game, position.plays))
+    data = {"rows": viewer.listed[1], "current": position.clip.possession_id}
     mount("lists/possessions", "replay_possessions", data, pick)
 
 

@@ -15,6 +15,7 @@ from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
 from qball.demo import DEMO_GAME_ID
 from qball.errors import QBallError
+from qball.game import Plays
 from qball.league import PERIOD_SECONDS
 from qball.scene import Scene
 
@@ -28,6 +29,7 @@ class Display:
     measure: Annotated[Literal["probability", "points", "q_ball"], Param("shown")] = "probability"
     full: bool = False
     trails: bool = False
+    matchups: bool = False
     speed: Annotated[float, msgspec.Meta(ge=0.25, le=2)] = 1.0
 
 
@@ -48,6 +50,7 @@ class ReplayState:
     panel: Literal["Game", "Find", "Similar", "Review", "Saved"] = "Game"
     filter: Filter = field(default_factory=Filter)
     sort: Order = "played"
+    filtered: bool = False  # Similar searches only what the filter finds
     rating: Rating = field(default_factory=Rating)
     whose: int = 0  # the team or player in Review
     decisions: Literal["costliest", "best", "missed"] = "costliest"
@@ -79,6 +82,7 @@ class Viewer:
     revision: str = ""  # of the stored game, when it was read
     cue: str = ""  # the court goes to `position` once for each new one
     sent: dict[object, str] = field(default_factory=dict)  # what has been made of this clip for the browser
+    listed: tuple[Plays | None, str] = (None, "")  # and of this game, for its list of possessions
     queue: list[Moment] = field(default_factory=list)  # a list of plays, which previous and next then follow
     place: int = 0  # in the queue
     reread: Reread | None = None

@@ -14,6 +14,7 @@ import pandas as pd
 from qball import league
 from qball.analysis.find import ending_value
 from qball.analysis.season import Season, Snapshot
+from qball.analysis.telling import named
 from qball.api.tables import rounded, with_names
 from qball.game import Player, Team
 from qball.library.files import user_path
@@ -80,6 +81,8 @@ class Workspace:
             events = snapshot.events.iloc[rows["event_row"]].set_axis(rows.index)
             events = events[_EVENT_COLUMNS].assign(event_clock=events["game_clock"].astype(float).round(2))
             rows = pd.concat([rows.drop(columns="event_row"), events], axis=1)
+        names, told = self.season.namer(), zip(rows["story"].fillna(""), rows["game_id"], strict=True)
+        rows = rows.assign(story=pd.array([named(story, names(game_id)) for story, game_id in told], str))
         rows = rows.assign(value=ending_value(rows)).drop(columns=_INTERNAL_COLUMNS).reset_index(drop=True)
         rows = rounded(rows.astype(dict.fromkeys(rows.select_dtypes("category"), "str")), 4)
         return with_names(rows, self.teams(), self.players())

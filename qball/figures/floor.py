@@ -3,6 +3,7 @@
 The axes are the tables' `x` and `y`, in feet, so that a reader can add traces of his own.
 """
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -26,7 +27,7 @@ KEY = "Numbers and colours are expected points. A wider line is likelier within 
 MATCHUPS_KEY = "Dots join a defender to his man. Orange is a switch, and green is help."
 SCRIPTED = "Scripted, not a real game"
 APRON_FEET = 4.0  # room for an inbounder, and for the name of a man in the corner
-TITLE_PIXELS = 62
+TITLE_PIXELS, _SUBTITLE_PIXELS = 62, 17
 TOKEN_FEET = 2.6  # across
 _WORTH_POINTS = (0.8, 1.2)  # the blue and the red end of the scale, as in the app
 _WORTH_COLOURS = sample_colorscale([[0, LOWERS], [0.5, TOTAL], [1, RAISES]], 21)
@@ -48,11 +49,15 @@ class Floor:
         """Its width and height in pixels, with the apron."""
         return (np.array([self.depth_feet, court.WIDTH]) + 2 * APRON_FEET) * self.pixels_a_foot
 
-    def layout(self, title: str, facts: Sequence[str], below_pixels: float) -> dict[str, Any]:
+    def layout(
+        self, title: str, facts: Sequence[str], below_pixels: float, story: str = ""
+    ) -> dict[str, Any]:
         """Of a figure with the floor under a title, and `below_pixels` left for more."""
         (width, height), theme = self.size.tolist(), self.theme
+        lines = [*textwrap.wrap(story, int(width / _LETTER_PIXELS)), "  ·  ".join(filter(None, facts))]
+        top = TITLE_PIXELS + _SUBTITLE_PIXELS * (len(lines) - 1)
         subtitle = {
-            "text": label("  ·  ".join(filter(None, facts))),
+            "text": "<br>".join(map(label, lines)),
             "font": {"size": 13, "color": theme.muted},
         }
         fitting = int(width / 9.5)  # letters of the title
@@ -61,8 +66,8 @@ class Floor:
         hidden = {"visible": False, "fixedrange": True}
         return base_layout(theme) | {
             "width": width,
-            "height": TITLE_PIXELS + height + below_pixels,
-            "margin": {"l": 0, "r": 0, "t": TITLE_PIXELS, "b": below_pixels, "autoexpand": False},
+            "height": top + height + below_pixels,
+            "margin": {"l": 0, "r": 0, "t": top, "b": below_pixels, "autoexpand": False},
             "title": {"text": f"<b>{heading}</b>", "font": {"size": 16}, "subtitle": subtitle, "x": left},
             "hovermode": "closest",
             "modebar": {"remove": ["select", "lasso", "zoom", "pan"]},

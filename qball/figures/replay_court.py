@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from qball import court
 from qball.analysis.replay import Clip
-from qball.figures.floor import APRON_FEET, KEY, SCRIPTED, TOKEN_FEET, Floor, Trace, stroke
+from qball.analysis.replay.guarding import guarding
+from qball.figures.floor import APRON_FEET, KEY, MATCHUPS_KEY, SCRIPTED, TOKEN_FEET, Floor, Trace, stroke
 from qball.figures.theme import LIGHT, Theme, action_colours, axis_style, label
 from qball.figures.tokens import people
 from qball.league import when
@@ -26,6 +27,7 @@ def replay_figure(
     scores: Scores | None,
     theme: Theme = LIGHT,
     ghosts: tuple[np.ndarray, np.ndarray] | None = None,
+    matchups: bool = False,
 ) -> go.Figure:
     """`scores` are those of `clip.scenes`; None where nobody holds the ball.
 
@@ -36,6 +38,7 @@ def replay_figure(
     if scores is not None:
         numbers = clip.numbers(scores)
         curve = clip.curve(scores.probability, scores.option_points)
+    guarded = guarding(clip) if matchups else None
     lineups = {
         ids: people(ids, clip.players, None, clip.players)
         for ids in set(map(tuple, clip.player_ids.tolist()))
@@ -45,6 +48,7 @@ def replay_figure(
         xy, handler, ten = clip.xy[row], int(clip.handler[row]), lineups[tuple(clip.player_ids[row].tolist())]
         cursor = {"mode": "markers", "marker": {"size": 11, "color": theme.text}, **_ON_CURVE}
         return [
+            *(floor.matchup_lines(xy, guarded, row, handler) if guarded else []),
             *floor.option_lines(xy, handler, numbers.get(row)),
             *([_ghosts(floor, ghosts[0][row], ten)] if ghosts else []),
             *floor.tokens(xy, clip.ball[row, :2], ten),
@@ -55,7 +59,11 @@ def replay_figure(
 
     ticks = np.searchsorted(clip.seconds, np.arange(0, clip.seconds[-1], _STEP_SECONDS) - 1e-3)
     rows = np.union1d(ticks, [len(clip.seconds) - 1]).astype(int).tolist()
-    fixed = [floor.markings(), floor.key(KEY, *[_GHOSTS_KEY] * bool(ghosts)), *_curve(clip, curve, theme)]
+    fixed = [
+        floor.markings(),
+        floor.key(KEY, *[_GHOSTS_KEY] * bool(ghosts), *[MATCHUPS_KEY] * matchups),
+        *_curve(clip, curve, theme),
+    ]
     if ghosts:
         usual = stroke(np.column_stack([clip.seconds, ghosts[1]]), theme.muted, 2, "dot")
         fixed.append(usual | {"name": "Against the usual defense"} | _ON_CURVE)
@@ -108,12 +116,12 @@ def _scoreboard(clip: Clip, row: int, points: float, theme: Theme) -> Trace:
 
 
 def _curve(clip: Clip, curve: np.ndarray, theme: Theme) -> list[Trace]:
-    """Expected points through the possession, with a dot for each pass, shot, turnover and foul."""
+    """Expected points through the possession, with a dot for each action, pass, shot, turnover and foul."""
     points, rows = np.column_stack([clip.seconds, curve]), [mark.row for mark in clip.marks]
     dots = {
         "mode": "markers",
         "marker": {"size": 8, "color": [action_colours(theme)[mark.kind] for mark in clip.marks]},
-        "hovertext": [label("Pass " * mark.text.startswith("to ") + mark.text) for mark in clip.marks],
+        "hovertext": [label(mark.text) for mark in clip.marks],
         "hoverinfo": "text",
     }
     hint = {"hoverinfo": None, "hovertemplate": "%{y:.2f} at %{x:.1f} s<extra></extra>"}
@@ -130,7 +138,7 @@ def _layout(floor: Floor, clip: Clip, curve: np.ndarray, names: list[str], first
         SCRIPTED if clip.scripted else clip.date,
         "Its ending is not tracked" * bool(clip.result.untracked),
     ]
-    layout = floor.layout(clip.title, facts, _GAP_PIXELS + _CURVE_PIXELS + _CONTROLS_PIXELS)
+    layout = floor.layout(clip.title, facts, _GAP_PIXELS + _CURVE_PIXELS + _CONTROLS_PIXELS, clip.story)
     layout["margin"]["b"], plot_height = _CONTROLS_PIXELS, height + _GAP_PIXELS + _CURVE_PIXELS
     layout["yaxis"]["domain"] = [1 - height / plot_height, 1]
     apron = APRON_FEET * floor.pixels_a_foot / width

@@ -41,8 +41,7 @@ def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
     boxes = [court_box(left, BODY_TOP + 22, width) for left in lefts]
-    texts = [", ".join(filter(None, (moment.caption, moment.reply))) for moment in moments]
-    captions = [slide.wrapped(text, _CAPTION_SIZE, width, 3, bold=True) for text in texts]
+    captions = [slide.wrapped(moment.caption, _CAPTION_SIZE, width, 3, bold=True) for moment in moments]
     below = max(map(len, captions)) * _CAPTION_PIXELS
     for number, (moment, box) in enumerate(zip(moments, boxes, strict=True), 1):
         slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[moment.action])

@@ -2,8 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
@@ -12,13 +11,17 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.components.mounting import mount
+from dashboard.jobs import scoring
 from dashboard.replay.state import Reread, Viewer
-from qball.analysis.find import ending_value
+from qball.analysis.find import ending_value, opening_clocks
 from qball.analysis.replay.moments import Moment
 from qball.analysis.replay.untracked import stops_early
+from qball.analysis.telling import named
+from qball.analysis.telling.phrases import event_words
+from qball.analysis.wording import nickname
 from qball.demo import DEMO_GAME_ID
 from qball.figures.tokens import kit
-from qball.league import when
+from qball.league import team, when
 from qball.library.saved import MAX_ITEMS
 from qball.library.store import GameInfo
 
@@ -46,6 +49,7 @@ class Rows(Sequence[Row]):
 
     table: pd.DataFrame
     row: Callable[[Any], Row]  # from one of `table.itertuples()`
+    moment: Callable[[Any], Moment] | None = None  # that row's, where the whole row is much slower to make
 
     def __len__(self) -> int:
         return len(self.table)
@@ -55,7 +59,7 @@ class Rows(Sequence[Row]):
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return Rows(self.table.iloc[index], self.row)
+            return replace(self, table=self.table.iloc[index])
         return self.row(next(self.table.iloc[[index]].itertuples()))
 
 
@@ -72,22 +76,38 @@ def where(game_id: str, team_id: int, games: Mapping[str, GameInfo]) -> str:
     return ", ".join(filter(None, (opponent, games[game_id].date[5:].replace("-", "/"))))
 
 
-def possession_rows(found: pd.DataFrame) -> Rows:
-    """Rows of `Snapshot.possessions`, each playing from its start."""
-    games = games_by_id()
-    return Rows(
-        found.assign(value=ending_value(found), stops_early=stops_early(found)),
-        lambda row: Row(
-            Moment(row.game_id, row.period, row.start_clock, playing=True),
+def possession_rows(found: pd.DataFrame, events: pd.DataFrame | None = None) -> Rows:
+    """Rows of `Snapshot.possessions`, each told by its story and playing from its start.
+
+    One that `find` found by one of `events` is told by that, and plays from just before it.
+    """
+    games, names = games_by_id(), scoring.season().namer()
+    teams = {team.team_id: team for info in games.values() for team in info.teams}
+
+    def moment(row: Any) -> Moment:
+        return Moment(row.game_id, row.period, row.opening_clock, playing=True)
+
+    def listed(row: Any) -> Row:
+        clock, name = row.end_clock, names(row.game_id)
+        text = named(row.story, name) if isinstance(row.story, str) else row.description
+        if events is not None:
+            event, defense = events.iloc[row.event_row], teams.get(row.defense_team_id)
+            clock = event.game_clock
+            text = event_words(event, name, nickname(defense or team(row.defense_team_id)), in_full=True)
+        notes = [row.description] * (text != row.description) + [STOPS_EARLY] * row.stops_early
+        return Row(
+            moment(row),
             row.possession_id,
             row.team_id,
-            f"{when(row.period, row.end_clock)} · {where(row.game_id, row.team_id, games)}",
-            row.description,
+            f"{when(row.period, clock)} · {where(row.game_id, row.team_id, games)}",
+            text,
             figure="" if pd.isna(row.value) else f"{row.value:.2f}{' lost' * (row.ending == 'turnover')}",
-            note=STOPS_EARLY * row.stops_early,
+            note="\n".join(notes),
             curve=[level / 100 for level in row.curve] if isinstance(row.curve, bytes) else [],
-        ),
-    )
+        )
+
+    shown = {"value": ending_value(found), "stops_early": stops_early(found)}
+    return Rows(found.assign(**shown, opening_clock=opening_clocks(found, events)), listed, moment)
 
 
 def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
@@ -108,9 +128,14 @@ def open_row(viewer: Viewer, rows: Sequence[Row], index: int, reread: Reread | N
 
 def _queue_from(rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
     """The moments for previous and next to follow, and the place of row `index` among them."""
-    rows = list(rows[: index + MAX_ITEMS])  # hours of film, and quick to gather
-    moments = [row.moment for row in rows if row.moment]
-    return moments, sum(row.moment is not None for row in rows[:index])
+    moments = list(_moments(rows[: index + MAX_ITEMS]))  # hours of film, and quick to gather
+    return [moment for moment in moments if moment], sum(moment is not None for moment in moments[:index])
+
+
+def _moments(rows: Sequence[Row]) -> Iterator[Moment | None]:
+    if isinstance(rows, Rows) and rows.moment:
+        return map(rows.moment, rows.table.itertuples())
+    return (row.moment for row in rows)
 
 
 def show(
@@ -190,8 +215,8 @@ def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:
     if not viewer.queue:
         return -1
     queued = viewer.queue[viewer.place]
-    reach = islice(rows, viewer.place + MAX_ITEMS)
-    return next((index for index, row in enumerate(reach) if row.moment == queued), -1)
+    reach = _moments(rows[: viewer.place + MAX_ITEMS])
+    return next((index for index, moment in enumerate(reach) if moment == queued), -1)
 
 
 def _playing(viewer: Viewer, rows: Sequence[Row]) -> int:

@@ -59,4 +59,4 @@ def _rows(figure: RatedFigure, worst_first: bool) -> listing.Rows:
         :: -1 if worst_first else 1
     ]
     plain, decimals = listing.possession_rows(found), 2 if figure.is_credit else 0
-    return listing.Rows(plain.table, lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))
+    return replace(plain, row=lambda row: replace(plain.row(row), figure=signed(row.credit, decimals)))

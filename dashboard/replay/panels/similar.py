@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import streamlit as st
 
-from dashboard import shell
+from dashboard import address, shell
 from dashboard.court.reactions import shown_scene
 from dashboard.jobs import scoring
-from dashboard.replay.panels import listing, playlists
+from dashboard.replay.panels import filters, listing, playlists
 from dashboard.replay.state import Viewer
+from qball.analysis.find import Filter, matches
 from qball.analysis.replay.moments import Moment, held_row
 from qball.analysis.similar import similar_possessions
 from qball.analysis.wording import full_name, short_names
@@ -37,8 +38,6 @@ def show(viewer: Viewer) -> None:
     if question is None:
         st.caption("Nobody holds the ball in this possession. Open another, and pause on any frame.")
         return
-    found = _answers(question)
-
     st.markdown(f"**Plays like this** · {question.title}")
     if watching:
         with st.container(horizontal=True, gap="xsmall"):
@@ -54,8 +53,17 @@ def show(viewer: Viewer) -> None:
             )
     else:
         st.caption("Pause on any frame, or drag a player, to search from there.")
+    page, wanted = address.current(), None
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        if is_filtered := st.toggle("Filter, as in Find", **page.widget("filtered")):
+            filters.clear_button()
+    if is_filtered:
+        wanted = filters.show()
+    found = _answers(question, wanted)
     scoring.show_progress()
     if found.empty:
+        if wanted:
+            st.caption("**No play matches.** Take a filter off, or add games.")
         return
     st.caption(
         _endings(found),
@@ -74,7 +82,7 @@ def show(viewer: Viewer) -> None:
         viewer,
         "Plays like this",
         rows,
-        question.moment,
+        (question.moment, wanted),
         {"open": watch},
         "How far the players stand from these",
     )
@@ -86,17 +94,19 @@ def _return_to(viewer: Viewer, question: Question) -> None:
         viewer.queue, viewer.place = [question.moment], 0
 
 
-def _answers(question: Question) -> pd.DataFrame:
-    """Searched again only when the question or the library has changed."""
+def _answers(question: Question, wanted: Filter | None) -> pd.DataFrame:
+    """Searched again only when the question, the filter or the library has changed."""
     snapshot = scoring.season().snapshot()
     if len(snapshot.tables) == 1 and not snapshot.scores:  # too quick to be worth a wait in the background
         scoring.game_scores(next(iter(snapshot.tables)))
         snapshot = scoring.season().snapshot()
-    asked = (question, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
+    asked = (question, wanted, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
     if st.session_state.get("similar_answers", (None,))[0] != asked:
-        found = similar_possessions(
-            question.scene, snapshot, exclude=(question.moment.game_id, question.possession_id)
+        own, among = (
+            (question.moment.game_id, question.possession_id),
+            wanted and matches(snapshot, wanted)[0],
         )
+        found = similar_possessions(question.scene, snapshot, exclude=own, among=among)
         st.session_state["similar_answers"] = (asked, found)
     return st.session_state["similar_answers"][1]
 

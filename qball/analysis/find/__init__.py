@@ -18,6 +18,7 @@ __all__ = ["OVERTIME", "RESULTS", "SHOTS", "Filter", "Order", "find", "find_link
 
 Order = Literal["played", "highest", "lowest", "costliest"]
 _SORTS = {"highest": ("value", -1), "lowest": ("value", 1), "costliest": ("points_left", -1)}
+_LEAD_SECONDS = 1.9  # under `moments.NEAR_SECONDS`, so a gap before the event is not reported as untracked
 # The play-by-play cannot tell whether an untracked play meets these.
 _NEED_TRACKING = ("defender_id", "matchup_id", "on_court", "on_defense", "on_floor", "zones", "openness")
 _NEED_TRACKING += ("shot_clock", "margin", "second_chance")
@@ -64,6 +65,15 @@ def find_link(wanted: Filter, order: Order = "played") -> str:
     return f"./?{urlencode(query)}"
 
 
+def opening_clocks(found: pd.DataFrame, events: pd.DataFrame | None) -> np.ndarray:
+    """Where each of `find`'s rows starts to play: just before its event, if it was found by one."""
+    start = found["start_clock"].to_numpy()
+    if events is None:
+        return start
+    clock = events["game_clock"].to_numpy()[found["event_row"].to_numpy()].astype(float)
+    return np.minimum(clock + _LEAD_SECONDS, start).round(2)
+
+
 def ending_value(possessions: pd.DataFrame) -> pd.Series:
     """Expected points as the shot, foul or turnover came: what the court shows then. NaN if untracked."""
     return possessions["value"].where(possessions["ending"].isin(ENDINGS) & ~stops_early(possessions))
@@ -78,7 +88,7 @@ def left_out(possessions: pd.DataFrame, unreplayed: pd.DataFrame, wanted: Filter
     """The logged plays that `find` misses for want of tracking. `unreplayed` is `untracked.unreplayed`.
 
     None is counted where the play-by-play says too little to guess by: for events, roles and chosen plays.
-    `recent` is not applied, so pass only those games.
+    `recent` is not applied.
     """
     has_role = wanted.player_id is not None and wanted.role not in ("", "shooter")
     if wanted.asks_for_event or wanted.possession_ids or has_role:

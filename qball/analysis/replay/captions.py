@@ -22,9 +22,8 @@ from qball.league import clock_text
 class Mark:
     row: int  # of the clip
     kind: str  # action, pass, shot, turnover or foul
-    text: str  # as in "Green screens for Curry"
+    text: str  # as in "Green screens for Curry, Clippers trap"
     short: str = ""  # for a crowded timeline
-    reply: str = ""  # what the defense did, as in "Clippers trap"
     told: bool = False  # it is part of the story
     player_ids: tuple[int, ...] = ()  # in an action
 
@@ -58,9 +57,8 @@ def narration(
         Mark(
             nearest_row(frames, event.frame),
             "action",
-            phrases.event_words(event, name),
-            "Screen" if event.event == "ball_screen" else phrases.EVENT_NAMES[event.event],
-            phrases.coverage_words(event, name, defenders),
+            phrases.event_words(event, name, defenders),
+            phrases.event_label(event),
             event in told.events,
             tuple(filter(None, (event.handler_id, event.screener_id))),
         )

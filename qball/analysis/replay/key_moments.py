@@ -26,7 +26,6 @@ class KeyMoment:
     action: Action  # what the ball is doing
     receiver: int  # a pass's, by slot; else NOBODY
     caption: str
-    reply: str = ""  # what the defense did
     player_ids: tuple[int, ...] = ()  # in the action that the caption tells
 
 
@@ -74,7 +73,7 @@ def _moment(clip: Clip, row: int, mark: Mark | None) -> KeyMoment:
     if row == clip.scored_rows[-1]:
         action = _ENDINGS.get(clip.result.ending, action)
     if mark:
-        return KeyMoment(row, action, receiver, mark.text, mark.reply, mark.player_ids)
+        return KeyMoment(row, action, receiver, mark.text, mark.player_ids)
     name, ids = name_lookup(clip.players), clip.player_ids[row].tolist()
     deed = f"to {name(ids[receiver])}" if passing else "shoots" if released else clip.hold_words(row)[AS_DEED]
     return KeyMoment(row, action, receiver, f"{name(ids[handler])} {deed}")

@@ -64,11 +64,11 @@ def tell(facts: Facts, name: Name, defense: str) -> Telling:
     for before, event in pairwise([None, *events]):
         if verb := phrases.event_verb(event, name):
             add(event.handler_id, verb, _kept_it(facts, event.handler_id, since, event.time))
+        elif before and _is_hand_off_into(before, event):
+            covered = phrases.coverage_words(event, name, defense)
+            clauses[-1].lead += f" and screens{', ' * bool(covered)}{covered}"
         else:
-            words = [phrases.event_words(event, name), phrases.coverage_words(event, name, defense)]
-            if before and _is_hand_off_into(before, event):
-                words[0] = f"{clauses.pop()} and screens"
-            clauses.append(_Clause(event.handler_id, ", ".join(filter(None, words))))
+            clauses.append(_Clause(event.handler_id, phrases.event_words(event, name, defense)))
         since = event.time
 
     who, verb, last = finish.player_id, phrases.finish_verb(finish, name), events[-1] if events else None

@@ -51,12 +51,20 @@ def event_verb(event: Any, name: Name) -> str:
     return VERBS.get(event.event, "")
 
 
-def event_words(event: Any, name: Name) -> str:
-    """As in "Green screens for Curry". `event` is an `Event`, or a row of `Snapshot.events`."""
+def event_words(event: Any, name: Name, defense: str, in_full: bool = False) -> str:
+    """As in "Green screens for Curry, Clippers trap". `event` is an `Event`, or like one."""
     if verb := event_verb(event, name):
         return f"{name(event.handler_id)} {verb}"
     gives = "screens for" if event.event == "ball_screen" else "hands off to"
-    return f"{name(event.screener_id)} {gives} {name(event.handler_id)}"
+    covered = coverage_words(event, name, defense, in_full)
+    return f"{name(event.screener_id)} {gives} {name(event.handler_id)}{', ' * bool(covered)}{covered}"
+
+
+def event_label(event: Any) -> str:
+    """As in "Screen, trap", for where there is no room for names."""
+    if event.event != "ball_screen":
+        return EVENT_NAMES[event.event]
+    return f"Screen, {(event.coverage == 'over' and event.screener_coverage) or event.coverage}"
 
 
 def coverage_words(event: Any, name: Name, defense: str, in_full: bool = False) -> str:

@@ -13,6 +13,7 @@ from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
 from qball.analysis.season.frames import frames_table
 from qball.analysis.season.game_scores import GameScores
+from qball.analysis.telling import stories
 from qball.api import tables
 from qball.api.notebook import lookup
 from qball.api.notebook.possession_view import PossessionView
@@ -46,6 +47,13 @@ class GameView:
     def possessions(self) -> pd.DataFrame:
         """A row for each possession, which an offensive rebound starts anew."""
         return self._named(tables.possessions_table(self.game_id, self._plays.possessions))
+
+    @cached_property
+    def stories(self) -> pd.DataFrame:
+        """Each possession's `story`, as a coach would tell it, beside the scorer's `description`."""
+        told = stories(self._game, self._plays, words.name_lookup(self._game.players))
+        when = ["game_id", "possession_id", "period", "start_clock", "team_id", "team"]
+        return self.possessions.assign(story=pd.array(told, str))[[*when, "story", "description", "points"]]
 
     @cached_property
     def actions(self) -> pd.DataFrame:

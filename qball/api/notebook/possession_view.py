@@ -27,17 +27,17 @@ class PossessionView(Drawn):
     def __init__(self, workspace: Workspace, position: Position) -> None:
         self._workspace, self.position = workspace, replace(position, row=0, playing=True, edited=None)
         self.clip = position.clip  # its arrays
+        self.story = position.clip.story  # as a coach would tell it
 
     def __repr__(self) -> str:
         clip = self.clip
         where = f"{clip.game_id}{' (scripted)' * clip.scripted}, {when(clip.period, clip.game_clock[0])}"
-        return f"<Possession {clip.possession_id} of {where}: {clip.title}>"
+        return f"<Possession {clip.possession_id} of {where}: {clip.title}. {clip.story}>"
 
     @cached_property
     def curve(self) -> pd.DataFrame:
         """A row for each frame of the replay, with the ball's spot and the possession's expected points."""
         clip, scores = self.clip, self._scores
-        handlers = clip.player_ids[np.arange(len(clip.frames)), clip.handler]
         rows = {
             "game_id": clip.game_id,
             "possession_id": clip.possession_id,
@@ -45,7 +45,8 @@ class PossessionView(Drawn):
             "seconds": clip.seconds.round(3),
             "period": clip.period,
             "game_clock": clip.game_clock.astype(float).round(2),
-            "handler_id": pd.Series(handlers, dtype="Int64").mask(clip.handler == NOBODY),
+            "handler_id": pd.Series(clip.handler_ids, dtype="Int64").mask(clip.handler == NOBODY),
+            "doing": pd.Series(clip.doing, dtype="str"),
             **dict(zip(("ball_x", "ball_y", "ball_z"), clip.ball.astype(float).round(2).T, strict=True)),
             "expected_points": clip.curve(scores.probability, scores.option_points) if scores else np.nan,
         }
@@ -68,8 +69,9 @@ class PossessionView(Drawn):
             raise InputError(f"This possession plays from 0 to {times[-1]:.1f} seconds, not to {seconds}.")
         return len(times) - 1 if seconds is None else int(np.abs(times - seconds).argmin())
 
-    def figure(self, theme: Theme = LIGHT) -> go.Figure:
-        return replay_figure(self.clip, self._scores, theme)
+    def figure(self, theme: Theme = LIGHT, *, matchups: bool = False) -> go.Figure:
+        """`matchups` joins each defender to his man, and shows switches and help."""
+        return replay_figure(self.clip, self._scores, theme, matchups=matchups)
 
     def storyboard(self, theme: Theme = LIGHT) -> go.Figure:
         """A slide of its key moments, over its value curve."""

@@ -4,10 +4,17 @@ import { clamp } from "../shared/dom.js";
 
 /** @import {Kit, Numbers, Person, Point, Scene} from "../shared/types.js" */
 /**
- * @typedef {{row: number, kind: "pass" | "shot" | "turnover" | "foul", text: string}} Mark
+ * @typedef {object} Mark
+ * @property {number} row
+ * @property {"action" | "pass" | "shot" | "turnover" | "foul"} kind
+ * @property {string} text
+ * @property {string} short for where the text has no room
+ * @property {boolean} told it is part of the story
+ *
  * @typedef {object} ClipData Lists have an item for each row, unless they say otherwise.
  * @property {string} name
  * @property {string} title
+ * @property {string} story as a coach would tell it
  * @property {string} note
  * @property {boolean} scripted
  * @property {number} period
@@ -19,6 +26,7 @@ import { clamp } from "../shared/dom.js";
  * @property {string} untracked where its ending is not in the tracking: where that stops, and what happened
  * @property {number} result_row
  * @property {Mark[]} marks
+ * @property {{defenders: number[][], switched: number[][], helper: number[]}} guarding
  * @property {number[]} seconds
  * @property {boolean[]} cut
  * @property {Point[][]} xy
@@ -127,6 +135,12 @@ export class Clip {
       const spots = [...past.map((all) => all[index]), [fromX, fromY]];
       return spots.map(([pastX, pastY]) => [pastX + x - fromX, pastY + y - fromY]);
     });
+  }
+
+  /** @param {number} row @returns {import("./matchups.js").Guarding} */
+  guarding(row) {
+    const { defenders, switched, helper } = this.data.guarding;
+    return { defenders: defenders[row], switched: switched[row], helper: helper[row] };
   }
 
   /** @param {number} row */

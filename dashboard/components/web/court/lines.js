@@ -3,7 +3,7 @@
 import { clamp, pair, set, svg, through, write } from "../shared/dom.js";
 import { worthColour } from "../shared/palette.js";
 import { around, textWidth } from "./placer.js";
-import { amount, optionChange, receiver } from "../shared/words.js";
+import { amount, optionChange, optionName, receiver } from "../shared/words.js";
 
 /** @import {Picture, Point} from "../shared/types.js" */
 /** @import {Board} from "./board.js" */
@@ -14,8 +14,6 @@ const HEAD_PIXELS = 9;
 const WIDTH_POWER = 0.75; // most of the chance goes to holding, so the passes' small ones are spread out
 const FAINT_PROBABILITY = 0.01; // the label of an option less likely than this steps back
 const FEATURED_PIXELS = [4.5, 12]; // the least thickness of a featured line, and of a featured hold
-/** @type {Record<string, string>} */
-const CAPTIONS = { shoot: "Shoot ", hold: "Hold " };
 
 function optionOf() {
   const [pill, value, moved] = [svg("rect"), svg("tspan"), svg("tspan", { "font-weight": 500 })];
@@ -58,7 +56,8 @@ export class Lines {
       const thickness =
         option === featured ? Math.max(likely, FEATURED_PIXELS[option === "hold" ? 1 : 0]) : likely;
       const muted = option !== featured && numbers.options.includes(featured ?? "");
-      const text = (CAPTIONS[option] ?? "") + amount(numbers[measure][column], measure);
+      const caption = receiver(option) === null ? `${optionName(option, [], numbers.hold)} ` : "";
+      const text = caption + amount(numbers[measure][column], measure);
       const change = optionChange(numbers, before, column, measure);
       const [width, height] = [
         textWidth(`${text} ${change}`.trim(), camera.fontSize) + 13,

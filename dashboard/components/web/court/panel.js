@@ -123,7 +123,7 @@ class Options {
         title: [riskAndReward(numbers, column, people), unlikely && UNLIKELY].filter(Boolean).join(". "),
       });
       set(row.bar, { style: `transform:scaleX(${likely.toFixed(3)});background:${colour}` });
-      const name = optionName(numbers.options[column], people);
+      const name = optionName(numbers.options[column], people, numbers.hold);
       write(row.name, before ? name.replace("Pass to", "To") : name); // the changes need the room
       write(row.likely, amount(likely, "probability"));
       write(row.worth, amount(numbers[worth][column], worth));

@@ -7,6 +7,7 @@ import { clamp, html, set, write } from "../shared/dom.js";
 import { Editor } from "./editor.js";
 import { Ghosts } from "./ghosts.js";
 import { listenForKeys, takeKeys } from "./keys.js";
+import { Matchups } from "./matchups.js";
 import { mounter } from "../shared/mount.js";
 import { Panel } from "./panel.js";
 import { pathsOf } from "./scene.js";
@@ -54,6 +55,8 @@ export class Replay extends Court {
   /** Edits that were left behind by moving on, which Undo returns to. @type {{row: number, editor: Editor} | null} */
   #left = null;
   #title = html("strong", { class: "title", "data-testid": "title" });
+  #story = html("p", { class: "name story", "data-testid": "story" });
+  #matchups = new Matchups();
   #badge = html("span", { class: "badge" });
   #simulated = html("span", { class: "badge" });
   #result = html("div", { class: "result", "data-testid": "result" });
@@ -72,7 +75,8 @@ export class Replay extends Court {
     this.clip = new Clip(JSON.parse(host.data.clip));
     this.#seen.clip = host.data.clip;
     this.board.element.append(this.#result, this.#hint, this.ghosts.element);
-    this.board.layers.under.append(this.ghosts.marks);
+    this.board.layers.under.append(this.ghosts.marks, this.#matchups.lines);
+    this.board.layers.over.append(this.#matchups.labels);
     set(this.root, { class: "court replay" }).append(
       html(
         "header",
@@ -82,6 +86,7 @@ export class Replay extends Court {
         this.#title,
         html("div", { class: "group" }, ...Object.values(this.tools)),
       ),
+      this.#story,
       this.board.element,
       this.#panel.element,
       this.#timeline.element,
@@ -123,8 +128,9 @@ export class Replay extends Court {
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
     this.ghosts.offer(data.ghosts);
-    const { title, scripted, untracked } = this.clip.data;
+    const { title, story, scripted, untracked } = this.clip.data;
     write(set(this.#title, { title }), title);
+    write(set(this.#story, { title: story }), story);
     const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
     write(set(this.#badge, { hidden: !badge }), badge);
   }
@@ -262,6 +268,7 @@ export class Replay extends Court {
     if (settings.full) board.camera.showAll();
     else board.camera.showHalf(lastPlayer, ball);
     board.draw(picture);
+    this.#matchups.draw(board, picture, settings.matchups ? clip.guarding(row) : null);
 
     const ended = row >= clip.data.result_row;
     this.#panel.draw(this, picture);
@@ -308,6 +315,7 @@ export class Replay extends Court {
       `${kits[0].abbreviation} against ${kits[1].abbreviation}`,
       `${period_name} ${clock_text[this.row]}`,
       points !== undefined && `${amount(points, "points")} expected points`,
+      settings.matchups && "lines join defenders to their men",
       this.editor?.isEdited && "edited",
       this.editor?.isSimulated && "simulated defense",
       this.ghosts.caption(),

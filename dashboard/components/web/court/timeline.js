@@ -1,6 +1,7 @@
-/** Under the court: the value curve over a band of probabilities, with the passes and the shot marked. */
+/** Under the court: the value curve over a band of probabilities, with the story marked on it. */
 
 import { changeDetector, clamp, html, pair, set, svg, through, write } from "../shared/dom.js";
+import { markLabels } from "./mark_labels.js";
 import { VALUE_NAMES, amount } from "../shared/words.js";
 
 /** @import {Clip, ClipScores} from "./clip.js" */
@@ -9,6 +10,7 @@ const MARKS_PIXELS = 15;
 const BAND_PIXELS = 18;
 const LEAST_RANGE = 0.3; // of the value axis, so that a flat possession looks flat
 const MARK_SHAPES = {
+  action: "M-2-5h4v10h-4z",
   pass: "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
   shot: "M0-5.5 5.5 0 0 5.5-5.5 0z",
   turnover: "M-4-4h8v8h-8z",
@@ -87,7 +89,7 @@ export class Timeline {
       svg("path", { class: "area", d: through(area) }),
       ...(scores ? this.#band(clip, scores) : []),
       svg("path", { class: "cut", d: cuts.join("") }),
-      ...clip.data.marks.map((_, index) => this.#mark(clip, index)),
+      ...this.#marks(clip),
       svg("path", { class: "curve", d: through(points), "data-testid": "curve" }),
     );
     const ticks = known.length ? [amount(high, measure), amount(low, measure)] : ["", ""];
@@ -112,18 +114,20 @@ export class Timeline {
     });
   }
 
-  /** @param {Clip} clip @param {number} index of its marks, which come in order */
-  #mark(clip, index) {
-    const { row, kind, text } = clip.data.marks[index];
-    const x = this.#x(clip, row);
-    const next = clip.data.marks[index + 1];
-    const room = (next ? this.#x(clip, next.row) : this.#size.width) - x - 16;
-    return svg(
-      "g",
-      { class: "mark", "data-mark": kind, transform: `translate(${pair([x, 6.5])})` },
-      svg("line", { y2: this.#size.height - 6.5 }),
-      svg("path", { d: MARK_SHAPES[kind] }),
-      svg("text", { x: 8, dy: "0.32em" }, room > text.length * 5.6 ? text : ""),
-    );
+  /** @param {Clip} clip */
+  #marks(clip) {
+    const { marks } = clip.data;
+    const xs = marks.map(({ row }) => this.#x(clip, row));
+    const labels = markLabels(marks, xs, this.#size.width);
+    return marks.map(({ kind, told }, index) => {
+      const { text, left } = labels[index];
+      return svg(
+        "g",
+        { class: "mark", "data-mark": kind, "data-told": told, transform: `translate(${pair([xs[index], 6.5])})` },
+        svg("line", { y1: told ? 0 : 9, y2: this.#size.height - 6.5 }),
+        svg("path", { d: MARK_SHAPES[kind], transform: told ? null : "translate(0 9) scale(0.75)" }),
+        svg("text", { x: (left ? -1 : 1) * (told ? 8 : 2), dy: "0.32em", "text-anchor": left ? "end" : "start" }, text),
+      );
+    });
   }
 }

@@ -19,7 +19,7 @@ const HELP = [
   ["Home End", "Start or end of the possession"],
   ["P N", "Previous or next possession"],
   ["− +", "Slower or faster"],
-  ["F T M", "Full court, trails, factor model"],
+  ["F T V M", "Full court, trails, matchups, factor model"],
   ["1 2 3", "Likely, points or Q-Ball on the lines"],
   ["Click, Tab", "Pick a player: the arrows move him until Esc"],
   ["B", "Give him the ball; or drag the ball to him"],
@@ -38,6 +38,7 @@ export const settings = {
   speed: 1,
   full: false,
   trails: false,
+  matchups: false,
   measure: /** @type {Measure} */ ("probability"),
 };
 
@@ -63,6 +64,9 @@ export class Transport {
     });
     this.trails = button("Trails", () => this.#change({ trails: !settings.trails }), {
       hint: "Recent paths (T)",
+    });
+    this.matchups = button("Matchups", () => this.#change({ matchups: !settings.matchups }), {
+      hint: "Who guards whom, with switches and help (V)",
     });
     this.factors = button("Factor model", () => replay.toggleMotion(), {
       hint: "Likelihoods from the factor model alone, which sees positions but no movement (M)",
@@ -93,7 +97,7 @@ export class Transport {
         this.next,
         this.speed,
       ),
-      html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.factors),
+      html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.matchups, this.factors),
       html("div", { class: "group" }, ...replay.downloads, helpButton, this.whatIf, this.help),
     );
   }
@@ -110,6 +114,7 @@ export class Transport {
     this.measures.show(settings.measure);
     press(this.full, settings.full);
     press(this.trails, settings.trails);
+    press(this.matchups, settings.matchups);
     press(this.factors, !motion);
     set(this.previous, { disabled: !data.has_previous });
     set(this.next, { disabled: !data.has_next });
@@ -138,6 +143,7 @@ export class Transport {
       n: () => this.next.click(),
       f: () => this.full.click(),
       t: () => this.trails.click(),
+      v: () => this.matchups.click(),
       m: () => this.factors.click(),
       g: () => replay.ghosts.switch.click(),
       w: () => this.whatIf.click(),

@@ -7,7 +7,7 @@ import { paletteOf, teamLabel } from "../shared/palette.js";
 import { SideList } from "./sidelist.js";
 
 /** @import {Host, Kit} from "../shared/types.js" */
-/** @typedef {{period: string, clock: string, kit: Kit, text: string, points: number | null}} Row */
+/** @typedef {{period: string, clock: string, kit: Kit, title: string, story: string, scripted: boolean, points: number | null}} Row */
 
 class Possessions {
   #periods = html("div");
@@ -35,14 +35,14 @@ class Possessions {
   /** @param {Row[]} rows */
   #build(rows) {
     const palette = paletteOf(this.root);
-    const items = rows.map(({ period, clock, kit, text, points }, index) => {
+    const items = rows.map(({ period, clock, kit, title, story, scripted, points }, index) => {
       return html(
         "button",
-        { type: "button", class: "possession", title: text, tabindex: -1, "data-possession": index },
+        { type: "button", class: "possession", title, tabindex: -1, "data-possession": index },
         teamLabel("small", palette, kit.colour, kit.abbreviation),
         html("small", {}, `${period} ${clock}`),
         html("b", { "data-scored": Boolean(points) }, points === null ? "?" : points ? `+${points}` : "0"),
-        html("span", { class: "name" }, text),
+        html("span", { class: "told" }, ...(scripted ? [title, html("br"), html("small", {}, story)] : [story])),
       );
     });
     this.#list.fill(items, (index) => this.host.report(index));

@@ -26,6 +26,7 @@
  * @property {number} scene_q_ball
  * @property {number[]} arrives The chance of each of the four passes; 0 where the model cannot say.
  * @property {number} best The clearly best option, or -1.
+ * @property {string} [hold] In a replayed frame, the name for keeping the ball, as in "Drive".
  * @property {boolean[]} plausible likely enough to be called best
  *
  * @typedef {"probability" | "points" | "q_ball"} Measure

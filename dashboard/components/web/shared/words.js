@@ -35,11 +35,11 @@ export function optionChange(numbers, before, column, measure) {
 /** @param {string} option @returns {number | null} the slot that it passes to */
 export const receiver = (option) => (option.startsWith("pass:") ? Number(option.slice(5)) : null);
 
-/** @param {string} option @param {Person[]} people */
-export function optionName(option, people) {
+/** @param {string} option @param {Person[]} people @param {string} hold as in "Drive" */
+export function optionName(option, people, hold = "Hold") {
   const slot = receiver(option);
   if (slot !== null) return `Pass to ${people[slot].short}`;
-  return option === "shoot" ? "Shoot" : "Hold";
+  return option === "shoot" ? "Shoot" : hold;
 }
 
 /** @param {Numbers} numbers @param {number} column @param {Person[]} people @returns {string} empty for all but a pass */
