@@ -97,7 +97,7 @@ def test_opens_on_a_moving_play_that_fits_a_laptop_and_runs_on_to_its_result(pag
     expect(court).to_have_attribute("data-frame", str(len(clip.frames) - 1))
     expect(court.get_by_test_id("result")).to_contain_text("Made")
     expect(court.get_by_test_id("scoreboard")).to_contain_text("GSW2LAC0")
-    expect(court.locator("[data-mark]")).to_have_count(len(clip.releases))
+    expect(court.locator("[data-mark]:not([data-mark=action])")).to_have_count(len(clip.releases))
     expect(court.locator(".decision")).to_have_count(len(clip.choices))
     expect(court.locator(".decision").first).to_contain_text(
         re.compile(r"Arrives \d\d%, worth \d.\d\d if it")

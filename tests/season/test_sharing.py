@@ -63,9 +63,9 @@ def test_a_storyboard_shows_the_values_and_colours_the_ball_by_action(scored, mo
     scores = model.score(clip.scenes)
     figure = storyboard(clip, scores)
     words = list(figure.data[-1].text)
-    assert "&lt;b&gt;O'Hare to Thompson" in words
+    assert "&lt;b&gt;O'Hare finds Thompson" in words
     shot = scores.option_points[-1, 0]
-    assert words[words.index("Thompson shoots") + 1] == f"{shot:.2f} expected points"
+    assert words[words.index("Thompson makes a three") + 1] == f"{shot:.2f} expected points"
     (marks,) = figure.select_traces({"mode": "markers+text"})
     assert (marks.marker.color[-1], marks.y[-1]) == (LIGHT.accent, pytest.approx(shot))
     assert LIGHT.series[2] in marks.marker.color

@@ -21,7 +21,7 @@ class Guarding:
 
 
 def guarding(clip: Clip) -> Guarding:
-    """Nobody guards anybody once the possession has ended. Picking up a man in the back court is no switch."""
+    """There are none once the possession has ended. Picking up a man in the back court is no switch."""
     rows = np.arange(len(clip.frames))
     men = np.full((len(rows), 5), NOBODY) if clip.defenders is None else clip.defenders
     helper = np.full(len(rows), NOBODY) if clip.helper is None else clip.helper

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _SCORED_COLUMNS = ["value", "expected_points", "points_left", "q_ball_sum", "team_q_ball_sum"]
 _SCORED_COLUMNS += [*LINEUP, "beats", "intentional", "story", *circumstances.COLUMNS]
+_NAMED_GAMES = 64  # a list comes game by game, or else shows a page of 40 rows
 _CATEGORIES = ["ending", "shot_type", "zone"]
 
 
@@ -161,7 +162,7 @@ class Season:
     def namer(self) -> Callable[[str], Name]:
         """Gives the short names among one game's players, by its id. It reads each game once."""
 
-        @cache
+        @lru_cache(_NAMED_GAMES)
         def names(game_id: str) -> Name:
             if game_id == DEMO_GAME_ID:
                 return name_lookup(self.library.load(game_id)[0].players)

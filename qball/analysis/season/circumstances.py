@@ -112,8 +112,7 @@ def _second_chances(game: Game, possessions: pd.DataFrame) -> np.ndarray:
     again &= (before["ending"] == "shot") & (before["field_goal_points"] == 0)
     endings = [ending for ending in logged_endings(game) if not ending.keeps_ball]
     logged = {
-        ending.event_number: (miss.side, miss.period) == (ending.possession_side, ending.period)
-        and (miss.free_throws_made < miss.free_throws or (miss.is_shot and not miss.field_goal_points))
+        ending.event_number: ending.follows_miss(miss)
         for miss, ending in pairwise(endings)
         if ending.possession_side != NOBODY
     }

@@ -1,4 +1,4 @@
-"""A possession as a coach would tell it: "Green screens for Curry, Clippers trap; Green drives; lob to Bogut".
+"""A possession as a coach tells it: "Green screens for Curry, Clippers trap; Green drives; lob to Bogut".
 
 It is told back from the finish: the pass that set it up, and the last actions before that. Other passes are
 left out. The scorer is believed over the tracking, and whatever neither knows is not said.
