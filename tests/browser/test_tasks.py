@@ -205,6 +205,28 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     expect(page.get_by_role("table", name="Players")).to_contain_text(SUBSTITUTE.name)
 
 
+def test_a_coach_scouts_a_team_watches_a_figures_clips_and_saves_the_report(app, page, new_page, tmp_path):
+    page.goto(f"{app.url}/scout?team=GSW")
+    report = page.get_by_role("article")
+    expect(report.get_by_role("heading", name=SUBSTITUTE.name)).to_be_visible()
+    expect(report).not_to_contain_text("not scored yet")
+    figure = report.get_by_role("table", name="Against each coverage").get_by_role("link").first
+    clips = int(re.search(r"(\d+) of", figure.inner_text())[1])
+    figure.click()
+    expect(listed(page, "Found")).to_have_count(clips)
+    page.go_back()
+    expect(figure).to_be_focused()
+    expect(figure).to_be_in_viewport()
+
+    (saved := tmp_path / "report.html").write_bytes(downloaded(page, "Save as HTML"))
+    reader, requests = new_page(offline=True), []
+    reader.on("request", lambda request: requests.append(request.url))
+    reader.goto(saved.as_uri())
+    expect(reader.get_by_role("heading", name=SUBSTITUTE.name)).to_be_visible()
+    assert requests == [saved.as_uri()]
+    assert reader.locator("td a").first.get_attribute("href").startswith(f"{app.url}/?panel=Find")
+
+
 def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page):
     app = serve()
     page.goto(f"{app.url}/rankings?ranking=Teams&measure=Q-Ball+(Yanai+et+al.)")

@@ -26,6 +26,7 @@ NAMES = {
         "results",
     ],
     "what_if": ["preset", "saved", "scene", "view", "shown", "option", "versus", "player", "reach"],
+    "scout": ["team", "data", "recent"],
     "factors": ["topic", "factor", "spot", "theme", "present"],
     "players": ["player", "versus"],
     "rankings": ["ranking", "measure", "data", "side", "minimum", "team", "bench", "four", "sort"],
@@ -46,7 +47,7 @@ def visit(page):
 def test_a_page_opens_whatever_its_query_holds(page):
     for value in ABSURD:
         app = visit(page)
-        app.query_params = {"game": "demo"} | dict.fromkeys(NAMES[page], value)
+        app.query_params = ({} if page == "scout" else {"game": "demo"}) | dict.fromkeys(NAMES[page], value)
         assert not app.run().exception, value
         assert all(switch.value for switch in app.segmented_control if switch.label in REQUIRED)
 

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 import qball
 from qball.analysis.rankings.paper import trained_scores, trained_tables
+from qball.analysis.wording import counted
 from qball.cli import cli
 from qball.errors import LibraryError, ModelError
 from qball.library.store import Library
@@ -48,6 +49,11 @@ def test_training_learns_and_lists_each_games_role(trained):
     assert card.games == GAMES
     losses = [tasks["overall"] for tasks in card.evaluation["log_loss"].values()]
     assert losses[0] > losses[1] > losses[4] > losses[5]
+
+
+def test_a_new_bundle_carries_the_team_totals_of_its_training_games(trained):
+    report = qball.report("team", "GSW", model=trained).document
+    assert f"in {counted(list(GAMES.values()).count('train'), 'game')}" in report.subtitle
 
 
 def test_a_new_bundle_is_explained_against_its_own_formations(trained, plain_scene, tmp_path):
