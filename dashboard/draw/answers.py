@@ -1,7 +1,7 @@
 """A drawn play's runs, kept for all viewers, and the real plays most like it."""
 
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 import pandas as pd
@@ -13,18 +13,32 @@ from dashboard.jobs import scoring
 from dashboard.replay.panels import listing
 from dashboard.runs.queue import in_turn
 from qball.analysis.drawing.real_plays import real_plays
+from qball.analysis.drawing.tracing import playbook_titles
 from qball.analysis.replay.moments import Moment
+from qball.analysis.season import Snapshot
 from qball.analysis.wording import counted, number
 from qball.drawing import Drawing
 from qball.league import DEMO_GAME_ID
 
+_DEMO_ONLY = "Your library has no game yet, so these are the demo’s. Add real ones on Games."
 _NEAR_FEET = 7.0  # further than this, a possession no longer looks like the play
 
 
-@dataclass(frozen=True)
-class RealPlays:
-    json: str
-    moments: list[Moment]
+@dataclass
+class Kept:
+    """What has been worked out so far for one viewer's play and view. Both texts are JSON."""
+
+    asked: tuple[Drawing, str]
+    answer: str = ""
+    real_plays: str = ""
+    moments: list[Moment] = field(default_factory=list)  # of the real plays
+    searched: weakref.ref[Snapshot] | None = None  # an idle tab must not keep an old season in memory
+
+
+def kept(drawing: Drawing, view: str) -> Kept:
+    if "draw_kept" not in st.session_state or st.session_state["draw_kept"].asked != (drawing, view):
+        st.session_state["draw_kept"] = Kept((drawing, view))
+    return st.session_state["draw_kept"]
 
 
 def answer_json(drawing: Drawing, compare: bool) -> str:
@@ -42,41 +56,29 @@ def _answer_json(fingerprint: str, encoded: bytes, compare: bool, _drawing: Draw
     )
 
 
-def similar(drawing: Drawing) -> RealPlays:
-    """Searched again only when the play or the library has changed."""
-    snapshot = scoring.season().snapshot()
-    if len(snapshot.tables) == 1 and not snapshot.scores:  # too quick to be worth a wait in the background
-        scoring.season().score(next(iter(snapshot.tables)), shell.model())
-        snapshot = scoring.season().snapshot()
-    asked = (drawing, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
-    if st.session_state.get("draw_real_plays", (None,))[0] != asked:
-        found = real_plays(drawing, snapshot)
-        is_demo = DEMO_GAME_ID in snapshot.tables
-        rows = [
-            {
-                "when": row.when + " · other side" * like.mirrored,
-                "text": row.text,
-                "figure": f"{like.feet:.1f} ft",
-            }
-            for row, like in zip(listing.possession_rows(found), found.itertuples(), strict=True)
-        ]
-        content = {
-            "heading": f"{'Scripted' if is_demo else 'Real'} plays most like it",
-            "summary": (
-                "Your library has no game yet, so these are the demo’s. Add real ones on Games."
-                if is_demo
-                else _summary(found, len(snapshot.scores), len(snapshot.tables))
-            ),
-            "rows": rows,
+def find_real_plays(drawing: Drawing, kept: Kept) -> None:
+    """Put them in `kept`, unless it has those of the library as it now is."""
+    snapshot = scoring.searchable_snapshot()
+    if kept.searched and kept.searched() is snapshot:
+        return
+    found, is_demo = real_plays(drawing, snapshot), DEMO_GAME_ID in snapshot.tables
+    rows = [
+        {
+            "when": row.when + " · other side" * like.mirrored,
+            "text": playbook_titles()[like.possession_id] if is_demo else like.description,
+            "figure": f"{like.feet:.1f} ft",
         }
-        moments = [
-            Moment(like.game_id, like.period, like.game_clock, playing=True) for like in found.itertuples()
-        ]
-        st.session_state["draw_real_plays"] = (
-            asked,
-            RealPlays(msgspec.json.encode(content).decode(), moments),
-        )
-    return st.session_state["draw_real_plays"][1]
+        for row, like in zip(listing.possession_rows(found), found.itertuples(), strict=True)
+    ]
+    content = {
+        "heading": f"{'Scripted' if is_demo else 'Real'} plays most like it",
+        "summary": _DEMO_ONLY if is_demo else _summary(found, len(snapshot.scores), len(snapshot.tables)),
+        "rows": rows,
+    }
+    kept.moments = [
+        Moment(like.game_id, like.period, like.game_clock, playing=True) for like in found.itertuples()
+    ]
+    kept.real_plays, kept.searched = msgspec.json.encode(content).decode(), weakref.ref(snapshot)
 
 
 def _summary(found: pd.DataFrame, scored: int, games: int) -> str:

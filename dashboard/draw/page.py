@@ -21,41 +21,52 @@ def saved_drawings(board: Board) -> list[SavedDrawing]:
         return []
 
 
-def watch(board: Board, index: int) -> None:
+def watch(board: Board, kept: answers.Kept, index: int) -> None:
     """Play one of the real plays in Replay, and the others after it."""
     board.wants = None
-    if moments := answers.similar(board.drawing).moments[index:]:
+    if moments := kept.moments[index:]:
         open_replay(moments[0], moments[1:])
+
+
+def work_behind(board: Board, kept: answers.Kept) -> None:
+    """The last thing that the page does: whatever is slow, while the board is on screen and can be used."""
+    view, drawing = board.page.state.view, board.drawing
+    if view == "draw":
+        if any(drawing.steps):
+            shell.model()  # so that Play need not wait for it
+        return
+    if not kept.answer:
+        kept.answer = answers.answer_json(drawing, view == "compare")
+    elif not kept.real_plays:
+        answers.find_real_plays(drawing, kept)
+    else:
+        return
+    st.rerun()
 
 
 board = current_board()
 saving.show(board)
+view = board.page.state.view
+kept = answers.kept(board.drawing, view)
 if board.wants and board.wants.do == "watch":
-    watch(board, board.wants.index)
-
-view, drawing = board.page.state.view, board.drawing
-answered, results = st.session_state.get("draw_results", (None, {}))
-is_answered = answered == (drawing, view)
-data = payloads.board(drawing, saved_drawings(board), view) | {
+    watch(board, kept, board.wants.index)
+if kept.real_plays:
+    answers.find_real_plays(board.drawing, kept)  # more of the library may have been scored
+data = payloads.board(board.drawing, saved_drawings(board), view) | {
     "sheet": board.sheet,
     "is_blank": not board.page.state.drawing and not board.page.problems,
     "view": view,
     "running": RUNNING.get(view),
     "problem": board.problem,
     "why_not_save": "" if shell.can_change_library() else shell.why_read_only(),
-    "answer": results.get("answer") if is_answered else None,
-    "real_plays": answers.similar(drawing).json if is_answered and view == "play" and results else None,
+    "answer": kept.answer,
+    "real_plays": kept.real_plays,
 }
 mount("draw/page", "draw_board", data, board.receive)
-
-# The board is on screen by now, and works while the model loads or runs.
-if view != "draw" and not is_answered:
-    try:
-        st.session_state["draw_results"] = (
-            (drawing, view),
-            {"answer": answers.answer_json(drawing, view == "compare")},
-        )
-    except QBallError as error:
+try:
+    work_behind(board, kept)
+except QBallError as error:
+    if view != "draw":
         board.problem = str(error)
         board.page.set(view="draw")
-    st.rerun()
+        st.rerun()

@@ -75,7 +75,7 @@ def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
     names = [person["short"] for person in ten]
 
     def shown(outcome: Outcome) -> dict[str, Any]:
-        frames = frames_of(model, outcome.play, outcome.runs, outcome.summary.typical)
+        frames = frames_of(model, outcome.play, outcome.runs, outcome.typical)
         steps = [
             answer.times.step_at(at) if at <= outcome.play.given_seconds else NOBODY for at in frames.seconds
         ]
@@ -93,6 +93,7 @@ def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
             "meaning": words.DEFENSES[each.coverage][2],
             "drawn": shown(each.drawn),
             "read": each.read and shown(each.read),
+            "is_read_better": each.best is each.read,
         }
         for each in answer.defenses
     ]
@@ -104,7 +105,7 @@ def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
             "columns": columns,
             "verdicts": {"drawn": words.verdict(answer, False), "read": words.verdict(answer, True)},
             "cautions": list(filter(None, cautions)),
-            "basis": words.basis(answer, names),
+            "basis": " ".join(words.basis(answer)),
         }
     )
 

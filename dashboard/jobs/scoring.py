@@ -13,7 +13,7 @@ import streamlit as st
 from dashboard import live, shell
 from dashboard.jobs import runner
 from qball.analysis.replay.untracked import unreplayed
-from qball.analysis.season import Season
+from qball.analysis.season import Season, Snapshot
 from qball.analysis.season.game_scores import GameScores
 from qball.errors import QBallError
 from qball.library.outcomes import Outcome
@@ -96,6 +96,15 @@ def game_scores(game_id: str) -> GameScores:
         return scores
     with st.spinner("Scoring this game…"):
         return season().score(game_id, shell.model())
+
+
+def searchable_snapshot() -> Snapshot:
+    """The library as scored so far. A lone game is too quick to be worth a wait, so it is scored now."""
+    snapshot = season().snapshot()
+    if len(snapshot.tables) == 1 and not snapshot.scores:
+        game_scores(next(iter(snapshot.tables)))
+        return season().snapshot()
+    return snapshot
 
 
 @contextmanager

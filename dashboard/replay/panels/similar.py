@@ -96,10 +96,7 @@ def _return_to(viewer: Viewer, question: Question) -> None:
 
 def _answers(question: Question, wanted: Filter | None) -> pd.DataFrame:
     """Searched again only when the question, the filter or the library has changed."""
-    snapshot = scoring.season().snapshot()
-    if len(snapshot.tables) == 1 and not snapshot.scores:  # too quick to be worth a wait in the background
-        scoring.game_scores(next(iter(snapshot.tables)))
-        snapshot = scoring.season().snapshot()
+    snapshot = scoring.searchable_snapshot()
     asked = (question, wanted, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
     if st.session_state.get("similar_answers", (None,))[0] != asked:
         own, among = (

@@ -17,9 +17,10 @@ from qball.analysis.drawing.routes import play_of, timed, violation
 from qball.analysis.drawing.timing import Schedule
 from qball.drawing import Drawing
 from qball.errors import InputError
-from qball.scene import BEAT_SECONDS
+from qball.scene import BEAT_SECONDS, Scenes
 from qball.simulation.engine import simulate
-from qball.simulation.play import COVERAGES, Coverage, Play
+from qball.simulation.paths import beats_in
+from qball.simulation.play import COVERAGES, PLAYER_ROUTES, Coverage, Play, check_runs
 from qball.simulation.summary import Summary, summarise
 from qball.simulation.valuation import Runs
 
@@ -35,7 +36,7 @@ _UNUSUAL_BEATS = 2  # one odd instant is common in real play too
 
 @dataclass(frozen=True)
 class Outcome:
-    """One play against one defense. The shot is that of its typical run."""
+    """One play against one defense, and its commonest shot."""
 
     play: Play
     runs: Runs
@@ -44,23 +45,24 @@ class Outcome:
     spot: str  # one of `decisions.SPOTS`; "" where no run gets a shot
     share: float  # of the runs in which he takes it from there
     open_feet: float  # from his nearest defender, at the median
+    typical: int  # a run with that shot, to watch
 
     @classmethod
     def of(cls, play: Play, runs: Runs) -> Outcome:
         summary, xy = summarise(runs), runs.end_xy
         table = summary.table.assign(spot=spot_names(xy, court.beyond_arc(xy) > 0))
-        typical = table.iloc[summary.typical]
-        alike = table[(table[["ending", "slot", "spot"]] == typical[["ending", "slot", "spot"]]).all(axis=1)]
-        spot = typical["spot"] if typical["ending"] == "shot" else ""
-        return cls(
-            play,
-            runs,
-            summary,
-            int(typical["slot"]),
-            spot,
-            len(alike) / len(table),
-            alike["open_feet"].median(),
-        )
+        shots = table[table["ending"] == "shot"]
+        if shots.empty:
+            return cls(
+                play, runs, summary, int(runs.last_handler[summary.typical]), "", 0.0, 0.0, summary.typical
+            )
+        (shooter, spot), alike = max(shots.groupby(["slot", "spot"]), key=lambda group: len(group[1]))
+        open_feet, rows = float(alike["open_feet"].median()), alike["run"].to_numpy()
+        # The one whose defenders stray least from where they usually are, and leave the usual room.
+        defense = court.spots_of(runs.xy[rows, : beats_in(play.given_seconds) + 1, 5:])
+        strays = np.abs(defense - defense.mean(axis=0)).mean(axis=(1, 2))
+        typical = rows[np.argmin(strays + np.abs(alike["open_feet"].to_numpy() - open_feet) / 2)]
+        return cls(play, runs, summary, int(shooter), spot, len(alike) / len(table), open_feet, int(typical))
 
     @property
     def points(self) -> float:
@@ -76,11 +78,12 @@ class Outcome:
 class Against:
     coverage: Coverage | None  # None for whatever is usual
     drawn: Outcome
-    read: Outcome | None  # the handler's best, where that is another shot and clearly a better one
+    read: Outcome | None  # the best other shot that the handler has off a ball screen, if there is one
 
     @property
     def best(self) -> Outcome:
-        return self.read or self.drawn
+        """The play as drawn, unless the read is clearly better."""
+        return self.read if self.read and self.read.beats(self.drawn) else self.drawn
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,7 @@ class Unusual:
 class Answer:
     times: Schedule
     defenses: list[Against]
+    usual_points: float  # what these five get from the same start, with no play called
     unusual: Unusual
     lacks_ball_screen: bool  # so that the coverages that were asked for would all be the usual defense
 
@@ -108,6 +112,7 @@ def answer(
     pause: Callable[[], None] = lambda: None,
 ) -> Answer:
     """Against the usual defense, or with `compare` against each coverage of its ball screen."""
+    check_runs(runs, seed)
     times = timed(drawing)
     if broken := violation(drawing.scene, times):
         raise InputError(broken)
@@ -118,23 +123,28 @@ def answer(
         return list(map(Outcome.of, plays, simulate(model, plays, count, own_seed, pause)))
 
     drawn = played([replace(play, coverage=coverage) for coverage in coverages], runs, seed)
-    better: dict[Coverage | None, Outcome] = {}
+    best_reads: Sequence[Outcome | None] = [None] * len(coverages)
     if use:
         # Chosen on other runs than those that are reported, or the luckiest would pass for the best.
-        options = reads(play, times, use)
+        options = [each for each in reads(play, times, use) if _shot_of(each) != _shot_of(play)]
         trials = [replace(option, coverage=coverage) for coverage, option in product(coverages, options)]
         worth = [each.worth.mean() for each in simulate(model, trials, _TRIAL_RUNS, seed ^ 1, pause)]
         chosen = np.reshape(worth, (len(coverages), -1)).argmax(axis=1)
-        best = played([trials[row * len(options) + column] for row, column in enumerate(chosen)], runs, seed)
-        for coverage, read, ending in zip(coverages, best, drawn, strict=True):
-            is_same_shot = drawing.shot and (read.shooter, read.spot) == (ending.shooter, ending.spot)
-            if read.beats(ending) and not is_same_shot:
-                better[coverage] = read
-    defenses = [
-        Against(coverage, ending, better.get(coverage))
-        for coverage, ending in zip(coverages, drawn, strict=True)
-    ]
-    return Answer(times, defenses, _unusual(model, times, drawn[0].runs), compare and not use)
+        best_reads = played(
+            [trials[row * len(options) + column] for row, column in enumerate(chosen)], runs, seed
+        )
+    defenses = list(map(Against, coverages, drawn, best_reads))
+    usual_points = float(model.score(Scenes.of([drawing.scene])).expected_points[0])
+    return Answer(times, defenses, usual_points, _unusual(model, times, drawn[0].runs), compare and not use)
+
+
+def _shot_of(play: Play) -> tuple[int, str] | None:
+    """Who shoots, and from where."""
+    if play.shot_at is None:
+        return None
+    shooter = play.passes[-1].to if play.passes else play.scene.handler
+    xy = play.along(PLAYER_ROUTES[shooter], np.array([play.shot_at]))
+    return shooter, spot_names(xy, court.beyond_arc(xy) > 0)[0]
 
 
 def _unusual(model: Model, times: Schedule, runs: Runs) -> Unusual:

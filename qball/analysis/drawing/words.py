@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from qball import court
 from qball.analysis.drawing.moves import Move
-from qball.analysis.drawing.reads import ball_screen
 from qball.analysis.drawing.routes import too_long, violation
 from qball.analysis.drawing.timing import Schedule
 from qball.analysis.wording import number
@@ -87,15 +86,14 @@ def shot(outcome: Outcome, names: Names) -> str:
 
 
 def detail(outcome: Outcome) -> str:
-    summary = outcome.summary
-    feet = round(outcome.open_feet)
+    summary, feet = outcome.summary, round(outcome.open_feet)
     openness = "Wide open" if feet >= 6 else "Open" if feet >= 4 else "Contested"
-    facts = [f"{openness}: {feet} ft of room"] * bool(outcome.spot)
+    facts = [f"{openness} by {feet} ft" if feet >= 4 else f"{openness} from {feet} ft"] * bool(outcome.spot)
     if outcome.play.shot_at is None and outcome.spot:
         facts.insert(0, f"The commonest shot, in {outcome.share:.0%} of runs")
     facts += [
         f"{summary.turnover_share:.0%} turnovers",
-        f"8 runs in 10: {number(summary.low)} to {number(summary.high)}",
+        f"range {number(summary.low)}–{number(summary.high)}",
     ]
     return " · ".join(facts)
 
@@ -113,7 +111,7 @@ def verdict(answer: Answer, with_reads: bool) -> str:
     low, high = number(outcomes[worst].points), number(outcomes[best].points)
     way = (
         "With the handler’s best read"
-        if with_reads and any(each.read for each in answer.defenses)
+        if with_reads and any(each.best is each.read for each in answer.defenses)
         else "As drawn"
     )
     if not outcomes[best].beats(outcomes[worst]):
@@ -134,12 +132,14 @@ def cautions(answer: Answer, names: Names) -> list[str]:
     return [f"{_steps(steps)}: hardly anyone is where {odd} is in real games, so trust these numbers less."]
 
 
-def basis(answer: Answer, names: Names) -> str:
+def basis(answer: Answer) -> list[str]:
+    """What to hold the points against, and where they come from."""
     runs = len(answer.defenses[0].drawn.runs)
-    lines = [f"Simulated: the mean of {runs} runs, turnovers included. The court shows a typical one."]
-    if (use := ball_screen(answer.times)) and not any(each.read for each in answer.defenses):
-        lines.append(f"{names[use.run.player]} has no clearly better read off the screen.")
-    return " ".join(lines)
+    return [
+        f"With no play called, these five average {number(answer.usual_points)} from this start.",
+        f"Simulated {runs} times, turnovers included. The range holds 8 runs in 10.",
+        "The court shows a typical one.",
+    ]
 
 
 def _steps(steps: list[int]) -> str:

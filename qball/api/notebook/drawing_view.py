@@ -131,7 +131,7 @@ class DrawingView(Drawn):
         return play_file_of(self._drawing)
 
     def play(self, runs: int = 100, seed: int = 0) -> pd.DataFrame:
-        """What it gives against the usual defense: a row as drawn, and one for any clearly better read."""
+        """What it gives against the usual defense: a row as drawn, and one for the best other read."""
         return self._answer(False, runs, seed)
 
     def compare(self, runs: int = 100, seed: int = 0) -> pd.DataFrame:
@@ -182,10 +182,11 @@ class DrawingView(Drawn):
                     name: getattr(outcome.summary, name)
                     for name in ("expected_points", "low", "high", "turnover_share")
                 },
+                "best": outcome is against.best,
                 "simulated": True,
             }
             for against in result.defenses
-            for ending, outcome in (("as drawn", against.drawn), ("best read", against.read))
+            for ending, outcome in (("as drawn", against.drawn), ("other read", against.read))
             if outcome
         ]
         return pd.DataFrame(rows).round(3)

@@ -5,10 +5,14 @@ import { html } from "../shared/dom.js";
 /** @import {Answer, Column} from "./types.js" */
 /** @typedef {{heading: string, summary: string, rows: {when: string, text: string, figure: string}[]}} RealPlays */
 
+/** @param {Column} column @param {"drawn" | "read"} ending */
+export const shownOf = ({ drawn, read, is_read_better }, ending) => (ending === "read" && is_read_better && read) || drawn;
+
 /** One ending large, and the other beneath it. @param {Column} column @param {"drawn" | "read"} ending */
-export function outcomeOf({ drawn, read }, ending) {
-  const shown = (ending === "read" && read) || drawn;
-  const [label, other] = shown === read ? ["As drawn", drawn] : ["Better read", read];
+export function outcomeOf(column, ending) {
+  const [{ drawn, read }, shown] = [column, shownOf(column, ending)];
+  const readLabel = column.is_read_better ? "Better read" : "Next read";
+  const [label, other] = shown === read ? ["As drawn", drawn] : [readLabel, read];
   return html(
     "div",
     { class: "outcome", "data-testid": "outcome" },
@@ -28,6 +32,16 @@ export const summaryOf = ({ columns: [column], cautions, basis }, ending) => [
   ...cautionsOf(cautions),
   html("p", { class: "note" }, basis),
 ];
+
+const HOW_TO = [
+  "Drag a player to make him cut, or dribble if he has the ball.",
+  "Drag from the man with the ball to a teammate to pass.",
+  "For a screen or a hand-off, pick its tool first.",
+  "A step’s strokes happen together. Screens and passes are timed for you.",
+  "End with Shot, or leave the ending to the players.",
+];
+
+export const howToDraw = () => html("ol", { class: "how-to" }, ...HOW_TO.map((line) => html("li", {}, line)));
 
 /** @param {RealPlays} found @param {(index: number) => void} onOpen */
 export function realPlaysOf({ heading, summary, rows }, onOpen) {

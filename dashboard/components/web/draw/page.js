@@ -4,7 +4,7 @@ import { listenForKeys } from "../court/keys.js";
 import { ICONS, button, segments } from "../shared/controls.js";
 import { changeDetector, html, set, write } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
-import { cautionsOf, realPlaysOf, summaryOf } from "./answer.js";
+import { cautionsOf, howToDraw, realPlaysOf, summaryOf } from "./answer.js";
 import { Dialog } from "./dialogs.js";
 import { Editor } from "./editor.js";
 import { Menu } from "./menu.js";
@@ -140,7 +140,7 @@ class Page {
     if (!this.#isNewRun(answer, ending)) return;
     if (!answer) return this.playback.stop();
     this.#endings.show(ending);
-    set(this.#endings.element, { hidden: answer.columns.every(({ read }) => !read) });
+    set(this.#endings.element, { hidden: answer.columns.every(({ is_read_better }) => !is_read_better) });
     write(this.#verdict, answer.verdicts[ending]);
     this.#footnotes.replaceChildren(...cautionsOf(answer.cautions), html("p", { class: "note" }, answer.basis));
     this.playback.show(this.editor.drawing, answer.columns, ending);
@@ -157,9 +157,10 @@ class Page {
     const isRunning = this.#view !== "draw" && !answer && !(isHeard && data.problem);
     if (!this.#isNewSummary(answer, ending, isRunning, data.problem, `${data.notes}`, data.status)) return;
     const problem = data.problem ? [html("p", { class: "caution problem", role: "alert" }, data.problem)] : [];
-    const status = html("p", { class: isRunning ? "running" : "note" }, isRunning ? data.running : data.status);
+    const status = html("p", { class: isRunning && "running" }, isRunning ? data.running : data.status);
     const shown = answer?.columns.length === 1 ? summaryOf(answer, ending) : [status];
-    this.#summary.replaceChildren(...problem, ...shown, ...cautionsOf(data.notes.filter((/** @type {string} */ note) => note !== data.problem)));
+    const notes = data.notes.filter((/** @type {string} */ note) => note !== data.problem);
+    this.#summary.replaceChildren(...problem, ...shown, ...cautionsOf(notes), ...(answer ? [] : [howToDraw()]));
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { ICONS, button, icon } from "../shared/controls.js";
 import { html, set, write } from "../shared/dom.js";
-import { outcomeOf } from "./answer.js";
+import { outcomeOf, shownOf } from "./answer.js";
 import { Whiteboard } from "./whiteboard.js";
 
 /** @import {Host} from "../shared/types.js" */
@@ -41,7 +41,7 @@ export class Playback {
 
   /** Play from the start. @param {Drawing} drawing @param {Column[]} columns @param {"drawn" | "read"} ending */
   show(drawing, columns, ending) {
-    const outcomes = columns.map((column) => column[ending] ?? column.drawn);
+    const outcomes = columns.map((column) => shownOf(column, ending));
     [this.#drawing, this.#runs] = [drawing, outcomes.map(({ run }) => run)];
     const sections = columns.map((column, index) => {
       const board = (this.#boards[index] ??= new Whiteboard(this.host.data.geometry, () => this.redraw()));

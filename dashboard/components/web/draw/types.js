@@ -38,7 +38,8 @@
  * @property {string} title
  * @property {string} meaning
  * @property {Outcome} drawn
- * @property {Outcome | null} read the handler's best, where it clearly beats the drawn ending
+ * @property {Outcome | null} read the best other shot that the handler has off a ball screen
+ * @property {boolean} is_read_better
  *
  * @typedef {object} Answer
  * @property {Column[]} columns

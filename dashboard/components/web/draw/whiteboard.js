@@ -37,7 +37,7 @@ export class Whiteboard extends Board {
   }
 
   /**
-   * The defense shows only in the set-up: after that, where it goes is the model's to say.
+   * The defense shows faintly in the first step, and then no more: where it goes is the model's to say.
    * @param {Drawing} drawing @param {Cast} cast @param {number} step
    * @param {{player?: number | null, stroke?: number | null}} selected
    */
@@ -45,7 +45,7 @@ export class Whiteboard extends Board {
     const { moves, stages } = layOut(drawing, this.geometry);
     const { spots, holder } = stages[Math.max(step, 0)];
     const shown = moves.filter((move) => move.step === step);
-    const defense = step === SET_UP ? spotsOf(drawing.scene).slice(5) : Array(5).fill(AWAY);
+    const defense = step <= 0 ? spotsOf(drawing.scene).slice(5) : Array(5).fill(AWAY);
     const ends = shown.filter((move) => isOnFoot(move) && move.line.at(-1) === stages[step + 1].spots[move.player]);
     this.#marks.replaceChildren(
       ...shown.map((move) => this.#mark(move, spots, move.index === stroke)),
@@ -57,6 +57,11 @@ export class Whiteboard extends Board {
       line.slice(1).flatMap((to, index) => [0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => between(line[index], to, share))),
     );
     this.#showTen([...spots, ...defense], [...spots[holder], 3], holder, cast, player, inked);
+    if (step === SET_UP) return;
+    for (const { group, name } of this.tokens.ten.slice(5)) {
+      set(group, { opacity: 0.3, tabindex: null });
+      set(name, { display: "none" });
+    }
   }
 
   /** @param {Drawing} drawing @param {Cast} cast @param {Run} run @param {number} seconds */
@@ -84,7 +89,9 @@ export class Whiteboard extends Board {
       { players, ball, handler, people, kits, selected, measure: "points", ...unscored },
       keepClear.map((spot) => this.camera.pixels(spot)),
     );
-    this.tokens.ten.forEach(({ group }, slot) => set(group, { display: players[slot] === AWAY && "none" }));
+    this.tokens.ten.forEach(({ group }, slot) => {
+      set(group, { display: players[slot] === AWAY && "none", tabindex: this.editable && 0 });
+    });
   }
 
   /** @param {Move} move @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
