@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard import address
 from dashboard.components import slides
 from dashboard.components.slides import SlideView
-from qball.figures import evaluation
+from qball.figures import evaluation, movement
 from qball.models.card import read_card
 from qball.models.provenance import games_table, summary
 
@@ -16,6 +16,7 @@ TOPICS = {
     "Next action": (evaluation.stages_slide, evaluation.court_error_slide),
     "Calibration": (evaluation.calibration_slide,),
     "Values": (evaluation.values_slide, evaluation.options_slide),
+    "Movement": (movement.movement_slide,),
 }
 
 card = read_card()

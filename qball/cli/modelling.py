@@ -107,7 +107,23 @@ def _summary(figures: dict[str, Any]) -> str:
             lines.append(f"{name:<14}{scores['count']:9,}   {skill:<28}{slope:<24}{scores['bias']:+.3f}")
         else:
             lines.append(f"{name:<14}{0:9}   no known results: add play-by-play")
-    return "\n".join(lines)
+    return "\n".join(lines + _movement_lines(figures["movement"]))
+
+
+def _movement_lines(figures: dict[str, Any]) -> list[str]:
+    if not figures:
+        return ["", "Movement: no possession is tracked for long enough to measure it."]
+    quoted = (1, 3, 7)
+    seconds = "".join(f"{figures['seconds'][beat]:7.2f} s" for beat in quoted)
+    lines = ["", f"{'Feet from the real defenders':<30}{seconds}   left open by 10 ft"]
+    for name, feet in figures["feet"].items():
+        errors = "".join(f"{feet[beat]:9.2f}" for beat in quoted)
+        lines.append(f"{name.replace('_', ' '):<30}{errors}   {figures['open_share'][name]:.1%}")
+    real = figures["open_share"]["real"]
+    return [
+        *lines,
+        f"Given the real routes, from {figures['starts']:,} half-court moments. Real: {real:.1%}.",
+    ]
 
 
 def _measured(scores: dict[str, Any], name: str, form: str) -> str:

@@ -28,10 +28,10 @@ TASK_NAMES = {
 }
 _FEW_FRAMES = 4.0  # in a 3 ft cell, after smoothing: any fewer, and the mean is noise
 _ERROR_SMOOTHING_FEET = 2.4
-_AXIS_ROOM = 52  # pixels for an axis's ticks and title
+AXIS_ROOM = 52  # pixels for an axis's ticks and title
 
 
-def _slide(title: str, reading: str, evaluation: Evaluation, theme: Theme) -> Slide:
+def evaluation_slide(title: str, reading: str, evaluation: Evaluation, theme: Theme) -> Slide:
     slide, games = Slide(title, reading, theme), len(evaluation["games"])
     slide.footnote(f"On {counted(games, 'game')} that the model was not fitted to")
     return slide
@@ -50,7 +50,10 @@ def stages_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
         f"{gains['motion']:.0%}. The real receiver is its first choice "
         f"{evaluation['receiver_ranked_first']:.0%} of the time."
     )
-    slide, colours = _slide("What will he do next?", reading, evaluation, theme), _stage_colours(theme)
+    slide, colours = (
+        evaluation_slide("What will he do next?", reading, evaluation, theme),
+        _stage_colours(theme),
+    )
     lefts, width = columns(len(TASK_NAMES), gap=48)
     pens = {"motion": 3.5}
     for left, (task, question) in zip(lefts, TASK_NAMES.items(), strict=True):
@@ -61,7 +64,7 @@ def stages_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
             for stage, curve in curves.items()
         ]
         share = {"range": [0, 1.005], "tickformat": ".0%", "dtick": 0.25}
-        box = Box(left + _AXIS_ROOM + 8, BODY_TOP + 40, width - _AXIS_ROOM - 20, 276)
+        box = Box(left + AXIS_ROOM + 8, BODY_TOP + 40, width - AXIS_ROOM - 20, 276)
         slide.chart(box, share | {"title": "False alarms"}, share | {"title": "Real choices called"}, traces)
 
         y, losses = box.bottom + 74, {stage: evaluation["log_loss"][stage][task] for stage in STAGE_NAMES}
@@ -100,7 +103,7 @@ def court_error_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
             "The full model gains most over distances at the "
             f"{surfaces.where(overall['baseline'] - overall['motion'], 1)}."
         )
-    slide = _slide("Where the model is surprised", reading, evaluation, theme)
+    slide = evaluation_slide("Where the model is surprised", reading, evaluation, theme)
     stages, width = list(STAGE_NAMES)[1:], 208
     for row, (task, question) in enumerate(TASK_NAMES.items()):
         maps = np.stack([errors[task][stage] for stage in stages])
@@ -132,7 +135,7 @@ def _calibration_chart(
             "line": {"color": theme.paper, "width": 1.5},
         },
     }
-    inner = Box(box.left + _AXIS_ROOM + 8, box.top, box.width - _AXIS_ROOM - 20, box.height - _AXIS_ROOM)
+    inner = Box(box.left + AXIS_ROOM + 8, box.top, box.width - AXIS_ROOM - 20, box.height - AXIS_ROOM)
     slide.chart(inner, axis | {"title": titles[0]}, axis | {"title": titles[1]}, [perfect, measured])
 
 
@@ -143,7 +146,7 @@ def calibration_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure
         f"The chance shown is off by {100 * both['shot']['error']:.1f} percentage points on average "
         f"for a shot, and by {100 * both['pass']['error']:.1f} for a pass."
     )
-    slide = _slide("Do the chances come true?", reading, evaluation, theme)
+    slide = evaluation_slide("Do the chances come true?", reading, evaluation, theme)
     lefts, width = columns(2, gap=48)
     for left, (action, bins) in zip(lefts, both.items(), strict=True):
         slide.text(left, BODY_TOP + 16, f"A {action} within a second", size=17, bold=True)
@@ -162,14 +165,18 @@ def values_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
         "Shot quality, at the release": value["shots"],
         "Expected points, at every moment": value["frames"],
     }
-    return _value_charts(_slide("Are the values worth what they say?", reading, evaluation, theme), scores)
+    return _value_charts(
+        evaluation_slide("Are the values worth what they say?", reading, evaluation, theme), scores
+    )
 
 
 def options_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     """The value of the option taken against the points that followed, for each kind of option."""
     reading = "Advice compares options, so each kind must be right: a slope near 1, and a bias near 0."
     scores = {f"When he chose to {kind}": each for kind, each in evaluation["value"]["taken"].items()}
-    return _value_charts(_slide("Is each kind of option valued fairly?", reading, evaluation, theme), scores)
+    return _value_charts(
+        evaluation_slide("Is each kind of option valued fairly?", reading, evaluation, theme), scores
+    )
 
 
 def _value_charts(slide: Slide, scores: dict[str, dict[str, Any]]) -> go.Figure:

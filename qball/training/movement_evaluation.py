@@ -9,7 +9,7 @@ from qball.matchups import guarding_feet, guarding_spots, pairing_costs, pairing
 from qball.models.movement import NOISE, MovementState, Routes
 from qball.models.movement.stepping import Movement
 from qball.scene import BEAT_SECONDS
-from qball.training.metrics import bootstrap_games, with_interval
+from qball.training.metrics import bootstrap_games
 from qball.training.movement_data import Beats
 
 ROUTE_BEATS = 8
@@ -19,11 +19,18 @@ _CHASE_SHARE = 0.5  # of the way to his spot in each beat; the rule's best on va
 
 
 def evaluate_movement(movement: Movement, beats: Beats) -> dict[str, Any]:
-    """From moments when someone has the ball, and the possession has `ROUTE_BEATS` still to run.
+    """From half-court moments when someone has the ball and the possession has `ROUTE_BEATS` still to run.
 
-    Empty where there are none.
+    "transition" has the same for every other such moment. Each is empty where there are none.
     """
-    starts = np.flatnonzero(beats.is_scene & (beats.in_possession >= ROUTE_BEATS))
+    usable = beats.is_scene & (beats.in_possession >= ROUTE_BEATS)
+    figures = _measured(movement, beats, np.flatnonzero(usable & beats.half_court))
+    return figures and figures | {
+        "transition": _measured(movement, beats, np.flatnonzero(usable & ~beats.half_court))
+    }
+
+
+def _measured(movement: Movement, beats: Beats, starts: np.ndarray) -> dict[str, Any]:
     if not len(starts):
         return {}
     random = np.random.default_rng(0)
@@ -38,22 +45,13 @@ def evaluate_movement(movement: Movement, beats: Beats) -> dict[str, Any]:
         "sample": court.spots_of(movement.rollout(state, routes, noise=noise)[:, :, 5:]),
     }
     feet = {name: np.abs(spots - real[..., 5:]).mean(axis=2) for name, spots in defenses.items()}
-    half_court, games = beats.half_court[starts], beats.game[starts]
     return {
         "starts": len(starts),
         "seconds": (np.arange(1, ROUTE_BEATS + 1) * BEAT_SECONDS).round(2).tolist(),
         "feet": {name: each.mean(axis=0).tolist() for name, each in feet.items()},
-        "network_feet": {
-            name: feet["network"][rows].mean(axis=0).tolist()
-            for name, rows in (("half_court", half_court), ("transition", ~half_court))
-            if rows.any()
-        },
-        "intervals": {
-            f"{beat * BEAT_SECONDS:.2f}": with_interval(
-                "feet", bootstrap_games(games, lambda mean: mean, feet["network"][:, beat - 1])
-            )
-            for beat in (ROUTE_BEATS // 2, ROUTE_BEATS)
-        },
+        "network_intervals": [
+            bootstrap_games(beats.game[starts], lambda mean: mean, each)[1] for each in feet["network"].T
+        ],
         "open_share": {
             name: open_share(real[..., :5], spots)
             for name, spots in {"real": real[..., 5:], **defenses}.items()

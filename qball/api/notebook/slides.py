@@ -12,7 +12,7 @@ from qball.api.notebook import lookup
 from qball.api.notebook.display import Slides
 from qball.api.workspace import Workspace
 from qball.errors import InputError, ModelError
-from qball.figures import evaluation, factors, players
+from qball.figures import evaluation, factors, movement, players
 from qball.figures.theme import LIGHT, Theme
 
 Topic = Literal[
@@ -26,16 +26,18 @@ Topic = Literal[
     "next_action",
     "calibration",
     "values",
+    "movement",
 ]
 _OF_EVALUATION = {
     "next_action": (evaluation.stages_slide, evaluation.court_error_slide),
     "calibration": (evaluation.calibration_slide,),
     "values": (evaluation.values_slide, evaluation.options_slide),
+    "movement": (movement.movement_slide,),
 }
 
 
 def slides(topic: Topic, *, theme: Theme = LIGHT, model: str | Path | None = None) -> Slides:
-    """What the model learned of the court; or, for the last three topics, how it does on its test games."""
+    """What the model learned of the court; or, for the last four topics, how it does on its test games."""
     lookup.check("topic", topic, get_args(Topic))
     workspace = Workspace.at(None, model)
     if topic not in _OF_EVALUATION:

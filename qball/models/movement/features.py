@@ -42,7 +42,7 @@ _SETTLED_STEPS = 3.0  # an estimate is about as unsure as it will get after this
 @dataclass(frozen=True)
 class MovementFeatures:
     tokens: np.ndarray  # (b, 10, n)
-    pairs: np.ndarray  # (b, 3, 10, 10): the chance that two guard each other; their nearness; their distance
+    pairs: np.ndarray  # (b, 10, 10, 3): the chance that two guard each other; their nearness; their distance
 
 
 def movement_features(
@@ -106,7 +106,7 @@ def movement_features(
         np.broadcast_to(_ATTACKS[:, None] * 2 - 1, (len(state), 10, 1)),
         np.broadcast_to(situation.astype(np.float32)[:, None], (len(state), 10, situation.shape[1])),
     ]
-    pairs = np.stack([matchups, crowding, feet * (1 / 16)], axis=1)
+    pairs = np.stack([matchups, crowding, feet * (1 / 16)], axis=-1)
     return MovementFeatures(np.concatenate(tokens, axis=-1, dtype=np.float32), pairs)
 
 

@@ -11,6 +11,7 @@ from qball.models.movement.features import TOKEN_SIZE
 
 COMPONENTS = 4  # Gaussians in each player's mixture
 _PAIR_FEATURES = 3
+_PAIR_SCALE = 5.0  # so that the few biases of attention learn as fast as the matrices
 _LEAST_SPREAD = 0.02  # in steps' units: the tracking is no finer
 
 
@@ -51,7 +52,7 @@ class NextSteps:
 
 def men_surprise(pairs: Tensor, strayed: Tensor) -> Tensor:
     """(b, 10, 2) how far each strays from his mean -> how far each defender's man does; 0 on offense."""
-    return pad(pairs[:, 0, 5:] @ strayed, (0, 0, 5, 0))
+    return pad(pairs[:, 5:, :, 0] @ strayed, (0, 0, 5, 0))
 
 
 class MovementNetwork(nn.Module):
@@ -86,20 +87,24 @@ class _FeedForward(nn.Module):
 
 
 class _Attention(nn.Module):
-    """Each head has its own bias for a player's man, and for whoever is near."""
+    """The heads share their keys and values (Shazeer, 2019), which halves the time with so few tokens.
+
+    Each head has its own bias for a player's man, and for whoever is near.
+    """
 
     def __init__(self, sizes: MovementSizes) -> None:
         super().__init__()
-        self.heads, inner = sizes.heads, sizes.heads * sizes.head_width
-        self.project = nn.Linear(sizes.width, 3 * inner, bias=False)
-        self.merge = nn.Linear(inner, sizes.width, bias=False)
-        self.pair_bias = nn.Parameter(torch.zeros(sizes.heads, _PAIR_FEATURES))
-        self.pair_bias.data[:, -1] = -torch.linspace(0, 3, sizes.heads)
+        self.widths = [sizes.head_width, 2 * sizes.head_width]  # of a key, and of a value
+        self.query = nn.Linear(sizes.width, sizes.heads * self.widths[0], bias=False)
+        self.key_and_value = nn.Linear(sizes.width, sum(self.widths), bias=False)
+        self.merge = nn.Linear(sizes.heads * self.widths[1], sizes.width, bias=False)
+        self.pair_bias = nn.Parameter(torch.zeros(_PAIR_FEATURES, sizes.heads))
+        self.pair_bias.data[-1] = -torch.linspace(0, 3, sizes.heads) / _PAIR_SCALE
 
     def forward(self, players: Tensor, pairs: Tensor) -> Tensor:
-        projected = self.project(layer_norm(players, players.shape[-1:])).unflatten(-1, (3, self.heads, -1))
-        query, key, value = projected.permute(2, 0, 3, 1, 4).flatten(1, 2)
-        bias = (self.pair_bias @ pairs.flatten(2)).reshape(-1, 10, 10)
-        weights = torch.baddbmm(bias, query, key.mT, alpha=query.shape[-1] ** -0.5).softmax(dim=-1)
-        gathered = (weights @ value).unflatten(0, (-1, self.heads)).transpose(1, 2).flatten(2)
-        return players + self.merge(gathered)
+        normed = layer_norm(players, players.shape[-1:])
+        query = self.query(normed).view(len(players), -1, self.widths[0])  # (b, 10 * heads, n)
+        key, value = self.key_and_value(normed).split(self.widths, dim=-1)
+        bias = (pairs @ (self.pair_bias * _PAIR_SCALE)).flatten(2)
+        weights = torch.baddbmm(bias, key, query.mT, alpha=self.widths[0] ** -0.5).softmax(dim=1)
+        return players + self.merge((weights.mT @ value).view(len(players), 10, -1))
