@@ -60,6 +60,7 @@ def test_nobody_is_told_to_go_under_a_shooter():
     plays = {"over": tally(300, 1.1), "switch": tally(100, 1.0), "under": tally(100, 0.6)}
     assert "going under has worked" not in advice(**plays) and "never go under" in advice(**plays)
     assert "going under has worked best" in advice(shooting=BRICKLAYER, **plays)
+    assert "go under" not in advice(shooting=BRICKLAYER, over=tally(300, 0.6), under=tally(100, 1.1))
 
 
 def test_the_opening_names_what_sets_a_team_apart_and_not_what_chance_explains():
@@ -76,6 +77,8 @@ def test_the_opening_names_what_sets_a_team_apart_and_not_what_chance_explains()
         (Shooting(1, 18, 10, 0), "stay"),  # a shooter's bad night
         (Shooting(1, 4, 1, 1), "unknown"),
         (Shooting(30, 400, 2, 2), "no_three"),  # a centre's two lucky heaves
+        (Shooting(30, 290, 25, 10), "close_out"),  # he takes few, and has been making them
+        (Shooting(30, 450, 170, 58), "stay"),  # he takes many, at a fair rate
         (SNIPER, "stay"),
         (BRICKLAYER, "help"),
     ],

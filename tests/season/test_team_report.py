@@ -135,6 +135,7 @@ def test_an_empty_library_shows_the_training_games_and_links_to_nothing():
 def test_the_shipped_totals_are_of_the_shipped_model_and_tell_of_every_team(model):
     carried = shipped_totals()
     assert carried.fingerprint == model.card.fingerprint
+    assert carried.league.source.games == list(model.card.games.values()).count("train")
     assert carried.teams.keys() == league.TEAMS.keys()
     for team_id in league.TEAMS:
         document = carried_report(team_id)

@@ -9,6 +9,7 @@ from qball.analysis.scouting.team.tally import Estimate
 
 ENOUGH_PLAYS = 20  # for a sentence to say what they score
 ENOUGH_TO_NAME = 8  # for one to say who runs them
+_LEAST_GAP = 0.05  # points a play: nobody changes a coverage for less
 
 
 def main_handlers(scout: Scout) -> list[Split]:
@@ -26,6 +27,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
     # Defenders go under a shooter only where he is out of range, so those plays say nothing of the choice.
     tried = [split for split in tried if (split.action, verdict) != ("under", "stay")]
     parts: list[str | Figure] = [f"On {name}’s pick and roll, "]
+    found = _best(scout, tried) if len(tried) > 1 else None
     if len(tried) < 2:
         tally = scout.team.tally(screens)
         if tally.known >= ENOUGH_PLAYS:
@@ -33,7 +35,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
         else:
             parts += ["which is in ", scout.team.share(screens, Split()), " of their plays, "]
         parts.append("there are too few plays to say which coverage works")
-    elif found := _best(scout, tried):
+    elif found:
         best, other, is_clear = found
         parts += [
             f"{words.DOING[best.action]} has worked best{'' if is_clear else ', though it may be chance'}: "
@@ -46,7 +48,8 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
             scout.team.points(screens),
             " a play, no coverage has clearly done best",
         ]
-    return [*parts, *_going_under(scout, player_id), "."]
+    is_settled = found and found[0].action != "under" and verdict != "stay"
+    return [*parts, *([] if is_settled else _going_under(scout, player_id)), "."]
 
 
 def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:
@@ -71,7 +74,7 @@ def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:
 
     best = min(tried, key=over_usual)
     other = max((split for split in tried if split != best), key=lambda split: scout.team.tally(split).plays)
-    if best != min(tried, key=real) or steadiest(best).value >= steadiest(other).value:
+    if best != min(tried, key=real) or steadiest(other).value - steadiest(best).value < _LEAST_GAP:
         return None
     return best, other, steadiest(best).compared(steadiest(other)) < 0
 

@@ -84,7 +84,7 @@ def _stay_home(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
     best = [
         id_ for id_, each in players.items() if each.verdict == "stay" and each.logged.threes >= ENOUGH_PLAYS
     ]
-    best = sorted(best, key=lambda id_: -players[id_].open_rate.value)[:2]
+    best = sorted(best, key=lambda id_: -players[id_].open_rate.value * players[id_].a_game)[:2]
     names, rates = " and ".join(scout.names[id_] for id_ in best), list(map(scout.open_three, best))
     if len(best) == 2:
         return [

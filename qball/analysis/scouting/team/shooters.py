@@ -1,7 +1,7 @@
 """How often a player would make an open three, and so whether his man may leave him.
 
     usual = (threes made + 290 * prior) / (threes + 290)        prior = 0.329 + 0.04 * ln(threes a game / 2)
-    open  = usual + 0.05 * (the share of his threes that are not open)
+    open  = usual + 0.04 * (the share of his threes that are not open)
 
 The prior and its weight are a beta-binomial fit to the play-by-play of the shipped model's training and
 validation games. Coaches let good shooters shoot, so how many he takes says as much as a season's makes.
@@ -19,9 +19,11 @@ Verdict = Literal["stay", "close_out", "help", "no_three", "unknown"]
 
 _PRIOR_RATE, _PRIOR_SLOPE, _PRIOR_THREES = 0.329, 0.04, 290
 _USUAL_THREES_A_GAME = 2.0
-_OPEN_BONUS = 0.05  # how much more often the league makes an open three than any other
-_USUAL_OPEN_SHARE, _USUAL_OPEN_THREES = 0.45, 10  # of the league's threes; and that share's weight
-STAY_RATE, HELP_RATE = 0.385, 0.345  # about the league's open three; and about an average possession
+_OPEN_BONUS = 0.04  # how much more often the league makes an open three than any other
+_USUAL_OPEN_SHARE, _USUAL_OPEN_THREES = 0.75, 10  # of the league's tracked threes; and that share's weight
+_STAY_RATE, _HELP_RATE = 0.375, 0.345  # the league's open three; and the lowest quarter of those who take any
+_FAIR_RATE, _FAIR_THREES = 0.36, 20  # a little over the league's rate on all threes; and enough to show it
+_MANY_A_GAME = 4.0  # a man who takes this many gets them off quickly, so a fair rate is danger enough
 _RARE_SHARE = 0.12  # of his shots: a man who surely takes fewer threes than this is no shooter
 _FEWEST_SHOTS = 30  # below this, nothing is said against his shooting
 
@@ -33,10 +35,14 @@ class Shooter:
     open_threes: int = 0  # of the tracked
 
     @property
+    def a_game(self) -> float:
+        """His threes a game, with one usual game among his own."""
+        return (self.logged.threes + _USUAL_THREES_A_GAME) / (self.logged.games + 1)
+
+    @property
     def open_rate(self) -> Estimate:
         logged = self.logged
-        a_game = (logged.threes + _USUAL_THREES_A_GAME) / (logged.games + 1)
-        prior = _PRIOR_RATE + _PRIOR_SLOPE * log(a_game / _USUAL_THREES_A_GAME)
+        prior = _PRIOR_RATE + _PRIOR_SLOPE * log(self.a_game / _USUAL_THREES_A_GAME)
         evidence = logged.threes + _PRIOR_THREES
         usual = (logged.threes_made + _PRIOR_THREES * prior) / evidence
         open_threes = self.open_threes + _USUAL_OPEN_THREES * _USUAL_OPEN_SHARE
@@ -49,8 +55,10 @@ class Shooter:
         rate, from_three = self.open_rate.value, share(self.logged.threes, self.logged.shots)
         if from_three and from_three.high < _RARE_SHARE:
             return "no_three"
-        if rate >= STAY_RATE:
+        if rate >= (_FAIR_RATE if self.a_game >= _MANY_A_GAME else _STAY_RATE):
             return "stay"
         if self.logged.shots < _FEWEST_SHOTS:
             return "unknown"
-        return "help" if rate < HELP_RATE else "close_out"
+        # The prior doubts a man who takes few, but nobody is left open while he has been making them.
+        is_making_them = self.logged.threes_made > _FAIR_RATE * max(self.logged.threes, _FAIR_THREES)
+        return "help" if rate < _HELP_RATE and not is_making_them else "close_out"
