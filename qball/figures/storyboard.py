@@ -1,5 +1,7 @@
 """A possession as a slide: its key moments in a row over its value curve (Yanai et al., 2022, Figure 4)."""
 
+import re
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -18,6 +20,7 @@ _WIDEST_COURT, _GAP = 310, 14
 _TRAIL_SECONDS = 1.0
 _AFTER_SECONDS = 0.6  # of the curve, past the last decision
 _CHART_BOTTOM = 630
+_INITIAL = re.compile(r"\b(\w\.) ")  # which stays on one line with its surname
 _CAPTION_SIZE, _CAPTION_PIXELS = 15, 19
 
 
@@ -41,10 +44,15 @@ def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
     width = min((WIDTH - 2 * MARGIN + _GAP) / len(moments) - _GAP, _WIDEST_COURT)
     lefts = WIDTH / 2 + _GAP / 2 + (np.arange(len(moments)) - len(moments) / 2) * (width + _GAP)
     boxes = [court_box(left, BODY_TOP + 22, width) for left in lefts]
-    captions = [slide.wrapped(moment.caption, _CAPTION_SIZE, width, 3, bold=True) for moment in moments]
+    captions = [
+        slide.wrapped(
+            _INITIAL.sub("\\1\N{NO-BREAK SPACE}", moment.caption), _CAPTION_SIZE, width, 3, bold=True
+        )
+        for moment in moments
+    ]
     below = max(map(len, captions)) * _CAPTION_PIXELS
     for number, (moment, box) in enumerate(zip(moments, boxes, strict=True), 1):
-        slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[moment.action])
+        slide.text(box.left, box.top - 14, f"{number}", size=16, bold=True, colour=colours[_kind(moment)])
         clock = clock_text(clip.game_clock[moment.row])
         slide.text(box.right, box.top - 14, clock, size=13, colour=theme.muted, align="right")
         _draw_frame(slide, box, clip, moment, colours[moment.action])
@@ -55,14 +63,18 @@ def storyboard(clip: Clip, scores: Scores, theme: Theme = LIGHT) -> go.Figure:
         slide.text(box.centre, box.bottom + 19 + below, worth, colour=theme.muted, align="center")
 
     _draw_curve(slide, boxes[0].bottom + 56 + below, clip, curve, moments)
-    used = {moment.action for moment in moments} | {"hold", "pass"}
-    used |= {"action" for moment in moments if moment.player_ids}
+    used = {*map(_kind, moments), "hold", "pass"}
     slide.key(MARGIN, FOOTER_Y, {name.capitalize(): colours[name] for name in colours if name in used})
     attackers, defenders = offense.abbreviation, defense.abbreviation
     slide.footnote(
         f"{attackers} attack, with their last second of movement; {defenders} defend, in blue.  ·  Q-Ball"
     )
     return slide.figure()
+
+
+def _kind(moment: KeyMoment) -> str:
+    """Its key in `action_colours`."""
+    return "action" if moment.player_ids else moment.action
 
 
 def _draw_frame(slide: Slide, box: Box, clip: Clip, moment: KeyMoment, colour: str) -> None:
@@ -124,7 +136,7 @@ def _draw_curve(slide: Slide, top: float, clip: Clip, curve: np.ndarray, moments
         kept = np.column_stack([np.ones(len(starts), bool), ~joined, ~joined])
         traces.append(line_trace(x[kept], y[kept], colours[action], 3))
     marker = {
-        "color": [colours[m.action] for m in moments],
+        "color": [colours[_kind(m)] for m in moments],
         "size": 24,
         "line": {"color": theme.paper, "width": 2},
     }

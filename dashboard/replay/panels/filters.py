@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import address, shell
 from dashboard.jobs import scoring
@@ -52,7 +53,7 @@ def show(beside_more: Callable[[], object] = lambda: None) -> Filter:
         _choose("Player", "player_id", players, lambda id_: _player_name(id_, players), "Any player")
         if wanted.player_id is not None:
             roles = address.current().widget("filter.role", {"": "Any role"} | words.ROLES)
-            st.selectbox("Role", label_visibility="collapsed", filter_mode=None, width=112, **roles)
+            st.selectbox("Role", label_visibility="collapsed", filter_mode=None, width=104, **roles)
     with _row():
         _choose_words("Action", wanted.actions, EVENT_NAMES, lambda actions: {"actions": actions})
         coverages = {word: word.capitalize() for word in (*COVERAGES, *SCREENER_COVERAGES)}
@@ -79,40 +80,39 @@ def _more(wanted: Filter, players: dict[int, Player], teams: set[int], titles: M
     def player_name(player_id: int) -> str:
         return _player_name(player_id, players)
 
-    with st.container(width=660, key="find_more_body"):
-        situation, who = st.columns((4, 3), gap="medium")
-    with situation.container(gap="xsmall"):
+    page = address.current()
+    with st.container(width=660, gap="xsmall", key="find_more_body"):
         with _row():
             _choose("Game", "game_id", titles, lambda id_: titles.get(id_, id_), "Any game", labelled=True)
-            _choose(
-                "Recent games", "recent", _RECENT_GAMES, "Last {}".format, "All", labelled=True, width=112
+            _choose("Defending team", "defense_team_id", teams, _team_name, "Any team", labelled=True)
+            _choose("Recent games", "recent", _RECENT_GAMES, "Last {}".format, "All", True, width=120)
+        with _row():
+            _switches("Shot from", "zones", words.ZONES, label_visibility="visible")
+            hint = "The nearest defender at the shot: under 4 ft, 4 to 6 ft, or more."
+            _switches(
+                "Openness", "openness", words.OPENNESS, label_visibility="visible", help=hint, width=190
             )
-        _switches("Shot from", "zones", words.ZONES, label_visibility="visible")
-        hint = "The nearest defender at the shot: under 4 ft, 4 to 6 ft, or more."
-        _switches("Openness", "openness", words.OPENNESS, label_visibility="visible", help=hint)
-        _slider("Clock", "clock", _CLOCK_STEPS, clock_text)
-        _slider("Shot clock", "shot_clock", range(int(Filter.shot_clock[1]), -1, -1), "{:g}".format)
-        _slider("Attackers’ lead", "margin", _MARGIN_STEPS, words.margin_text)
-        chances = {False: "First chances", True: "Second chances"}
-        shell.small_switch(
-            "Chance", required=False, **address.current().widget("filter.second_chance", chances)
-        )
-    with who.container(gap="xsmall"):
-        _choose("Defending team", "defense_team_id", teams, _team_name, "Any team", labelled=True)
-        for field, label in _ONE_PLAYER.items():
-            if field != "matchup_id" or wanted.matchup_id:  # the reports' links set it
-                _choose(label, field, players, player_name, "Anyone", labelled=True)
-        for field, label in _SEVERAL_PLAYERS.items():
-            five = getattr(wanted, field)
-            if field != "on_floor" or five:
-                options = address.current().widget(f"filter.{field}", _labels({*players, *five}, player_name))
+            chances = page.widget("filter.second_chance", {False: "First", True: "Second"})
+            shell.small_switch("Chance", required=False, label_visibility="visible", width=120, **chances)
+        with _row("medium"):
+            _slider("Clock", "clock", _CLOCK_STEPS, clock_text)
+            _slider("Shot clock", "shot_clock", range(int(Filter.shot_clock[1]), -1, -1), "{:g}".format)
+            _slider("Attackers’ lead", "margin", _MARGIN_STEPS, words.margin_text)
+        with _row():
+            for field, label in _ONE_PLAYER.items():
+                if field != "matchup_id" or wanted.matchup_id:  # the reports' links set it
+                    _choose(label, field, players, player_name, "Anyone", labelled=True)
+        with _row():
+            for field, label in _SEVERAL_PLAYERS.items():
+                five = getattr(wanted, field)
+                options = page.widget(f"filter.{field}", _labels({*players, *five}, player_name))
                 st.multiselect(
                     label, max_selections=max(5, len(five)), placeholder="Anyone", select_all=False, **options
                 )
 
 
-def _row() -> Any:
-    return st.container(horizontal=True, gap="xsmall", wrap=False)
+def _row(gap: Literal["xsmall", "medium"] = "xsmall") -> DeltaGenerator:
+    return st.container(horizontal=True, gap=gap, wrap=False)
 
 
 def _player_name(player_id: int, players: Mapping[int, Player]) -> str:

@@ -40,7 +40,11 @@ def show(viewer: Viewer) -> None:
 
     rows = listing.possession_rows(found, snapshot.events if wanted.asks_for_event else None)
     with st.container(horizontal=True, vertical_alignment="center", key="find_total", wrap=False):
-        st.caption(_total(found), width="stretch")
+        total = _total(found)
+        if wanted.asks_for_event or wanted.changed("on_court", "on_defense", "on_floor"):
+            st.caption(_points_a_play(found) or total, width="stretch", help=total)
+        else:
+            st.caption(total, width="stretch")
         filters.clear_button()
     untracked = st.container()  # filled last: the first count reads every game's play-by-play
     scoring.show_progress()
@@ -73,6 +77,12 @@ def _total(found: pd.DataFrame) -> str:
         len(kept) < len(found)
     )
     return f"{plays} · {scored:.2f} scored, {expected:.2f} expected{among}"
+
+
+def _points_a_play(found: pd.DataFrame) -> str:
+    """As Scout counts: a turnover is 0, and a foul given on purpose is left out. Empty if none is known."""
+    points = found["points"][~found["intentional"].isin([True])].dropna()
+    return f"**{counted(len(found), 'play')}** · {points.mean():.2f} points a play" * (len(points) > 0)
 
 
 def _show_untracked(found: pd.DataFrame, snapshot: Snapshot, wanted: Filter) -> None:

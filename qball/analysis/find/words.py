@@ -20,7 +20,7 @@ ZONES = {
 }
 OPENNESS = {"tight": "Tight", "open": "Open", "wide_open": "Wide open"}
 ROLES = {"handler": "Handler", "screener": "Screener", "passer": "Passer", "shooter": "Shooter"}
-ROLES |= {"defender": "Defender", "floor": "On the floor"}
+ROLES |= {"defender": "Defender", "floor": "Playing"}
 _FROM = {
     "rim": "at the rim",
     "paint": "in the paint",

@@ -10,7 +10,7 @@ import numpy as np
 
 from qball import court
 from qball.analysis.decisions import judge
-from qball.analysis.replay.captions import Mark, Result, narration, nearest_row, result_of, titles
+from qball.analysis.replay.captions import Mark, Result, nearest_row, result_of, titles, told_parts
 from qball.analysis.replay.scoreboard import score_at
 from qball.analysis.telling.facts import facts_of
 from qball.analysis.telling.holding import AS_OPTION, HOLD_WORDS, with_doing
@@ -199,7 +199,7 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
         scenes=scenes_at(game, plays, frames[handler != NOBODY]),
         defenders=np.where(own[:, None], plays.defenders[frames], NOBODY),
         helper=np.where(own, plays.helper[frames], NOBODY),
-        **narration(facts, frames, _handler_ids(player_ids, handler), game.players, teams[1]),
+        **told_parts(facts, frames, _handler_ids(player_ids, handler), game.players, teams[1]),
     )
 
 

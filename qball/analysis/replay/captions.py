@@ -47,7 +47,7 @@ def titles(game: Game, plays: Plays) -> list[tuple[str, str]]:
     return [(description, "") for description in plays.possessions["description"]]
 
 
-def narration(
+def told_parts(
     facts: Facts, frames: np.ndarray, handler_ids: np.ndarray, players: Mapping[int, Player], defense: Team
 ) -> dict[str, Any]:
     """A clip's `story`, `marks` and `doing`, by name. `frames` are its rows, as `facts` count them."""

@@ -7,7 +7,7 @@ import pandas as pd
 
 from qball import court
 from qball.analysis.replay import Clip
-from qball.analysis.replay.captions import narration
+from qball.analysis.replay.captions import told_parts
 from qball.analysis.telling.facts import Facts, Finish, Pass, events_of
 from qball.game import NOBODY, SHOT_ENDINGS
 from qball.plays.events import Recognised, recognise
@@ -19,7 +19,7 @@ def narrated(clip: Clip) -> Clip:
         clip.seconds, clip.xy[:, :5], clip.xy[:, 5:], clip.ball, clip.handler, clip.cut.cumsum()
     )
     facts = Facts(_finish(clip), events_of(_event_table(clip, found), clip.seconds), _passes(clip))
-    words = narration(facts, np.arange(len(clip.frames)), clip.handler_ids, clip.players, clip.teams[1])
+    words = told_parts(facts, np.arange(len(clip.frames)), clip.handler_ids, clip.players, clip.teams[1])
     return replace(clip, defenders=found.defenders, helper=found.helper, **words)
 
 

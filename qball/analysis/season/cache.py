@@ -18,7 +18,7 @@ from qball.analysis.season.game_scores import GameScores
 from qball.library.files import replacing
 from qball.library.stored import GameInfo
 
-FORMAT = 6
+FORMAT = 7
 _MODELS_KEPT = 3  # so that comparing a few models does not rescore the library at each change
 
 

@@ -25,7 +25,7 @@ _KICK_OUT_FEET = 16.0
 _TWO_MAN = ("ball_screen", "hand_off")
 _OFF_BALL = ("off_ball_screen", "cut")
 _THROWS = {"pass": "finds", "lob": "lobs to", "kick-out": "kicks out to"}
-_UNNAMED = re.compile("\x1f(\\d+)\x1f")  # no user's text holds a control character
+_UNNAMED = re.compile("\x02(\\d+)\x03")  # no user's text holds a control character
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def stories(game: Game, plays: Plays, name: Name) -> list[str]:
 
 def unnamed(player_id: int) -> str:
     """The `name` for a story that is kept: a players' table can rename anyone without changing a game."""
-    return f"\x1f{player_id}\x1f"
+    return f"\x02{player_id}\x03"
 
 
 def named(story: str, name: Name) -> str:
