@@ -123,7 +123,7 @@ class Page {
   #draw() {
     const { data, isHeard } = this.host;
     const text = isHeard && this.#view === data.view ? data.answer : null;
-    if (this.#isNewAnswer(text)) this.#answer = text && JSON.parse(text);
+    if (this.#isNewAnswer(text)) this.#answer = text ? JSON.parse(text) : null;
     const answer = this.#view === "draw" ? null : this.#answer;
     const isWide = (answer?.columns.length ?? 0) > 1;
     const ending = this.#ending ?? (isWide ? "read" : "drawn");
