@@ -1,6 +1,6 @@
 """Who guards whom, and where a defender goes when his man moves. A spot is a complex number, in feet."""
 
-from functools import cache
+from functools import cache, reduce
 from itertools import permutations
 
 import numpy as np
@@ -37,8 +37,8 @@ def pairings(count: int) -> np.ndarray:
 
 def pairing_costs(distances: np.ndarray) -> np.ndarray:
     """(..., n, n) distances between two groups -> (..., n!) the total of each way to pair them off."""
-    count = distances.shape[-1]
-    return distances[..., np.arange(count), pairings(count)].sum(axis=-1)
+    partners = pairings(distances.shape[-1]).T
+    return reduce(np.add, (distances[..., row, column] for row, column in enumerate(partners)))
 
 
 def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:

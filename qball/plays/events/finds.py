@@ -37,3 +37,9 @@ class Finds(Batch):
         empty = dict.fromkeys(("other", "defender", "other_defender", "helper"), nobody)
         empty |= dict.fromkeys(("coverage", "screener_coverage", "screener_move"), blank)
         return cls(event=np.full(len(frame), event), frame=frame, **empty | known)
+
+    def during(self, frames: int, events: tuple[str, ...]) -> np.ndarray:
+        """(frames,) whether one of these kinds of event is under way."""
+        chosen = np.isin(self.event, events)
+        begun = np.bincount(self.start_frame[chosen], minlength=frames + 1)
+        return np.cumsum(begun - np.bincount(self.end_frame[chosen] + 1, minlength=frames + 1))[:-1] > 0

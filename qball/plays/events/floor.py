@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from qball.arrays import runs
+from qball.arrays import latest, runs
 from qball.court import RIM_SPOT
 from qball.game import NOBODY
 
@@ -14,6 +14,10 @@ STEP_SECONDS = 0.25
 
 def steps_in(seconds: float) -> int:
     return round(seconds / STEP_SECONDS)
+
+
+def between(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:
+    return (values >= limits[0]) & (values <= limits[1])
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,17 @@ class Floor:
         """(n, 5) each attacker's distance from the rim."""
         return np.abs(self.offense - RIM_SPOT)
 
+    @cached_property
+    def touch(self) -> tuple[np.ndarray, np.ndarray]:
+        """(n,) twice: the first and last step of the touch, or of the flight, that each step is in."""
+        first, last = self.spells(np.ones(len(self.ball), bool), self.handler)
+        return np.repeat(first, last - first + 1), np.repeat(last, last - first + 1)
+
+    @cached_property
+    def ending(self) -> np.ndarray:
+        """(n,) the last step of each step's part with a handler; one before the part if it has none."""
+        return np.maximum(latest(self.held)[self.last], self.first - 1)
+
     def later(self, steps: np.ndarray, seconds: float) -> np.ndarray:
         """The steps that many seconds on (or back), within their parts."""
         return np.minimum(np.maximum(steps + steps_in(seconds), self.first[steps]), self.last[steps])
@@ -102,6 +117,20 @@ class Floor:
         """The first and last step of each run of `marked` steps over which none of `same` changes."""
         first, last = (bounds[: len(marked)] for bounds in runs(marked, self.first, *same))
         return first[marked[first]], last[marked[first]]
+
+
+def best_of_each(cost: np.ndarray, seconds: np.ndarray, apart: float, *same: np.ndarray) -> np.ndarray:
+    """The rows that no cheaper row beats, among those that share `same` and are within `apart` seconds."""
+    order = np.lexsort((seconds, *same))
+    cost, seconds, keys = cost[order], seconds[order], np.column_stack(same)[order]
+    beaten = np.zeros(len(order), bool)
+    for by in range(1, len(order)):
+        rivals = (seconds[by:] - seconds[:-by] <= apart) & (keys[by:] == keys[:-by]).all(axis=1)
+        if not rivals.any():
+            break
+        beaten[by:] |= rivals & (cost[:-by] <= cost[by:])
+        beaten[:-by] |= rivals & (cost[by:] < cost[:-by])
+    return np.sort(order[~beaten])
 
 
 def _spline(spots: np.ndarray, clock: np.ndarray, share: np.ndarray) -> np.ndarray:

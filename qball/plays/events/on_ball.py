@@ -1,42 +1,82 @@
-"""Drives, post-ups and transition."""
+"""What a handler does alone: drives, post-ups and isolations."""
 
 import numpy as np
 
-from qball.court import HALF_COURT, RIM_SPOT
+from qball.court import RIM_SPOT
+from qball.game import NOBODY
+from qball.arrays import soonest
 from qball.plays.events.finds import Finds
-from qball.plays.events.floor import Floor
+from qball.plays.events.floor import STEP_SECONDS, Floor, between, steps_in
+
+_DRIVE_FROM_FEET, _DRIVE_TO_FEET = (18.0, 30.0), 15.0
+_DRIVE_GAIN_FEET, _DRIVE_SECONDS = 8.0, 1.5
+_DEFENDERS_BACK = 2
+
+_POST_FEET = (5.0, 17.0)
+_POST_SPEED, _POST_GAP_FEET, _POST_SECONDS = 8.0, 4.0, 1.0
+_POST_CATCH_FEET = 22.0
+
+_SIZE_UP_SECONDS, _SIZE_UP_SPEED = 2.0, 7.0
+_CLEARED_FEET, _FACING_FEET = 10.0, 7.0
+_ISOLATION_FEET = (14.0, 32.0)
+_SINCE_SCREEN_SECONDS = 3.0
 
 
-def find_on_ball(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
+def find_drives(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
+    feet = floor.rim_feet[floor.steps, floor.handler]
+    at = np.flatnonzero(floor.held & between(feet, _DRIVE_FROM_FEET))
+    ahead = np.minimum(floor.window(at, 0, _DRIVE_SECONDS), floor.touch[1][at])
+    nearest = feet[ahead].min(axis=0)
+    back = (np.abs(floor.defense[at] - RIM_SPOT) < feet[at, None]).sum(axis=1)
+    at = at[(nearest < _DRIVE_TO_FEET) & (feet[at] - nearest >= _DRIVE_GAIN_FEET) & (back >= _DEFENDERS_BACK)]
+    # It ends where he stops gaining ground. Of all the starts that lead there, the first is its own.
+    stops = (np.diff(feet, append=np.inf) > 0) & (feet < _DRIVE_TO_FEET) | (floor.steps == floor.touch[1])
+    last, rows = np.unique(soonest(stops)[at], return_index=True)
+    going = feet - feet[floor.later(floor.steps, STEP_SECONDS)] > 1
+    first = np.minimum(soonest(going)[at[rows]], last)
+    return _finds("drive", floor, men, helpers, first, last)
+
+
+def find_post_ups(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
     steps, handler = floor.steps, floor.handler
     feet, spot = floor.rim_feet[steps, handler], floor.offense[steps, handler]
+    rim_side = np.abs(floor.defense - RIM_SPOT) < feet[:, None]
+    posting = floor.held & between(feet, _POST_FEET) & (floor.speed[steps, handler] < _POST_SPEED)
+    posting &= (rim_side & (np.abs(floor.defense - spot[:, None]) < _POST_GAP_FEET)).any(axis=1)
+    posting &= feet[floor.touch[0]] < _POST_CATCH_FEET
+    at = np.flatnonzero(posting)
+    touches, rows, counts = np.unique(floor.touch[0][at], return_index=True, return_counts=True)
+    long_enough = counts >= steps_in(_POST_SECONDS)
+    return _finds("post_up", floor, men, helpers, at[rows][long_enough], floor.touch[1][touches][long_enough])
 
-    def finds(event: str, first: np.ndarray, last: np.ndarray) -> Finds:
-        player = handler[first]
-        return Finds.of(
-            event,
-            first,
-            start_frame=first,
-            end_frame=last,
-            player=player,
-            defender=men[first, player],
-            helper=helpers[last],
-        )
 
-    gain = (
-        floor.rim_feet[floor.later(steps, -0.25), handler] - floor.rim_feet[floor.later(steps, 0.25), handler]
+def find_isolations(floor: Floor, men: np.ndarray, helpers: np.ndarray, others: Finds) -> Finds:
+    """A handler sizes up his man with nobody near, and then drives or ends the possession himself."""
+    endings = np.unique(floor.ending[floor.held])
+    at = np.r_[others.frame[others.event == "drive"], endings]
+    player, before = floor.handler[at], floor.window(at, -_SIZE_UP_SECONDS, 0)
+    spot = floor.offense[before, player]
+    alone = (np.abs(floor.offense[before] - spot[..., None]) < _CLEARED_FEET).sum(axis=2).max(axis=0) == 1
+    faced = np.abs(floor.defense[before, men[at, player]] - spot).mean(axis=0) < _FACING_FEET
+    sizing_up = (at - floor.touch[0][at] >= steps_in(_SIZE_UP_SECONDS) - 2) & (
+        floor.speed[before, player].mean(axis=0) < _SIZE_UP_SPEED
     )
-    first, last = floor.spells(floor.held & (gain > 2) & (feet < 30), handler)
-    back = (np.abs(floor.defense[first] - RIM_SPOT) < feet[first, None]).sum(axis=1)
-    drives = finds("drive", first, last)[
-        (feet[first] > 16) & (feet[last] < 14) & (feet[first] - feet[last] > 8) & (back >= 3)
-    ]
-    guard = floor.defense[steps, men[steps, handler]]
-    posting = (feet > 5) & (feet < 17) & (floor.speed[steps, handler] < 5) & (np.abs(guard - spot) < 4)
-    first, last = floor.spells(floor.held & posting & (np.abs(guard - RIM_SPOT) < feet), handler)
-    posts = finds("post_up", first, last)[last - first >= 4]
-    ends = np.unique(np.maximum.reduceat(np.where(floor.held, steps, 0), np.unique(floor.first)))
-    window = floor.window(ends, -6, 0)
-    behind = floor.held[window] & (spot[window].real > HALF_COURT)
-    first = np.where(behind, window, 0).max(axis=0)
-    return Finds.join([drives, posts, finds("transition", first, ends)[behind.any(axis=0)]])
+    placed = between(floor.rim_feet[before[0], player], _ISOLATION_FEET)
+    helped = others.during(len(floor.steps), ("ball_screen", "post_up", "transition"))
+    at = at[alone & faced & sizing_up & placed & ~helped[floor.window(at, -1, 0.5)].any(axis=0)]
+    at = np.sort(at)
+    at = at[np.unique(floor.touch[0][at], return_index=True)[1]]
+    first = np.maximum(floor.later(at, -_SIZE_UP_SECONDS), floor.touch[0][at])
+    return _finds("isolation", floor, men, helpers, first, floor.touch[1][at])
+
+
+def _finds(
+    event: str, floor: Floor, men: np.ndarray, helpers: np.ndarray, first: np.ndarray, last: np.ndarray
+) -> Finds:
+    player = floor.handler[first]
+    man = men[first, player]
+    help_at = np.minimum(soonest(helpers != NOBODY)[first], last)
+    helper = np.where(helpers[help_at] == man, NOBODY, helpers[help_at])
+    return Finds.of(
+        event, first, start_frame=first, end_frame=last, player=player, defender=man, helper=helper
+    )

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qball.court import spots_of
-from qball.plays.events.ball_screens import find_ball_screens
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import Floor
 from qball.plays.events.guarding import find_helpers, find_matchups
 from qball.plays.events.hand_offs import find_hand_offs
-from qball.plays.events.on_ball import find_on_ball
+from qball.plays.events.on_ball import find_drives, find_isolations, find_post_ups
+from qball.plays.events.runs import find_cuts, find_transitions
+from qball.plays.events.screens import find_ball_screens, find_off_ball_screens
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,7 @@ def recognise(
     floor = Floor.of(np.asarray(seconds, np.float64), spots, handler, part)
     men = find_matchups(floor)
     helpers = find_helpers(floor, men)
-    finds = Finds.join(
-        [find_ball_screens(floor, men), find_hand_offs(floor, men), find_on_ball(floor, men, helpers)]
-    )
-    finds = finds[np.argsort(finds.frame, kind="stable")]
+    finds = _find_all(floor, men, helpers)
     # The rules count in steps, and callers in their own frames.
     frames = {name: floor.frame[getattr(finds, name)] for name in ("frame", "start_frame", "end_frame")}
     return Recognised(
@@ -54,3 +52,18 @@ def recognise(
         events=replace(finds, **frames),
         seconds=floor.seconds[finds.frame],
     )
+
+
+def _find_all(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
+    finds = Finds.join(
+        [
+            find_transitions(floor, men),
+            find_off_ball_screens(floor, men),
+            find_hand_offs(floor, men),
+            find_ball_screens(floor, men),
+            find_drives(floor, men, helpers),
+            find_post_ups(floor, men, helpers),
+        ]
+    )
+    finds = Finds.join([finds, find_isolations(floor, men, helpers, finds), find_cuts(floor, men, finds)])
+    return finds[np.argsort(finds.frame, kind="stable")]

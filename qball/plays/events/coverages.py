@@ -1,0 +1,93 @@
+"""What the two defenders and the screener did at a ball screen.
+
+Over, under, switch and trap follow McIntyre, Brooks, Guttag and Wiens (2016).
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from qball.court import RIM_SPOT
+from qball.plays.events.finds import Finds
+from qball.plays.events.floor import Floor, steps_in
+
+# Each span is in seconds from the screen.
+_PASSING = (-0.5, 1.25)  # the handler and his man go by the screener
+_MEETING = (0.0, 0.75)  # the screener's man shows where he means to meet the ball
+_TRAPPING = (0.0, 2.0)
+SETTLED = (0.75, 2.0)  # each defender has chosen his man
+
+_ROUNDING_DEGREES = 45.0  # with less of a turn around the screener, nobody went over or under him
+_TRAP_FEET, _TRAP_SECONDS = 6.0, 0.75
+_TRAP_RIM_FEET = 15.0  # two men on the ball in the lane are help on a drive
+_DROP_FEET = 6.0  # nearer the rim than the screen
+_HEDGE_DEPTH_FEET, _HEDGE_FEET = 2.0, 6.0  # level with the screen, and this near the handler
+_ROLL_FEET = 6.0
+_POP_RIM_FEET = 16.0
+
+
+def screen_outcomes(floor: Floor, screens: Finds) -> Finds:
+    """`screens`, with their coverages and the screener's move."""
+    coverage = np.select(
+        [_switched(floor, screens), _trapped(floor, screens), _went_under(floor, screens)],
+        ["switch", "trap", "under"],
+        "over",
+    )
+    kept_men = np.isin(coverage, ("over", "under"))
+    return replace(
+        screens,
+        coverage=coverage,
+        screener_coverage=np.where(kept_men, _drop_or_hedge(floor, screens), ""),
+        screener_move=_roll_or_pop(floor, screens),
+    )
+
+
+def _paths(floor: Floor, screens: Finds, span: tuple[float, float]) -> tuple[np.ndarray, ...]:
+    """(steps, screens) spots of the handler, the screener, the handler's man and the screener's man."""
+    steps = floor.window(screens.frame, *span)
+    attackers = (floor.offense[steps, slots] for slots in (screens.player, screens.other))
+    return *attackers, *(floor.defense[steps, slots] for slots in (screens.defender, screens.other_defender))
+
+
+def _switched(floor: Floor, screens: Finds) -> np.ndarray:
+    """The screener's man is now the nearer to the handler, and the handler's man nearer the screener."""
+    handler, screener, man, big = _paths(floor, screens, SETTLED)
+    left_behind = np.abs(man - handler).mean(axis=0)
+    return (np.abs(big - handler).mean(axis=0) < left_behind) & (
+        np.abs(man - screener).mean(axis=0) < left_behind
+    )
+
+
+def _trapped(floor: Floor, screens: Finds) -> np.ndarray:
+    handler, screener, man, big = _paths(floor, screens, _TRAPPING)
+    both = np.maximum(np.abs(man - handler), np.abs(big - handler)) < _TRAP_FEET
+    both &= (np.abs(handler - RIM_SPOT) > _TRAP_RIM_FEET) & (np.abs(big - handler) < np.abs(big - screener))
+    both &= floor.window(screens.frame, *_TRAPPING) <= floor.touch[1][screens.frame] + 1
+    return both.sum(axis=0) >= steps_in(_TRAP_SECONDS)
+
+
+def _went_under(floor: Floor, screens: Finds) -> np.ndarray:
+    """The handler and his man go round opposite sides of the screener."""
+    handler, screener, man, _ = _paths(floor, screens, _PASSING)
+    turns = [
+        np.angle(way[1:] * way[:-1].conj(), deg=True).sum(axis=0)
+        for way in (handler - screener, man - screener)
+    ]
+    cut_off = np.abs(man - handler).mean(axis=0) > np.abs(screener - handler).mean(axis=0)
+    below = np.abs(man - RIM_SPOT).mean(axis=0) < np.abs(screener - RIM_SPOT).mean(axis=0)
+    return np.where(np.abs(turns).min(axis=0) >= _ROUNDING_DEGREES, turns[0] * turns[1] < 0, cut_off & below)
+
+
+def _drop_or_hedge(floor: Floor, screens: Finds) -> np.ndarray:
+    handler, screener, _, big = _paths(floor, screens, _MEETING)
+    depth = np.abs(screener[0] - RIM_SPOT) - np.abs(big - RIM_SPOT)
+    hedge = ((depth < _HEDGE_DEPTH_FEET) & (np.abs(big - handler) < _HEDGE_FEET)).any(axis=0)
+    return np.select([hedge, depth.min(axis=0) >= _DROP_FEET], ["hedge", "drop"], "")
+
+
+def _roll_or_pop(floor: Floor, screens: Finds) -> np.ndarray:
+    feet = floor.rim_feet[floor.window(screens.frame, 0, 2.5), screens.other]
+    outside = feet[len(feet) // 2 :].min(axis=0) >= _POP_RIM_FEET
+    dives = feet[0] - feet.min(axis=0) >= _ROLL_FEET
+    seen = floor.later(screens.frame, 1.5) < floor.last[screens.frame]
+    return np.select([dives & ~outside, outside & ~dives & seen], ["roll", "pop"], "")

@@ -1,0 +1,64 @@
+"""Runs at the rim: a cut to the ball, and a team's transition."""
+
+import numpy as np
+
+from qball.arrays import latest
+from qball.court import HALF_COURT, RIM_SPOT
+from qball.plays.events.finds import Finds
+from qball.plays.events.floor import Floor, steps_in
+
+_CUT_SECONDS, _CUT_GAIN_FEET, _CUT_TO_FEET = 1.5, 8.0, 12.0
+_PASS_SECONDS = 1.5
+_ROLL_SECONDS = 3.5
+
+_PUSH_SPEED = 12.0  # ft/s up the floor, over the two seconds around half court
+_TRANSITION_SECONDS, _CROSSED_SECONDS = 8.0, 5.0  # to the ending, from the start and from half court
+
+
+def find_cuts(floor: Floor, men: np.ndarray, others: Finds) -> Finds:
+    """A man without the ball runs at the rim and gets it there. A screener's roll is not a cut."""
+    first, last = floor.spells(floor.held, floor.handler)
+    thrown, caught = last[:-1], first[1:]
+    passer, player = floor.handler[thrown], floor.handler[caught]
+    passed = (floor.first[thrown] == floor.first[caught]) & (passer != player)
+    passed &= caught - thrown <= steps_in(_PASS_SECONDS)
+    start = floor.later(caught, -_CUT_SECONDS)
+    feet = floor.rim_feet[caught, player]
+    cuts = (feet < _CUT_TO_FEET) & (floor.rim_feet[start, player] - feet >= _CUT_GAIN_FEET)
+    screens = others[others.event == "ball_screen"]
+    screening = np.zeros(floor.speed.shape, bool)
+    screening[floor.window(screens.frame, 0, _ROLL_SECONDS), screens.other] = True
+    cuts &= ~screening[caught, player] & ~others.during(len(floor.steps), ("transition",))[caught]
+    return Finds.of(
+        "cut",
+        thrown,
+        start_frame=start,
+        end_frame=caught,
+        player=player,
+        other=passer,
+        defender=men[start, player],
+        other_defender=men[start, passer],
+    )[passed & cuts]
+
+
+def find_transitions(floor: Floor, men: np.ndarray) -> Finds:
+    """The ball starts in the back court, and the possession ends before a defense could be set."""
+    last = np.unique(floor.ending[floor.held])
+    first = floor.first[last]
+    crossing = latest(floor.ball.real > HALF_COURT)[last]
+    keep = (crossing >= first) & (crossing < last) & (last - first <= steps_in(_TRANSITION_SECONDS))
+    keep &= last - crossing <= steps_in(_CROSSED_SECONDS)
+    keep &= (
+        floor.ball[floor.later(crossing, -1)] - floor.ball[floor.later(crossing, 1)]
+    ).real > 2 * _PUSH_SPEED
+    first, last, crossing = first[keep], last[keep], crossing[keep]
+    carried = latest(floor.held)[crossing]
+    player = floor.handler[np.where(carried >= first, carried, last)]
+    return Finds.of(
+        "transition",
+        crossing,
+        start_frame=first,
+        end_frame=last,
+        player=player,
+        defender=men[crossing, player],
+    )

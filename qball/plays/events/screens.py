@@ -1,0 +1,104 @@
+"""Screens, on and off the ball: a teammate stands in the way of a man's defender, and the man goes by."""
+
+import numpy as np
+
+from qball.court import HALF_COURT
+from qball.plays.events.coverages import screen_outcomes
+from qball.plays.events.finds import Finds
+from qball.plays.events.floor import STEP_SECONDS, Floor, best_of_each
+
+_SET_UP_SECONDS = 1.0  # the matchups are read this long before a screen, which may upset them
+_PLAYED_OUT_SECONDS = 2.0
+_SAME_SCREEN_SECONDS = 1.25  # the same two men need longer than this to screen again
+
+# A ball screen has the screener near the defender, near the handler, and slow. Each is divided by its limit,
+# and the squares must sum to under 1, so that a firm screen may be wide and a slipped one must be tight.
+_DEFENDER_FEET, _HANDLER_FEET, _SCREENER_SPEED = 4.5, 11.0, 11.0
+_HELD_SECONDS = 0.75  # a screen before or at the catch is off the ball, or a hand-off
+_HANDLER_SPEED = 6.0  # ft/s within a second: he uses it
+_LEAST_RIM_FEET = 15.0  # nearer the rim, teammates are close by chance
+
+# Off the ball, players pass each other all the time, so only a firm screen counts.
+_CONTACT_FEET, _RUB_FEET, _STANDING_SPEED = 3.0, 5.0, 2.5
+_CUTTER_SPEED = 9.0
+_LEAST_SCREENER_RIM_FEET = 6.0
+_SEPARATION_FEET = 2.0
+
+
+def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
+    steps = np.flatnonzero(floor.held & (floor.steps - floor.touch[0] >= _HELD_SECONDS / STEP_SECONDS))
+    player = floor.handler[steps]
+    placed = (floor.rim_feet[steps, player] >= _LEAST_RIM_FEET) & (
+        floor.offense[steps, player].real < HALF_COURT
+    )
+    steps, player = steps[placed], player[placed]
+    guard = floor.defense[steps, men[floor.later(steps, -_SET_UP_SECONDS), player]]
+    to_guard = np.abs(floor.offense[steps] - guard[:, None])
+    row, other = np.nonzero((to_guard < _DEFENDER_FEET) & (np.arange(5) != player[:, None]))
+    at, player, to_guard = steps[row], player[row], to_guard[row, other]
+
+    around, next_second = floor.window(at, -0.5, 0.5), floor.window(at, 0, 1)
+    to_handler = np.abs(floor.offense[around, other] - floor.offense[around, player])
+    speed = floor.speed[around, other].min(axis=0)
+    misfit = (to_guard / _DEFENDER_FEET) ** 2 + (to_handler.min(axis=0) / _HANDLER_FEET) ** 2
+    misfit += (speed / _SCREENER_SPEED) ** 2
+    used = floor.speed[next_second, player].max(axis=0) >= _HANDLER_SPEED
+    rows = np.flatnonzero((misfit < 1) & used)
+    closeness = to_guard + to_handler[len(around) // 2] / 2
+    rows = rows[
+        best_of_each(
+            closeness[rows],
+            at[rows] * STEP_SECONDS,
+            _SAME_SCREEN_SECONDS,
+            floor.touch[0][at[rows]],
+        )
+    ]
+    return screen_outcomes(floor, _screens("ball_screen", floor, men, at[rows], player[rows], other[rows]))
+
+
+def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
+    free = (np.arange(5) != floor.handler[:, None]) & (floor.steps <= floor.ending)[:, None]
+    free &= (floor.ball.real < HALF_COURT)[:, None]
+    at, other = np.nonzero(
+        free & (floor.speed < _STANDING_SPEED) & (floor.rim_feet > _LEAST_SCREENER_RIM_FEET)
+    )
+    guards = floor.defense[at[:, None], men[floor.later(at, -_SET_UP_SECONDS)]]
+    to_guard = np.abs(guards - floor.offense[at, other, None])
+    row, player = np.nonzero((to_guard < _CONTACT_FEET) & free[at] & (np.arange(5) != other[:, None]))
+    at, other, to_guard = at[row], other[row], to_guard[row, player]
+
+    around, before = floor.window(at, -0.75, 0.5), floor.window(at, -1, 0)
+    rubs = np.abs(floor.offense[around, player] - floor.offense[around, other]).min(axis=0) < _RUB_FEET
+    runs = (
+        np.abs(floor.offense[floor.later(at, 0.75), player] - floor.offense[floor.later(at, -0.25), player])
+        >= _CUTTER_SPEED
+    )
+    off_ball = ((floor.handler[before] != player) & (floor.handler[before] != other)).all(axis=0)
+    rows = np.flatnonzero(rubs & runs & off_ball)
+    rows = rows[
+        best_of_each(
+            to_guard[rows],
+            at[rows] * STEP_SECONDS,
+            _SAME_SCREEN_SECONDS,
+            floor.first[at[rows]],
+            player[rows],
+            other[rows],
+        )
+    ]
+    return _screens("off_ball_screen", floor, men, at[rows], player[rows], other[rows])
+
+
+def _screens(
+    event: str, floor: Floor, men: np.ndarray, at: np.ndarray, player: np.ndarray, other: np.ndarray
+) -> Finds:
+    start = floor.later(at, -_SET_UP_SECONDS)
+    return Finds.of(
+        event,
+        at,
+        start_frame=start,
+        end_frame=floor.later(at, _PLAYED_OUT_SECONDS),
+        player=player,
+        other=other,
+        defender=men[start, player],
+        other_defender=men[start, other],
+    )
