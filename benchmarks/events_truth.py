@@ -90,7 +90,9 @@ def hand_offs(games: list[Seen], labels: pd.DataFrame) -> dict[str, float]:
     for game in games:
         finds = game.finds("hand_off")
         for label in game.covered(labels).to_dict("records"):
-            same = (finds["player_id"] == label["giver_id"]) & (finds["other_player_id"] == label["receiver_id"])
+            same = (finds["player_id"] == label["giver_id"]) & (
+                finds["other_player_id"] == label["receiver_id"]
+            )
             predicted.append(((finds["game_clock"][same] - label["game_clock"]).abs() <= MATCH_SECONDS).any())
             true.append(label["is_hand_off"])
     return _f1(int(np.logical_and(true, predicted).sum()), sum(predicted), sum(true))
@@ -108,7 +110,9 @@ def player_rates(games: list[Seen], least_minutes: float = _LEAST_MINUTES) -> pd
 def against_players(rates: pd.DataFrame, official: pd.DataFrame, kinds: dict[str, str]) -> dict[str, float]:
     """Spearman's correlation for each of `kinds`, which names its column of `official`."""
     official = official.set_index("player_id")
-    return {kind: _spearman(rates[kind], official[name] / official["minutes"]) for kind, name in kinds.items()}
+    return {
+        kind: _spearman(rates[kind], official[name] / official["minutes"]) for kind, name in kinds.items()
+    }
 
 
 def against_teams(games: list[Seen], official: pd.DataFrame) -> float:

@@ -118,6 +118,14 @@ class Floor:
         first, last = (bounds[: len(marked)] for bounds in runs(marked, self.first, *same))
         return first[marked[first]], last[marked[first]]
 
+    def exchanges(self, carrier: np.ndarray, seconds: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each time the (n,) carrier changes within `seconds`: the giver's last step, the receiver's first."""
+        first, last = self.spells(carrier != NOBODY, carrier)
+        given, caught = last[:-1], first[1:]
+        keep = (self.first[given] == self.first[caught]) & (carrier[given] != carrier[caught])
+        keep &= caught - given <= steps_in(seconds)
+        return given[keep], caught[keep]
+
 
 def best_of_each(cost: np.ndarray, seconds: np.ndarray, apart: float, *same: np.ndarray) -> np.ndarray:
     """The rows that no cheaper row beats, among those that share `same` and are within `apart` seconds."""

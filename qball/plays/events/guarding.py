@@ -5,11 +5,13 @@ import numpy as np
 from qball.court import RIM_SPOT
 from qball.game import NOBODY
 from qball.matchups import guarding_feet, pairing_costs, pairings
-from qball.plays.events.floor import STEP_SECONDS, Floor
+from qball.plays.events.floor import STEP_SECONDS, Floor, steps_in
 
-# Matchups change only where that saves this much: 4 ft of the defenders' distances in all, for a second.
-_CHANGE_FOOT_SECONDS = 4.0
-_HELP_FEET = 6.0
+# Matchups change only where that saves this much: 6 ft of the defenders' distances in all, for a second.
+_CHANGE_FOOT_SECONDS = 6.0
+_HELP_FEET = 6.0  # a helper is this near the handler, and further from his own man
+_HELP_RIM_FEET = 30.0
+_SCRAMBLE_SECONDS = 1.0  # a crowd around a rebound is not help
 
 
 def find_matchups(floor: Floor) -> np.ndarray:
@@ -38,5 +40,8 @@ def find_helpers(floor: Floor, men: np.ndarray) -> np.ndarray:
     feet = np.abs(guards - handler)
     left = np.abs(guards - floor.offense) > np.maximum(feet, _HELP_FEET)
     helping = left & (feet < _HELP_FEET) & (np.abs(guards - RIM_SPOT) < np.abs(handler - RIM_SPOT))
+    attacked = (np.abs(handler[:, 0] - RIM_SPOT) < _HELP_RIM_FEET) & floor.held
+    helping &= (attacked & (floor.steps - floor.first >= steps_in(_SCRAMBLE_SECONDS)))[:, None]
+    helping[floor.steps, floor.handler] = False
     nearest = np.where(helping, feet, np.inf).argmin(axis=1)
-    return np.where(floor.held & helping.any(axis=1), men[floor.steps, nearest], NOBODY)
+    return np.where(helping.any(axis=1), men[floor.steps, nearest], NOBODY)

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from qball.arrays import soonest
 from qball.game import NOBODY
 from qball.plays.events.finds import Finds
-from qball.plays.events.floor import Floor, between, steps_in
+from qball.plays.events.floor import Floor, between
 
 _EXCHANGE_SECONDS = 1.25  # from the giver's last step with the ball to the receiver's first
 _HANDED_FEET = 4.5  # between the two at the catch, for hand to hand
@@ -13,16 +12,12 @@ _PITCH_FEET = 10.5  # and for the longest pitch
 _PASSING_FEET = 7.5  # they come this near, at the catch or just after
 _RECEIVER_SPEED = 6.0  # ft/s; a pass to a standing man, who then gets a screen, is no hand-off
 _RIM_FEET = (12.0, 35.0)  # nearer the rim it is a dump-off, and further out nobody is screened
-_HANDS_FEET = 3.5
+_HANDS_FEET = 3.5  # a ball that stays this near a man for half a second is his
 
 
 def find_hand_offs(floor: Floor, men: np.ndarray) -> Finds:
     carrier = _carriers(floor)
-    first, last = floor.spells(carrier != NOBODY, carrier)
-    given, caught = last[:-1], first[1:]
-    keep = (floor.first[given] == floor.first[caught]) & (carrier[given] != carrier[caught])
-    keep &= (caught - given <= steps_in(_EXCHANGE_SECONDS)) & (soonest(floor.held)[caught] <= last[1:])
-    given, caught = given[keep], caught[keep]
+    given, caught = floor.exchanges(carrier, _EXCHANGE_SECONDS)
     giver, receiver, at = carrier[given], carrier[caught], (given + caught + 1) // 2
 
     def apart(steps: np.ndarray) -> np.ndarray:
@@ -35,6 +30,7 @@ def find_hand_offs(floor: Floor, men: np.ndarray) -> Finds:
     )
     pitched &= floor.speed[floor.window(caught, -0.5, 0.5), receiver].mean(axis=0) >= _RECEIVER_SPEED
     placed = between(floor.rim_feet[caught, receiver], _RIM_FEET)
+    taken = (floor.handler[after] == receiver).any(axis=0)
     start = floor.later(at, -1)
     return Finds.of(
         "hand_off",
@@ -45,7 +41,7 @@ def find_hand_offs(floor: Floor, men: np.ndarray) -> Finds:
         other=receiver,
         defender=men[start, giver],
         other_defender=men[start, receiver],
-    )[((at_catch < _HANDED_FEET) | pitched) & placed]
+    )[((at_catch < _HANDED_FEET) | pitched) & placed & taken]
 
 
 def _carriers(floor: Floor) -> np.ndarray:

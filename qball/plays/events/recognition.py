@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from qball.court import spots_of
+from qball.plays.events.coverages import as_covered
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import Floor
 from qball.plays.events.guarding import find_helpers, find_matchups
@@ -42,8 +43,10 @@ def recognise(
     part = np.zeros(len(spots), np.intp) if part is None else part
     floor = Floor.of(np.asarray(seconds, np.float64), spots, handler, part)
     men = find_matchups(floor)
+    ball_screens = find_ball_screens(floor, men)
+    men = as_covered(floor, men, ball_screens)
     helpers = find_helpers(floor, men)
-    finds = _find_all(floor, men, helpers)
+    finds = _all_events(floor, men, helpers, ball_screens)
     # The rules count in steps, and callers in their own frames.
     frames = {name: floor.frame[getattr(finds, name)] for name in ("frame", "start_frame", "end_frame")}
     return Recognised(
@@ -54,13 +57,13 @@ def recognise(
     )
 
 
-def _find_all(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
+def _all_events(floor: Floor, men: np.ndarray, helpers: np.ndarray, ball_screens: Finds) -> Finds:
     finds = Finds.join(
         [
             find_transitions(floor, men),
             find_off_ball_screens(floor, men),
             find_hand_offs(floor, men),
-            find_ball_screens(floor, men),
+            ball_screens,
             find_drives(floor, men, helpers),
             find_post_ups(floor, men, helpers),
         ]

@@ -7,27 +7,28 @@ from qball.court import HALF_COURT, RIM_SPOT
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import Floor, steps_in
 
-_CUT_SECONDS, _CUT_GAIN_FEET, _CUT_TO_FEET = 1.5, 8.0, 12.0
-_PASS_SECONDS = 1.5
-_ROLL_SECONDS = 3.5
+_CUT_SECONDS, _CUT_GAIN_FEET = 1.5, 8.0  # he gains this much on the rim in so long before the catch
+_CUT_TO_FEET = 12.0
+_PASS_SECONDS = 1.5  # a longer flight is a loose ball
+_ROLL_SECONDS = 3.5  # for this long after his screen or hand-off, a man's dive is a roll
 
-_PUSH_SPEED = 12.0  # ft/s up the floor, over the two seconds around half court
 _TRANSITION_SECONDS, _CROSSED_SECONDS = 8.0, 5.0  # to the ending, from the start and from half court
+_PUSH_SPEED = 12.0  # ft/s up the floor at half court: faster than a ball is walked up
+_BREAK_SECONDS = 6.0  # so short a possession is a break at any pace
 
 
 def find_cuts(floor: Floor, men: np.ndarray, others: Finds) -> Finds:
     """A man without the ball runs at the rim and gets it there. A screener's roll is not a cut."""
-    first, last = floor.spells(floor.held, floor.handler)
-    thrown, caught = last[:-1], first[1:]
+    thrown, caught = floor.exchanges(floor.handler, _PASS_SECONDS)
     passer, player = floor.handler[thrown], floor.handler[caught]
-    passed = (floor.first[thrown] == floor.first[caught]) & (passer != player)
-    passed &= caught - thrown <= steps_in(_PASS_SECONDS)
     start = floor.later(caught, -_CUT_SECONDS)
     feet = floor.rim_feet[caught, player]
     cuts = (feet < _CUT_TO_FEET) & (floor.rim_feet[start, player] - feet >= _CUT_GAIN_FEET)
-    screens = others[others.event == "ball_screen"]
+    cuts &= floor.ball[start].real < HALF_COURT
+    screens = others[np.isin(others.event, ("ball_screen", "hand_off"))]
+    screener = np.where(screens.event == "hand_off", screens.player, screens.other)
     screening = np.zeros(floor.speed.shape, bool)
-    screening[floor.window(screens.frame, 0, _ROLL_SECONDS), screens.other] = True
+    screening[floor.window(screens.frame, 0, _ROLL_SECONDS), screener] = True
     cuts &= ~screening[caught, player] & ~others.during(len(floor.steps), ("transition",))[caught]
     return Finds.of(
         "cut",
@@ -38,7 +39,7 @@ def find_cuts(floor: Floor, men: np.ndarray, others: Finds) -> Finds:
         other=passer,
         defender=men[start, player],
         other_defender=men[start, passer],
-    )[passed & cuts]
+    )[cuts]
 
 
 def find_transitions(floor: Floor, men: np.ndarray) -> Finds:
@@ -48,9 +49,8 @@ def find_transitions(floor: Floor, men: np.ndarray) -> Finds:
     crossing = latest(floor.ball.real > HALF_COURT)[last]
     keep = (crossing >= first) & (crossing < last) & (last - first <= steps_in(_TRANSITION_SECONDS))
     keep &= last - crossing <= steps_in(_CROSSED_SECONDS)
-    keep &= (
-        floor.ball[floor.later(crossing, -1)] - floor.ball[floor.later(crossing, 1)]
-    ).real > 2 * _PUSH_SPEED
+    pushed = (floor.ball[floor.later(crossing, -1)] - floor.ball[floor.later(crossing, 1)]).real / 2
+    keep &= (pushed > _PUSH_SPEED) | (last - first <= steps_in(_BREAK_SECONDS))
     first, last, crossing = first[keep], last[keep], crossing[keep]
     carried = latest(floor.held)[crossing]
     player = floor.handler[np.where(carried >= first, carried, last)]

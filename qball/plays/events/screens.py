@@ -19,10 +19,10 @@ _HANDLER_SPEED = 6.0  # ft/s within a second: he uses it
 _LEAST_RIM_FEET = 15.0  # nearer the rim, teammates are close by chance
 
 # Off the ball, players pass each other all the time, so only a firm screen counts.
-_CONTACT_FEET, _RUB_FEET, _STANDING_SPEED = 3.0, 5.0, 2.5
-_CUTTER_SPEED = 9.0
+_CONTACT_FEET, _RUB_FEET, _STANDING_SPEED = 3.25, 5.5, 3.5
+_CUTTER_FEET = 7.0  # in the second that he goes by
+_TRAILING_SECONDS = 1.25
 _LEAST_SCREENER_RIM_FEET = 6.0
-_SEPARATION_FEET = 2.0
 
 
 def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
@@ -57,34 +57,24 @@ def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
 
 
 def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
-    free = (np.arange(5) != floor.handler[:, None]) & (floor.steps <= floor.ending)[:, None]
-    free &= (floor.ball.real < HALF_COURT)[:, None]
-    at, other = np.nonzero(
-        free & (floor.speed < _STANDING_SPEED) & (floor.rim_feet > _LEAST_SCREENER_RIM_FEET)
-    )
-    guards = floor.defense[at[:, None], men[floor.later(at, -_SET_UP_SECONDS)]]
-    to_guard = np.abs(guards - floor.offense[at, other, None])
-    row, player = np.nonzero((to_guard < _CONTACT_FEET) & free[at] & (np.arange(5) != other[:, None]))
-    at, other, to_guard = at[row], other[row], to_guard[row, player]
+    in_play = (floor.steps <= floor.ending) & (floor.ball.real < HALF_COURT)
+    standing = (floor.speed < _STANDING_SPEED) & (floor.rim_feet > _LEAST_SCREENER_RIM_FEET)
+    at, other = np.nonzero(standing & in_play[:, None])
+    apart = np.abs(floor.offense[at] - floor.offense[at, other, None])
+    row, player = np.nonzero((apart < _RUB_FEET) & (np.arange(5) != other[:, None]))
+    at, other, apart = at[row], other[row], apart[row, player]
 
-    around, before = floor.window(at, -0.75, 0.5), floor.window(at, -1, 0)
-    rubs = np.abs(floor.offense[around, player] - floor.offense[around, other]).min(axis=0) < _RUB_FEET
-    runs = (
-        np.abs(floor.offense[floor.later(at, 0.75), player] - floor.offense[floor.later(at, -0.25), player])
-        >= _CUTTER_SPEED
-    )
-    off_ball = ((floor.handler[before] != player) & (floor.handler[before] != other)).all(axis=0)
-    rows = np.flatnonzero(rubs & runs & off_ball)
-    rows = rows[
-        best_of_each(
-            to_guard[rows],
-            at[rows] * STEP_SECONDS,
-            _SAME_SCREEN_SECONDS,
-            floor.first[at[rows]],
-            player[rows],
-            other[rows],
-        )
-    ]
+    # His man may trail him by some way, and reach the screener only later.
+    around, guard = floor.window(at, -0.5, _TRAILING_SECONDS), men[floor.later(at, -_SET_UP_SECONDS), player]
+    touching = np.abs(floor.defense[around, guard] - floor.offense[around, other]) < _CONTACT_FEET
+    blocked = (touching & standing[around, other]).any(axis=0)
+    run = floor.offense[floor.later(at, 0.75), player] - floor.offense[floor.later(at, -0.25), player]
+    # Whoever has just passed and runs by a teammate, or is about to take a hand-off, is not screened for.
+    had_ball = (floor.handler[floor.window(at, -1, 0)] == player).any(axis=0)
+    had_ball |= (floor.handler[floor.window(at, -1.5, 0.5)] == other).any(axis=0)
+    rows = np.flatnonzero(blocked & (np.abs(run) >= _CUTTER_FEET) & ~had_ball)
+    at, player, other, apart = at[rows], player[rows], other[rows], apart[rows]
+    rows = best_of_each(apart, at * STEP_SECONDS, _SAME_SCREEN_SECONDS, floor.first[at], player, other)
     return _screens("off_ball_screen", floor, men, at[rows], player[rows], other[rows])
 
 

@@ -11,7 +11,7 @@ from qball.arrays import hundredths, latest, runs_between
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays, Tracking
 from qball.plays.events.recognition import Recognised, recognise
 
-_AFTERMATH_SECONDS = 1.5  # how a screen was covered may show only once the shot is up
+_AFTERMATH_SECONDS = 1.6  # how a screen was covered may show only once the shot is up
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,11 @@ def _event_table(
 ) -> pd.DataFrame:
     # Coarse files have no dead time, and events must not depend on the rate.
     keep = (inside & tracking.live[given.frame])[found.events.frame]
+    # A break in the tracking, or a whistle, is not the ending that makes a quick possession a transition.
+    owners = possessions.iloc[given.possession[found.events.frame]]
+    ends = given.part[np.searchsorted(given.frame, owners["end_frame"], side="right") - 1]
+    ended = (given.part[found.events.frame] == ends) & (owners["ending"] != "unknown").to_numpy()
+    keep &= ended | (found.events.event != "transition")
     finds, time = found.events[keep], found.seconds[keep]
     frame, side, possession = given.frame[finds.frame], given.side[finds.frame], given.possession[finds.frame]
     spot = offense[finds.frame, finds.player]
