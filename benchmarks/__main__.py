@@ -12,6 +12,7 @@ NAMES = (
     "season",
     "ratings",
     "labels",
+    "events",
     "demo",
     "sense",
     "advice",

@@ -127,13 +127,13 @@ class Floor:
         return given[keep], caught[keep]
 
 
-def best_of_each(cost: np.ndarray, seconds: np.ndarray, apart: float, *same: np.ndarray) -> np.ndarray:
-    """The rows that no cheaper row beats, among those that share `same` and are within `apart` seconds."""
-    order = np.lexsort((seconds, *same))
-    cost, seconds, keys = cost[order], seconds[order], np.column_stack(same)[order]
+def best_of_each(cost: np.ndarray, steps: np.ndarray, apart: int, *same: np.ndarray) -> np.ndarray:
+    """The rows that no cheaper row beats, among those that share `same` and are within `apart` steps."""
+    order = np.lexsort((steps, *same))
+    cost, steps, keys = cost[order], steps[order], np.column_stack(same)[order]
     beaten = np.zeros(len(order), bool)
     for by in range(1, len(order)):
-        rivals = (seconds[by:] - seconds[:-by] <= apart) & (keys[by:] == keys[:-by]).all(axis=1)
+        rivals = (steps[by:] - steps[:-by] <= apart) & (keys[by:] == keys[:-by]).all(axis=1)
         if not rivals.any():
             break
         beaten[by:] |= rivals & (cost[:-by] <= cost[by:])

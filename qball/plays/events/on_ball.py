@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from qball.arrays import latest, soonest
 from qball.court import RIM_SPOT
 from qball.game import NOBODY
-from qball.arrays import soonest
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import STEP_SECONDS, Floor, between, steps_in
 
@@ -39,7 +39,7 @@ def find_drives(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
     return _finds("drive", floor, men, helpers, first, last)
 
 
-def find_post_ups(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
+def find_post_ups(floor: Floor, men: np.ndarray, helpers: np.ndarray, drives: Finds) -> Finds:
     steps, handler = floor.steps, floor.handler
     feet, spot = floor.rim_feet[steps, handler], floor.offense[steps, handler]
     rim_side = np.abs(floor.defense - RIM_SPOT) < feet[:, None]
@@ -48,6 +48,7 @@ def find_post_ups(floor: Floor, men: np.ndarray, helpers: np.ndarray) -> Finds:
     catch = floor.touch[0]
     posting &= (feet[catch] < _POST_CATCH_FEET) & (catch > floor.first)  # not a rebound
     posting &= floor.rim_feet[floor.later(catch, -1), handler] - feet[catch] < _ROLLING_FEET
+    posting &= latest(drives.during(len(steps), ("drive",))) < catch  # not a drive that was stopped
     at = np.flatnonzero(posting)
     touches, rows, counts = np.unique(floor.touch[0][at], return_index=True, return_counts=True)
     long_enough = counts >= steps_in(_POST_SECONDS)
@@ -64,13 +65,12 @@ def find_isolations(floor: Floor, men: np.ndarray, helpers: np.ndarray, others: 
     spot = floor.offense[before, player]
     alone = (np.abs(floor.offense[before] - spot[..., None]) < _CLEARED_FEET).sum(axis=2).max(axis=0) == 1
     faced = np.abs(floor.defense[before, men[at, player]] - spot).mean(axis=0) < _FACING_FEET
-    sizing_up = (at - floor.touch[0][at] >= steps_in(_SIZE_UP_SECONDS - 0.5)) & (
-        floor.speed[before, player].mean(axis=0) < _SIZE_UP_SPEED
-    )
+    sizing_up = at - floor.touch[0][at] >= steps_in(_SIZE_UP_SECONDS - 0.5)
+    sizing_up &= floor.speed[before, player].mean(axis=0) < _SIZE_UP_SPEED
     placed = between(floor.rim_feet[before[0], player], _ISOLATION_FEET)
-    helped = others.during(len(floor.steps), ("ball_screen", "post_up", "transition"))
-    at = at[alone & faced & sizing_up & placed & ~helped[floor.window(at, -1, 0.5)].any(axis=0)]
-    at = np.sort(at)
+    other_action = others.during(len(floor.steps), ("ball_screen", "post_up", "transition"))
+    plain = ~other_action[floor.window(at, -1, 0.5)].any(axis=0)
+    at = np.sort(at[alone & faced & sizing_up & placed & plain])
     at = at[np.unique(floor.touch[0][at], return_index=True)[1]]
     first = np.maximum(floor.later(at, -_SIZE_UP_SECONDS), floor.touch[0][at])
     return _finds("isolation", floor, men, helpers, first, floor.touch[1][at])

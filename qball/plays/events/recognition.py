@@ -58,14 +58,15 @@ def recognise(
 
 
 def _all_events(floor: Floor, men: np.ndarray, helpers: np.ndarray, ball_screens: Finds) -> Finds:
+    drives = find_drives(floor, men, helpers)
     finds = Finds.join(
         [
             find_transitions(floor, men),
             find_off_ball_screens(floor, men),
             find_hand_offs(floor, men),
             ball_screens,
-            find_drives(floor, men, helpers),
-            find_post_ups(floor, men, helpers),
+            drives,
+            find_post_ups(floor, men, helpers, drives),
         ]
     )
     finds = Finds.join([finds, find_isolations(floor, men, helpers, finds), find_cuts(floor, men, finds)])

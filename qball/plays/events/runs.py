@@ -3,7 +3,7 @@
 import numpy as np
 
 from qball.arrays import latest
-from qball.court import HALF_COURT, RIM_SPOT
+from qball.court import HALF_COURT
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import Floor, steps_in
 

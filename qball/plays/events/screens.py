@@ -5,11 +5,11 @@ import numpy as np
 from qball.court import HALF_COURT
 from qball.plays.events.coverages import screen_outcomes
 from qball.plays.events.finds import Finds
-from qball.plays.events.floor import STEP_SECONDS, Floor, best_of_each
+from qball.plays.events.floor import Floor, best_of_each, steps_in
 
 _SET_UP_SECONDS = 1.0  # the matchups are read this long before a screen, which may upset them
 _PLAYED_OUT_SECONDS = 2.0
-_SAME_SCREEN_SECONDS = 1.25  # the same two men need longer than this to screen again
+_SAME_SCREEN_SECONDS = 1.25  # a second screen takes longer than this to set
 
 # A ball screen has the screener near the defender, near the handler, and slow. Each is divided by its limit,
 # and the squares must sum to under 1, so that a firm screen may be wide and a slipped one must be tight.
@@ -21,17 +21,15 @@ _LEAST_RIM_FEET = 15.0  # nearer the rim, teammates are close by chance
 # Off the ball, players pass each other all the time, so only a firm screen counts.
 _CONTACT_FEET, _RUB_FEET, _STANDING_SPEED = 3.25, 5.5, 3.5
 _CUTTER_FEET = 7.0  # in the second that he goes by
-_TRAILING_SECONDS = 1.25
-_LEAST_SCREENER_RIM_FEET = 6.0
+_TRAILING_SECONDS = 1.25  # his man may reach the screener this much later than he does
+_LEAST_SCREENER_RIM_FEET = 6.0  # under the rim, everyone is in the way
 
 
 def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
-    steps = np.flatnonzero(floor.held & (floor.steps - floor.touch[0] >= _HELD_SECONDS / STEP_SECONDS))
+    settled = floor.held & (floor.steps - floor.touch[0] >= steps_in(_HELD_SECONDS))
+    outside = floor.rim_feet[floor.steps, floor.handler] >= _LEAST_RIM_FEET
+    steps = np.flatnonzero(settled & outside & (floor.ball.real < HALF_COURT))
     player = floor.handler[steps]
-    placed = (floor.rim_feet[steps, player] >= _LEAST_RIM_FEET) & (
-        floor.offense[steps, player].real < HALF_COURT
-    )
-    steps, player = steps[placed], player[placed]
     guard = floor.defense[steps, men[floor.later(steps, -_SET_UP_SECONDS), player]]
     to_guard = np.abs(floor.offense[steps] - guard[:, None])
     row, other = np.nonzero((to_guard < _DEFENDER_FEET) & (np.arange(5) != player[:, None]))
@@ -43,16 +41,9 @@ def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     misfit = (to_guard / _DEFENDER_FEET) ** 2 + (to_handler.min(axis=0) / _HANDLER_FEET) ** 2
     misfit += (speed / _SCREENER_SPEED) ** 2
     used = floor.speed[next_second, player].max(axis=0) >= _HANDLER_SPEED
-    rows = np.flatnonzero((misfit < 1) & used)
     closeness = to_guard + to_handler[len(around) // 2] / 2
-    rows = rows[
-        best_of_each(
-            closeness[rows],
-            at[rows] * STEP_SECONDS,
-            _SAME_SCREEN_SECONDS,
-            floor.touch[0][at[rows]],
-        )
-    ]
+    at, player, other, closeness = (each[(misfit < 1) & used] for each in (at, player, other, closeness))
+    rows = best_of_each(closeness, at, steps_in(_SAME_SCREEN_SECONDS), floor.touch[0][at])
     return screen_outcomes(floor, _screens("ball_screen", floor, men, at[rows], player[rows], other[rows]))
 
 
@@ -64,7 +55,6 @@ def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     row, player = np.nonzero((apart < _RUB_FEET) & (np.arange(5) != other[:, None]))
     at, other, apart = at[row], other[row], apart[row, player]
 
-    # His man may trail him by some way, and reach the screener only later.
     around, guard = floor.window(at, -0.5, _TRAILING_SECONDS), men[floor.later(at, -_SET_UP_SECONDS), player]
     touching = np.abs(floor.defense[around, guard] - floor.offense[around, other]) < _CONTACT_FEET
     blocked = (touching & standing[around, other]).any(axis=0)
@@ -74,7 +64,7 @@ def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     had_ball |= (floor.handler[floor.window(at, -1.5, 0.5)] == other).any(axis=0)
     rows = np.flatnonzero(blocked & (np.abs(run) >= _CUTTER_FEET) & ~had_ball)
     at, player, other, apart = at[rows], player[rows], other[rows], apart[rows]
-    rows = best_of_each(apart, at * STEP_SECONDS, _SAME_SCREEN_SECONDS, floor.first[at], player, other)
+    rows = best_of_each(apart, at, steps_in(_SAME_SCREEN_SECONDS), floor.first[at], player, other)
     return _screens("off_ball_screen", floor, men, at[rows], player[rows], other[rows])
 
 

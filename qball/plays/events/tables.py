@@ -10,6 +10,7 @@ from qball import court
 from qball.arrays import hundredths, latest, runs_between
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays, Tracking
 from qball.plays.events.recognition import Recognised, recognise
+from qball.plays.intentional_fouls import intentional_fouls
 
 _AFTERMATH_SECONDS = 1.6  # how a screen was covered may show only once the shot is up
 
@@ -51,11 +52,18 @@ def recognise_game(
     inside = possession[frame] != NOBODY
     defenders, helper = np.full((len(tracking), 5), NOBODY, np.int8), np.full(len(tracking), NOBODY, np.int8)
     defenders[frame[inside]], helper[frame[inside]] = found.defenders[inside], found.helper[inside]
+    log = game.play_by_play
+    on_purpose = possessions["event_number"].isin(() if log is None else intentional_fouls(log, game.teams))
+    # A foul given on purpose is the bench's doing, so it says as little as an unknown ending.
+    earned = possessions.assign(
+        ending=possessions["ending"].mask(on_purpose, "unknown"),
+        points=possessions["points"].mask(on_purpose, 0),
+    )
     return {
         "defenders": defenders,
         "helper": helper,
-        "events": _event_table(tracking, possessions, given, found, offense, inside),
-        "matchups": _matchup_table(tracking, possession, possessions, defenders),
+        "events": _event_table(tracking, earned, given, found, offense, inside),
+        "matchups": _matchup_table(tracking, possession, earned, defenders),
     }
 
 
