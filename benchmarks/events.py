@@ -18,6 +18,7 @@ from benchmarks.labels import thinned
 from qball.game import NOBODY, Game, Plays
 from qball.library.store import Library
 from qball.library.storing import store_game
+from qball.plays.endings import logged_endings
 from qball.plays.events import EVENTS
 from qball.plays.events.tables import recognise_game
 from qball.plays.label import label_game
@@ -97,8 +98,9 @@ def added_share(paths: Iterable[Path], logs: Path) -> float:
             stored = store_game(library, game := read_game(path, logs))
             importing += time.process_time() - start
             _, plays = library.load(stored.game_id)
+            logged = logged_endings(game)
             start = time.process_time()
-            found = recognise_game(game, plays.possession, plays.handler, plays.possessions)
+            found = recognise_game(game, plays.possession, plays.handler, plays.possessions, logged)
             for name in ("events", "matchups"):
                 found[name].to_parquet(compression="zstd")
             recognising += time.process_time() - start

@@ -138,7 +138,7 @@ class Plays:
 
     possession_id, period, game_clock, team_id, x, y (the player's, turned)
     event                    one of `plays.events.EVENTS`
-    player_id                the handler, giver or cutter
+    player_id                the handler, giver or cutter; in transition, who brought the ball up
     other_player_id          the screener, the receiver, or the passer to a cutter; nullable
     defender_id, other_defender_id   their men as it began; nullable
     helper_id                who helped on a drive, post-up or isolation; nullable
@@ -146,12 +146,13 @@ class Plays:
     screener_coverage        the screener's man: drop or hedge
     screener_move            roll or pop
     frame, time              the key moment: the nearest frame, and on `Tracking.time`
-    start_frame, end_frame   inclusive; the end may lie up to 1.5 s past the possession's
+    start_frame, end_frame   inclusive; the end may lie up to 1.6 s past the possession's
 
     `matchups` has a row for each possession, attacker and defender who guarded him in it:
 
     possession_id, team_id (the attacker's), player_id, defender_id, seconds (with the clock running)
-    shots, shots_made, turnovers, points   the possession's ending, if it was his and this was his man then
+    shots, shots_made, turnovers, points   the possession's ending, if it was his and this was his man then;
+                             free throws count, except after a foul given on purpose
     """
 
     possession: np.ndarray  # (n,) int32 possession_id; NOBODY between them and in dead time, except throw-ins

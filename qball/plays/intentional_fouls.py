@@ -14,7 +14,7 @@ import pandas as pd
 
 from qball.game import HOME, Game, Plays, Team
 from qball.league import REGULAR_PERIODS, SHOT_CLOCK_SECONDS
-from qball.plays.endings import endings_in
+from qball.plays.endings import Ending, endings_in
 
 POOR_FREE_THROW_RATE = 0.6  # two shots at this rate are worth about as much as a good possession
 _QUICK_SECONDS = 10.0  # a defense that means to foul does not wait longer
@@ -38,7 +38,14 @@ class _Foul:
 
 def intentional_fouls(log: pd.DataFrame, teams: Sequence[Team]) -> set[int]:
     """The `event_number` of each that the play-by-play alone shows. Its possession has the same number."""
-    return _evident(_fouls_to_the_line(log, teams), log)
+    return intentional_among(endings_in(log, teams), log)
+
+
+def intentional_among(endings: list[Ending], log: pd.DataFrame) -> set[int]:
+    """The same, for endings that have already been read from `log`."""
+    if not any(ending.kind == "foul" and ending.detail == "personal" for ending in endings):
+        return set()
+    return _evident(_fouls_to_the_line(log, endings), log)
 
 
 def all_intentional_fouls(
@@ -47,7 +54,7 @@ def all_intentional_fouls(
     """Those of `intentional_fouls`, and quick fouls on a poor shooter, tracked away from the ball."""
     if game.play_by_play is None:
         return set()
-    fouls = _fouls_to_the_line(game.play_by_play, game.teams)
+    fouls = _fouls_to_the_line(game.play_by_play, endings_in(game.play_by_play, game.teams))
     off_ball = set(plays.actions.loc[~plays.actions["on_ball"], "event_number"].dropna())
     poor = free_throw_rate(np.array([foul.fouled_id for foul in fouls], np.int64)) < POOR_FREE_THROW_RATE
     return _evident(fouls, game.play_by_play) | {
@@ -57,11 +64,11 @@ def all_intentional_fouls(
     }
 
 
-def _fouls_to_the_line(log: pd.DataFrame, teams: Sequence[Team]) -> list[_Foul]:
+def _fouls_to_the_line(log: pd.DataFrame, endings: list[Ending]) -> list[_Foul]:
     row_of = {number: row for row, number in enumerate(log["event_number"].tolist())}
     play_began = log["game_clock"].where(log["kind"].isin(_STARTS_A_PLAY)).ffill().to_numpy()
     fouls = []
-    for trip in endings_in(log, teams):
+    for trip in endings:
         if trip.kind == "foul" and trip.detail == "personal" and trip.event_number is not None and trip.score:
             row, home_lead = row_of[trip.event_number], trip.score[0] - trip.score[1]
             fouls.append(
@@ -79,7 +86,13 @@ def _fouls_to_the_line(log: pd.DataFrame, teams: Sequence[Team]) -> list[_Foul]:
 
 
 def _evident(fouls: list[_Foul], log: pd.DataFrame) -> set[int]:
-    made = log[log["kind"] == "free_throw"].groupby("player_id")["points"].mean()
+    shooters = np.where(log["kind"] == "free_throw", log["player_id"], 0)
+    points = log["points"].to_numpy()
+    made = {
+        foul.fouled_id: points[shooters == foul.fouled_id].mean()
+        for foul in fouls
+        if foul.fouled_id in shooters
+    }
     return {
         foul.event_number
         for foul in fouls

@@ -52,7 +52,7 @@ def label_game(game: Game) -> Plays:
     table = possession_table(game, ball, touches, turns, possessions, frames["possession"])
     return Plays(
         **frames,
-        **recognise_game(game, frames["possession"], frames["handler"], table),
+        **recognise_game(game, frames["possession"], frames["handler"], table, logged),
         possessions=table,
         actions=action_table(game, ball, touches, throw_ins, turns, actions),
         report=quality_report(game, clock, logged, possessions, actions) | lag,

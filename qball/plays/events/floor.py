@@ -119,7 +119,7 @@ class Floor:
         return first[marked[first]], last[marked[first]]
 
     def exchanges(self, carrier: np.ndarray, seconds: float) -> tuple[np.ndarray, np.ndarray]:
-        """Each time the (n,) carrier changes within `seconds`: the giver's last step, the receiver's first."""
+        """Each time the (n,) carrier changes within `seconds`: the last step of one, the next's first."""
         first, last = self.spells(carrier != NOBODY, carrier)
         given, caught = last[:-1], first[1:]
         keep = (self.first[given] == self.first[caught]) & (carrier[given] != carrier[caught])

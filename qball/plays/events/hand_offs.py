@@ -45,7 +45,7 @@ def find_hand_offs(floor: Floor, men: np.ndarray) -> Finds:
 
 
 def _carriers(floor: Floor) -> np.ndarray:
-    """(n,) the handler, or with none, whoever the ball stays with: a giver's touch may be too short to label."""
+    """(n,) the handler, or with none, whoever the ball stays with: a giver's touch may go unlabelled."""
     feet = np.abs(floor.offense - floor.ball[:, None])
     nearest = np.where(~floor.held & (feet.min(axis=1) < _HANDS_FEET), feet.argmin(axis=1), NOBODY)
     stays = (nearest == nearest[floor.later(floor.steps, 0.25)]) | (

@@ -9,10 +9,12 @@ import pandas as pd
 from qball import court
 from qball.arrays import hundredths, latest, runs_between
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays, Tracking
+from qball.plays.endings import Ending
 from qball.plays.events.recognition import Recognised, recognise
-from qball.plays.intentional_fouls import intentional_fouls
+from qball.plays.intentional_fouls import intentional_among
 
 _AFTERMATH_SECONDS = 1.6  # how a screen was covered may show only once the shot is up
+_OUTCOME_COLUMNS = ("side", "team_id", "end_frame", "ending", "player_id", "field_goal_points", "points")
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class _Frames:
 
 
 def recognise_game(
-    game: Game, possession: np.ndarray, handler: np.ndarray, possessions: pd.DataFrame
+    game: Game, possession: np.ndarray, handler: np.ndarray, possessions: pd.DataFrame, logged: list[Ending]
 ) -> dict[str, Any]:
     """`defenders`, `helper`, `events` and `matchups` of `Plays`, by name."""
     tracking = game.tracking
@@ -52,13 +54,7 @@ def recognise_game(
     inside = possession[frame] != NOBODY
     defenders, helper = np.full((len(tracking), 5), NOBODY, np.int8), np.full(len(tracking), NOBODY, np.int8)
     defenders[frame[inside]], helper[frame[inside]] = found.defenders[inside], found.helper[inside]
-    log = game.play_by_play
-    on_purpose = possessions["event_number"].isin(() if log is None else intentional_fouls(log, game.teams))
-    # A foul given on purpose is the bench's doing, so it says as little as an unknown ending.
-    earned = possessions.assign(
-        ending=possessions["ending"].mask(on_purpose, "unknown"),
-        points=possessions["points"].mask(on_purpose, 0),
-    )
+    earned = _outcomes(game, possessions, logged)
     return {
         "defenders": defenders,
         "helper": helper,
@@ -84,9 +80,19 @@ def switches(game: Game, plays: Plays) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype=np.int64)
 
 
+def _outcomes(game: Game, possessions: pd.DataFrame, logged: list[Ending]) -> dict[str, np.ndarray]:
+    """Columns of `possessions`. A foul given on purpose is the bench's doing: it has no ending or points."""
+    columns = {name: possessions[name].to_numpy() for name in _OUTCOME_COLUMNS}
+    if game.play_by_play is not None and (fouls := intentional_among(logged, game.play_by_play)):
+        on_purpose = possessions["event_number"].isin(fouls).to_numpy()
+        columns["ending"] = np.where(on_purpose, "unknown", columns["ending"])
+        columns["points"] = np.where(on_purpose, 0, columns["points"])
+    return columns
+
+
 def _event_table(
     tracking: Tracking,
-    possessions: pd.DataFrame,
+    possessions: dict[str, np.ndarray],
     given: _Frames,
     found: Recognised,
     offense: np.ndarray,
@@ -95,12 +101,13 @@ def _event_table(
     # Coarse files have no dead time, and events must not depend on the rate.
     keep = (inside & tracking.live[given.frame])[found.events.frame]
     # A break in the tracking, or a whistle, is not the ending that makes a quick possession a transition.
-    owners = possessions.iloc[given.possession[found.events.frame]]
-    ends = given.part[np.searchsorted(given.frame, owners["end_frame"], side="right") - 1]
-    ended = (given.part[found.events.frame] == ends) & (owners["ending"] != "unknown").to_numpy()
+    last_part = given.part[np.searchsorted(given.frame, possessions["end_frame"], side="right") - 1]
+    owner = given.possession[found.events.frame]
+    ended = (given.part[found.events.frame] == last_part[owner]) & (possessions["ending"] != "unknown")[owner]
     keep &= ended | (found.events.event != "transition")
     finds, time = found.events[keep], found.seconds[keep]
     frame, side, possession = given.frame[finds.frame], given.side[finds.frame], given.possession[finds.frame]
+    clock = tracking.game_clock[frame] - (time - tracking.time[frame])
     spot = offense[finds.frame, finds.player]
 
     def ids(sides: np.ndarray, slots: np.ndarray) -> pd.arrays.IntegerArray:
@@ -112,10 +119,8 @@ def _event_table(
         {
             "possession_id": possession.astype(np.int64),
             "period": tracking.period[frame].astype(np.int64),
-            "game_clock": hundredths(
-                np.maximum(tracking.game_clock[frame] - (time - tracking.time[frame]), 0)
-            ),
-            "team_id": possessions["team_id"].to_numpy(np.int64)[possession],
+            "game_clock": hundredths(np.maximum(clock, 0)),
+            "team_id": possessions["team_id"][possession],
             "event": pd.array(finds.event, str),
             "player_id": tracking.player_ids[frame, side, finds.player].astype(np.int64),
             "other_player_id": ids(side, finds.other),
@@ -131,12 +136,13 @@ def _event_table(
             "start_frame": given.frame[finds.start_frame],
             "end_frame": given.frame[finds.end_frame],
             "time": time,
-        }
+        },
+        copy=False,
     )
 
 
 def _matchup_table(
-    tracking: Tracking, possession: np.ndarray, possessions: pd.DataFrame, defenders: np.ndarray
+    tracking: Tracking, possession: np.ndarray, possessions: dict[str, np.ndarray], defenders: np.ndarray
 ) -> pd.DataFrame:
     """A possession's ending counts against the man who guarded its player at that moment."""
     seconds = np.r_[np.diff(tracking.time) * (np.diff(tracking.stretch) == 0), 0] * tracking.live
@@ -147,29 +153,34 @@ def _matchup_table(
     owner = possession[first]
 
     def of_owner(name: str) -> np.ndarray:
-        return possessions[name].to_numpy()[owner, None]
+        return possessions[name][owner, None]
 
     side = of_owner("side")
     players = tracking.player_ids[first[:, None], side, np.arange(5)]
     men = tracking.player_ids[first[:, None], 1 - side, defenders[first]]
-    keys = np.stack([np.broadcast_to(owner[:, None], men.shape), players, men], axis=-1).reshape(-1, 3)
-    pairs, row = np.unique(keys.astype(np.int64), axis=0, return_inverse=True)
+    keys = (
+        np.stack([np.broadcast_to(owner[:, None], men.shape), players, men]).reshape(3, -1).astype(np.int64)
+    )
+    order = np.lexsort(keys[::-1])
+    new_pair = np.flatnonzero(np.diff(keys[:, order], prepend=NOBODY).any(axis=0))
+    possession_id, player_id, defender_id = keys[:, order[new_pair]]
     ended = np.r_[np.diff(owner) != 0, True][: len(owner), None] & (players == of_owner("player_id"))
     shot = ended & np.isin(of_owner("ending"), SHOT_ENDINGS)
 
     def total(values: np.ndarray) -> np.ndarray:
-        return np.bincount(row.ravel(), np.broadcast_to(values, men.shape).ravel(), len(pairs)).astype(float)
+        return np.add.reduceat(np.broadcast_to(values, men.shape).ravel()[order].astype(float), new_pair)
 
     return pd.DataFrame(
         {
-            "possession_id": pairs[:, 0],
-            "team_id": possessions["team_id"].to_numpy(np.int64)[pairs[:, 0]],
-            "player_id": pairs[:, 1],
-            "defender_id": pairs[:, 2],
+            "possession_id": possession_id,
+            "team_id": possessions["team_id"][possession_id],
+            "player_id": player_id,
+            "defender_id": defender_id,
             "seconds": hundredths(total(seconds[:, None])),
             "shots": total(shot).astype(np.int64),
             "shots_made": total(shot & (of_owner("field_goal_points") > 0)).astype(np.int64),
             "turnovers": total(ended & (of_owner("ending") == "turnover")).astype(np.int64),
             "points": total(np.where(ended, of_owner("points"), 0)),
-        }
+        },
+        copy=False,
     )
