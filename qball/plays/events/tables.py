@@ -102,8 +102,9 @@ def _event_table(
     keep = (inside & tracking.live[given.frame])[found.events.frame]
     # A break in the tracking, or a whistle, is not the ending that makes a quick possession a transition.
     last_part = given.part[np.searchsorted(given.frame, possessions["end_frame"], side="right") - 1]
+    played_out = ~np.isin(possessions["ending"], ("unknown", "period_end"))
     owner = given.possession[found.events.frame]
-    ended = (given.part[found.events.frame] == last_part[owner]) & (possessions["ending"] != "unknown")[owner]
+    ended = (given.part[found.events.frame] == last_part[owner]) & played_out[owner]
     keep &= ended | (found.events.event != "transition")
     finds, time = found.events[keep], found.seconds[keep]
     frame, side, possession = given.frame[finds.frame], given.side[finds.frame], given.possession[finds.frame]
