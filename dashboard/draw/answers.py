@@ -31,6 +31,7 @@ class Kept:
     asked: tuple[Drawing, str]
     answer: str = ""
     real_plays: str = ""
+    is_partial: bool = False  # some of the library was not yet scored
     moments: list[Moment] = field(default_factory=list)  # of the real plays
     searched: weakref.ref[Snapshot] | None = None  # an idle tab must not keep an old season in memory
 
@@ -78,10 +79,13 @@ def find_real_plays(drawing: Drawing, kept: Kept) -> None:
     kept.moments = [
         Moment(like.game_id, like.period, like.game_clock, playing=True) for like in found.itertuples()
     ]
+    kept.is_partial = len(snapshot.scores) < len(snapshot.tables)
     kept.real_plays, kept.searched = msgspec.json.encode(content).decode(), weakref.ref(snapshot)
 
 
 def _summary(found: pd.DataFrame, scored: int, games: int) -> str:
+    if not scored:
+        return "Your library is being scored. They will be listed when it is."
     searched = (
         f"In {counted(games, 'game')}"
         if scored == games

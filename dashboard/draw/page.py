@@ -63,6 +63,8 @@ data = payloads.board(board.drawing, saved_drawings(board), view) | {
     "real_plays": kept.real_plays,
 }
 mount("draw/page", "draw_board", data, board.receive)
+if kept.is_partial:
+    st.container(key="awaits_scores")  # the tray runs the page again when the scoring ends
 try:
     work_behind(board, kept)
 except QBallError as error:

@@ -94,6 +94,7 @@ def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
             "drawn": shown(each.drawn),
             "read": each.read and shown(each.read),
             "is_read_better": each.best is each.read,
+            "read_label": words.read_label(each),
         }
         for each in answer.defenses
     ]

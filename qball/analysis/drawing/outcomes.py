@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,12 +11,13 @@ from msgspec.structs import replace
 
 from qball import court
 from qball.analysis.decisions import spot_names
-from qball.analysis.drawing.reads import ball_screen, reads
+from qball.analysis.drawing.reads import Read, ball_screen, reads
 from qball.analysis.drawing.routes import play_of, timed, violation
 from qball.analysis.drawing.timing import Schedule
 from qball.drawing import Drawing
 from qball.errors import InputError
 from qball.scene import BEAT_SECONDS, Scenes
+from qball.scores import PLAUSIBLE_PROBABILITY, option_names
 from qball.simulation.engine import simulate
 from qball.simulation.paths import beats_in
 from qball.simulation.play import COVERAGES, PLAYER_ROUTES, Coverage, Play, check_runs
@@ -125,17 +125,36 @@ def answer(
     drawn = played([replace(play, coverage=coverage) for coverage in coverages], runs, seed)
     best_reads: Sequence[Outcome | None] = [None] * len(coverages)
     if use:
+        options = [read for read in reads(play, times, use) if _shot_of(read.play) != _shot_of(play)]
+        trials = [
+            replace(read.play, coverage=outcome.play.coverage)
+            for outcome in drawn
+            for read in _realistic(model, options, outcome.runs, use.run.player)
+        ]
         # Chosen on other runs than those that are reported, or the luckiest would pass for the best.
-        options = [each for each in reads(play, times, use) if _shot_of(each) != _shot_of(play)]
-        trials = [replace(option, coverage=coverage) for coverage, option in product(coverages, options)]
         worth = [each.worth.mean() for each in simulate(model, trials, _TRIAL_RUNS, seed ^ 1, pause)]
-        chosen = np.reshape(worth, (len(coverages), -1)).argmax(axis=1)
-        best_reads = played(
-            [trials[row * len(options) + column] for row, column in enumerate(chosen)], runs, seed
-        )
+        best = {trials[index].coverage: trials[index] for index in np.argsort(worth)}
+        best_reads = played([best[coverage] for coverage in coverages], runs, seed)
     defenses = list(map(Against, coverages, drawn, best_reads))
     usual_points = float(model.score(Scenes.of([drawing.scene])).expected_points[0])
     return Answer(times, defenses, usual_points, _unusual(model, times, drawn[0].runs), compare and not use)
+
+
+def _realistic(model: Model, options: list[Read], runs: Runs, handler: int) -> list[Read]:
+    """Those that real handlers take against this defense, or else the likeliest.
+
+    Real players throw a skip pass only when it is open, so the models would find a forced one open too.
+    """
+    rows = np.argsort(-runs.end_seconds, kind="stable")[:_TRIAL_RUNS]  # not those that lost the ball early
+    scenes = runs.scenes_at(
+        np.repeat([read.seconds for read in options], len(rows)), np.tile(rows, len(options))
+    )
+    probability = model.score(scenes).probability.reshape(len(options), len(rows), -1).mean(axis=1)
+    chances = [
+        own[option_names(handler).index(read.option)] for read, own in zip(options, probability, strict=True)
+    ]
+    least = min(PLAUSIBLE_PROBABILITY, max(chances))
+    return [read for read, chance in zip(options, chances, strict=True) if chance >= least]
 
 
 def _shot_of(play: Play) -> tuple[int, str] | None:

@@ -4,6 +4,8 @@ Everyone runs what was drawn, so a read only changes who gets the ball. Nobody i
 did not draw: a made-up drive would always get to the rim, whoever stood in its way.
 """
 
+from dataclasses import dataclass
+
 from msgspec.structs import replace
 
 from qball import court
@@ -13,7 +15,15 @@ from qball.simulation.play import PLAYER_ROUTES, Pass, Play
 
 _PULL_UP_SECONDS = 0.7  # after he passes the screen
 _READ_SECONDS = 1.2  # by when the coverage has shown itself, and he passes
+_DECIDING_SECONDS = 0.2  # before he pulls up or lets go
 _FINISH_SECONDS = 1.5  # a cutter who catches this near the end of his run goes on to it
+
+
+@dataclass(frozen=True)
+class Read:
+    play: Play
+    option: str  # that the handler takes: "shoot", or as in "pass:3"
+    seconds: float  # when he decides on it
 
 
 def ball_screen(times: Schedule) -> ScreenUse | None:
@@ -21,13 +31,16 @@ def ball_screen(times: Schedule) -> ScreenUse | None:
     return max((use for use in times.uses if use.run.kind == "dribble"), key=times.passing, default=None)
 
 
-def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Play]:
+def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
     """A pull-up, a shot where his dribble ends, and a pass to each teammate, who shoots."""
     handler, dribble_ends = use.run.player, times.end(use.run)
     thrown = min(times.passing(use) + _READ_SECONDS, dribble_ends)
     before = [each for each in play.passes if each.at < times.starts[use.run]]
     stops = {min(times.passing(use) + _PULL_UP_SECONDS, dribble_ends), dribble_ends}
-    plays = [_ended(play, before, handler, stop, stop + GATHER_SECONDS) for stop in sorted(stops)]
+    found = [
+        Read(_ended(play, before, handler, stop, stop + GATHER_SECONDS), "shoot", stop - _DECIDING_SECONDS)
+        for stop in sorted(stops)
+    ]
     for receiver in sorted({*range(5)} - {handler}):
         passer, target = (
             court.spots_of(play.along(PLAYER_ROUTES[slot], thrown)) for slot in (handler, receiver)
@@ -40,8 +53,9 @@ def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Play]:
         ready = caught + catch_to_shot_seconds(
             float(court.rim_distance(play.along(PLAYER_ROUTES[receiver], stop)))
         )
-        plays.append(_ended(play, passes, receiver, stop, max(stop, ready)))
-    return plays
+        ended = _ended(play, passes, receiver, stop, max(stop, ready))
+        found.append(Read(ended, f"pass:{receiver}", thrown - _DECIDING_SECONDS))
+    return found
 
 
 def _ended(play: Play, passes: list[Pass], shooter: int, stop: float, shot_at: float) -> Play:

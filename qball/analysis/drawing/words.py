@@ -13,7 +13,7 @@ from qball.analysis.wording import number
 from qball.drawing import Drawing
 
 if TYPE_CHECKING:
-    from qball.analysis.drawing.outcomes import Answer, Outcome
+    from qball.analysis.drawing.outcomes import Against, Answer, Outcome
 
 Names = Sequence[str]
 
@@ -96,6 +96,13 @@ def detail(outcome: Outcome) -> str:
         f"range {number(summary.low)}–{number(summary.high)}",
     ]
     return " · ".join(facts)
+
+
+def read_label(against: Against) -> str:
+    """How the handler's other read stands beside the drawn ending."""
+    if against.read is against.best:
+        return "Better read"
+    return "Next read" if against.read and against.drawn.beats(against.read) else "About as good"
 
 
 def verdict(answer: Answer, with_reads: bool) -> str:

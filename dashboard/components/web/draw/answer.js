@@ -11,8 +11,7 @@ export const shownOf = ({ drawn, read, is_read_better }, ending) => (ending === 
 /** One ending large, and the other beneath it. @param {Column} column @param {"drawn" | "read"} ending */
 export function outcomeOf(column, ending) {
   const [{ drawn, read }, shown] = [column, shownOf(column, ending)];
-  const readLabel = column.is_read_better ? "Better read" : "Next read";
-  const [label, other] = shown === read ? ["As drawn", drawn] : [readLabel, read];
+  const [label, other] = shown === read ? ["As drawn", drawn] : [column.read_label, read];
   return html(
     "div",
     { class: "outcome", "data-testid": "outcome" },

@@ -36,7 +36,7 @@ export async function downloadDiagram(parent, drawing, data, caption, name, kind
     board.showStep(drawing, data, step);
     const court = set(/** @type {SVGElement} */ (board.image.cloneNode(true)), { width: WIDTH, height: HEIGHT, y: LINE });
     const lines = words[index].map((text, line) =>
-      svg("text", { x: ((line % 2) * WIDTH) / 2, y: HEIGHT + LINE * (2 + Math.floor(line / 2)) }, `${line + 1}. ${text}`),
+      svg("text", { x: ((line % 2) * WIDTH) / 2, y: HEIGHT + LINE * (2 + Math.floor(line / 2)) }, text),
     );
     const corner = [GAP + (index % across) * (WIDTH + GAP), GAP + Math.floor(index / across) * rowHeight];
     const heading = svg("text", { y: 12, "font-weight": 650 }, `Step ${index + 1}`);

@@ -40,6 +40,7 @@
  * @property {Outcome} drawn
  * @property {Outcome | null} read the best other shot that the handler has off a ball screen
  * @property {boolean} is_read_better
+ * @property {string} read_label
  *
  * @typedef {object} Answer
  * @property {Column[]} columns
