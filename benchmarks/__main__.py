@@ -11,6 +11,7 @@ NAMES = (
     "leaders",
     "season",
     "ratings",
+    "box_scores",
     "labels",
     "events",
     "demo",

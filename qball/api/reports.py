@@ -105,5 +105,4 @@ def _team_document(
 
 def _game_document(workspace: Workspace, game_id: str, progress: Progress) -> Document:
     game, plays = workspace.library.load(game_id, keyed=True)
-    season = workspace.season
-    return game_report(game, plays, season.scores(game_id) or season.score(game_id, workspace.model))
+    return game_report(game, plays, workspace.game_scores(game_id))

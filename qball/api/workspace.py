@@ -14,6 +14,7 @@ import pandas as pd
 from qball import league
 from qball.analysis.find import ending_value
 from qball.analysis.season import Season, Snapshot
+from qball.analysis.season.game_scores import GameScores
 from qball.analysis.telling import named
 from qball.api.tables import rounded, with_names
 from qball.game import Player, Team
@@ -52,6 +53,10 @@ class Workspace:
     @property
     def season(self) -> Season:
         return _season(self.library.folder, self.card.fingerprint)
+
+    def game_scores(self, game_id: str) -> GameScores:
+        """A game that is not scored yet is scored now, and its scores kept."""
+        return self.season.scores(game_id) or self.season.score(game_id, self.model)
 
     def scored_season(
         self, progress: Progress = no_progress, on_damage: Callable[[str], None] = warnings.warn

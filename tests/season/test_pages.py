@@ -78,6 +78,21 @@ def test_the_report_opens_on_the_team_under_review(library):
         assert [switch.value for switch in app.segmented_control if switch.label == "Team"] == [team.team_id]
 
 
+def test_the_reports_heading_is_the_true_score_whatever_is_tracked(library):
+    game = with_gaps(COARSE)
+    store(library, game)
+    app = replay("Review", game=COARSE)
+    next(button for button in app.button if button.label == "Points against expected").click().run()
+    home, away = game.play_by_play[["home_score", "away_score"]].iloc[-1]
+    for heading in (
+        f"Warriors {away}",
+        f"Offense: {away} scored",
+        f"Defense: {home} allowed",
+        "untracked play",
+    ):
+        assert heading in words(app)
+
+
 def test_a_shared_app_shows_playlists_but_offers_no_change(library, monkeypatch):
     SavedWork(library.folder).add("Film", [Bookmark.of(COARSE, library.table(COARSE, "possessions"), 1)])
     for allowed in (True, False):

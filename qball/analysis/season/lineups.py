@@ -12,7 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from qball.analysis.wording import short_names
 from qball.game import AWAY, HOME, Game
+from qball.league import fold
 from qball.plays.endings import same_whistle
 
 UNKNOWN = 0  # in place of a player whom nothing names
@@ -34,6 +36,7 @@ class _Place:
 
 def lineups(game: Game, rows: Sequence[Any]) -> Lineups:
     """`rows` are those of the game's play-by-play, as named tuples."""
+    rows = [_with_substitute(row, game) for row in rows]
     fives, assumed = np.zeros((len(rows), 2, 5), np.int64), []
     for side in (HOME, AWAY):
         team_id = game.teams[side].team_id
@@ -76,6 +79,21 @@ def whistles(rows: Sequence[Any]) -> np.ndarray:
             ]
             found[index] = max((foul for foul in fouls if same_whistle(rows[foul], row)), default=index)
     return found
+
+
+def _with_substitute(row: Any, game: Game) -> Any:
+    """PlayByPlayV3 gives no id for a substitute with no row of his own, so find his name in the roster."""
+    if row.kind != "substitution" or row.other_player_id != UNKNOWN:
+        return row
+    named = [
+        player_id
+        for player_id, player in game.players.items()
+        if player.team_id == row.team_id
+        and player_id != row.player_id
+        and f" {fold(short_names({player_id: player})[player_id])} "
+        in fold(row.description).partition(" for ")[0] + " "
+    ]
+    return row._replace(other_player_id=named[0]) if len(named) == 1 else row
 
 
 def _follow(period: list[Any], team_id: int, team: set[int], floor: list[_Place]) -> list[list[_Place]]:

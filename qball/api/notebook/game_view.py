@@ -11,6 +11,7 @@ from qball.analysis.decisions import words
 from qball.analysis.decisions.export import decisions_table, for_export
 from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
+from qball.analysis.scouting.game.facts import GameFacts
 from qball.analysis.season.frames import frames_table
 from qball.analysis.season.game_scores import GameScores
 from qball.analysis.telling import stories
@@ -20,6 +21,7 @@ from qball.api.notebook.possession_view import PossessionView
 from qball.api.notebook.scene_view import SceneView
 from qball.api.workspace import Workspace
 from qball.errors import InputError, LibraryError
+from qball.game import NOBODY
 
 _PASS_VALUES = ["value_before", "value", "arrives", "value_after", "value_added", "verdict"]
 
@@ -106,6 +108,39 @@ class GameView:
             raise LibraryError(f"Game {self.game_id} has no play-by-play: import it with one.")
         return self._named(self._game.play_by_play.assign(game_id=self.game_id))
 
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """A row for each run: when it began, its `points` and `opponent_points`, and the score before it."""
+        return self._report_table(self._facts.runs)
+
+    @cached_property
+    def stints(self) -> pd.DataFrame:
+        """A row for each five's unbroken time on the floor, tracked or not, with the columns of `runs`."""
+        return self._report_table(self._facts.stints)
+
+    @cached_property
+    def four_factors(self) -> pd.DataFrame:
+        """A row for each team: the four factors and second chances, and the counts behind them."""
+        return self._report_table(self._facts.four_factors.reset_index())
+
+    @cached_property
+    def periods(self) -> pd.DataFrame:
+        """A row for each team and period: its points, split by how they came, and those expected."""
+        return self._report_table(self._facts.ledger.reset_index())
+
+    @cached_property
+    def box_score(self) -> pd.DataFrame:
+        """A row for each who played: his seconds, points, plus-minus, and value added with its parts."""
+        return self._report_table(self._facts.players.reset_index())
+
+    @cached_property
+    def logged_plays(self) -> pd.DataFrame:
+        """A row for each shot, trip to the line and turnover in the play-by-play, tracked or not."""
+        rows = self._facts.logged
+        replay = rows["possession_id"].astype("Int64").mask(rows["possession_id"] == NOBODY)
+        numbers = self._facts.log["event_number"].to_numpy()[rows["row"]]
+        return self._report_table(rows.assign(possession_id=replay, event_number=numbers))
+
     def possession(self, possession_id: int) -> PossessionView:
         """One possession, which plays."""
         clip = clip_of(self._game, self._plays, int(possession_id))
@@ -181,8 +216,17 @@ class GameView:
         return rotation_review.game_rotations(self._game, self._plays, self._workspace.model)
 
     def _scores(self) -> GameScores:
-        season = self._workspace.season
-        return season.scores(self.game_id) or season.score(self.game_id, self._workspace.model)
+        return self._workspace.game_scores(self.game_id)
+
+    @cached_property
+    def _facts(self) -> GameFacts:
+        return GameFacts(self._game, self._plays, self._scores())
+
+    def _report_table(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """With the team's id in place of its side, and without rows of the play-by-play."""
+        team_id = rows["side"].map(lambda side: self._game.teams[side].team_id).rename("team_id")
+        rest = rows.drop(columns=["side", "row", "first_row", "last_row"], errors="ignore")
+        return self._named(pd.concat([team_id, rest], axis=1))
 
     def _named(self, rows: pd.DataFrame) -> pd.DataFrame:
         return tables.with_names(rows, self._game.teams, self._game.players)

@@ -162,7 +162,7 @@ def _leaders(facts: GameFacts, words: Words, winner: int) -> Parts:
                 ),
             ]
     periods = facts.ledger.loc[winner].index.tolist()
-    if parts and all(Chances.of(facts, side, periods).is_known for side in SIDES):
+    if parts and facts.scores and all(Chances.of(facts, side, periods).is_known for side in SIDES):
         total = players["offense"] + players["defense"]
         best = int(total.idxmax())
         figure = words.figure(f"{signed(total[best], 1)} points", facts.credited_plays(best))
