@@ -98,6 +98,8 @@ def test_opens_on_a_moving_play_that_fits_a_laptop_and_runs_on_to_its_result(pag
     expect(court.get_by_test_id("result")).to_contain_text("Made")
     expect(court.get_by_test_id("scoreboard")).to_contain_text("GSW2LAC0")
     expect(court.locator("[data-mark]:not([data-mark=action])")).to_have_count(len(clip.releases))
+    expect(court.get_by_test_id("story")).to_have_text(clip.story)
+    expect(court.locator("[data-mark=shot]")).to_have_text("Bogut dunks")
     expect(court.locator(".decision")).to_have_count(len(clip.choices))
     expect(court.locator(".decision").first).to_contain_text(
         re.compile(r"Arrives \d\d%, worth \d.\d\d if it")
@@ -255,8 +257,9 @@ def test_no_label_covers_a_player_in_either_view(page, server, scene, clip):
 def test_the_court_downloads_as_it_stands(page, server, scene):
     court = paused(page, server, scene)
     page.keyboard.press("t")
+    page.keyboard.press("v")
     drag(page, token(court, "defense:0"), 100, 40)
-    expect(page).to_have_url(re.compile("moved="))
+    expect(page).to_have_url(re.compile("moved=.*matchups=1"))
     files = {}
     for kind in ("SVG", "PNG"):
         with page.expect_download() as saved:
@@ -269,6 +272,8 @@ def test_the_court_downloads_as_it_stands(page, server, scene):
     assert court.locator('[data-option="hold"]').text_content() in words
     assert len(drawing.findall(".//*[@data-ghost]")) == 1
     assert all(trail.get("d") for trail in drawing.find(".//*[@data-testid='trails']"))
+    bands = [band for band in drawing.findall(".//*[@data-guarded]") if band.get("d")]
+    assert sorted(band.get("data-defender") for band in bands) == [f"defense:{slot}" for slot in range(5)]
     with Image.open(files["PNG"]) as picture:
         assert picture.width >= 1920
         assert (0x1D, 0x42, 0x8A) in {

@@ -179,3 +179,14 @@ def test_a_model_with_no_skill_gives_values_and_no_advice(unskilled_model, game,
 def test_bad_input_says_what_to_give(game, ask, message):
     with pytest.raises(InputError, match=message):
         ask(game)
+
+
+def test_a_possession_has_its_story_and_its_court_draws_the_matchups(game):
+    possession = game.possession(4)
+    assert possession.story == game.stories["story"].iat[4]
+    assert "kick-out to Barnes" in repr(possession)
+    assert "Matchups" not in [trace.name for trace in possession.figure().data]
+    frames = possession.figure(matchups=True).frames
+    traces = {trace.name: trace for trace in frames[len(frames) // 3].data}
+    joined = {x for name in ("Matchups", "Switch") if traces[name].line.width for x in traces[name].x}
+    assert joined >= {*traces["Offense"].x, *traces["Defense"].x}

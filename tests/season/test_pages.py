@@ -8,6 +8,8 @@ from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
 from dashboard.jobs import scoring
+from qball.analysis.find import Filter, find
+from qball.analysis.links import from_query
 from qball.analysis.season import Season
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import MAX_ITEMS, MAX_NOTE, SavedWork
@@ -110,6 +112,27 @@ def test_find_gives_a_play_one_value_and_counts_what_it_cannot_show(library, mod
     mean, count = re.search(r"([\d.]+) expected on (\d+)", words(app)).groups()
     assert (float(mean), int(count)) == pytest.approx((sum(figures) / len(figures), len(figures)), abs=0.01)
     assert "**1 more** in the play-by-play, not tracked · Tracking stops early in 1 " in words(app)
+
+
+def test_a_link_with_every_filter_keeps_them_all_and_similar_takes_them(library, model):
+    Season(library, model.card.fingerprint).fill(model)
+    query = {"player": "201939", "role": "handler", "actions": "ball~screen_drive", "zones": "rim_corner"}
+    query |= {
+        "shot_clock": "0.5_23",
+        "margin": "-17_30",
+        "recent": "2",
+        "second_chance": "0",
+        "stretch": "0_90",
+    }
+    wanted, _ = from_query(Filter, query)
+    count = len(find(scoring.season().snapshot(), wanted))
+    assert 0 < count < 10
+    app = replay("Find", **query)
+    assert f"**{count} plays** · " in words(app)
+    assert "Q1 12:00 to Q1 10:30 · last 2 games · at the rim or from the corner" in words(app)
+    assert app.session_state["address_session"].pages[""].state.filter == wanted
+    like = replay("Similar", game="demo", filtered="1", **query)
+    assert len(like.session_state["panel_listed"]) == count
 
 
 def test_a_full_playlist_of_the_longest_notes_fits_in_a_message(library):

@@ -1,6 +1,6 @@
 """What Find can search for, and how each field is written in a link."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, get_args
 
@@ -27,6 +27,11 @@ _CHOICES = {
     "zones": SPOTS,
     "openness": tuple(OPEN_FEET),
 }
+
+
+def _words(choices: Iterable[str]) -> Param:
+    """One choice is written in a link as it is typed: `ball_screen`, where a list has `ball~screen`."""
+    return Param(words={(choice,): choice for choice in choices})
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,7 @@ class Filter:
     results: tuple[str, ...] = ()  # of `RESULTS`; an and-one is both made and fouled
     shots: tuple[str, ...] = ()  # of `SHOTS`; a three is not also a jump shot
     role: Role = ""
-    actions: tuple[str, ...] = ()  # of `EVENTS`
+    actions: Annotated[tuple[str, ...], _words(EVENTS)] = ()
     coverages: tuple[str, ...] = ()  # what the handler's man did
     screener_coverages: tuple[str, ...] = ()  # what the screener's man did
     partner_id: Annotated[int | None, Param("partner")] = None  # the other attacker in the event
@@ -64,8 +69,8 @@ class Filter:
     matchup_id: Annotated[int | None, Param("matchup")] = None  # who was guarding the man who ended it
     on_defense: tuple[int, ...] = ()  # all of these were defending
     on_floor: tuple[int, ...] = ()  # all of these were playing, at either end
-    zones: tuple[str, ...] = ()  # of `SPOTS`; this and `openness` find only field-goal attempts
-    openness: tuple[str, ...] = ()  # of `OPEN_FEET`
+    zones: Annotated[tuple[str, ...], _words(SPOTS)] = ()  # these two find only field-goal attempts
+    openness: Annotated[tuple[str, ...], _words(OPEN_FEET)] = ()
     shot_clock: tuple[float, float] = (
         0,
         SHOT_CLOCK_SECONDS,
