@@ -66,16 +66,13 @@ def main(existing: str | None = None) -> None:
         whole = [info.game_id for info in library.games() if len(info.periods) >= 4]
         scored = [Season(library, model.card.fingerprint).score(game_id, model) for game_id in whole]
         game, plays = library.load(whole[0], keyed=True)
-    print(
-        f"Telling {len(plays.possessions)} possessions: {milliseconds(lambda: stories(game, plays, unnamed)):.0f} ms"
-    )
+    telling = milliseconds(lambda: stories(game, plays, unnamed))
+    print(f"Telling {len(plays.possessions)} possessions: {telling:.0f} ms")
 
     scores = {f"{number:010d}": each for number, each in enumerate(islice(cycle(scored), SEASON_GAMES))}
     snapshot = Snapshot({game_id: each.possessions for game_id, each in scores.items()}, scores)
     joining = milliseconds(lambda: (snapshot.possessions, snapshot.events), rounds=1)
-    print(
-        f"{len(snapshot.possessions):,} possessions and {len(snapshot.events):,} events, joined in {joining:.0f} ms"
-    )
+    print(f"{len(snapshot.possessions):,} plays, {len(snapshot.events):,} events: joined in {joining:.0f} ms")
     for name, wanted in SEARCHES.items():
         spent = milliseconds(lambda: find(snapshot, wanted, "highest"))  # noqa: B023
         print(f"  {name}: {len(find(snapshot, wanted)):,} plays in {spent:.0f} ms")

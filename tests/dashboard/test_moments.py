@@ -15,6 +15,7 @@ from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
 from qball.league import TEAMS
 from qball.library.store import Library
+from qball.plays.events import EVENTS
 from tests import files
 
 
@@ -37,6 +38,13 @@ filters = st.builds(
     clock=st.tuples(hundredths(0, 720), hundredths(0, 720)),
     results=several(st.sampled_from(RESULTS)),
     shots=several(st.sampled_from(SHOTS)),
+    role=st.sampled_from(["", "screener"]),
+    actions=several(st.sampled_from(EVENTS)),
+    zones=several(st.sampled_from(["rim", "mid_range"])),
+    margin=st.tuples(st.integers(-99, 99), st.integers(-99, 99)),
+    second_chance=st.none() | st.booleans(),
+    recent=st.none() | st.integers(1, 82),
+    stretch=st.just(()) | st.tuples(hundredths(0, 4000), hundredths(0, 4000)),
 )
 states = st.builds(
     ReplayState,

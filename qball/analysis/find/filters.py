@@ -78,13 +78,15 @@ class Filter:
     margin: tuple[int, int] = (-ANY_MARGIN, ANY_MARGIN)  # the attackers' lead as it began
     second_chance: bool | None = None
     recent: int | None = None  # the last so many games: see `recent_games`
-    stretch: tuple[float, float] | None = None  # of `league.elapsed`: it ended after one, and by the other
+    stretch: tuple[float, ...] = ()  # two of `league.elapsed`: it ended after one, and by the other
     possession_ids: Annotated[tuple[int, ...], Param("plays")] = ()  # of `game_id`
 
     def __post_init__(self) -> None:
         choices = [(getattr(self, name), known) for name, known in _CHOICES.items()]
         for given, known in (*choices, ([self.role] * bool(self.role), get_args(Role)[1:])):
             _check(given, known)
+        if len(self.stretch) not in (0, 2):
+            raise InputError("A stretch of a game has a start and an end.")
         if self.recent is not None and self.recent < 1:
             raise InputError("The number of recent games must be 1 or more.")
 

@@ -93,7 +93,7 @@ class Search:
             periods=_several(self.period),
             clock=_bounds(map(lookup.clock_seconds, self.clock)),
             shot_clock=_bounds(self.shot_clock),
-            stretch=_bounds(seconds) if seconds else None,
+            stretch=tuple(sorted(seconds)),
             margin=_bounds(self.margin),
             second_chance=self.second_chance,
         )
