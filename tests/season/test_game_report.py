@@ -99,6 +99,11 @@ def test_a_player_with_no_entry_in_overtime_is_assumed_or_said_to_be_unknown():
     assert "1 unknown" in page
 
 
+def test_after_a_change_that_the_log_omits_only_those_who_appear_again_are_sure():
+    facts = Log().baskets(1, 2, 3, 4, 5, BENCH, 1, 2).sub(11, 16).over(1).facts()
+    assert facts.lineups.fives[[1, -1], HOME].tolist() == [[1, 2, 3, 4, 5], [0, 0, 1, 2, BENCH]]
+
+
 def test_a_substitute_whom_the_log_gives_no_id_is_found_in_the_roster():
     log = Log().at(1, 60).sub(WING, 0, description="SUB: Jokic FOR Green").over(1)
     roster = {BENCH: Player(BENCH, "Nikola Jokić", TEAMS[HOME].team_id)}

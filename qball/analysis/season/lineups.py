@@ -38,26 +38,24 @@ def lineups(game: Game, rows: Sequence[Any]) -> Lineups:
     """`rows` are those of the game's play-by-play, as named tuples."""
     rows = [_with_substitute(row, game) for row in rows]
     fives, assumed = np.zeros((len(rows), 2, 5), np.int64), []
+    has_substitutions = any(row.kind == "substitution" for row in rows)
     for side in (HOME, AWAY):
-        team_id = game.teams[side].team_id
-        tracked = game.tracking.player_ids[:, side]
+        team_id, tracking = game.teams[side].team_id, game.tracking
         team = {player.player_id for player in game.players.values() if player.team_id == team_id}
-        team |= {row.player_id for row in rows if row.team_id == team_id} | set(np.unique(tracked).tolist())
+        team |= {row.player_id for row in rows if row.team_id == team_id}
+        team |= set(np.unique(tracking.player_ids[:, side]).tolist())
         start = 0
         for period, group in groupby(rows, lambda row: row.period):
-            own = list(group)
-            starters = [_Place() for _ in range(5)]
-            floors = _follow(own, team_id, team - {UNKNOWN}, starters)
-            named = {place.player_id for floor in (starters, *floors) for place in floor}
-            if empty := [place for place in starters if place.player_id == UNKNOWN]:
-                silent = _most_seen(tracked[game.tracking.period == period], named)[: len(empty)]
-                if not silent and start and rows[start - 1].period == period - 1:
-                    silent = sorted(set(fives[start - 1, side].tolist()) - named)
-                    silent *= len(silent) == len(empty)
-                    assumed += [(period, player_id) for player_id in silent]
-                for place, player_id in zip(empty, silent, strict=False):
-                    place.player_id = player_id
-            fives[start : start + len(own), side] = [sorted(p.player_id for p in floor) for floor in floors]
+            own, frames = list(group), tracking.period == period
+            tracked, found = tracking.player_ids[frames, side], fives[start : start + len(own), side]
+            if not has_substitutions and len(np.unique(tracked)) > 5:  # only the tracking shows the changes
+                passed = (tracking.game_clock[frames] >= [[row.game_clock] for row in own]).sum(axis=1)
+                found[:] = np.sort(tracked[np.maximum(passed - 1, 0)])
+            else:
+                follows = start and rows[start - 1].period == period - 1
+                before = set(fives[start - 1, side].tolist()) if follows else set()
+                found[:], silent = _from_the_log(own, team_id, team - {UNKNOWN}, tracked, before)
+                assumed += [(period, player_id) for player_id in silent]
             start += len(own)
     return Lineups(fives, assumed)
 
@@ -96,6 +94,21 @@ def _with_substitute(row: Any, game: Game) -> Any:
     return row._replace(other_player_id=named[0]) if len(named) == 1 else row
 
 
+def _from_the_log(
+    period: list[Any], team_id: int, team: set[int], tracked: np.ndarray, before: set[int]
+) -> tuple[list[list[int]], list[int]]:
+    """A team's five after each row of a period, and those assumed because they ended the one `before`."""
+    starters = [_Place() for _ in range(5)]
+    floors = _follow(period, team_id, team, starters)
+    named = {UNKNOWN} | {place.player_id for floor in (starters, *floors) for place in floor}
+    empty = [place for place in starters if place.player_id == UNKNOWN]
+    seen, stayed = _most_seen(tracked, named), sorted(before - named)
+    assumed = stayed if not seen and len(stayed) == len(empty) else []
+    for place, player_id in zip(empty, seen or assumed, strict=False):
+        place.player_id = player_id
+    return [sorted(place.player_id for place in floor) for floor in floors], assumed
+
+
 def _follow(period: list[Any], team_id: int, team: set[int], floor: list[_Place]) -> list[list[_Place]]:
     """The five places after each row of a period. Open ones are filled as their players appear."""
     # The rows of one stoppage are logged in any order, so a player may act just outside his time.
@@ -108,27 +121,28 @@ def _follow(period: list[Any], team_id: int, team: set[int], floor: list[_Place]
     floors = []
     for row in period:
         if row.kind == "substitution" and row.team_id == team_id:
-            leaving = _place_of(row.player_id, floor)
-            if leaving is None:  # a change is missing from the log, so nobody is sure until he appears again
-                floor = [_Place() for _ in floor]
-                leaving = floor[0]
+            floor = _including(row.player_id, floor)
+            leaving = next(place for place in floor if place.player_id == row.player_id)
             floor = [_Place(row.other_player_id) if place is leaving else place for place in floor]
         elif row.kind in _NEEDS_THE_FLOOR and row.detail != "technical":  # the bench can earn a technical
             for player_id in (row.player_id, row.other_player_id):
                 if player_id in team and (player_id, row.game_clock) not in changing:
-                    _place_of(player_id, floor)
+                    floor = _including(player_id, floor)
         floors.append(floor)
     return floors
 
 
-def _place_of(player_id: int, floor: list[_Place]) -> _Place | None:
-    """His place, or else an open one, which becomes his. None where five others are known to be on."""
+def _including(player_id: int, floor: list[_Place]) -> list[_Place]:
+    """The floor with him in his place, or else in an open one.
+
+    Where five others are on, the log lacks a change, so none of them is sure until he appears again.
+    """
     for wanted in (player_id, UNKNOWN):
         for place in floor:
             if place.player_id == wanted:
                 place.player_id = player_id
-                return place
-    return None
+                return floor
+    return [_Place(player_id), *(_Place() for _ in floor[1:])]
 
 
 def _most_seen(tracked: np.ndarray, named: set[int]) -> list[int]:
