@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -75,8 +76,8 @@ def paused(page: Page, row: int) -> Locator:
     return court
 
 
-def drag(court: Locator, seconds: float = SECONDS) -> dict[str, Any]:
-    return court.evaluate("(court, seconds) => dragLiveCourt(court, seconds)", seconds)
+def drag(court: Locator, seconds: float = SECONDS, player: str = "defense:0") -> dict[str, Any]:
+    return court.evaluate("(court, how) => dragLiveCourt(court, ...how)", [seconds, player])
 
 
 def summary(result: dict[str, Any]) -> tuple[float, str]:
@@ -94,9 +95,9 @@ def plotly_drag(browser: Browser, library: Path, game_id: str) -> dict[str, Any]
         return page.evaluate("seconds => dragPlotly(seconds)", SECONDS)
 
 
-async def other_viewer(app: App, scene: dict[str, Any]) -> float:
+async def other_viewer(app: App, scene: dict[str, Any], react: bool) -> float:
     """Drag through the socket as a browser would, and return the answers a second."""
-    answers = 0
+    answers, original = 0, {"original": deepcopy(scene)} if react else {}
     async with connect(f"{app.url.replace('http', 'ws')}/court/live", proxy=None) as socket:
 
         async def count() -> None:
@@ -106,20 +107,22 @@ async def other_viewer(app: App, scene: dict[str, Any]) -> float:
 
         counting, start = asyncio.create_task(count()), time.perf_counter()
         for sequence in range(SECONDS * POINTER_HZ):
-            scene["defense"][0]["x"] = 20 + sequence % 100 / 10
-            await socket.send(msgspec.json.encode({"sequence": sequence, "scene": scene}), text=True)
+            scene["offense" if react else "defense"][0]["x"] = 20 + sequence % 100 / 10
+            await socket.send(
+                msgspec.json.encode({"sequence": sequence, "scene": scene} | original), text=True
+            )
             await asyncio.sleep(start + (sequence + 1) / POINTER_HZ - time.perf_counter())
         counting.cancel()
         return answers / (time.perf_counter() - start)
 
 
-def ten_viewers(app: App, court: Locator, scene: dict[str, Any]) -> None:
+def ten_viewers(app: App, court: Locator, scene: dict[str, Any], react: bool = False) -> None:
     async def nine() -> list[float]:
-        return await asyncio.gather(*(other_viewer(app, scene) for _ in range(9)))
+        return await asyncio.gather(*(other_viewer(app, deepcopy(scene), react) for _ in range(9)))
 
     with ThreadPoolExecutor(1) as thread:
         others = thread.submit(asyncio.run, nine())
-        _, shown = summary(drag(court))
+        _, shown = summary(drag(court, player="offense:0" if react else "defense:0"))
         print(
             f"  Ten viewers dragging: the browser's {shown}; "
             f"the slowest of nine sockets {min(others.result()):.1f}"

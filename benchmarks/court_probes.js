@@ -36,9 +36,9 @@ function stopwatch() {
   };
 }
 
-window.dragLiveCourt = async (court, seconds) => {
+window.dragLiveCourt = async (court, seconds, player) => {
   const watch = stopwatch();
-  const token = court.querySelector('[data-player="defense:0"]');
+  const token = court.querySelector(`[data-player="${player}"]`);
   const box = token.getBoundingClientRect();
   let [movedAt, answered] = [0, 0];
   const point = (type, frame) => {
@@ -58,12 +58,16 @@ window.dragLiveCourt = async (court, seconds) => {
   };
   const numbers = new MutationObserver(() => watch.drawn(answered));
   numbers.observe(court, { subtree: true, attributeFilter: ["data-probability"] });
+  let frames = 0;
+  const places = new MutationObserver(() => frames++);
+  places.observe(token, { attributeFilter: ["transform"] });
   point("pointerdown", 0);
   await everyFrame(seconds, (frame) => point("pointermove", frame));
   numbers.disconnect();
+  places.disconnect();
   WebSocket.prototype.send = send;
   point("pointerup", 0);
-  return watch.result;
+  return { ...watch.result, frames };
 };
 
 window.dragPlotly = async (seconds) => {

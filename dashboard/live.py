@@ -17,7 +17,7 @@ from starlette import status
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from dashboard import shell
-from qball.analysis.react import reaction
+from qball.analysis.react import reactions
 from qball.analysis.replay import scene_numbers
 from qball.errors import QBallError
 from qball.scene import Scene
@@ -116,9 +116,9 @@ def _answers(requests: list[Request]) -> list[dict[str, Any]]:
     for motion in {request.motion for request in requests}:
         rows = [row for row, request in enumerate(requests) if request.motion == motion]
         with suppress(QBallError):  # a model that cannot be opened: no numbers, and the page says why
-            for row in rows:
-                if original := requests[row].original:
-                    answers[row]["reacted"] = reaction(shell.model(), original, requests[row].scene)
+            pairs = {row: (was, requests[row].scene) for row in rows if (was := requests[row].original)}
+            for row, reacted in zip(pairs, reactions(shell.model(), list(pairs.values())), strict=True):
+                answers[row]["reacted"] = reacted
             scenes = [answers[row].get("reacted") or requests[row].scene for row in rows]
             numbers = scene_numbers(shell.model(), scenes, motion)
             for row, scored in zip(rows, numbers, strict=True):

@@ -41,7 +41,8 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     values, greyed = spots.values[measure], spots.out_of_distribution
     heat = HeatMap(spots.x, spots.y, values, now, greyed, best and best[:2], _LEAST_SPREAD)
     with court:
-        editable_court(what_if, heat=heat if spots.x.size and spots.y.size else None)
+        note = " · ".join(["Scripted"] * opened.scripted + ["Simulated"] * (slot < 5))
+        editable_court(what_if, heat=heat if spots.x.size and spots.y.size else None, note=note)
 
     if no_skill := shell.model().card.no_skill:
         text.say(no_skill, "So no spot is recommended.")

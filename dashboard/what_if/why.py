@@ -11,6 +11,7 @@ from dashboard.what_if.state import WhatIf
 from qball.analysis.explanations import SAMPLES, explain_scene
 from qball.analysis.explanations.reasons import option_title, part_facts, part_labels, sentences
 from qball.analysis.options import SCENE
+from qball.analysis.react import is_simulated
 from qball.scores import option_names
 
 _WATERFALL_PIXELS = 320
@@ -75,6 +76,9 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     facts = part_facts(explanation, what_if.scene, scored.names, option, versus)
     ends = ("Gap in a typical set", "Gap here") if versus else ("In a typical set", "Here")
     chart = waterfall(explanation, part_labels(what_if.scene, scored.names), facts, ends)
+    if is_simulated(what_if.opened):  # in the figure, so that it is in its download too
+        corner = {"x": 1, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "top"}
+        chart.add_annotation(corner, text="Simulated defense", showarrow=False, opacity=0.7)
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage"]],

@@ -120,7 +120,7 @@ def _what_he_did(clip: Clip, row: int, slot: int, ghost: complex, names: list[st
     else:
         deed = f"was late to {names[man]}{at_rim}"
     feet, usual = abs(ten[slot] - ten[man]), abs(ghost - ten[man])
-    return f"{names[slot]} {deed}: {feet:.0f} ft off him, where {usual:.0f} is usual"
+    return f"{names[slot]} {deed}: {feet:.0f} ft off him, usually {usual:.0f} ft"
 
 
 def _was_beaten(clip: Clip, row: int, slot: int, man: int) -> bool:

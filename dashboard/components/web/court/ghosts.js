@@ -88,6 +88,21 @@ export class Ghosts {
     return this.#data !== null && this.replay.row >= this.#data.start && !this.replay.editor?.isEdited;
   }
 
+  /** Expected points against them, by row. */
+  get curve() {
+    return this.#data?.usual ?? null;
+  }
+
+  /** @param {number} place @returns {Point[]} where the five are, in pixels; none while they are not shown */
+  pixelsAt(place) {
+    if (!this.#data || !this.areShown) return [];
+    const [{ board, clip }, { xy }, row] = [this.replay, this.#data, Math.floor(place)];
+    const next = row === clip.last || clip.data.cut[row + 1] ? row : row + 1;
+    return xy[row].map((spot, index) =>
+      board.camera.pinned(spot.map((feet, axis) => feet + (xy[next][index][axis] - feet) * (place - row))),
+    );
+  }
+
   /** The next catch or shot, else the last. */
   get #current() {
     const rotations = this.#data?.rotations ?? [];
@@ -104,38 +119,32 @@ export class Ghosts {
   /** @param {Picture} picture @param {number} place a row, with the share of the way to the next */
   draw(picture, place) {
     press(this.switch, this.clock !== null);
-    set(this.element, { hidden: this.clock === null });
+    set(this.element, { hidden: this.clock === null || Boolean(this.replay.editor?.isEdited) });
     set(this.marks, { display: this.areShown ? null : "none" });
     if (this.clock !== null) this.#drawPanel(picture);
-    if (this.#data && this.areShown) this.#drawMarks(this.#data, picture, place);
+    if (this.areShown) this.#drawMarks(picture, this.pixelsAt(place));
   }
 
-  /** @param {GhostData} data @param {Picture} picture @param {number} place */
-  #drawMarks({ xy }, { players, people, kits }, place) {
-    const { board, clip } = this.replay;
-    const { camera, palette } = board;
-    const row = Math.floor(place);
-    const next = row === clip.last || clip.data.cut[row + 1] ? row : row + 1;
+  /** @param {Picture} picture @param {Point[]} spots in pixels */
+  #drawMarks({ players, people, kits }, spots) {
+    const { camera, palette } = this.replay.board;
     const colour = teamColour(palette, kits[1].colour);
     this.#five.forEach(({ body, jersey, group, tether }, index) => {
-      const spot = xy[row][index].map((feet, axis) => feet + (xy[next][index][axis] - feet) * (place - row));
-      const [at, isNamed] = [camera.pinned(spot), this.#current?.slot === 5 + index];
+      const [at, isNamed] = [spots[index], this.#current?.slot === 5 + index];
       set(group, { transform: `translate(${pair(at)})` });
       set(body, {
         r: camera.radius - 1,
         fill: colour,
         "fill-opacity": isNamed ? 0.36 : 0.2,
-        stroke: colour,
-        "stroke-opacity": 0.75,
+        stroke: isNamed ? palette.accent : palette.soft,
         "stroke-width": isNamed ? 2.2 : 1.3,
         "stroke-dasharray": "4 3",
       });
-      set(jersey, { fill: palette.ink, "fill-opacity": 0.6, "font-size": camera.radius * 0.95 });
+      set(jersey, { fill: palette.ink, "fill-opacity": 0.7, "font-size": camera.radius * 0.95 });
       write(jersey, people[5 + index].jersey);
       set(tether, {
         d: through([at, camera.pinned(players[5 + index])]),
-        stroke: colour,
-        "stroke-opacity": isNamed ? 0.8 : 0.4,
+        stroke: isNamed ? palette.accent : palette.soft,
         "stroke-width": isNamed ? 2.2 : 1.2,
         "stroke-dasharray": "1 5",
       });
@@ -144,19 +153,17 @@ export class Ghosts {
 
   /** @param {Picture} picture */
   #drawPanel({ numbers }) {
-    const [data, rotation, { clip, row, editor, scores }] = [this.#data, this.#current, this.replay];
+    const [data, rotation, { clip, row, scores }] = [this.#data, this.#current, this.replay];
     write(this.#from, data ? `Ghosts from ${clip.data.clock_text[data.start]}` : "Ghosts");
     const usual = data?.usual[row];
     let now = "Usual defense –";
     if (!data) now = scores ? "Working them out…" : this.replay.data.no_scores;
-    else if (editor?.isEdited) now = "They follow the real play: Reset brings them back";
     else if (row < data.start) now = "They have not started yet";
     else if (typeof usual === "number" && numbers) {
-      const saved = Number(usual.toFixed(2)) - Number(numbers.scene_points.toFixed(2));
-      now = `Usual defense ${amount(usual, "points")} · this one ${worthText(saved).replace("level", "the same")}`;
+      now = `Usual defense ${amount(usual, "points")} · this one ${amount(numbers.scene_points, "points")}`;
     }
     write(this.#now, now);
-    set(this.#rotation, { hidden: !rotation || Boolean(editor?.isEdited) });
+    set(this.#rotation, { hidden: !rotation });
     if (!rotation) return;
     this.#judgedRow = rotation.row;
     write(this.#occasion, `At ${rotation.occasion}`);

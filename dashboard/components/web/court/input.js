@@ -81,7 +81,7 @@ export class CourtInput {
       court.travel(key === "y" || event.shiftKey ? 1 : -1);
     } else if (arrow && court.selected !== null && court.editor) {
       const feet = event.shiftKey ? LONG_NUDGE_FEET : NUDGE_FEET;
-      const [x, y] = spotsOf(court.editor.scene)[court.selected];
+      const [x, y] = spotsOf(court.editor.shown)[court.selected];
       const [dx, dy] = court.board.camera.toCourt(arrow);
       const spot = court.board.camera.nearCourt([x + dx * feet, y + dy * feet]);
       const scene = moved(court.editor.scene, court.selected, spot);
@@ -90,6 +90,7 @@ export class CourtInput {
       else court.editor.record(scene);
       court.reportSoon();
     } else if (key === "b") this.giveBall();
+    else if (key === "r" && !event.altKey) court.toggleReact();
     else if (key === "backspace" || key === "delete") court.reset();
     else if (key === "escape" && court.selected !== null) court.select(null);
     else return false;
@@ -113,7 +114,7 @@ export class CourtInput {
     if (!editor) return;
     if (takesBall) return this.#carryBall(press);
 
-    const spot = board.camera.pinned(spotsOf(editor.scene)[slot]);
+    const spot = board.camera.pinned(court.picture().players[slot]);
     const [right, down] =
       distance(spot, pointer) > 2 * board.camera.radius
         ? [0, 0]

@@ -130,7 +130,7 @@ class Still extends Court {
   }
 
   get #badge() {
-    const notes = new Set([this.data.note, this.editor?.isSimulated && "Simulated"]);
+    const notes = new Set([...this.data.note.split(" · "), this.editor?.isSimulated && "Simulated"]);
     return [...notes].filter(Boolean).join(" · ");
   }
 

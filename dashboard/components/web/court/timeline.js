@@ -52,9 +52,10 @@ export class Timeline {
     }).observe(this.#plot);
   }
 
-  /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure @param {number} place */
-  draw(clip, scores, measure, place) {
-    if (this.#isNew(clip, scores, measure, this.#size)) this.#plotAll(clip, scores, measure);
+  /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure @param {number} place
+   * @param {(number | null)[] | null} usual the curve against the ghosts */
+  draw(clip, scores, measure, place, usual = null) {
+    if (this.#isNew(clip, scores, measure, usual, this.#size)) this.#plotAll(clip, scores, measure, usual ?? []);
     this.#playhead.style.transform = `translateX(${this.#x(clip, place).toFixed(1)}px)`;
     if (this.slider.valueAsNumber !== Math.floor(place)) this.slider.valueAsNumber = Math.floor(place);
   }
@@ -64,22 +65,25 @@ export class Timeline {
     return (place / Math.max(clip.last, 1)) * this.#size.width;
   }
 
-  /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure */
-  #plotAll(clip, scores, measure) {
+  /** @param {Clip} clip @param {ClipScores | null} scores @param {"points" | "q_ball"} measure
+   * @param {(number | null)[]} usual */
+  #plotAll(clip, scores, measure, usual) {
     set(this.slider, { max: clip.last });
     write(this.#curveName, VALUE_NAMES[measure]);
     const { height, width } = this.#size;
     const floor = height - BAND_PIXELS - 3;
     const curve = scores?.curves[measure] ?? [];
-    const known = curve.filter((value) => value !== null);
+    const known = [...curve, ...usual].filter((value) => value !== null);
     const [least, most] = [Math.min(...known), Math.max(...known)];
     const slack = Math.max(LEAST_RANGE - (most - least), 0) / 2;
     const [low, high] = [Math.floor((least - slack) * 10) / 10, Math.ceil((most + slack) * 10) / 10];
-    const points = curve.flatMap((value, row) => {
-      return value === null
-        ? []
-        : [[this.#x(clip, row), floor - ((value - low) / (high - low)) * (floor - MARKS_PIXELS)]];
-    });
+    const [points, usualPoints] = [curve, usual].map((values) =>
+      values.flatMap((value, row) => {
+        return value === null
+          ? []
+          : [[this.#x(clip, row), floor - ((value - low) / (high - low)) * (floor - MARKS_PIXELS)]];
+      }),
+    );
     const area = points.length ? [[points[0][0], floor], ...points, [width, floor]] : [];
     const cuts = clip.data.cut.flatMap((cut, row) =>
       cut && row ? [`M${this.#x(clip, row - 0.5)} 0V${height}`] : [],
@@ -90,6 +94,7 @@ export class Timeline {
       ...(scores ? this.#band(clip, scores) : []),
       svg("path", { class: "cut", d: cuts.join("") }),
       ...this.#marks(clip),
+      svg("path", { class: "curve usual", d: through(usualPoints), "data-testid": "usual-curve" }),
       svg("path", { class: "curve", d: through(points), "data-testid": "curve" }),
     );
     const ticks = known.length ? [amount(high, measure), amount(low, measure)] : ["", ""];
