@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,7 @@ from qball.analysis.replay import clip_of
 from qball.analysis.replay.guarding import guarding
 from qball.analysis.replay.key_moments import key_moments
 from qball.analysis.replay.narration import narrated
-from qball.analysis.telling.facts import Event, Facts, Finish, Pass
+from qball.analysis.telling.facts import Event, Facts, Finish, Pass, events_of
 from qball.game import NOBODY
 from qball.library.store import Library
 from qball.plays.events import COVERAGES, EVENTS
@@ -95,6 +96,21 @@ def test_a_screen_away_from_the_ball_is_told_only_if_it_got_him_the_ball():
     used = story(shot(7, THOMPSON, TOP), pin_down, thrown(6, CURRY, THOMPSON))
     assert used == "Thompson comes off Bogut’s screen, takes Curry’s pass and makes a three"
     assert story(shot(7, CURRY, TOP), pin_down) == "Curry makes a three"
+    swung = [thrown(6, CURRY, THOMPSON), thrown(7, THOMPSON, GREEN), thrown(9, GREEN, THOMPSON)]
+    assert story(shot(10, THOMPSON, TOP), pin_down, *swung) == "Green finds Thompson, who makes a three"
+
+
+def test_a_hand_off_runs_on_into_what_follows():
+    given = (thrown(4, BOGUT, CURRY), event("hand_off", 5, CURRY, BOGUT))
+    assert story(shot(6, CURRY, TOP), *given) == "Bogut hands off to Curry, who makes a three"
+    screened = story(shot(8, CURRY, TOP), *given, event("ball_screen", 6, CURRY, BOGUT, coverage="under"))
+    assert screened == "Bogut hands off to Curry and screens, Paul goes under; Curry makes a three"
+
+
+def test_a_drive_that_starts_a_step_before_its_screen_is_told_after_it():
+    rows = pd.DataFrame([vars(event("drive", 5, CURRY)), vars(event("ball_screen", 5, CURRY))])
+    rows = rows.assign(time=[5.0, 5.3], player_id=CURRY, other_player_id=[0, GREEN])
+    assert [each.event for each in events_of(rows, np.arange(9.0))] == ["ball_screen", "drive"]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +119,7 @@ def test_a_screen_away_from_the_ball_is_told_only_if_it_got_him_the_ball():
         (shot(7, CURRY, TOP, made=None), "Curry shoots a three"),
         (shot(7, CURRY, RIM, made=None, detail="dunk"), "Curry shoots at the rim"),
         (shot(7, CURRY, RIM, made=False, other_player_id=JORDAN), "Curry is blocked by Jordan"),
-        (replace(shot(7, CURRY, TOP), frame=NOBODY, spot=None), "Untracked, Curry makes a three"),
+        (replace(shot(7, CURRY, TOP), frame=NOBODY, spot=None), "Curry makes a three (not tracked)"),
         (Finish("turnover", 7, 7, CURRY, is_guess=True), "The ball changes hands"),
         (Finish("turnover", 7, 7, 0, detail="shot_clock"), "The shot clock runs out"),
         (Finish("foul", 7, 7, BOGUT, detail="intentional"), "Bogut is fouled on purpose"),

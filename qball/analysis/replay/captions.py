@@ -9,9 +9,10 @@ import pandas as pd
 
 from qball.analysis.decisions.words import name_lookup
 from qball.analysis.replay.untracked import stops_early
-from qball.analysis.telling import got_the_ball, phrases, tell
+from qball.analysis.telling import phrases, tell
 from qball.analysis.telling.facts import Facts
 from qball.analysis.telling.holding import doing
+from qball.analysis.telling.selection import got_the_ball
 from qball.analysis.wording import nickname
 from qball.demo import DEMO_GAME_ID, playbook
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Player, Plays, Team

@@ -8,7 +8,7 @@ import pandas as pd
 from qball import court
 from qball.analysis.decisions import spot_names
 from qball.analysis.season.full_possessions import DEFENDERS
-from qball.analysis.telling import PASS_SECONDS
+from qball.analysis.telling.selection import PASS_SECONDS
 from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays
 from qball.league import SHOT_CLOCK_SECONDS
 from qball.plays.endings import Ending, logged_endings

@@ -1,7 +1,7 @@
 """What a telling is made from: a possession's events, passes and finish. A player is his id, or 0."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -88,7 +88,18 @@ def events_of(table: pd.DataFrame, time: np.ndarray) -> list[Event]:
     columns = ids | roles(table["event"], ids["player_id"], ids["other_player_id"])
     columns["end_time"] = time[table["end_frame"].to_numpy(np.int64)]
     fields = [(columns if name in columns else table)[name].tolist() for name in Event.__dataclass_fields__]
-    return [Event(*row) for row in zip(*fields, strict=True)]
+    return _drives_last([Event(*row) for row in zip(*fields, strict=True)])
+
+
+def _drives_last(events: list[Event]) -> list[Event]:
+    """A drive often starts a step before the screen that frees it, but a coach tells the screen first."""
+    events = list(events)
+    for index in range(len(events) - 1):
+        drive, then = events[index : index + 2]
+        frees = then.event in ("ball_screen", "isolation") and then.handler_id == drive.handler_id
+        if drive.event == "drive" and frees and then.frame < drive.end_frame:
+            events[index : index + 2] = then, replace(drive, frame=then.frame, time=then.time)
+    return events
 
 
 def facts_of(game: Game, plays: Plays, possession_id: int | None = None) -> list[Facts]:
@@ -149,8 +160,10 @@ def _logged(game: Game, possessions: pd.DataFrame) -> dict[int, dict[str, Any]]:
 
 def _finish(game: Game, possession: Any, action: Any, logged: dict[int, dict[str, Any]]) -> Finish:
     is_logged = pd.notna(possession.event_number)
-    if is_logged and not possession.defender_id:  # any action is an earlier trip to the line
-        action = None
+    if possession.ending not in (*SHOT_ENDINGS, "foul", "turnover") or (
+        is_logged and not possession.defender_id
+    ):
+        action = None  # it is an earlier trip to the line
     return Finish(
         possession.ending,
         action.frame if action else NOBODY,

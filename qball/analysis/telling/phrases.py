@@ -32,7 +32,9 @@ VERBS = {
 _SHOTS = {"jump_shot": "a jumper", "layup": "a layup", "dunk": "a dunk", "hook_shot": "a hook"}
 # By the scorer's words.
 _STYLES = {" tip ": "a tip", "floating": "a floater", "fadeaway": "a fadeaway", "step back": "a step-back"}
-_STYLES |= {"pullup": "a pull-up"}
+_STYLES |= {"pullup": "a pull-up", "running jump": "a runner", "turnaround jump": "a turnaround"}
+_STYLES |= {" bank shot": "a bank shot"}
+_VIOLATIONS = {"travel": "travels", "step out": "steps out of bounds"}
 _SPOTS = {"rim": "at the rim", "paint": "in the paint", "mid_range": "from mid-range"}
 _TURNOVERS = {
     "bad_pass": "throws it away",
@@ -92,11 +94,8 @@ def finish_verb(finish: Finish, name: Name) -> str:
         return f"{lost} by {name(finish.other_player_id)}"
     if finish.detail == "shot_clock":
         return ""
-    return (
-        "travels"
-        if "travel" in finish.description.lower()
-        else _TURNOVERS.get(finish.detail, "turns it over")
-    )
+    violations = (verb for word, verb in _VIOLATIONS.items() if word in finish.description.lower())
+    return next(violations, _TURNOVERS.get(finish.detail, "turns it over"))
 
 
 def nobodys_finish(finish: Finish) -> str:
@@ -121,7 +120,8 @@ def _shot_verb(finish: Finish, name: Name) -> str:
         shot = _SPOTS.get(spot, "")
     else:
         styles = (style for word, style in _STYLES.items() if word in described)
-        shot = next(styles, _SHOTS.get(finish.detail, "a shot"))
+        is_short = finish.detail == "jump_shot" and spot == "rim"
+        shot = next(styles, "a short shot" if is_short else _SHOTS.get(finish.detail, "a shot"))
     if finish.made is None:
         return f"shoots {shot}".strip()
     if finish.made:
