@@ -31,7 +31,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
     if len(tried) < 2:
         tally = scout.team.tally(screens)
         if tally.known >= ENOUGH_PLAYS:
-            parts += ["which scores ", scout.team.points(screens), " a play, "]
+            parts += ["which scores ", *scout.team.spoken_points(screens, " a play"), ", "]
         else:
             parts += ["which is in ", scout.team.share(screens, Split()), " of their plays, "]
         parts.append("there are too few plays to say which coverage works")
@@ -40,13 +40,13 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
         parts += [
             f"{words.DOING[best.action]} has worked best{'' if is_clear else ', though it may be chance'}: "
         ]
-        parts += [scout.team.points(best), " a play, against ", scout.team.points(other)]
+        parts += [*scout.team.spoken_points(best, " a play"), ", against ", *scout.team.spoken_points(other)]
         parts.append(f" for {words.DOING[other.action]}")
     else:
         parts += [
             "which scores ",
-            scout.team.points(screens),
-            " a play, no coverage has clearly done best",
+            *scout.team.spoken_points(screens, " a play"),
+            ", no coverage has clearly done best",
         ]
     is_settled = found and found[0].action != "under" and verdict != "stay"
     return [*parts, *([] if is_settled else _going_under(scout, player_id)), "."]

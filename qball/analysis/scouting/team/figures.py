@@ -13,6 +13,7 @@ from qball.analysis.scouting.team.totals import Shooting, TeamTotals, Totals
 from qball.analysis.wording import counted, number, short_names
 
 SMALL_SAMPLE = 500  # plays: with fewer, points a play are unsure by over 0.1, so earned points stand beside
+_TINY_SAMPLE = 150
 _FEWEST_FOR_TONE = 10  # plays: among a report's hundreds of figures, some tiny ones stand out by chance
 NOTHING = Figure("–")
 _TONES: dict[int, Tone] = {1: "hot", 0: "", -1: "cold"}
@@ -48,7 +49,10 @@ class Figures:
 
     def share(self, split: Split, whole: Split) -> Figure:
         """How many of the plays of `whole` are also those of `split`."""
-        usual = self.league and self.league.share_of(unnamed(split), unnamed(whole))
+        is_comparable = split.players == whole.players  # a player's share of his team has no league figure
+        usual = (
+            self.league.share_of(unnamed(split), unnamed(whole)) if self.league and is_comparable else None
+        )
         return percentage(self.tally(split).plays, self.tally(whole).plays, self.link(split), usual)
 
     def made(self, split: Split) -> Figure:
@@ -75,6 +79,13 @@ class Figures:
             _TONES[self.points_compared(split)],
             f"{number(earned.value)} earned" if earned else "",
         )
+
+    def spoken_points(self, split: Split, unit: str = "") -> list[str | Figure]:
+        """For a sentence. With very few plays, the earned points are part of what is read aloud."""
+        points = self.points(split)
+        if points.beside and self.tally(split).known < _TINY_SAMPLE:
+            return [replace(points, beside=""), f"{unit} ({points.beside})"]
+        return [points, unit]
 
     def points_compared(self, split: Split) -> int:
         """1 or -1 where these plays clearly score more or less than the league's, and earn so too."""
