@@ -10,6 +10,7 @@ NAMES = (
     "slides",
     "leaders",
     "season",
+    "scout",
     "ratings",
     "box_scores",
     "labels",

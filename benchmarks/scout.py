@@ -23,6 +23,7 @@ from benchmarks.court import PATIENCE_MS, open_page
 from benchmarks.season import CLICK_UNTIL_CHANGED, ROUNDS, copied_season, seconds, switch
 from qball.analysis.scouting.team.carried import shipped_totals
 from qball.analysis.scouting.team.splits import Split
+from qball.api.reports import Kind
 from qball.api.workspace import Workspace
 from qball.library.store import Library
 from tests.browser.driving import QBALL, chromium_path, running_app, settled
@@ -63,7 +64,8 @@ def against_synergy() -> None:
 def in_python(season: Library) -> None:
     workspace = Workspace(season)
     print(f"A season: reading its scores takes {seconds(workspace.season.snapshot):.2f} s, once")
-    for kind, which in (("team", "HOU"), ("team", "LAC"), ("game", season.games()[0].game_id)):
+    subjects: list[tuple[Kind, str]] = [("team", "HOU"), ("team", "LAC"), ("game", season.games()[0].game_id)]
+    for kind, which in subjects:
         made = partial(qball.report, kind, which, library=season.folder)
         first, *later = (seconds(made) for _ in range(ROUNDS))
         print(f"  {kind} {which}: median {np.median(later):.2f} s, the first time {first:.2f} s")

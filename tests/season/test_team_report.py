@@ -6,6 +6,7 @@ import shutil
 from dataclasses import fields, is_dataclass, replace
 
 import msgspec
+import numpy as np
 import pytest
 
 import qball
@@ -177,3 +178,8 @@ def test_a_bundle_carries_its_training_games_and_one_with_no_totals_borrows(scor
         (folder / TOTALS_FILE).write_text(content)
         with pytest.raises(ModelError, match=words):
             read_totals(folder)
+
+
+def test_a_shot_is_about_as_open_at_any_frame_rate(scored):
+    fine, coarse = (scored.scores(game_id).possessions["open_feet"].to_numpy() for game_id in (FINE, COARSE))
+    assert np.nanmean(np.abs(coarse - fine)) < 0.85  # feet; from the last frame before the release, 1.03

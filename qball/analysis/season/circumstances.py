@@ -69,7 +69,12 @@ def _shots(game: Game, plays: Plays) -> dict[str, np.ndarray]:
     owner, frame = (shots[name].to_numpy(np.int64) for name in ("possession_id", "frame"))
     side, xy = possessions["side"].to_numpy(np.int64)[owner], shots[["x", "y"]].to_numpy(np.float32)
     slot = (tracking.player_ids[frame, side] == shots["player_id"].to_numpy()[:, None]).argmax(axis=1)
-    spots = court.spots_of(tracking.xy[frame])
+    # At the release itself. At 0.52 s a frame, the last one before it leaves a closeout 2 ft further off.
+    after = np.minimum(frame + 1, len(tracking) - 1)
+    step = np.maximum(tracking.time[after] - tracking.time[frame], 1e-6)
+    share = (shots["time"].to_numpy(float) - tracking.time[frame]) / step
+    here, there = court.spots_of(tracking.xy[frame]), court.spots_of(tracking.xy[after])
+    spots = here + (there - here) * share[:, None, None]
     each = np.arange(len(frame))
     feet = np.abs(spots[each, 1 - side] - spots[each, side, slot][:, None]).min(axis=1)
 

@@ -49,7 +49,8 @@ class Figures:
 
     def share(self, split: Split, whole: Split) -> Figure:
         """How many of the plays of `whole` are also those of `split`."""
-        is_comparable = split.players == whole.players  # a player's share of his team has no league figure
+        # The league has no figure for a player's share of his team, or for how often he finishes himself.
+        is_comparable = split.players == whole.players and split.ending != "own"
         usual = (
             self.league.share_of(unnamed(split), unnamed(whole)) if self.league and is_comparable else None
         )

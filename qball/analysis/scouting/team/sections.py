@@ -1,7 +1,7 @@
 """The sections of a team's report, after its opening sentences."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import sqrt
 
 from qball.analysis.rankings.shrinkage import Z_95
@@ -30,6 +30,7 @@ _FEWEST_POSSESSIONS = 20  # at each end, for a lineup's net rating
 _COVERAGES = words.COVERAGES | words.SCREENER_COVERAGES
 _OUTCOMES = {"any_three": "Ends in a three", "layup": "In a layup or dunk", "turnover": "In a turnover"}
 _LEAGUE = Column("League")
+Rows = list[list[Text]]
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def _pick_and_roll(scout: Scout) -> Section:
         "above. A play with two screens can be in two rows."
     )
     columns = [Column("Coverage", True), Column("How often"), Column("Points a play"), _LEAGUE]
-    rows = [
+    rows: Rows = [
         [name, *_share_and_points(scout, split, screens), *_outcomes(scout, split, _OUTCOMES)]
         for name, split in _played(scout, screens, _COVERAGES)
     ]
@@ -78,13 +79,13 @@ def _pick_and_roll(scout: Scout) -> Section:
             for name, split in _played(scout, handler, _COVERAGES)
         ]
         title = f"{scout.totals.players[handler.players[0]].name}’s pick and roll"
-        total = ["All", "", team.points(handler), scout.league.points(screens), "", "", ""]
+        total: list[Text] = ["All", "", team.points(handler), scout.league.points(screens), "", "", ""]
         lead = guarding(scout, handler)
         blocks.append(Table(title, [*columns, *map(Column, outcomes.values())], rows, total=total, lead=lead))
-    pairs = [
+    pairs: Rows = [
         [
             " with ".join(scout.names[id_] for id_ in pair.players),
-            _plain(team.share(pair, screens)),
+            team.share(pair, screens),
             team.points(pair),
         ]
         for pair in scout.splits("handler", 2, "ball_screen")
@@ -117,7 +118,7 @@ def _players(scout: Scout) -> Section:
 
 
 def _lineups(scout: Scout) -> Section:
-    team, rows = scout.team, list[list[Text]]()
+    team, rows = scout.team, Rows()
     for five in scout.splits("floor", 5):
         if (played := team.tally(five).plays) >= _FEWEST_PLAYS:
             by_height = sorted(five.players, key=lambda id_: scout.totals.players[id_].height_inches or 0)
@@ -136,7 +137,7 @@ def _defense(scout: Scout) -> Section:
     screens = defense._replace(action="ball_screen")
     if not scout.team.tally(defense).plays:
         return Section("", [])
-    rows = [
+    rows: Rows = [
         [name, *_against_league(scout, split, screens)] for name, split in _played(scout, screens, _COVERAGES)
     ]
     columns = [Column("Coverage", True), Column("How often"), _LEAGUE, Column("Allowed a play"), _LEAGUE]
@@ -154,18 +155,15 @@ def _actions_table(scout: Scout, every: Split, title: str, points: str, note: st
     splits = [each for each in splits if scout.team.tally(each[1]).plays or scout.league.tally(each[1]).plays]
     splits.sort(key=lambda each: -scout.team.tally(each[1]).plays)
     columns = [Column("Action", True), Column("Share of plays"), _LEAGUE, Column(points), _LEAGUE]
-    total = ["All plays", "", "", scout.team.points(every), scout.league.points(every)]
+    total: list[Text] = ["All plays", "", "", scout.team.points(every), scout.league.points(every)]
     return Table(
         title, columns, [[name, *_against_league(scout, split, every)] for name, split in splits], note, total
     )
 
 
 def _zones_table(scout: Scout, shots: Split, title: str) -> Table:
-    zones = {
-        name: shots._replace(ending=zone)
-        for zone, name in (words.ZONES | {"open_three": "Open threes"}).items()
-    }
-    rows = [
+    zones = {name: shots._replace(ending=zone) for zone, name in words.ZONES.items()}
+    rows: Rows = [
         [name, *_against_league(scout, zone, shots)]
         for name, zone in zones.items()
         if scout.team.tally(zone).plays
@@ -193,15 +191,7 @@ def _share_and_points(scout: Scout, split: Split, whole: Split) -> list[Figure]:
 
 
 def _outcomes(scout: Scout, split: Split, endings: Mapping[str, str]) -> list[Figure]:
-    shares = [scout.team.share(split._replace(ending=ending), split) for ending in endings]
-    return [
-        _plain(share) if ending == "own" else share for ending, share in zip(endings, shares, strict=True)
-    ]
-
-
-def _plain(figure: Figure) -> Figure:
-    """For a figure that the league has no counterpart of."""
-    return replace(figure, tone="")
+    return [scout.team.share(split._replace(ending=ending), split) for ending in endings]
 
 
 def _net(scout: Scout, five: Split) -> Figure:

@@ -11,6 +11,7 @@ from qball.analysis.rankings.shrinkage import Z_95
 # A few plays can agree by chance, so their variance is mixed with this many plays of the league's.
 _PRIOR_PLAYS = 40
 _POINTS_VARIANCE, _EARNED_VARIANCE = 1.3, 0.25
+_MOST_POINTS = 3.0  # that any kind of play could average
 
 
 class Estimate(NamedTuple):
@@ -84,7 +85,7 @@ def share(count: int, total: int) -> Estimate | None:
 def _mean(total: float, squares: float, count: int, usual_variance: float) -> Estimate:
     mean, spread = total / count, max(squares - total**2 / count, 0)
     margin = Z_95 * sqrt((spread + _PRIOR_PLAYS * usual_variance) / (count - 1 + _PRIOR_PLAYS) / count)
-    return Estimate(mean, max(mean - margin, 0), mean + margin)
+    return Estimate(mean, max(mean - margin, 0), min(mean + margin, max(mean, _MOST_POINTS)))
 
 
 def _is_true(plays: pd.DataFrame, column: str) -> np.ndarray:
