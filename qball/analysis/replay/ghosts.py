@@ -18,7 +18,7 @@ from qball.analysis.stepping import score_in_steps
 from qball.arrays import runs
 from qball.court import spots_of, xy_of
 from qball.game import NOBODY
-from qball.models.movement import AHEAD, HISTORY, NOISE, UNDECIDED, MovementState, Routes, ball_handlers
+from qball.models.movement import HISTORY, NOISE, UNDECIDED, MovementState, Routes, ball_handlers
 from qball.scene import BEAT_SECONDS, LAGS, Scenes
 from qball.simulation.stepper import move
 
@@ -104,7 +104,7 @@ def _played(model: Model, clip: Clip, unbroken: np.ndarray, rows: np.ndarray) ->
     """(1 + SAMPLES, rows, 5) the best estimate and the samples, in `rows` of an `unbroken` run of rows."""
     places = (clip.seconds[rows] - clip.seconds[rows[0]]) / BEAT_SECONDS
     steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
-    state, routes = _real_play(clip, unbroken, rows[0], steps + AHEAD - 1)
+    state, routes = _real_play(clip, unbroken, rows[0])
     # Opposite draws, so that their errors cancel; and drawn step by step, so that `until` changes none.
     noise = np.random.default_rng(0).standard_normal((steps, SAMPLES // 2, 10, NOISE))
     copies = np.zeros(SAMPLES, np.int64)
@@ -127,12 +127,11 @@ def defenses_against(
     return np.stack(steps, axis=1)
 
 
-def _real_play(clip: Clip, unbroken: np.ndarray, first: int, beats: int) -> tuple[MovementState, Routes]:
+def _real_play(clip: Clip, unbroken: np.ndarray, first: int) -> tuple[MovementState, Routes]:
     """Everyone up to row `first`, and then the offense and the ball, as far as `unbroken` goes."""
-    seconds, times = (
-        clip.seconds[unbroken],
-        clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, beats + 1),
-    )
+    seconds = clip.seconds[unbroken]
+    beats = int((seconds[-1] - clip.seconds[first]) / BEAT_SECONDS) + 2
+    times = clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, beats + 1)
     players, ball = (_at(seconds, each[unbroken], times).astype(np.float32) for each in (clip.xy, clip.ball))
     handler = ball_handlers(ball, players[:, :5])
     untracked = (times < seconds[0]) | (times > seconds[-1])
