@@ -1,6 +1,7 @@
 """Recognition against people's labels and the NBA's figures: `python -m benchmarks.events`.
 
 The rules' limits were chosen on the tuning games below, and the first column leaves those games out.
+Hand-offs have fitted weights, so for that column each game is scored by a fit to the others.
 """
 
 import time
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import events_truth as truth
+from benchmarks import events_hand_offs as hand_off_fit
 from benchmarks.common import real_data
 from benchmarks.labels import thinned
 from qball.game import NOBODY, Game, Plays
@@ -26,7 +28,6 @@ from qball.readers import read_game
 
 # Games by their number in the season. Rates were tuned on every third game at most.
 SCREENS_TUNED_ON = {188, 383}
-HAND_OFFS_TUNED_ON = {18, 79, 112, 436, 470, 482, 502, 594, 599, 630}
 RATES_TUNED_EVERY = 3
 
 SAME_EVENT_SECONDS = 1.0
@@ -40,15 +41,13 @@ OTHER_RATES = {
 
 
 def is_tuning_game(game_id: str, labelled: set[str]) -> bool:
+    """`labelled` are the games with screens marked. Those left out of that tuning tuned nothing else."""
     number = int(game_id[-4:])
-    if game_id in labelled:
-        return number in SCREENS_TUNED_ON | HAND_OFFS_TUNED_ON
-    return number % RATES_TUNED_EVERY == 0
+    return number in SCREENS_TUNED_ON if game_id in labelled else number % RATES_TUNED_EVERY == 0
 
 
-def figures(games: list[truth.Seen], folder: Path) -> dict[str, str]:
+def figures(games: list[truth.Seen], hand_offs: dict[str, float], folder: Path) -> dict[str, str]:
     screens = truth.ball_screens(games, truth.read_labels(folder / "ball_screens.csv"))
-    hand_offs = truth.hand_offs(games, truth.read_labels(folder / "hand_offs.csv"))
     rates, players = truth.player_rates(games), pd.read_csv(folder / "official_players.csv")
     ranks = truth.against_players(rates, players, truth.RATES | OTHER_RATES)
     teams = truth.against_teams(games, pd.read_csv(folder / "official_teams.csv"))
@@ -113,22 +112,30 @@ def labelled(paths: Iterable[Path], logs: Path) -> Iterator[tuple[Game, Plays]]:
         yield game, label_game(game)
 
 
+def against_truth(games: Iterable[tuple[Game, Plays]], folder: Path) -> None:
+    screens, marks = (truth.read_labels(folder / f"{name}.csv") for name in ("ball_screens", "hand_offs"))
+    seen, exchanges = [], []
+    for game, plays in games:
+        seen.append(truth.Seen.of(game, plays.possessions, plays.events))
+        if game.game_id in marks["game_id"].to_numpy():
+            exchanges.append(hand_off_fit.exchanges_of(game, plays))
+    marks, candidates = pd.concat([game.covered(marks) for game in seen]), pd.concat(exchanges)
+    refitted = truth.hand_offs(hand_off_fit.found_with_game_left_out(candidates, marks), marks)
+    shipped = truth.hand_offs(pd.concat([game.finds("hand_off") for game in seen]), marks)
+    left_out = [game for game in seen if not is_tuning_game(game.game_id, set(screens["game_id"]))]
+    table = {"Left out of tuning": figures(left_out, refitted, folder), "All": figures(seen, shipped, folder)}
+    print(pd.DataFrame(table).to_string())
+    print(
+        "Hand-offs' weights, fitted to every label:", hand_off_fit.fit(candidates, marks).round(3).to_dict()
+    )
+
+
 def main() -> None:
     data = real_data()
     logs, folder = data / "play_by_play", data / "truth"
     whole, quarters = (sorted((data / name).iterdir()) for name in ("games", "quarters"))
     if folder.is_dir():
-        games = [
-            truth.Seen.of(game, plays.possessions, plays.events) for game, plays in labelled(quarters, logs)
-        ]
-        marked = {*truth.read_labels(folder / "ball_screens.csv")["game_id"]}
-        marked |= {*truth.read_labels(folder / "hand_offs.csv")["game_id"]}
-        left_out = [game for game in games if not is_tuning_game(game.game_id, marked)]
-        table = {
-            "Left out of tuning": figures(left_out, folder),
-            "All first quarters": figures(games, folder),
-        }
-        print(pd.DataFrame(table).to_string())
+        against_truth(labelled(quarters, logs), folder)
     else:
         print(f"No labels in {folder}, so only frame rates and speed are measured.")
 

@@ -33,7 +33,7 @@ class Seen:
         seconds = np.r_[np.diff(tracking.time) * (np.diff(tracking.stretch) == 0), 0] * tracking.live
         return cls(
             game.game_id,
-            events.assign(team=events["team_id"].map(teams)),
+            events.assign(game_id=game.game_id, team=events["team_id"].map(teams)),
             possessions["team_id"].map(teams).value_counts(),
             pd.Series(np.repeat(seconds / 60, 10)).groupby(tracking.player_ids.ravel()).sum(),
             tracking.game_clock[tracking.live & (tracking.period == 1)],
@@ -85,17 +85,17 @@ def ball_screens(games: list[Seen], labels: pd.DataFrame) -> dict[str, float]:
     }
 
 
-def hand_offs(games: list[Seen], labels: pd.DataFrame) -> dict[str, float]:
-    true, predicted = [], []
-    for game in games:
-        finds = game.finds("hand_off")
-        for label in game.covered(labels).to_dict("records"):
-            same = (finds["player_id"] == label["giver_id"]) & (
-                finds["other_player_id"] == label["receiver_id"]
-            )
-            predicted.append(((finds["game_clock"][same] - label["game_clock"]).abs() <= MATCH_SECONDS).any())
-            true.append(label["is_hand_off"])
-    return _f1(int(np.logical_and(true, predicted).sum()), sum(predicted), sum(true))
+def same_exchange(labels: pd.DataFrame, finds: pd.DataFrame) -> np.ndarray:
+    """(labels, finds) whether they have the same game, giver and receiver, at about the same time."""
+    names = {"game_id": "game_id", "giver_id": "player_id", "receiver_id": "other_player_id"}
+    same = [labels[theirs].to_numpy()[:, None] == finds[ours].to_numpy() for theirs, ours in names.items()]
+    apart = np.abs(labels["game_clock"].to_numpy()[:, None] - finds["game_clock"].to_numpy())
+    return np.all(same, axis=0) & (apart <= MATCH_SECONDS)
+
+
+def hand_offs(finds: pd.DataFrame, labels: pd.DataFrame) -> dict[str, float]:
+    true, predicted = labels["is_hand_off"].to_numpy(), same_exchange(labels, finds).any(axis=1)
+    return _f1(int((true & predicted).sum()), int(predicted.sum()), int(true.sum()))
 
 
 def player_rates(games: list[Seen], least_minutes: float = _LEAST_MINUTES) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 
 from qball.court import RIM_SPOT
 from qball.plays.events.finds import Finds
-from qball.plays.events.floor import Floor, steps_in
+from qball.plays.events.floor import Floor, degrees_around, steps_in
 
 # Each span is in seconds from the screen.
 _PASSING = (-0.5, 1.25)  # the handler and his man go by the screener
@@ -94,10 +94,7 @@ def _trapped(floor: Floor, screens: Finds) -> np.ndarray:
 def _went_under(floor: Floor, screens: Finds) -> np.ndarray:
     """The handler and his man go round opposite sides of the screener."""
     handler, screener, man, _ = _paths(floor, screens, _PASSING)
-    turns = [
-        np.angle(way[1:] * way[:-1].conj(), deg=True).sum(axis=0)
-        for way in (handler - screener, man - screener)
-    ]
+    turns = [degrees_around(handler - screener), degrees_around(man - screener)]
     cut_off = np.abs(man - handler).mean(axis=0) > np.abs(screener - handler).mean(axis=0)
     below = np.abs(man - RIM_SPOT).mean(axis=0) < np.abs(screener - RIM_SPOT).mean(axis=0)
     rounded = np.abs(turns).min(axis=0) >= _ROUNDING_DEGREES

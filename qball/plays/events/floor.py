@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from qball.arrays import latest, runs
-from qball.court import RIM_SPOT
+from qball.court import RIM_SPOT, spots_of
 from qball.game import NOBODY
 
 STEP_SECONDS = 0.25
@@ -18,6 +18,11 @@ def steps_in(seconds: float) -> int:
 
 def between(values: np.ndarray, limits: tuple[float, float]) -> np.ndarray:
     return (values >= limits[0]) & (values <= limits[1])
+
+
+def degrees_around(offsets: np.ndarray) -> np.ndarray:
+    """(steps, ...) one man's offsets from another -> (...,) the signed angle that he turns around him."""
+    return np.angle(offsets[1:] * offsets[:-1].conj(), deg=True).sum(axis=0)
 
 
 @dataclass(frozen=True)
@@ -38,35 +43,44 @@ class Floor:
     step_of: np.ndarray  # (frames,) the nearest step to each frame
 
     @classmethod
-    def of(cls, seconds: np.ndarray, spots: np.ndarray, handler: np.ndarray, part: np.ndarray) -> "Floor":
-        """From frames at any rate. `spots` is (frames, 11): the offense, the defense, the ball."""
+    def of(
+        cls,
+        seconds: np.ndarray,
+        offense: np.ndarray,
+        defense: np.ndarray,
+        ball: np.ndarray,
+        handler: np.ndarray,
+        part: np.ndarray,
+    ) -> "Floor":
+        """From frames at any rate, as `recognise` takes them."""
+        spots = np.column_stack([spots_of(offense), spots_of(defense), spots_of(ball)]).astype(np.complex64)
         starts, ends = (bounds[: len(part)] for bounds in runs(part))
         counts = np.round((seconds[ends] - seconds[starts]) / STEP_SECONDS).astype(np.intp) + 1
         firsts = np.cumsum(counts) - counts
-        # One clock that rises through all the parts, whatever their own do.
-        clock = seconds + np.repeat(
-            (firsts + np.arange(len(counts))) * STEP_SECONDS - seconds[starts], ends - starts + 1
+        part_of_frame = np.repeat(np.arange(len(counts)), ends - starts + 1)
+        part_of_step = np.repeat(np.arange(len(counts)), counts)
+        # One clock that rises through all the parts, whatever their own do, with a spare step after each.
+        clock = (
+            seconds - seconds[starts][part_of_frame] + (firsts[part_of_frame] + part_of_frame) * STEP_SECONDS
         )
-        first, low, high = (np.repeat(values, counts) for values in (firsts, starts, ends))
-        wanted = (np.arange(len(first)) + np.repeat(np.arange(len(counts)), counts)) * STEP_SECONDS
+        wanted = (np.arange(counts.sum()) + part_of_step) * STEP_SECONDS
+        low, high, lasts = starts[part_of_step], ends[part_of_step], firsts + counts - 1
         before = np.clip(np.searchsorted(clock, wanted, side="right") - 1, low, np.maximum(high - 1, low))
         around = np.clip(before + np.arange(-1, 3)[:, None], low, high)
         share = np.minimum((wanted - clock[before]) / np.maximum(clock[around[2]] - clock[before], 1e-6), 1)
         sampled = _spline(spots[around], clock[around], share)
         frame = np.where(share < 0.5, before, around[2])
-        step_of = np.round(clock / STEP_SECONDS).astype(np.intp) - np.repeat(
-            np.arange(len(counts)), ends - starts + 1
-        )
+        step_of = np.round(clock / STEP_SECONDS).astype(np.intp) - part_of_frame
         return cls(
             seconds=seconds[frame] + wanted - clock[frame],
             offense=sampled[:, :5],
             defense=sampled[:, 5:10],
             ball=sampled[:, 10],
             handler=handler[frame].astype(np.intp),
-            first=first,
-            last=first + np.repeat(counts - 1, counts),
+            first=firsts[part_of_step],
+            last=lasts[part_of_step],
             frame=frame,
-            step_of=np.minimum(step_of, np.repeat(firsts + counts - 1, ends - starts + 1)),
+            step_of=np.minimum(step_of, lasts[part_of_frame]),
         )
 
     @cached_property

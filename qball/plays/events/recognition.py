@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from qball.court import spots_of
 from qball.plays.events.coverages import as_covered
 from qball.plays.events.finds import Finds
 from qball.plays.events.floor import Floor
@@ -39,9 +38,8 @@ def recognise(
     is a slot, or NOBODY while the ball is in the air. The possession ends at its last frame with a handler.
     For many at once, which is far faster, lay them end to end and number each one's frames in `part` (n,).
     """
-    spots = np.column_stack([spots_of(offense), spots_of(defense), spots_of(ball)]).astype(np.complex64)
-    part = np.zeros(len(spots), np.intp) if part is None else part
-    floor = Floor.of(np.asarray(seconds, np.float64), spots, handler, part)
+    part = np.zeros(len(seconds), np.intp) if part is None else part
+    floor = Floor.of(np.asarray(seconds, np.float64), offense, defense, ball, handler, part)
     men = find_matchups(floor)
     ball_screens = find_ball_screens(floor, men)
     men = as_covered(floor, men, ball_screens)

@@ -18,8 +18,8 @@ _OUTCOME_COLUMNS = ("side", "team_id", "end_frame", "ending", "player_id", "fiel
 
 
 @dataclass(frozen=True)
-class _Frames:
-    """The frames given to the recogniser: those of possessions, and the moments after each."""
+class GameFrames:
+    """The frames that are given to the recogniser: those of possessions, and the moments after each."""
 
     frame: np.ndarray
     possession: np.ndarray
@@ -28,7 +28,7 @@ class _Frames:
     turn: np.ndarray
 
     @classmethod
-    def of(cls, tracking: Tracking, possession: np.ndarray, possessions: pd.DataFrame) -> "_Frames":
+    def of(cls, tracking: Tracking, possession: np.ndarray, possessions: pd.DataFrame) -> "GameFrames":
         inside = latest(possession != NOBODY)
         follows = tracking.live & (tracking.time - tracking.time[inside] <= _AFTERMATH_SECONDS)
         follows &= (inside >= 0) & (tracking.stretch == tracking.stretch[inside])
@@ -38,18 +38,21 @@ class _Frames:
         side, turn = possessions["side"].to_numpy(np.intp), possessions["turn"].to_numpy(bool)
         return cls(frame, owner, np.r_[0, np.cumsum(cuts)][: len(frame)], side[owner], turn[owner])
 
+    def arrays(self, tracking: Tracking, handler: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The arguments of `recognise`."""
+        offense = court.turned(tracking.xy[self.frame, self.side], self.turn[:, None])
+        defense = court.turned(tracking.xy[self.frame, 1 - self.side], self.turn[:, None])
+        ball = court.turned(tracking.ball[self.frame], self.turn)
+        return tracking.time[self.frame], offense, defense, ball, handler[self.frame], self.part
+
 
 def recognise_game(
     game: Game, possession: np.ndarray, handler: np.ndarray, possessions: pd.DataFrame, logged: list[Ending]
 ) -> dict[str, Any]:
     """`defenders`, `helper`, `events` and `matchups` of `Plays`, by name."""
     tracking = game.tracking
-    given = _Frames.of(tracking, possession, possessions)
-    frame, turn = given.frame, given.turn
-    offense = court.turned(tracking.xy[frame, given.side], turn[:, None])
-    defense = court.turned(tracking.xy[frame, 1 - given.side], turn[:, None])
-    ball = court.turned(tracking.ball[frame], turn)
-    found = recognise(tracking.time[frame], offense, defense, ball, handler[frame], given.part)
+    given = GameFrames.of(tracking, possession, possessions)
+    frame, found = given.frame, recognise(*given.arrays(tracking, handler))
 
     inside = possession[frame] != NOBODY
     defenders, helper = np.full((len(tracking), 5), NOBODY, np.int8), np.full(len(tracking), NOBODY, np.int8)
@@ -58,7 +61,7 @@ def recognise_game(
     return {
         "defenders": defenders,
         "helper": helper,
-        "events": _event_table(tracking, earned, given, found, offense, inside),
+        "events": _event_table(tracking, earned, given, found, inside),
         "matchups": _matchup_table(tracking, possession, earned, defenders),
     }
 
@@ -93,9 +96,8 @@ def _outcomes(game: Game, possessions: pd.DataFrame, logged: list[Ending]) -> di
 def _event_table(
     tracking: Tracking,
     possessions: dict[str, np.ndarray],
-    given: _Frames,
+    given: GameFrames,
     found: Recognised,
-    offense: np.ndarray,
     inside: np.ndarray,
 ) -> pd.DataFrame:
     # Coarse files have no dead time, and events must not depend on the rate.
@@ -109,7 +111,7 @@ def _event_table(
     finds, time = found.events[keep], found.seconds[keep]
     frame, side, possession = given.frame[finds.frame], given.side[finds.frame], given.possession[finds.frame]
     clock = tracking.game_clock[frame] - (time - tracking.time[frame])
-    spot = offense[finds.frame, finds.player]
+    spot = court.turned(tracking.xy[frame, side, finds.player], given.turn[finds.frame])
 
     def ids(sides: np.ndarray, slots: np.ndarray) -> pd.arrays.IntegerArray:
         return pd.arrays.IntegerArray(
