@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks import events_truth as truth
 from benchmarks import events_hand_offs as hand_off_fit
+from benchmarks import events_truth as truth
 from benchmarks.common import real_data
 from benchmarks.labels import thinned
 from qball.game import NOBODY, Game, Plays

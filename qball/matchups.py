@@ -12,11 +12,8 @@ from qball.scene import BEAT_SECONDS, Scenes
 HANDLER_WEIGHT = 3  # in the distance between two scenes, the handler counts as this many players
 # A defender's gap shrinks as his man nears the rim: to a third of what it was at the arc, never to nothing.
 _SQUEEZE_FEET = 12.0
-_GUARDING_WEIGHTS = (
-    0.62,
-    0.11,
-    0.27,
-)  # a defender's usual spot: his man, the ball, the rim (Franks et al., 2015)
+# A defender's usual spot is this mix of his man, the ball and the rim (Franks et al., 2015).
+_GUARDING_WEIGHTS = (0.62, 0.11, 0.27)
 
 
 def velocities_in(scenes: Scenes) -> np.ndarray:

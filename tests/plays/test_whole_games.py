@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.events import agreement
 from benchmarks.labels import after_thinning, against_the_log
 from qball import court
 from qball.demo import playbook, scripted_game, scripted_truth
 from qball.game import NOBODY, Tracking
+from qball.plays.events import EVENTS
 from qball.plays.label import label_game
 from qball.readers import read_game
 from tests.plays.scripting import GUARD, Script, story
@@ -119,6 +121,10 @@ def test_a_real_game_agrees_with_the_scorekeeper_and_with_itself_thinned(real_da
     for name in ("shoot", "pass", "hold"):
         share = counts[name] / counts["labelled"]
         assert thin[f"thin_{name}"] / thin["thin_labelled"] == pytest.approx(share, abs=0.015)
+    events = agreement(game, plays)
+    same, found = (sum(events[f"{kind} {count}"] for kind in EVENTS) for count in ("same", "found"))
+    assert same / found >= 0.88
+    assert events["matchups same"] / events["matchups found"] >= 0.97
 
 
 def test_real_first_quarters_agree_with_the_scorekeeper(real_data, chart):

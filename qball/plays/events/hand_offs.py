@@ -15,7 +15,7 @@ _RIM_FEET = (10.0, 35.0)  # nearer the rim it is a dump-off, and further out nob
 _HANDS_FEET = 3.5  # a ball that stays this near a man for half a second is his
 
 # The log-odds that each measure adds, fitted to Koi Stephanos's labels. `benchmarks.events` prints the fit.
-WEIGHTS = {
+_WEIGHTS = {
     "constant": 0.068,
     "feet_at_catch": -0.346,
     "feet_closed": 0.235,
@@ -30,7 +30,7 @@ WEIGHTS = {
 
 def find_hand_offs(floor: Floor, men: np.ndarray) -> Finds:
     exchanges, measures = close_exchanges(floor, men)
-    return exchanges[np.sum([weight * measures[name] for name, weight in WEIGHTS.items()], axis=0) > 0]
+    return exchanges[np.sum([weight * measures[name] for name, weight in _WEIGHTS.items()], axis=0) > 0]
 
 
 def close_exchanges(floor: Floor, men: np.ndarray) -> tuple[Finds, dict[str, np.ndarray]]:

@@ -11,7 +11,7 @@ from qball.plays.events.guarding import find_helpers, find_matchups
 from qball.plays.events.hand_offs import find_hand_offs
 from qball.plays.events.on_ball import find_drives, find_isolations, find_post_ups
 from qball.plays.events.runs import find_cuts, find_transitions
-from qball.plays.events.screens import find_ball_screens, find_off_ball_screens
+from qball.plays.events.screens import apart_from_hand_offs, find_ball_screens, find_off_ball_screens
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,19 @@ def recognise(
     part = np.zeros(len(seconds), np.intp) if part is None else part
     floor = Floor.of(np.asarray(seconds, np.float64), offense, defense, ball, handler, part)
     men = find_matchups(floor)
-    ball_screens = find_ball_screens(floor, men)
+    hand_offs = find_hand_offs(floor, men)
+    ball_screens = apart_from_hand_offs(floor, find_ball_screens(floor, men), hand_offs)
     men = as_covered(floor, men, ball_screens)
     helpers = find_helpers(floor, men)
-    finds = _all_events(floor, men, helpers, ball_screens)
+    off_ball_screens = apart_from_hand_offs(floor, find_off_ball_screens(floor, men), hand_offs)
+    drives = find_drives(floor, men, helpers)
+    post_ups = find_post_ups(floor, men, helpers, drives)
+    finds = Finds.join(
+        [find_transitions(floor, men), off_ball_screens, hand_offs, ball_screens, drives, post_ups]
+    )
+    # An isolation or a cut is what is not part of one of those.
+    finds = Finds.join([finds, find_isolations(floor, men, helpers, finds), find_cuts(floor, men, finds)])
+    finds = finds[np.argsort(finds.frame, kind="stable")]
     # The rules count in steps, and callers in their own frames.
     frames = {name: floor.frame[getattr(finds, name)] for name in ("frame", "start_frame", "end_frame")}
     return Recognised(
@@ -53,19 +62,3 @@ def recognise(
         events=replace(finds, **frames),
         seconds=floor.seconds[finds.frame],
     )
-
-
-def _all_events(floor: Floor, men: np.ndarray, helpers: np.ndarray, ball_screens: Finds) -> Finds:
-    drives = find_drives(floor, men, helpers)
-    finds = Finds.join(
-        [
-            find_transitions(floor, men),
-            find_off_ball_screens(floor, men),
-            find_hand_offs(floor, men),
-            ball_screens,
-            drives,
-            find_post_ups(floor, men, helpers, drives),
-        ]
-    )
-    finds = Finds.join([finds, find_isolations(floor, men, helpers, finds), find_cuts(floor, men, finds)])
-    return finds[np.argsort(finds.frame, kind="stable")]

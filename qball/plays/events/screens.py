@@ -9,6 +9,7 @@ from qball.plays.events.floor import Floor, best_of_each, steps_in
 
 _SET_UP_SECONDS = 1.0  # the matchups are read this long before a screen, which may upset them
 _PLAYED_OUT_SECONDS = 2.0
+_GIVING_SECONDS = 0.75  # a screen this near the exchange is part of a hand-off
 _SAME_SCREEN_SECONDS = 1.25  # a second screen takes longer than this to set
 
 # A ball screen has the screener near the defender, near the handler, and slow. Each is divided by its limit,
@@ -66,6 +67,15 @@ def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     at, player, other, apart = at[rows], player[rows], other[rows], apart[rows]
     rows = best_of_each(apart, at, steps_in(_SAME_SCREEN_SECONDS), floor.first[at], player, other)
     return _screens("off_ball_screen", floor, men, at[rows], player[rows], other[rows])
+
+
+def apart_from_hand_offs(floor: Floor, screens: Finds, hand_offs: Finds) -> Finds:
+    """The giver of a hand-off screens as he gives it, and that is not a second event."""
+    giving = np.zeros((len(floor.steps), 5, 5), bool)
+    giving[
+        floor.window(hand_offs.frame, -_GIVING_SECONDS, _GIVING_SECONDS), hand_offs.player, hand_offs.other
+    ] = True
+    return screens[~giving[screens.frame, screens.other, screens.player]]
 
 
 def _screens(
