@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from qball.api.notebook.possession_view import PossessionView as PossessionView
     from qball.api.notebook.rankings import ratings as ratings
     from qball.api.notebook.rankings import ratings_slide as ratings_slide
+    from qball.api.notebook.runs_view import play_out as play_out
     from qball.api.notebook.scene_view import SceneView as SceneView
     from qball.api.notebook.season import find as find
     from qball.api.notebook.season import playlists as playlists
@@ -46,6 +47,7 @@ else:  # hidden from type checkers, which would otherwise accept any name
         "notebook.opening": ["open_game", "open_possession", "open_scene"],
         "notebook.possession_view": ["PossessionView"],
         "notebook.rankings": ["ratings", "ratings_slide"],
+        "notebook.runs_view": ["play_out"],
         "notebook.scene_view": ["SceneView"],
         "notebook.season": ["find", "playlists"],
         "notebook.slides": ["pass_map", "player_slides", "slides"],

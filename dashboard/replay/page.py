@@ -12,10 +12,12 @@ from qball.analysis.replay.moments import Moment
 
 
 def open_what_if(viewer: Viewer) -> None:
-    viewer.wants_what_if, measure = False, address.current().state.display.measure
+    view = {"view": "play"} if viewer.wants_what_if == "play_out" else {}
+    viewer.wants_what_if, measure = "", address.current().state.display.measure
     if scene := viewer.position.edited_scene():
         model = {} if viewer.position.motion else {"model": "factors"}
-        address.go("what-if", to_query(scene) | model | ({"shown": measure} if measure == "q_ball" else {}))
+        shown = {"shown": measure} if measure == "q_ball" else {}
+        address.go("what-if", to_query(scene) | model | shown | view)
 
 
 def pick_game(viewer: Viewer) -> None:

@@ -73,7 +73,7 @@ class CourtReport(msgspec.Struct):
     display: Display
     react: bool = False
     ghosts: Annotated[float, msgspec.Meta(ge=0, le=PERIOD_SECONDS)] | None = None
-    command: Literal["previous", "next", "ended", "what_if", "painted"] | None = None
+    command: Literal["previous", "next", "ended", "what_if", "play_out", "painted"] | None = None
 
 
 @dataclass
@@ -93,7 +93,7 @@ class Viewer:
     model_problem: str = ""
     painted: bool = False  # the play is moving on screen, so slow imports may begin
     awaits_model: bool = False
-    wants_what_if: bool = False
+    wants_what_if: str = ""  # the command that asked for it
 
     @property
     def has_previous(self) -> bool:
@@ -162,7 +162,8 @@ class Viewer:
             position.playing, position.motion = report.playing, report.motion
             position.react, position.ghosts = report.react, report.ghosts
             position.edited = report.scene if position.original else None
-            self.wants_what_if |= report.command == "what_if"
+            if report.command in ("what_if", "play_out"):
+                self.wants_what_if = report.command
         if report.command in ("previous", "next"):
             address.new_entry()
             self.skip(1 if report.command == "next" else -1)

@@ -153,7 +153,8 @@ def _save_form(what_if: WhatIf) -> None:
 
 def _keep(what_if: WhatIf, name: str, note: str, playlist: str, copy: bool) -> None:
     work = shell.saved_work()
-    saved = work.save_scene(replace(what_if.opened, title=name, note=note), copy)
+    played = what_if.state.played if what_if.state.view == "play" else None
+    saved = work.save_scene(replace(what_if.opened, title=name, note=note, played=played), copy)
     what_if.update(saved)
     if playlist:
         work.add_once(playlist, saved)

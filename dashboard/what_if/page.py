@@ -6,7 +6,7 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.draw.opening import draw_from
-from dashboard.what_if import compare, controls, files, stand, suggestion, table, text, why
+from dashboard.what_if import compare, controls, files, play, stand, suggestion, table, text, why
 from dashboard.what_if.cache import ScoredScene, scored_scene, shap_loading
 from dashboard.what_if.state import WhatIf, current_what_if
 
@@ -15,6 +15,7 @@ VIEWS = {
     "stand": "Where should he stand?",
     "suggestion": "Suggestion",
     "compare": "Side by side",
+    "play": "Play it out",
 }
 SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball"}
 
@@ -27,10 +28,10 @@ def toolbar(what_if: WhatIf) -> None:
         if st.button("Draw", icon=":material/draw:", help="Draw a play from this scene"):
             draw_from(what_if.scene, what_if.opened.title)
         st.space("stretch")
-        for name, label, choices in (("view", "View", VIEWS), ("shown", "Numbers on the court", SHOWN)):
-            widget = what_if.page.widget(name, choices)
-            shell.switch(label, **widget)
-        st.toggle("Factor model", **what_if.page.widget("factor_model"))
+        shell.switch("View", **what_if.page.widget("view", VIEWS))
+        playing = what_if.state.view == "play"  # a run's court has its own switches
+        shell.switch("Numbers on the court", disabled=playing, **what_if.page.widget("shown", SHOWN))
+        st.toggle("Factor model", disabled=playing, **what_if.page.widget("factor_model"))
 
 
 def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
@@ -64,7 +65,10 @@ with st.container(key="what_if_page", gap="xsmall"):
             scored = scored_scene(what_if.scene, what_if.motion)
     if what_if.state.view == "compare":
         compare.show(what_if, before, scored)
+    elif what_if.state.view == "play":
+        play.show(what_if)
     else:
         one_court(what_if, before, scored)
 what_if.errors.clear()
-shap_loading()
+if what_if.state.view != "play":
+    shap_loading()

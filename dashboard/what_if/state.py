@@ -15,7 +15,7 @@ from qball.analysis.cases import from_query, presets, to_query
 from qball.analysis.links import Param
 from qball.analysis.options import SCENE, Measure
 from qball.analysis.placement import MAX_REACH_SECONDS, REACH_SECONDS
-from qball.edited_scene import EditedScene
+from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import QBallError
 from qball.scene import Scene
 from qball.scores import option_names
@@ -30,7 +30,7 @@ class State:
     saved: str = ""
     scene: str = ""
     react: bool = False
-    view: Literal["why", "stand", "suggestion", "compare"] = "why"
+    view: Literal["why", "stand", "suggestion", "compare", "play"] = "why"
     shown: Literal["probability", "points", "q_ball"] = "points"
     factor_model: Annotated[bool, Param("model", {True: "factors"})] = False
     option: str | None = None  # the one explained; with None, the page picks each of these four
@@ -39,6 +39,7 @@ class State:
     alternative: str | None = None
     player: Annotated[int, msgspec.Meta(ge=0, le=9)] | None = None  # the slot that is selected
     reach: Annotated[float, msgspec.Meta(gt=0, le=MAX_REACH_SECONDS)] = REACH_SECONDS
+    played: RunChoice = field(default_factory=RunChoice)
 
 
 @dataclass
@@ -71,7 +72,9 @@ class WhatIf:
 
     def open(self, scene: EditedScene) -> None:
         """Another scene, from which Back returns to this one. Only a saved one brings its own React."""
-        self.page.set(player=None, **dict.fromkeys(_OPTION_PARAMETERS))
+        self.page.set(player=None, played=scene.played or RunChoice(), **dict.fromkeys(_OPTION_PARAMETERS))
+        if scene.played:
+            self.page.set(view="play")
         self.update(scene if scene.saved_id else replace(scene, react=self.opened.react))
         address.new_entry()
 

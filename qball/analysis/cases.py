@@ -7,10 +7,11 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
+from qball.analysis import links
 from qball.analysis.edits import ball_given, moved, ten_of
 from qball.analysis.links import packed, unpacked
 from qball.analysis.wording import full_name
-from qball.edited_scene import EditedScene
+from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import InputError, LibraryError
 from qball.library.saved import SavedWork
 from qball.paths import ASSETS
@@ -32,6 +33,11 @@ def presets() -> dict[str, EditedScene]:
 def to_query(scene: EditedScene) -> dict[str, str]:
     """The parameters of a What-if link, which opens the same scene on any computer."""
     return _scene_query(replace(scene, react=False)) | ({"react": "1"} if scene.react else {})
+
+
+def run_query(choice: RunChoice | None) -> dict[str, str]:
+    """The parameters that make a What-if link play its scene out."""
+    return {"view": "play"} | links.to_query(choice) if choice else {}
 
 
 def _scene_query(scene: EditedScene) -> dict[str, str]:

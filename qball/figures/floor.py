@@ -102,7 +102,7 @@ class Floor:
             chance, points = numbers["probability"][column], numbers["points"][column]
             width = 1 + self.pixels_a_foot * chance**_WIDTH_POWER / (3 if option == "hold" else 1)
             path = ring if option == "hold" else np.array([xy[handler], _target(option, xy)])
-            lines.append(stroke(path, _worth_colour(points), round(width, 1)) | {"name": option})
+            lines.append(stroke(path, worth_colour(points), round(width, 1)) | {"name": option})
         return lines
 
     def matchup_lines(self, xy: np.ndarray, guarding: Guarding, row: int, handler: int) -> list[Trace]:
@@ -235,5 +235,5 @@ def _target(option: str, xy: np.ndarray) -> np.ndarray:
     return np.array(court.RIM) if receiver is None else xy[receiver]
 
 
-def _worth_colour(points: float) -> str:
+def worth_colour(points: float) -> str:
     return _WORTH_COLOURS[round(np.interp(points, _WORTH_POINTS, (0, len(_WORTH_COLOURS) - 1)))]

@@ -16,7 +16,7 @@ import msgspec
 from msgspec.structs import replace
 
 from qball.drawing import Drawing, SavedDrawing
-from qball.edited_scene import EditedScene
+from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import InputError, LibraryError
 from qball.library.bookmarks import Bookmark
 from qball.library.database import FILE_NAME, transaction
@@ -38,6 +38,7 @@ class _StoredScene(msgspec.Struct, omit_defaults=True):
     taken: str | None
     scripted: bool
     react: bool = False
+    played: RunChoice | None = None
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,9 @@ class SavedWork:
         It replaces the saved scene that it was opened from, in playlists too, unless that has changed since
         or this is to be a `copy`. Saving the same thing twice keeps one, unless this is to be a `copy`.
         """
-        content = _StoredScene(scene.edited, scene.original, scene.taken, scene.scripted, scene.react)
+        content = _StoredScene(
+            scene.edited, scene.original, scene.taken, scene.scripted, scene.react, scene.played
+        )
         return _scene(*self._save("scenes", scene, scene.title, content, copy))
 
     def delete_scene(self, scene_id: int) -> Deleted:
@@ -266,9 +269,9 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:
-    edited, original, taken, scripted, react = msgspec.structs.astuple(_decoded(content, _StoredScene))
+    edited, original, taken, scripted, *later = msgspec.structs.astuple(_decoded(content, _StoredScene))
     version = _version(name, note, content)
-    return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version, react)
+    return EditedScene(original or edited, edited, name, taken, scripted, note, scene_id, version, *later)
 
 
 def _drawing(drawing_id: int, name: str, note: str, content: str) -> SavedDrawing:

@@ -19,6 +19,7 @@ from qball.simulation.play import BALL, PLAYER_ROUTES, Play
 
 AT_RIM, LOST = 5, 6  # where a release sends the ball, if not to a slot
 _FINE_SECONDS = 0.04
+_THROWN_SPEED, _STRAIGHT_RADIANS = 18.0, 0.25  # a ball that goes this fast and this straight is in the air
 _NEAR_RIM_FEET = 6.0  # between two beats a shot can come and go, so this is generous
 
 
@@ -39,22 +40,26 @@ def with_carriers(play: Play) -> Play:
     unrouted = [slot for slot in range(5) if PLAYER_ROUTES[slot] not in routes]
     ball, attackers = play.along(BALL, beats), court.spots_of(_attackers(play, beats))
     spots = court.spots_of(ball)
-    slow = np.abs(np.diff(spots)) < SPRINT_SPEED * BEAT_SECONDS * 0.8
+    steps = np.diff(spots, append=spots[-1])
+    fast = np.abs(steps) > _THROWN_SPEED * BEAT_SECONDS
+    flying = (fast[:-1] | fast[1:]) & (np.abs(np.angle(steps[1:] * steps[:-1].conj())) < _STRAIGHT_RADIANS)
     with_routed = np.abs(np.delete(attackers, unrouted, axis=1) - spots[:, None]) < REACH_FEET
-    carried = slow & np.r_[slow[1:], True] & (ball[1:, 2] < REACH_HEIGHT) & ~with_routed[1:].any(axis=1)
+    carried = ~flying & (ball[1:, 2] < REACH_HEIGHT) & ~with_routed[1:].any(axis=1)
     last_seen = {slot: (0.0, attackers[0, slot]) for slot in unrouted}
-    carrier = play.scene.handler
+    carrier, thrown = play.scene.handler, False
     for beat in range(1, len(beats)):
         speeds = {
             slot: abs(spots[beat] - at) / (beats[beat] - when) for slot, (when, at) in last_seen.items()
         }
         able = [slot for slot, speed in speeds.items() if speed <= SPRINT_SPEED]
+        thrown |= fast[beat - 1]
+        able = [slot for slot in able if not (thrown and slot == carrier)] or able
         if carried[beat - 1] and able:
             if carrier not in able:
                 carrier = min(able, key=lambda slot: abs(spots[beat] - last_seen[slot][1]))
-            last_seen[carrier] = beats[beat], spots[beat]
+            last_seen[carrier], thrown = (beats[beat], spots[beat]), False
             routes.setdefault(PLAYER_ROUTES[carrier], []).append((beats[beat], *ball[beat, :2]))
-        elif not slow[beat - 1]:
+        elif with_routed[beat].any():
             carrier = NOBODY
     return msgspec.structs.replace(play, routes=routes)
 

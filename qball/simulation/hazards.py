@@ -12,16 +12,30 @@ from qball.game import HOLD, PASSES, SHOOT
 from qball.scene import Scenes
 
 # Of the columns of `release_terms` and of `loss_terms`.
-SHOT_WEIGHTS = np.array([-1.43, 0.89, -3.66, 2.09, 0.60])
-PASS_WEIGHTS = np.array([-1.18, 1.02, -0.77, 0.57, -0.03])
-LOSS_WEIGHTS = np.array([-6.98, 1.32, 4.26])
+SHOT_WEIGHTS = np.array([-1.24, 0.89, -3.45, 1.67, 0.60, 0.66, 0.19, -0.91])
+PASS_WEIGHTS = np.array([-1.18, 1.01, -0.74, 0.46, -0.03, 0.46, 0.13, -0.31])
+LOSS_WEIGHTS = np.array([-6.97, 1.32, 4.26])
+_GATHER_FEET = 10.0  # from the rim, a beat before a layup leaves his hand
 
 
 def release_terms(odds: np.ndarray, scenes: Scenes) -> np.ndarray:
-    """(b, 5): 1; the log of `odds`, against holding, within a second; a recent catch, twice; a low clock."""
+    """(b, 8): 1; the log of `odds` (against holding, within a second); a recent catch, twice; a low clock;
+    being near the rim; being beyond the arc; driving.
+    """
     held, left = scenes.held_seconds, np.nan_to_num(seconds_left(scenes), nan=np.inf)
-    fresh = np.exp(-held / 0.3), np.exp(-held)
-    return np.column_stack([np.ones(len(odds)), np.log(odds.clip(1e-9, 1e9)), *fresh, np.exp(-left)])
+    now, before = court.rim_distance(scenes.players[np.arange(len(scenes)), :2, scenes.handler]).T
+    return np.column_stack(
+        [
+            np.ones(len(odds)),
+            np.log(odds.clip(1e-9, 1e9)),
+            np.exp(-held / 0.3),
+            np.exp(-held),
+            np.exp(-left),
+            0.5 + 0.5 * np.tanh((_GATHER_FEET - now) / 3),
+            0.5 + 0.5 * np.tanh(court.beyond_arc(scenes.handler_xy) * 2),
+            np.nan_to_num(before - now).clip(0, 8) / 8,
+        ]
+    )
 
 
 def loss_terms(spots: np.ndarray, handlers: np.ndarray) -> np.ndarray:

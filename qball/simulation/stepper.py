@@ -196,11 +196,11 @@ class Stepper:
             handler = np.where(at <= beats, np.where(to < AT_RIM, to, NOBODY), handler).astype(np.int64)
         scripted = np.isfinite(self.scripts.releases[play, self.given[rows], :1])
         holds_until = self.scripts.chooses_from[play, None] if self.seed is not None else np.inf
-        settled = scripted | (beats - BEAT_SECONDS < np.maximum(caught, holds_until))
+        settled = scripted | (beats - BEAT_SECONDS < holds_until)
         settled[:, 0] = True
-        handler = np.where(gone, NOBODY, np.where(settled, handler, UNDECIDED))
+        handler = np.where(settled, np.where(gone, NOBODY, handler), UNDECIDED)
         np.copyto(routes.handler, handler, where=routes.handler == UNDECIDED)
-        flying = (gone | (beats < caught)) & np.isnan(routes.ball[..., 0])
+        flying = settled & (gone | (beats < caught)) & np.isnan(routes.ball[..., 0])
         if (some := flying.any(axis=1)).any():
             routes.ball[flying] = paths.ball_at(beats[some], rows[some])[flying[some]]
 

@@ -21,7 +21,8 @@ from qball.simulation.paths import SHOT, TURNOVER, UNFINISHED, Paths, beats_in
 if TYPE_CHECKING:
     from qball.models.model import Model
 
-_PASS_LEAD_SECONDS = BEAT_SECONDS / 2  # a pass's risk is read this long before it, as in training
+# A pass or a shot is valued this long before its release, as the models' training frames are on average.
+_LEAD_SECONDS = BEAT_SECONDS / 2
 _USUAL_PASS_RISK = 0.025  # for a recipe with no model of it
 
 
@@ -44,7 +45,7 @@ def valued(model: Model, paths: Paths, luck: np.ndarray, pause: Callable[[], Non
     """`luck` (r,) is uniform: a run loses the ball once its chance of having kept it falls below that."""
     rows = np.arange(len(paths))
     pause()
-    final = model.score(paths.scenes_at(paths.end_seconds))
+    final = model.score(paths.scenes_at(_last_look(paths)))
     endings = [paths.ending == SHOT, paths.ending == UNFINISHED]
     value = np.select(endings, [final.released_points, final.expected_points], 0.0)
 
@@ -76,13 +77,25 @@ def valued(model: Model, paths: Paths, luck: np.ndarray, pause: Callable[[], Non
     )
 
 
+def _before_release(paths: Paths, rows: np.ndarray, touch: np.ndarray) -> np.ndarray:
+    return np.maximum(paths.released[rows, touch] - _LEAD_SECONDS, paths.caught[rows, touch]).clip(0)
+
+
+def _last_look(paths: Paths) -> np.ndarray:
+    """(r,) when each run's last scene is valued: at the release, if he has only just crossed the arc."""
+    rows = np.arange(len(paths))
+    seconds = np.minimum(_before_release(paths, rows, paths.touches - 1), paths.end_seconds)
+    earlier = paths.xy_at(seconds[:, None])[rows, 0, paths.last_handler]
+    crossed = (court.beyond_arc(earlier) > 0) != (court.beyond_arc(paths.end_xy) > 0)
+    return np.where(crossed, paths.end_seconds, seconds)
+
+
 def _pass_risks(model: Model, paths: Paths, pause: Callable[[], None]) -> tuple[np.ndarray, np.ndarray]:
     """(r, touches) twice: when each touch's pass is thrown, and its chance of being lost."""
     rows, touch = np.nonzero(np.arange(paths.holders.shape[1]) < paths.touches[:, None] - 1)
-    read_at = np.maximum(paths.released[rows, touch] - _PASS_LEAD_SECONDS, paths.caught[rows, touch]).clip(0)
     passer, receiver = paths.holders[rows, touch], paths.holders[rows, touch + 1]
     pause()
-    arrives = model.score(paths.scenes_at(read_at, rows)).arrives
+    arrives = model.score(paths.scenes_at(_before_release(paths, rows, touch), rows)).arrives
     risks = np.zeros(paths.holders.shape)
     lost = 1 - arrives[np.arange(len(rows)), receiver - (receiver > passer)]
     risks[rows, touch] = np.nan_to_num(lost, nan=_USUAL_PASS_RISK)

@@ -12,7 +12,8 @@ from dashboard.draw import watch
 from dashboard.draw.opening import open_drawing
 from dashboard.replay.panels import listing, saving
 from dashboard.replay.state import Viewer
-from qball.analysis.cases import to_query
+from dashboard.runs.saved import watch_saved
+from qball.analysis.cases import run_query, to_query
 from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.replay.moments import Moment
 from qball.analysis.wording import file_stem
@@ -128,6 +129,8 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
 
     if queued.drawn:
         watch.show(queued.drawn.drawing, queued.item_id, on_end)
+    elif saved.played:
+        watch_saved(saved, queued.item_id)
     else:
         still_court(
             saved.edited,
@@ -150,7 +153,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
         if queued.drawn and st.button("Open in Draw"):
             open_drawing(queued.drawn)
         if not queued.drawn and st.button("Open in What-if"):
-            address.go("what-if", to_query(saved))
+            address.go("what-if", to_query(saved) | run_query(saved.played))
 
 
 def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:

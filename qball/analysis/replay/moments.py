@@ -10,7 +10,7 @@ from qball.analysis.cases import edits_from_query, edits_to_query
 from qball.analysis.links import Param, to_query
 from qball.analysis.replay import Clip, clip_of, frames_at_clock
 from qball.edited_scene import EditedScene
-from qball.errors import LibraryError
+from qball.errors import InputError, LibraryError
 from qball.game import Game, Plays
 from qball.league import PERIOD_SECONDS, when
 from qball.scene import Scene
@@ -87,6 +87,14 @@ def moment_of(game: Game, plays: Plays, possession_id: int, frame: int) -> Momen
     period, clock = int(game.tracking.period[frame]), round(float(game.tracking.game_clock[frame]), 2)
     found, place = frames_at_clock(game, plays, period, clock), (possession_id, frame)
     return Moment(game.game_id, period, clock, nth=found.index(place) if place in found else 0)
+
+
+def row_at(clip: Clip, seconds: float | None) -> int:
+    """The row at that time of playback; with None, the last."""
+    times = clip.seconds
+    if seconds is not None and not 0 <= seconds <= times[-1] + 0.05:  # a slider rounds to tenths
+        raise InputError(f"This possession plays from 0 to {times[-1]:.1f} seconds, not to {seconds}.")
+    return len(times) - 1 if seconds is None else int(abs(times - seconds).argmin())
 
 
 def held_row(clip: Clip, row: int) -> int:

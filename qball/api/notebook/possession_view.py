@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from qball.analysis.links import APP
-from qball.analysis.replay.moments import Position
+from qball.analysis.replay.moments import Position, row_at
 from qball.api.notebook.display import Drawn
 from qball.api.notebook.ghosts_view import GhostsView
 from qball.api.notebook.scene_view import SceneView
@@ -54,20 +54,16 @@ class PossessionView(Drawn):
 
     def scene(self, seconds: float | None = None) -> SceneView:
         """The scene at that time on the slider, by default the last. A ball in the air is put back."""
-        return SceneView.at(self._workspace, replace(self.position, row=self._row(seconds), playing=False))
+        return SceneView.at(
+            self._workspace, replace(self.position, row=row_at(self.clip, seconds), playing=False)
+        )
 
     def ghosts(self, seconds: float | None = None) -> GhostsView:
         """The league's usual defense, from that time on: by default where a link had it, else the start."""
         clock = self.position.ghosts
         if clock is None or seconds is not None:
-            clock = round(float(self.clip.game_clock[self._row(seconds or 0)]), 2)
+            clock = round(float(self.clip.game_clock[row_at(self.clip, seconds or 0)]), 2)
         return GhostsView(self._workspace, self.position, clock)
-
-    def _row(self, seconds: float | None) -> int:
-        times = self.clip.seconds
-        if seconds is not None and not 0 <= seconds <= times[-1] + 0.05:  # the slider rounds to tenths
-            raise InputError(f"This possession plays from 0 to {times[-1]:.1f} seconds, not to {seconds}.")
-        return len(times) - 1 if seconds is None else int(np.abs(times - seconds).argmin())
 
     def figure(self, theme: Theme = LIGHT, *, matchups: bool = False) -> go.Figure:
         """`matchups` joins each defender to his man, and shows switches and help."""

@@ -6,7 +6,7 @@ import warnings
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import msgspec
@@ -30,7 +30,7 @@ from qball.api.notebook.search import Search
 from qball.api.tables import with_names
 from qball.api.workspace import Workspace
 from qball.court import spots_of
-from qball.edited_scene import EditedScene
+from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import InputError, ModelError
 from qball.figures.scene_court import marks_of, scene_figure
 from qball.figures.theme import LIGHT, Theme
@@ -40,6 +40,10 @@ from qball.library.files import replacing, user_path
 from qball.library.outcomes import Progress, no_progress
 from qball.library.saved import SavedWork
 from qball.scene import Scene, encode_scenes
+from qball.simulation.play import DEFAULT_RUNS, Coverage
+
+if TYPE_CHECKING:
+    from qball.api.notebook.runs_view import RunsView
 
 Who = int | str  # a player's id, any part of his name, or his place, as in "offense:0"
 
@@ -195,6 +199,21 @@ class SceneView(Drawn):
         moves[["vx", "vy"]] = advice.velocities
         moves["move"] = list(map(reasons.move, edits.spots_in(self.scene), spots_of(advice.velocities)))
         return SuggestedPlay(advice.option, advice.values["expected_points"], moves)
+
+    def play_out(
+        self,
+        option: Who | None = None,
+        coverage: Coverage | None = None,
+        runs: int = DEFAULT_RUNS,
+        seed: int = 0,
+    ) -> RunsView:
+        """Simulate the rest of the possession, after "shoot", "hold" or a pass to a player, if given."""
+        from qball.analysis.runs import play_out_choice
+        from qball.api.notebook.runs_view import RunsView
+
+        choice = RunChoice(None if option is None else self._option(option), coverage, seed)
+        played = play_out_choice(self._workspace.model, self.scene, choice, runs, self._players)
+        return RunsView(self._workspace, played, (self, choice))
 
     def similar(self, count: int = 30, *, progress: Progress = no_progress, **filters: Any) -> pd.DataFrame:
         """The library's possessions that come nearest to it, by `feet` a player, and how they ended.

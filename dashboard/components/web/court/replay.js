@@ -93,7 +93,7 @@ export class Replay extends Court {
       this.#transport.element,
     );
     this.tools.react.before(this.ghosts.switch);
-    listenForKeys(this, (event) => this.input.key(event) || this.#transport.key(event));
+    listenForKeys(this, (event) => this.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
     if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.report("painted")));
@@ -193,8 +193,14 @@ export class Replay extends Court {
     this.redraw();
   }
 
-  whatIf() {
-    if (this.startEditing()) this.report("what_if");
+  /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the replay's keys */
+  key(event) {
+    return this.input.key(event) || this.#transport.key(event);
+  }
+
+  /** Open this frame in What-if. @param {"what_if" | "play_out"} command */
+  whatIf(command = "what_if") {
+    if (this.startEditing()) this.report(command);
   }
 
   /** Pause. With the ball in the air there is nothing to edit, so go back to the release. */
@@ -221,7 +227,7 @@ export class Replay extends Court {
     left.editor.commit();
   }
 
-  /** @param {"previous" | "next" | "ended" | "what_if" | "painted"} [command] */
+  /** @param {"previous" | "next" | "ended" | "what_if" | "play_out" | "painted"} [command] */
   report(command) {
     super.report();
     const { row, playing, motion, editor } = this;
@@ -280,7 +286,7 @@ export class Replay extends Court {
     const { result, untracked } = clip.data;
     set(this.#result, { hidden: !ended || Boolean(editor?.isEdited), "data-untracked": Boolean(untracked) });
     write(this.#result, untracked || result);
-    write(this.#hint, this.#advice());
+    write(this.#hint, this.advice());
     const current = editor ? editor.isCurrent && !this.glide.isMoving : this.scores && this.data.cue.motion === this.motion;
     set(this.root, {
       "data-frame": row,
@@ -289,7 +295,7 @@ export class Replay extends Court {
     });
   }
 
-  #advice() {
+  advice() {
     if (this.playing) return "";
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
     const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";

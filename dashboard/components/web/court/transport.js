@@ -25,7 +25,7 @@ const HELP = [
   ["B", "Give him the ball; or drag the ball to him"],
   ["Ctrl+Z", "Undo; with Shift, redo. Backspace resets"],
   ["R G", "React to a drag; ghosts of the usual defense"],
-  ["W", "Open this frame in What-if"],
+  ["W O", "Open this frame in What-if; play it out"],
 ];
 const READING =
   "A line's width is how likely the option is in the next second, and its colour what the possession is then " +
@@ -71,6 +71,9 @@ export class Transport {
     this.factors = button("Factor model", () => replay.toggleMotion(), {
       hint: "Likelihoods from the factor model alone, which sees positions but no movement (M)",
     });
+    this.playOut = button("Play it out", () => replay.whatIf("play_out"), {
+      hint: "Simulate the rest of the possession from this frame (O)",
+    });
     this.whatIf = button("What if", () => replay.whatIf(), {
       kind: "primary",
       hint: "Explore this frame (W)",
@@ -98,7 +101,7 @@ export class Transport {
         this.speed,
       ),
       html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.matchups, this.factors),
-      html("div", { class: "group" }, ...replay.downloads, helpButton, this.whatIf, this.help),
+      html("div", { class: "group" }, ...replay.downloads, helpButton, this.playOut, this.whatIf, this.help),
     );
   }
 
@@ -118,7 +121,7 @@ export class Transport {
     press(this.factors, !motion);
     set(this.previous, { disabled: !data.has_previous });
     set(this.next, { disabled: !data.has_next });
-    set(this.whatIf, { disabled: !clip.scoredRows.length });
+    for (const each of [this.playOut, this.whatIf]) set(each, { disabled: !clip.scoredRows.length });
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the replay's keys */
@@ -146,6 +149,7 @@ export class Transport {
       v: () => this.matchups.click(),
       m: () => this.factors.click(),
       g: () => replay.ghosts.switch.click(),
+      o: () => this.playOut.click(),
       w: () => this.whatIf.click(),
       "?": () => this.help.togglePopover(),
       ...Object.fromEntries(MEASURES.map(([measure], index) => [index + 1, () => this.#change({ measure })])),

@@ -1,0 +1,30 @@
+"""A saved run, where a playlist has reached it."""
+
+import streamlit as st
+
+from dashboard import address
+from dashboard.court.reactions import shown_scene
+from qball.analysis.cases import to_query
+from qball.edited_scene import EditedScene
+
+
+def watch_saved(saved: EditedScene, item_id: int) -> None:
+    """The viewer may ask for other runs meanwhile, which changes nothing that is saved."""
+    from dashboard.runs.viewer import show_runs  # Replay's first paint does not wait for the engine
+    from dashboard.what_if.cache import everyone
+
+    asked, frames = (
+        st.session_state.setdefault("saved_runs", {}),
+        st.session_state.setdefault("run_frames", []),
+    )
+    if frames:
+        address.go("what-if", to_query(frames.pop()))
+    show_runs(
+        shown_scene(saved),
+        asked.get((item_id, saved.saved_version), saved.played),
+        key="playlist_runs",
+        on_choice=lambda chosen: asked.update({(item_id, saved.saved_version): chosen}),
+        on_frame=frames.append,
+        players=everyone(),
+        title=saved.title,
+    )
