@@ -6,6 +6,8 @@ import sys
 NAMES = (
     "importing",
     "court",
+    "react",
+    "ghosts",
     "explaining",
     "slides",
     "leaders",

@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 from qball import court
-from qball.analysis.replay import clip_of
+from qball.analysis.replay.footage import footage_of
 from qball.analysis.replay.ghosts import defenses_against, ghosts_from, start_row
 from qball.analysis.replay.rotations import LEAST_POINTS, judged_frames, rotation_at
 from qball.analysis.stepping import score_in_steps
+from qball.arrays import hundredths
 from qball.game import NOBODY, Game, Plays
 from qball.league import SPRINT_SPEED
 from qball.models.movement import HISTORY, MovementState, Routes, ball_handlers
@@ -36,17 +37,8 @@ _CANDIDATE_POINTS = 0.7 * LEAST_POINTS  # against the best estimate, which only 
 _FINISH_SECONDS = 1.5  # from a catch to the shot that comes of it
 _GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
 _MERGED_FEET = 0.5  # two players this close are one blur to the cameras
-COLUMNS = [
-    "possession_id",
-    "period",
-    "game_clock",
-    "frame",
-    "team_id",
-    "player_id",
-    "description",
-    "occasion",
-]
-COLUMNS += ["saved", "points", "usual_points", "ghosts_clock"]
+COLUMNS = ["possession_id", "period", "game_clock", "frame", "team_id", "player_id", "description"]
+COLUMNS += ["occasion", "saved", "points", "usual_points", "ghosts_clock"]
 
 
 def game_rotations(
@@ -69,19 +61,18 @@ def game_rotations(
     found = pd.DataFrame({"frame": frames, "possession_id": owner, "team_id": teams, "saved": usual - real})
     listed = ~model.out_of_distribution(scenes).scene & (found["saved"].abs() >= _CANDIDATE_POINTS)
     found = _largest(found[listed & ~((usual > real) & _ends_in_a_dunk_or_foul(game, plays, frames))])
-    rows = []
+    rows, choices = [], find_choices(game, plays)
     for each in found.groupby(["team_id", found["saved"] > 0]).head(_CANDIDATES).itertuples():
-        clip = clip_of(game, plays, each.possession_id)
-        row = clip.row(each.frame)
-        clock = round(
-            float(clip.game_clock[np.abs(clip.seconds[row] - LAGS[_BEATS] - clip.seconds).argmin()]), 2
-        )
-        rotation = rotation_at(model, ghosts_from(model, clip, start_row(clip, clock), row, pause), row)
+        footage = footage_of(game, plays, each.possession_id, choices)
+        row, clocks = footage.row(each.frame), hundredths(footage.game_clock)
+        ghosts_clock = clocks[np.abs(footage.seconds[row] - LAGS[_BEATS] - footage.seconds).argmin()]
+        ghosts = ghosts_from(model, footage, start_row(footage, ghosts_clock), row, pause)
+        rotation = rotation_at(model, ghosts, row)
         if rotation.defender_id and rotation.saved * each.saved > 0:
-            place = each.possession_id, clip.period, round(float(clip.game_clock[row]), 2), each.frame
+            place = each.possession_id, int(game.tracking.period[each.frame]), clocks[row], each.frame
             words = rotation.text, rotation.occasion
             worth = rotation.saved, rotation.points, rotation.usual_points
-            rows.append((*place, each.team_id, rotation.defender_id, *words, *worth, clock))
+            rows.append((*place, each.team_id, rotation.defender_id, *words, *worth, ghosts_clock))
     return _largest(pd.DataFrame(rows, columns=COLUMNS))
 
 

@@ -38,7 +38,7 @@ def test_dead_time_is_skipped(demo):
     possession[whole.frames[20:70]] = NOBODY
     clip = replay.clip_of(game, replace(plays, possession=possession), 0)
     assert np.flatnonzero(clip.cut).tolist() == [0, 20]
-    assert clip.seconds[-1] == pytest.approx(whole.seconds[-1] - 51 * 0.04 + replay.CUT_SECONDS)
+    assert clip.seconds[-1] == pytest.approx(whole.seconds[-1] - 51 * 0.04 + CUT_SECONDS)
 
 
 def test_the_curve_is_the_mean_of_the_options_and_moves_while_a_pass_flies(demo):

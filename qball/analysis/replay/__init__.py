@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from qball import court
 from qball.analysis.decisions import judge
-from qball.analysis.replay.captions import Mark, Result, nearest_row, result_of, titles, told_parts
+from qball.analysis.replay.captions import Mark, Result, result_of, titles, told_parts
+from qball.analysis.replay.footage import Footage, footage_of, replayed_frames
 from qball.analysis.replay.scoreboard import score_at
 from qball.analysis.telling.facts import facts_of
 from qball.analysis.telling.holding import AS_OPTION, HOLD_WORDS, with_doing
 from qball.errors import InputError
-from qball.game import NOBODY, Game, Player, Plays, Team
-from qball.plays.choices import Choices, find_choices
+from qball.game import NOBODY, Game, Plays, Team
+from qball.plays.choices import find_choices
 from qball.plays.releases import release_frames
-from qball.plays.scenes import scenes_at
 from qball.scene import Scene, Scenes
 from qball.scores import Scores, option_names
 
 if TYPE_CHECKING:  # a replay's frames do not need torch
     from qball.models.bundle import Model
 
-CUT_SECONDS = 0.3  # how long a replay holds where it skips dead time or a gap in the tracking
 _LOSS_SECONDS = 0.5  # over which the curve falls at a turnover
 DECIMALS = 6  # of the numbers sent to a screen: all that float32 holds
 
@@ -43,12 +41,8 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Clip:
-    """The n frames that replay a possession, turned so that the attacked rim is `court.RIM`.
-
-    It runs on past the release, and leaves out dead time. It holds all that a replay shows, so nothing
-    that draws or judges it needs the game.
-    """
+class Clip(Footage):
+    """Footage, and all else that a replay shows, so that nothing that draws or judges it needs the game."""
 
     game_id: str
     possession_id: int
@@ -59,24 +53,12 @@ class Clip:
     period: int
     side: int  # of the offense: HOME or AWAY
     teams: tuple[Team, Team]  # the offense, then the defense
-    players: Mapping[int, Player]  # the benches too, so that a short name is the same in every clip
     marks: list[Mark]
     result: Result
-    frames: np.ndarray  # (n,) of the game's tracking
-    seconds: np.ndarray  # (n,) of playback, from 0
-    cut: np.ndarray  # (n,) bool: does not follow on from the row before
-    game_clock: np.ndarray  # (n,)
-    shot_clock: np.ndarray  # (n,) NaN when off or unknown
     score: np.ndarray  # (n, 2) of `teams`; NaN where it is not known
-    xy: np.ndarray  # (n, 10, 2): the offense, then the defense
-    ball: np.ndarray  # (n, 3)
-    player_ids: np.ndarray  # (n, 10)
-    handler: np.ndarray  # (n,) NOBODY where there are no options
     held_seconds: np.ndarray  # (n,)
     taken: np.ndarray  # (n,) column of the option that he takes within a second, or NOBODY
     releases: np.ndarray  # the rows in which a pass or shot leaves his hands
-    choices: Choices
-    scenes: Scenes  # one for each of `scored_rows`
     # `narration.narrated` gives these, and `marks`, to a clip that comes from no game.
     story: str = ""  # as a coach would tell it
     doing: np.ndarray | None = None  # (n,) the handler's action: a key of `HOLD_WORDS`
@@ -91,14 +73,6 @@ class Clip:
     def hold_words(self, row: int) -> tuple[str, str, str]:
         """The `HOLD_WORDS` for what the handler is doing in `row`."""
         return HOLD_WORDS["" if self.doing is None else self.doing[row]]
-
-    @property
-    def scored_rows(self) -> np.ndarray:
-        return np.flatnonzero(self.handler != NOBODY)
-
-    def row(self, frame: int) -> int:
-        """The row that shows `frame`, or the nearest one."""
-        return nearest_row(self.frames, frame)
 
     def scene(self, row: int) -> Scene | None:
         """What the model reads in `row`; None while nobody holds the ball."""
@@ -156,21 +130,17 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
     """The replay of one possession. `model.score(clip.scenes)` gives its scores."""
     if not 0 <= possession_id < len(plays.possessions):
         raise InputError(f"Game {game.game_id} has no possession {possession_id}.")
-    tracking, possession = game.tracking, plays.possessions.iloc[possession_id]
-    frames = _replayed_frames(plays, possession_id)
-    sides, turn = [int(possession["side"]), 1 - int(possession["side"])], bool(possession["turn"])
-    cut = np.r_[True, (np.diff(frames) > 1) | (np.diff(tracking.stretch[frames]) > 0)]
-    steps = np.where(cut[1:], CUT_SECONDS, np.diff(tracking.time[frames]))
+    footage = footage_of(game, plays, possession_id, find_choices(game, plays))
+    frames, handler, possession = footage.frames, footage.handler, plays.possessions.iloc[possession_id]
+    sides = [int(possession["side"]), 1 - int(possession["side"])]
     own = plays.possession[frames] == possession_id
-    handler = np.where(own, plays.handler[frames], NOBODY)
     taken = np.where(handler == NOBODY, NOBODY, plays.next_action[frames])
-    choices = find_choices(game, plays)
     actions = plays.actions[plays.actions["possession_id"] == possession_id]
     title, note = titles(game, plays)[possession_id]
     teams = (game.teams[sides[0]], game.teams[sides[1]])
-    player_ids = tracking.player_ids[frames][:, sides].reshape(-1, 10)
     [facts] = facts_of(game, plays, possession_id)
     return Clip(
+        **vars(footage),
         game_id=game.game_id,
         possession_id=possession_id,
         title=title,
@@ -180,40 +150,19 @@ def clip_of(game: Game, plays: Plays, possession_id: int) -> Clip:
         period=int(possession["period"]),
         side=sides[0],
         teams=teams,
-        players=game.players,
         result=result_of(game, plays.possessions.iloc[[possession_id]], actions, frames),
-        frames=frames,
-        seconds=np.r_[0.0, np.cumsum(steps)],
-        cut=cut,
-        game_clock=tracking.game_clock[frames],
-        shot_clock=tracking.shot_clock[frames],
         score=score_at(game, plays, frames)[:, sides],
-        xy=court.turned(tracking.xy[frames][:, sides].reshape(-1, 10, 2), turn),
-        ball=court.turned(tracking.ball[frames], turn),
-        player_ids=player_ids,
-        handler=handler,
         held_seconds=plays.held_seconds[frames],
         taken=taken,
         releases=np.flatnonzero(np.isin(frames, release_frames(plays)) & (handler != NOBODY)),
-        choices=choices[choices.possession_id == possession_id],
-        scenes=scenes_at(game, plays, frames[handler != NOBODY]),
         defenders=np.where(own[:, None], plays.defenders[frames], NOBODY),
         helper=np.where(own, plays.helper[frames], NOBODY),
-        **told_parts(facts, frames, _handler_ids(player_ids, handler), game.players, teams[1]),
+        **told_parts(facts, frames, _handler_ids(footage.player_ids, handler), game.players, teams[1]),
     )
 
 
 def _handler_ids(player_ids: np.ndarray, handler: np.ndarray) -> np.ndarray:
     return np.where(handler == NOBODY, NOBODY, player_ids[np.arange(len(handler)), handler])
-
-
-def _replayed_frames(plays: Plays, possession_id: int) -> np.ndarray:
-    start, end, last = (
-        plays.possessions[column].iat[possession_id]
-        for column in ("start_frame", "end_frame", "replay_end_frame")
-    )
-    frames = np.arange(start, last + 1)
-    return frames[(plays.possession[frames] == possession_id) | (frames >= end)]
 
 
 def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list[tuple[int, int]]:
@@ -225,7 +174,7 @@ def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list
     possession_ids = np.flatnonzero(plays.possessions["period"].to_numpy() == period)
     if not len(possession_ids):
         return []
-    replayed = [_replayed_frames(plays, possession_id) for possession_id in possession_ids.tolist()]
+    replayed = [replayed_frames(plays, possession_id) for possession_id in possession_ids.tolist()]
     frames, owner = np.concatenate(replayed), np.repeat(possession_ids, [len(part) for part in replayed])
     gap = np.abs(game.tracking.game_clock[frames].astype(np.float64).round(2) - round(clock, 2))
     nearest = np.flatnonzero(gap == np.nanmin(gap))

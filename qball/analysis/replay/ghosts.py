@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from qball.analysis.replay import Clip
+from qball.analysis.replay.footage import Footage
 from qball.analysis.stepping import score_in_steps
 from qball.arrays import runs
 from qball.court import spots_of, xy_of
@@ -33,7 +33,7 @@ LEAST_SECONDS = 2.0  # ghosts that are asked for later than this before the end 
 class Ghosts:
     """For a clip of n rows. Up to row `start`, and again at each cut, they stand on the real ones."""
 
-    clip: Clip
+    clip: Footage
     start: int
     spots: np.ndarray  # (n, 5) complex: each defender's ghost
     sampled: np.ndarray  # (SAMPLES, n, 5)
@@ -78,7 +78,7 @@ class Ghosts:
         return curve
 
 
-def start_row(clip: Clip, clock: float) -> int:
+def start_row(clip: Footage, clock: float) -> int:
     """The row in which ghosts start that are asked for at this time on the game clock."""
     asked = np.abs(clip.game_clock.astype(np.float64).round(2) - round(clock, 2)).argmin()
     last_held = clip.scored_rows[-1] if len(clip.scored_rows) else len(clip.frames) - 1
@@ -86,7 +86,11 @@ def start_row(clip: Clip, clock: float) -> int:
 
 
 def ghosts_from(
-    model: Model, clip: Clip, start: int, until: int | None = None, pause: Callable[[], None] = lambda: None
+    model: Model,
+    clip: Footage,
+    start: int,
+    until: int | None = None,
+    pause: Callable[[], None] = lambda: None,
 ) -> Ghosts:
     """The same every time. Stopping at row `until` saves work, and changes nothing up to there."""
     until = len(clip.frames) - 1 if until is None else until
@@ -100,7 +104,7 @@ def ghosts_from(
     return Ghosts(clip, start, defenses[0], defenses[1:])
 
 
-def _played(model: Model, clip: Clip, unbroken: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _played(model: Model, clip: Footage, unbroken: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """(1 + SAMPLES, rows, 5) the best estimate and the samples, in `rows` of an `unbroken` run of rows."""
     places = (clip.seconds[rows] - clip.seconds[rows[0]]) / BEAT_SECONDS
     steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
@@ -127,7 +131,7 @@ def defenses_against(
     return np.stack(steps, axis=1)
 
 
-def _real_play(clip: Clip, unbroken: np.ndarray, first: int) -> tuple[MovementState, Routes]:
+def _real_play(clip: Footage, unbroken: np.ndarray, first: int) -> tuple[MovementState, Routes]:
     """Everyone up to row `first`, and then the offense and the ball, as far as `unbroken` goes."""
     seconds = clip.seconds[unbroken]
     beats = int((seconds[-1] - clip.seconds[first]) / BEAT_SECONDS) + 2

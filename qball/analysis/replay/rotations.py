@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from qball.analysis.decisions.words import name_lookup
-from qball.analysis.replay import Clip
+from qball.analysis.replay.footage import Footage
 from qball.analysis.replay.ghosts import Ghosts
 from qball.court import RIM_SPOT, spots_of
 from qball.game import NOBODY, SHOOT
@@ -90,7 +90,7 @@ def rotation_at(
     return rotation(int(clip.player_ids[row, 5 + slot]), text)
 
 
-def is_shot(clip: Clip, row: int) -> bool:
+def is_shot(clip: Footage, row: int) -> bool:
     return bool(clip.frames[row] in clip.choices.release_frame[clip.choices.option == SHOOT])
 
 
@@ -100,7 +100,9 @@ def _switched(real: np.ndarray, ghosts: np.ndarray) -> np.ndarray:
     return pairings(5)[pairing_costs(feet).argmin()] != np.arange(5)
 
 
-def _what_he_did(clip: Clip, row: int, slot: int, ghost: complex, names: list[str], is_costly: bool) -> str:
+def _what_he_did(
+    clip: Footage, row: int, slot: int, ghost: complex, names: list[str], is_costly: bool
+) -> str:
     """Of the defender in `slot`. Empty where the floor shows nothing that explains the points."""
     ten, handler = spots_of(clip.xy[row]), int(clip.handler[row])
     better, worse = (ghost, ten[slot]) if is_costly else (ten[slot], ghost)
@@ -123,7 +125,7 @@ def _what_he_did(clip: Clip, row: int, slot: int, ghost: complex, names: list[st
     return f"{names[slot]} {deed}: {feet:.0f} ft off him, usually {usual:.0f} ft"
 
 
-def _was_beaten(clip: Clip, row: int, slot: int, man: int) -> bool:
+def _was_beaten(clip: Footage, row: int, slot: int, man: int) -> bool:
     """He was lately close in front of that attacker, and is now behind him."""
     first = np.searchsorted(clip.seconds, clip.seconds[row] - _BEATEN_SECONDS)
     defender, attacker = spots_of(clip.xy[first : row + 1, [slot, man]]).T
