@@ -7,6 +7,7 @@ import pytest
 
 from qball import court
 from qball.analysis import replay
+from qball.analysis.replay.footage import CUT_SECONDS
 from qball.errors import InputError
 from qball.game import NOBODY, SHOOT
 from qball.library.store import Library

@@ -106,7 +106,7 @@ export class Editor {
       handler: scene.handler,
       numbers: isEdited ? (usable ? (latest ?? unedited) : null) : this.before,
       before: isEdited ? this.before : null,
-      ghosts: isEdited ? marks : null,
+      origins: isEdited ? marks : null,
     };
   }
 

@@ -204,7 +204,7 @@ export class Panel {
   draw({ clip, row, scores, board, data }, picture) {
     const { numbers, before, handler, people, measure } = picture;
     const worth = worthOf(measure);
-    const replayed = picture.ghosts ? undefined : scores?.curves[worth][row]; // an edit makes it another scene
+    const replayed = picture.origins ? undefined : scores?.curves[worth][row]; // an edit makes it another scene
     const value = numbers?.[`scene_${worth}`] ?? replayed ?? undefined;
     const awaited = isConnected() ? "Working it out…" : "No numbers until the server is back.";
     const noHandler = row >= clip.data.result_row ? clip.data.result : "Nobody is holding the ball.";

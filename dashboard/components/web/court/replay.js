@@ -248,7 +248,7 @@ export class Replay extends Court {
       handler: clip.data.handler[row],
       numbers: this.#numbers(row),
       before: null,
-      ghosts: null,
+      origins: null,
       selected: null,
     };
     const frame = editor ? this.edited(editor) : { ...clip.between(clip.placeAt(this.#second)), ...still };
@@ -273,12 +273,13 @@ export class Replay extends Court {
     const [lastPlayer, ball] = clip.between(place).focus;
     if (settings.full) board.camera.showAll();
     else board.camera.showHalf(lastPlayer, ball);
-    board.draw(picture);
+    board.draw(picture, this.ghosts.pixelsAt(place));
     this.#matchups.draw(board, picture, settings.matchups ? clip.guarding(row) : null);
 
     const ended = row >= clip.data.result_row;
     this.#panel.draw(this, picture);
-    this.#timeline.draw(clip, this.scores, worthOf(settings.measure), place);
+    const worth = worthOf(settings.measure);
+    this.#timeline.draw(clip, this.scores, worth, place, worth === "points" ? this.ghosts.curve : null);
     this.#transport.draw();
     this.ghosts.draw(picture, place);
     const simulated = editor?.isSimulated ? "Simulated" : this.ghosts.areShown ? "Simulated ghosts" : "";

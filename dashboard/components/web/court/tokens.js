@@ -1,4 +1,4 @@
-/** The ten players and the ball, with their names, ghosts and trails. The offense is solid, the defense hollow. */
+/** The ten players and the ball, with their names, origins and trails. The offense is solid, the defense hollow. */
 
 import { changeDetector, pair, set, svg, through, write } from "../shared/dom.js";
 import { inkOn, teamColour } from "../shared/palette.js";
@@ -23,7 +23,7 @@ function tokenOf(slot) {
     ...parts,
     group: svg("g", { "data-player": slotName(slot), role: "button" }, ...Object.values(parts)),
     name: svg("text", { dy: "0.32em", "font-weight": slot < 5 ? 650 : 450 }),
-    ghost: svg("circle", { "data-ghost": slotName(slot), "stroke-dasharray": "3 3", "fill-opacity": 0.14 }),
+    origin: svg("circle", { "data-ghost": slotName(slot), "stroke-dasharray": "3 3", "fill-opacity": 0.14 }),
     tether: svg("path", { "stroke-dasharray": "2 4" }),
   };
 }
@@ -46,7 +46,7 @@ export class Tokens {
       { "data-testid": "trails", fill: "none", "stroke-opacity": 0.33, "stroke-width": 2.5 },
       ...this.#trails,
     ),
-    ...this.ten.flatMap((token) => [token.tether, token.ghost]),
+    ...this.ten.flatMap((token) => [token.tether, token.origin]),
     this.#shadow,
   );
   names = svg(
@@ -69,7 +69,7 @@ export class Tokens {
     const look = [picture.people, picture.kits, picture.selected, palette, board.editable];
     if (this.#isNewLook(...look, camera.radius, camera.fontSize)) this.#dress(board, picture);
 
-    this.ten.forEach(({ group, ghost, tether }, slot) => {
+    this.ten.forEach(({ group, origin, tether }, slot) => {
       const [x, y] = picture.players[slot];
       set(group, {
         transform: `translate(${pair(spots[slot])})`,
@@ -78,9 +78,9 @@ export class Tokens {
         "data-y": y.toFixed(2),
         "data-handler": slot === picture.handler,
       });
-      const was = picture.ghosts?.[slot];
+      const was = picture.origins?.[slot];
       const from = was && (was[0] !== x || was[1] !== y) ? camera.pinned(was) : null;
-      set(ghost, from ? { display: null, cx: from[0], cy: from[1] } : { display: "none" });
+      set(origin, from ? { display: null, cx: from[0], cy: from[1] } : { display: "none" });
       set(tether, { d: from ? through([from, spots[slot]]) : "" });
     });
     this.#trails.forEach((trail, index) => {
@@ -143,7 +143,7 @@ export class Tokens {
       });
       set(token.jersey, { fill: attacks ? inkOn(colour) : palette.ink, "font-size": r * 1.02 });
       set(token.name, { fill: attacks ? palette.ink : palette.soft });
-      set(token.ghost, { r, stroke: colour, fill: colour });
+      set(token.origin, { r, stroke: colour, fill: colour });
       set(token.tether, { stroke: colour });
       set(this.#trails[slot], { stroke: colour });
       write(token.jersey, person.jersey);

@@ -84,7 +84,7 @@ export class Whiteboard extends Board {
    * @param {number | null} selected @param {Point[]} keepClear
    */
   #showTen(players, ball, handler, { people, kits }, selected, keepClear) {
-    const unscored = { numbers: null, before: null, ghosts: null, trails: [] };
+    const unscored = { numbers: null, before: null, origins: null, trails: [] };
     this.draw(
       { players, ball, handler, people, kits, selected, measure: "points", ...unscored },
       keepClear.map((spot) => this.camera.pixels(spot)),

@@ -43,7 +43,7 @@
  * @property {Numbers | null} numbers
  * @property {Numbers | null} before The numbers before any edit, where there is one.
  * @property {Measure} measure
- * @property {Point[] | null} ghosts Where everyone stood before any edit.
+ * @property {Point[] | null} origins Where everyone stood before any edit.
  * @property {Point[][]} trails Of the ten, then of the ball; or none.
  * @property {number | null} selected
  * @property {string | null} [option] The one to make stand out.
