@@ -150,6 +150,25 @@ def test_exported_actions_are_the_scripted_ones(run):
     pd.testing.assert_frame_equal(pd.read_parquet("a.parquet"), qball.export("actions"))
 
 
+def test_exported_events_and_matchups_name_the_scripted_players(run):
+    run("import", "game.7z", "logs")
+    assert (
+        run("export", "events", "--out", "e.csv")[0]
+        == run("export", "matchups", "--out", "m.parquet")[0]
+        == 0
+    )
+    events, matchups = pd.read_csv("e.csv"), pd.read_parquet("m.parquet")
+    screen = events.iloc[0][["event", "team", "player", "other_player", "defender", "coverage"]]
+    assert screen.tolist() == ["ball_screen", "GSW", "Stephen Curry", "Draymond Green", "Chris Paul", "trap"]
+    assert events["coverage"].notna().tolist() == (events["event"] == "ball_screen").tolist()
+    assert not matchups.duplicated(["game_id", "player_id", "defender_id"]).any()
+    assert matchups[matchups["player"] == "Stephen Curry"]["defender"].iloc[0] == "Chris Paul"
+    assert matchups[matchups["points"] > 0]["player"].tolist() == ["Andrew Bogut"]
+    game = qball.open_game(files.GAME_ID)
+    pd.testing.assert_frame_equal(game.matchups, matchups)
+    pd.testing.assert_frame_equal(game.events, qball.export("events"))
+
+
 def test_a_damaged_game_is_named_while_the_others_are_listed_and_exported(run):
     run("import", "game.7z")
     Library().path("0029900009").write_bytes(b"not a game")

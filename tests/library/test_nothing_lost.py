@@ -231,6 +231,16 @@ def test_the_first_stored_format_still_opens(library):
     assert plays.possessions["points"].sum() == game.play_by_play["points"].sum() > 0
 
 
+def test_a_game_stored_without_events_gains_them_once(library, monkeypatch):
+    shutil.copytree(SAMPLE / "format-1", library.folder)
+    events = library.table(files.GAME_ID, "events")
+    assert events[events["event"] == "ball_screen"]["player_id"].tolist() == [201939, 101108]
+    monkeypatch.setattr("qball.plays.label.label_game", Mock(side_effect=AssertionError("labelled again")))
+    _, plays = library.load(files.GAME_ID)
+    pd.testing.assert_frame_equal(plays.events, events)
+    assert (plays.defenders[plays.possession >= 0] >= 0).all()
+
+
 def test_names_are_cleaned_both_in_files_and_in_games_stored_with_them(library, game, save):
     wild = "Bad\x00\x1b\n\u202eName" + "x" * 5000
     log = game.play_by_play.assign(description=wild.replace("\x00", ""))
