@@ -41,7 +41,7 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
     if team_id in played and not from_library:
         report.show(carried_report(team_id), controls)
     elif not from_library:
-        why = f"Your library has no game{' of this team' * bool(played)} yet: Games adds some."
+        why = f"Your library has no game{' of this team' * bool(played)} yet: add one on the Games page."
         report.show(carried_report(team_id, why=why), controls)
     elif _is_slow_to_read():
         scoring.show_progress()

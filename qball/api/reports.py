@@ -100,7 +100,8 @@ def _team_document(
     team_id = lookup.team_id(int(which) if str(which).isdecimal() else which, teams.values())
     if games == "model":
         return carried_report(team_id, folder)
-    return library_report(workspace.scored_season(progress), team_id, folder, recent)
+    season = workspace.scored_season(progress, on_damage=lambda _: None)  # the report's notice tells of it
+    return library_report(season, team_id, folder, recent)
 
 
 def _game_document(workspace: Workspace, game_id: str, progress: Progress) -> Document:

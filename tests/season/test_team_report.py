@@ -183,3 +183,9 @@ def test_a_bundle_carries_its_training_games_and_one_with_no_totals_borrows(scor
 def test_a_shot_is_about_as_open_at_any_frame_rate(scored):
     fine, coarse = (scored.scores(game_id).possessions["open_feet"].to_numpy() for game_id in (FINE, COARSE))
     assert np.nanmean(np.abs(coarse - fine)) < 0.85  # feet; from the last frame before the release, 1.03
+
+
+def test_a_damaged_game_is_left_out_and_the_report_says_so(library):
+    library.path(FINE).write_bytes(b"not a game")
+    document = qball.report("team", "GSW").document
+    assert "1 damaged game left out" in document.notice and "in 2 games" in document.subtitle

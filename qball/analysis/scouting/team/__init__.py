@@ -64,7 +64,7 @@ def library_report(
         return carried_report(team_id, model_folder, why)
     chosen = recent_games(snapshot, Filter(team_id=team_id, recent=recent))
     own = [info for info in found[1] if info.game_id in chosen]
-    totals = team_totals(snapshot, found[0], own, season.players())
+    totals = team_totals(snapshot, found[0], own, season.library.players(own))
 
     shows_earned = not read_card(model_folder).no_skill
     if snapshot not in _leagues:

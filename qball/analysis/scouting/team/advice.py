@@ -34,7 +34,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
             parts += ["which scores ", *scout.team.spoken_points(screens, " a play"), ", "]
         else:
             parts += ["which is in ", scout.team.share(screens, Split()), " of their plays, "]
-        parts.append("there are too few plays to say which coverage works")
+        parts.append(f"{_commonest(scout, screens)}there are too few plays to say which coverage works")
     elif found:
         best, other, is_clear = found
         parts += [
@@ -50,6 +50,13 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
         ]
     is_settled = found and found[0].action != "under" and verdict != "stay"
     return [*parts, *([] if is_settled else _going_under(scout, player_id)), "."]
+
+
+def _commonest(scout: Scout, screens: Split) -> str:
+    counts = {each: scout.team.tally(screens._replace(action=each)).plays for each in words.COVERAGES}
+    first, second = sorted(counts, key=counts.__getitem__, reverse=True)[:2]
+    is_plain = counts[first] >= max(ENOUGH_TO_NAME, counts[second] + 1)
+    return f"teams most often {words.DO[first]}, but " if is_plain else ""
 
 
 def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:

@@ -46,9 +46,9 @@ def carried_totals(library: Library, scores: Mapping[str, GameScores], card: Car
     games = [info for info in library.games() if info.game_id in scores]
     training = [info for info in games if card.games.get(info.game_id) == "train"]
     snapshot = Snapshot({game_id: scored.possessions for game_id, scored in scores.items()}, dict(scores))
-    players = library.players()
     teams = {
-        id_: team_totals(snapshot, *its, players) for id_, its in sorted(games_by_team(training).items())
+        team_id: team_totals(snapshot, team, own, library.players(own))
+        for team_id, (team, own) in sorted(games_by_team(training).items())
     }
     league = league_totals(snapshot, training) if training else None
     shooting = shooting_totals([scores[info.game_id] for info in games])
