@@ -97,3 +97,11 @@ def test_a_game_stored_with_the_nba_players_name_and_build_loses_them(tmp_path):
         parts = {name: old.read(name) for name in old.namelist()}
     library.path(ABROAD_ID).write_bytes(files.zipped(parts | {stored.PLAYERS: json.dumps([mistaken])}))
     assert library.load(ABROAD_ID)[0].players[JAMES] == Player(JAMES, "Player 2544", 2)
+
+
+def test_he_is_scouted_without_his_namesakes_threes(tmp_path):
+    library = import_abroad(tmp_path, CURRY)
+    team = next(team for team in library.info(ABROAD_ID).teams if team.team_id == 2)
+    report = qball.report("team", team.abbreviation)
+    assert report.document.title.endswith(team.name) and "Player 201939" in report.html
+    assert "Stay home" not in report.html and "team=2&amp;" in report.html

@@ -47,7 +47,9 @@ def advice(usual=None, shooting=SNIPER, **coverages):
 def test_the_coverage_that_worked_is_named_and_hedged_where_it_may_be_chance():
     assert "switching has worked best: 0.80" in advice(over=tally(300, 1.1), switch=tally(200, 0.8))
     assert "switching has worked best, though it may be chance" in advice(over=tally(30, 1), switch=tally(25))
-    assert "teams most often go over, but there are too few plays" in advice(over=tally(300, 1.1), switch=tally(12, 0.2))
+    assert "teams most often go over, but there are too few plays" in advice(
+        over=tally(300, 1.1), switch=tally(12, 0.2)
+    )
 
 
 def test_a_coverage_gets_no_credit_for_missed_shots_or_for_what_it_allows_everywhere():
