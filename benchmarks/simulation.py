@@ -1,7 +1,7 @@
 """Free play against real possessions, the simulation's value against the critic's, and speed.
 
-`python -m benchmarks.simulation [validation|test] [free_play|values|speed|hazards]...` runs on the library's
-games of that role, by default the test games. `hazards` fits the weights of `qball/simulation/hazards.py`.
+`python -m benchmarks.simulation [validation|test] [free_play|values|speed|hazards|corrections]...` runs on
+the library's games of that role, by default the test games. The last two fit `qball/simulation/hazards.py`.
 """
 
 import sys
@@ -25,15 +25,16 @@ from qball.simulation import hazards
 from qball.simulation.engine import best_estimate, simulate, simulate_each
 from qball.simulation.paths import OUT_OF_TIME, SHOT, TURNOVER, beats_in
 from qball.simulation.physics import closest_approach
-from qball.simulation.play import FORMAT, Play
+from qball.simulation.play import DEFAULT_RUNS, FORMAT, Play
 from qball.simulation.summary import ZONES, shot_zones
 from qball.simulation.valuation import Runs
 from qball.training.dataset import collect
 from qball.training.evaluation import earned_points
-from qball.training.metrics import skill_over, value_scores
+from qball.training.metrics import bootstrap_games
 
 _STARTS, _RUNS = 3000, 2  # for free play
-_VALUED_STARTS, _VALUED_RUNS = 3000, 32
+_VALUED_STARTS, _VALUED_RUNS = 5000, 8
+_CORRECTING_ROUNDS = 3
 _SET_UP_FEET = 35.0  # from the baseline: the offense has arrived
 
 Games = list[tuple[Game, Plays]]
@@ -131,14 +132,15 @@ def _some(rows: np.ndarray, count: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(rows)[:count])
 
 
+def _kinds_of_start(scenes: Scenes, real: pd.DataFrame) -> dict[str, np.ndarray]:
+    arrived = real[scenes.handler_xy[:, 0] < _SET_UP_FEET].drop_duplicates("possession")
+    return {"any frame": real.index.to_numpy(), "the ball's arrival": arrived.index.to_numpy()}
+
+
 def free_play(model: Model, games: Games) -> None:
     """Starts are picked by their past alone. Unbroken ones leave out whistles, which no run has."""
     scenes, real = real_starts(model, games)
-    arrived = real[scenes.handler_xy[:, 0] < _SET_UP_FEET].drop_duplicates("possession").index.to_numpy()
-    for title, rows in (
-        ("any frame", real.index.to_numpy()),
-        ("the ball's arrival in the front court", arrived),
-    ):
+    for title, rows in _kinds_of_start(scenes, real).items():
         chosen = _some(rows, _STARTS)
         simulated, followed = _simulated(model, scenes, chosen, _RUNS), real.loc[rows]
         table = pd.DataFrame({"simulated": _measures(simulated), "real": _measures(followed)})
@@ -158,15 +160,21 @@ def values(model: Model, games: Games) -> None:
     worth = _simulated(model, scenes, rows, _VALUED_RUNS)["points"].to_numpy().reshape(-1, _VALUED_RUNS)
     game, earned, critic = (real[name].to_numpy()[rows] for name in ("game", "earned", "critic"))
     mean = worth.mean(axis=1)
+    # The squared error that comes only of taking fewer runs than the page does.
+    noise = worth.var(axis=1, ddof=1) * (1 / _VALUED_RUNS - 1 / DEFAULT_RUNS)
+    errors = {
+        "Critic": (earned - critic) ** 2,
+        f"{DEFAULT_RUNS} runs": (earned - mean) ** 2 - noise,
+        "Their mean": (earned - (critic + mean) / 2) ** 2 - noise / 4,
+    }
     print(f"\nSkill against earned points, on {len(rows):,} frames of {len(set(game))} games")
-    for name, value in {"Critic": critic, f"{_VALUED_RUNS} runs": mean, "Both": (critic + mean) / 2}.items():
-        scores, (lead, interval) = value_scores(game, earned, value), skill_over(game, earned, value, critic)
-        print(
-            f"{name:<9}skill {scores['skill']:.2%}, slope {scores['slope']:.2f}, bias {scores['bias']:+.3f}; "
-            f"lead over the critic {lead * 100:+.2f} [{interval[0] * 100:+.2f}, {interval[1] * 100:+.2f}]"
+    for name, error in errors.items():
+        lead, (low, high) = bootstrap_games(
+            game, lambda saved: saved * 100 / earned.var(), errors["Critic"] - error
         )
-    spared = worth.var(axis=1, ddof=1).mean() * (1 / _VALUED_RUNS - 1 / 200) / earned.var()
-    print(f"With 200 runs, less sampling noise would add {spared * 100:.2f} to the simulation's skill")
+        skill = 1 - error.mean() / earned.var()
+        print(f"{name:<11}{skill:.2%}; lead over the critic {lead:+.2f} [{low:+.2f}, {high:+.2f}]")
+    print(f"Bias: critic {(critic - earned).mean():+.3f}, runs {(mean - earned).mean():+.3f}")
 
 
 def speed(model: Model, games: Games) -> None:
@@ -210,6 +218,27 @@ def fit_hazards(model: Model, games: Games) -> None:
         print(f"{name}_WEIGHTS", fit.fit(terms[at_risk & beat], happened[at_risk & beat]).coef_[0].round(2))
 
 
+def correct_hazards(model: Model, games: Games) -> None:
+    """Move each correction by its measure's error, a few times over, from where it now stands."""
+    scenes, real = real_starts(model, games)
+    for _ in range(_CORRECTING_ROUNDS):
+        ratios = [
+            _measures(_simulated(model, scenes, _some(rows, _STARTS // 2), _RUNS)) / _measures(real.loc[rows])
+            for rows in _kinds_of_start(scenes, real).values()
+        ]
+        print((pd.DataFrame(ratios) * 100 - 100).round(1).to_string(), flush=True)
+        error = np.log(pd.DataFrame(ratios)).mean()
+        rim, mid_range, three = (error[f"Shots: {zone}"] for zone in ZONES)
+        change = np.array([error["Seconds"] - mid_range, mid_range - rim, mid_range - three])
+        hazards.SHOT_CORRECTION[[hazards.CONSTANT, hazards.NEAR_RIM, hazards.BEYOND_ARC]] += change * (
+            1.5,
+            2,
+            1.3,
+        )
+        hazards.PASS_CORRECTION[hazards.CONSTANT] += error["Seconds"] - error["Passes"]
+        print("Corrections", hazards.SHOT_CORRECTION.round(2), hazards.PASS_CORRECTION.round(2))
+
+
 def main(role: str = "test", *parts: str) -> None:
     model, library = load_model(), Library()
     logged = [info.game_id for info in library.games() if info.has_play_by_play and not info.scripted]
@@ -217,7 +246,13 @@ def main(role: str = "test", *parts: str) -> None:
     if not games:
         print(f"Skipped: the library has no {role} games. Import the real data first.")
         return
-    measures = {"free_play": free_play, "values": values, "speed": speed, "hazards": fit_hazards}
+    measures = {
+        "free_play": free_play,
+        "values": values,
+        "speed": speed,
+        "hazards": fit_hazards,
+        "corrections": correct_hazards,
+    }
     for part in parts or ("free_play", "values", "speed"):
         measures[part](model, games)
 

@@ -2,7 +2,8 @@
 
 The next-action model gives chances within a second, and a step is about half of that. Halving would be
 wrong both ways: a sure release is nearly always in the first half, and a shot off the catch in the second.
-So each is a logistic regression on real beats. `python -m benchmarks.simulation hazards` fits the weights.
+So each is a logistic regression on real beats. `python -m benchmarks.simulation validation hazards` fits the
+weights, and `corrections` in its place the corrections.
 """
 
 import numpy as np
@@ -15,6 +16,11 @@ from qball.scene import Scenes
 SHOT_WEIGHTS = np.array([-1.24, 0.89, -3.45, 1.67, 0.60, 0.66, 0.19, -0.91])
 PASS_WEIGHTS = np.array([-1.18, 1.01, -0.74, 0.46, -0.03, 0.46, 0.13, -0.31])
 LOSS_WEIGHTS = np.array([-6.97, 1.32, 4.26])
+# A sampled handler has no plan: he turns more drives into pull-ups than a real one, and dribbles longer.
+# These are added to the weights, so that whole runs have the real length, passes and mix of shots.
+SHOT_CORRECTION = np.array([-0.3, 0, 0, 0, 0, 1.1, 0.5, 0])
+PASS_CORRECTION = np.array([0.06, 0, 0, 0, 0, 0, 0, 0])
+CONSTANT, NEAR_RIM, BEYOND_ARC = 0, 5, 6  # columns of `release_terms`
 _GATHER_FEET = 10.0  # from the rim, a beat before a layup leaves his hand
 
 
@@ -49,8 +55,9 @@ def step_probability(probability: np.ndarray, scenes: Scenes) -> np.ndarray:
     """(b, 6) each option's chance within a second -> (b, 6) within a step."""
     odds = probability / np.maximum(probability[:, HOLD:], 1e-9)
     passing = np.maximum(odds[:, PASSES].sum(axis=1), 1e-30)
-    odds[:, SHOOT] = np.exp(release_terms(odds[:, SHOOT], scenes) @ SHOT_WEIGHTS)
-    odds[:, PASSES] *= (np.exp(release_terms(passing, scenes) @ PASS_WEIGHTS) / passing)[:, None]
+    odds[:, SHOOT] = np.exp(release_terms(odds[:, SHOOT], scenes) @ (SHOT_WEIGHTS + SHOT_CORRECTION))
+    in_step = np.exp(release_terms(passing, scenes) @ (PASS_WEIGHTS + PASS_CORRECTION))
+    odds[:, PASSES] *= (in_step / passing)[:, None]
     odds[:, HOLD] = 1
     return odds / odds.sum(axis=1, keepdims=True)
 

@@ -7,20 +7,32 @@ import numpy as np
 
 from qball import court
 from qball.arrays import capped
+from qball.game import NOBODY
 from qball.league import SPRINT_SPEED
 from qball.plays.ball import segment_distance
 
-BODY_FEET = 1.5  # between two chests in contact. Tracking puts 1 pair in 400 nearer
+BODY_FEET = 1.5  # between two chests in contact
 _LINE_FEET = 0.3  # how near the boundary a player goes
 _STEP_IN_SPEED = 9.0  # ft/s, at least, for a player who is out of bounds
 _SPARE_FEET = 0.03  # each push goes this much further than it must, so that a crowd settles
+_HANDLER_GIVE = 0.15  # of what another player gives way
 _ROUNDS = 10
 _FIRST, _SECOND = np.triu_indices(10, 1)
 _IS_FIRST, _IS_SECOND = (np.eye(10, dtype=np.float32)[members] for members in (_FIRST, _SECOND))
 
 
-def limited(before: np.ndarray, wanted: np.ndarray, free: np.ndarray, seconds: float) -> np.ndarray:
-    """(b, 10) the legal spots nearest to `wanted`, `seconds` after `before`. Only `free` players give way."""
+def limited(
+    before: np.ndarray,
+    wanted: np.ndarray,
+    free: np.ndarray,
+    seconds: float,
+    handler: np.ndarray | int = NOBODY,
+) -> np.ndarray:
+    """(b, 10) the legal spots nearest to `wanted`, `seconds` after `before`.
+
+    Only `free` players give way, and the `handler` (b,) hardly does, or contact would stop most drives.
+    """
+    give = free * np.where(np.arange(10) == np.reshape(handler, (-1, 1)), _HANDLER_GIVE, 1)
     after = np.where(free, _reachable(before, wanted, seconds), wanted)
     rows = np.arange(len(after))
     for attempt in range(2 * _ROUNDS):
@@ -31,7 +43,7 @@ def limited(before: np.ndarray, wanted: np.ndarray, free: np.ndarray, seconds: f
             break
         start, end, movable = before[rows], after[rows], free[rows]
         if attempt < _ROUNDS:
-            end = _reachable(start, end + _pushes(start, end, movable, colliding, seconds), seconds)
+            end = _reachable(start, end + _pushes(start, end, give[rows], colliding, seconds), seconds)
         else:  # a pile-up that pushing did not clear: those in it stand still
             stuck = colliding & movable[:, _FIRST] & movable[:, _SECOND]
             end = np.where(stuck @ (_IS_FIRST + _IS_SECOND) > 0, start, end)
@@ -69,7 +81,7 @@ def _collisions(before: np.ndarray, after: np.ndarray, free: np.ndarray, seconds
 
 
 def _pushes(
-    before: np.ndarray, after: np.ndarray, free: np.ndarray, colliding: np.ndarray, seconds: float
+    before: np.ndarray, after: np.ndarray, give: np.ndarray, colliding: np.ndarray, seconds: float
 ) -> np.ndarray:
     """(b, 10) the least change of each colliding pair's ends that lets them brush past each other.
 
@@ -83,8 +95,8 @@ def _pushes(
     widest = np.arccos(on_the_way / apart)
     normal = np.exp(1j * (np.angle(start) + np.angle(end * start.conj()).clip(-widest, widest)))
     push = normal * (at_the_end + _SPARE_FEET - (end * normal.conj()).real)
-    push /= free[row, first].astype(int) + free[row, second]
+    push /= give[row, first] + give[row, second]
     pushes = np.zeros_like(after)
     np.add.at(pushes, (row, first), push)
     np.add.at(pushes, (row, second), -push)
-    return pushes
+    return pushes * give

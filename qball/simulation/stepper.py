@@ -35,7 +35,7 @@ def move(
     """(b, 10, 2) one step of the movement network, within the physical limits."""
     wanted = model.movement.step(state, routes, coverage, noise)
     before, free = court.spots_of(state.players[:, 0]), np.isnan(routes.players[:, 0, :, 0])
-    return court.xy_of(limited(before, court.spots_of(wanted), free, BEAT_SECONDS))
+    return court.xy_of(limited(before, court.spots_of(wanted), free, BEAT_SECONDS, state.handler))
 
 
 class Stepper:
