@@ -74,7 +74,7 @@ def catch_to_shot_seconds(feet_from_rim: float) -> float:
 def schedule(moves: list[Move]) -> Schedule:
     rules, uses = _Rules(moves), _screen_uses(moves)
     for index, move in enumerate(moves):
-        _follow_own_moves(rules, move, moves[:index])
+        _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves))
         _follow_step_before(rules, move, moves[:index], uses)
     for use in uses:
         rules.add_unless_circular(use.run, use.screen, duration(use.screen) + SET_SECONDS - use.seconds)
@@ -86,7 +86,8 @@ def schedule(moves: list[Move]) -> Schedule:
         if move.kind not in ("pass", "hand_off"):
             continue
         # The cutter arrives with the ball, and the driver passes without standing there first.
-        for player, due in ((move.receiver, starts[move] + duration(move)), (move.player, starts[move])):
+        met = starts[move] + duration(move) + _lead_seconds(move, moves)
+        for player, due in ((move.receiver, met), (move.player, starts[move])):
             if (run := _last_of(player, moves[:index])) and run.kind in ("cut", "dribble"):
                 starts = rules.put_off(run, due - duration(run), starts)
     for screen in dict.fromkeys(use.screen for use in uses):
@@ -133,14 +134,21 @@ class _Rules:
         return starts
 
 
-def _follow_own_moves(rules: _Rules, move: Move, before: list[Move]) -> None:
+def _lead_seconds(move: Move, moves: list[Move]) -> float:
+    """How long before the end of his run the receiver catches this pass: a layup is finished in stride."""
+    following = _next_of(move.receiver, moves[moves.index(move) + 1 :]) if move.kind == "pass" else None
+    is_layup = following and following.kind == "shot" and following.feet[-1] <= _LAYUP_FEET
+    return _CATCH_TO_LAYUP_SECONDS if is_layup else 0.0
+
+
+def _follow_own_moves(rules: _Rules, move: Move, before: list[Move], lead_seconds: float) -> None:
     """Each man does one thing at a time, and so does the ball."""
     if last := _last_of(move.player, before):
         seconds = _busy_seconds(last) if last.is_on_foot else _FOLLOW_THROUGH_SECONDS[last.kind]
         gathers = move.kind == "shot" and last.kind == "dribble" and move.feet[-1] > _LAYUP_FEET
         rules.add(move, last, seconds + GATHER_SECONDS * gathers)
     if (run := _last_of(move.receiver, before)) and run.is_on_foot:
-        rules.add(move, run, _busy_seconds(run) - duration(move))
+        rules.add(move, run, _busy_seconds(run) - duration(move) - lead_seconds)
     caught = next((earlier for earlier in reversed(before) if not earlier.is_on_foot), None)
     if caught and caught.receiver == move.player:
         holds = catch_to_shot_seconds(move.feet[-1]) if move.kind == "shot" else _CATCH_TO_PASS_SECONDS
