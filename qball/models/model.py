@@ -65,9 +65,12 @@ class Model:
         """The best option, where one is clear, with the actor's movement and the critic's value of both."""
         return self._in_chunks(scenes, self._suggest)
 
-    def out_of_distribution(self, scenes: Scenes) -> OutOfDistribution:
-        """Which players, and which whole scenes, are far from anything in the training games."""
-        return self._in_chunks(scenes, self.networks.density_model)
+    def out_of_distribution(self, scenes: Scenes, margin: float = 0.0) -> OutOfDistribution:
+        """Which players, and which whole scenes, are far from anything in the training games.
+
+        A `margin`, in log density, also takes in those that are only near that.
+        """
+        return self._in_chunks(scenes, lambda features: self.networks.density_model(features, margin))
 
     def percentile(self, option: str, measure: str, value: float) -> float:
         """Where a value stands, 0 to 100, among the options of its kind taken in the training games.

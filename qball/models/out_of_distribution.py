@@ -53,7 +53,7 @@ class DensityModel(nn.Module):
         whitened = torch.einsum("bpcm,pcmn->bpcn", offsets, self.whitening[_ROLE_OF_SLOT])
         return (self.log_weights[_ROLE_OF_SLOT] - whitened.square().sum(dim=3) / 2).logsumexp(dim=2)
 
-    def forward(self, features: Features) -> OutOfDistribution:
-        density = self.log_density(features)
+    def forward(self, features: Features, margin: float = 0.0) -> OutOfDistribution:
+        density = self.log_density(features) - margin
         players = np.take_along_axis((density < self.player_floor).numpy(), features.order.argsort(), axis=1)
         return OutOfDistribution(players, (density.mean(dim=1) < self.scene_floor).numpy())

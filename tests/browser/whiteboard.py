@@ -18,6 +18,7 @@ class Coach:
 
     def __init__(self, page: Page, touch: bool = False) -> None:
         self.page, self.root, self.gestures = page, page.get_by_test_id("draw"), 0
+        self.strokes = self.root.locator("button.stroke")
         self._finger = page.context.new_cdp_session(page) if touch else None
 
     def open(self, address: str) -> None:
@@ -50,11 +51,6 @@ class Coach:
         self.drag((19, 4.5), (12, 3), (3, 1.5))
         self.drag((3, 31), (3, 1.5))
         self.press("Shot")
-
-    @property
-    def strokes(self) -> list[str]:
-        self._painted()
-        return self.root.locator("button.stroke").all_inner_texts()
 
     def _trace(self, start: Sequence[float], points: Sequence[Sequence[float]]) -> None:
         if self._finger:

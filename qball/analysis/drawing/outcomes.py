@@ -14,9 +14,10 @@ from qball.analysis.decisions import spot_names
 from qball.analysis.drawing.reads import Read, ball_screen, reads
 from qball.analysis.drawing.routes import play_of, timed, violation
 from qball.analysis.drawing.timing import Schedule
+from qball.analysis.drawing.unusual import Unusual, unusual
 from qball.drawing import Drawing
 from qball.errors import InputError
-from qball.scene import BEAT_SECONDS, Scenes
+from qball.scene import Scenes
 from qball.scores import PLAUSIBLE_PROBABILITY, option_names
 from qball.simulation.engine import simulate
 from qball.simulation.paths import beats_in
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 RUNS = 100
 _TRIAL_RUNS = 20  # of each read, to choose one
 CLEAR_POINTS = 0.03  # a smaller gap is no reason to change a play, however sure it is
-_CHECKED_RUNS = 12  # whose beats are compared with the training games
-_UNUSUAL_BEATS = 2  # one odd instant is common in real play too
 
 
 @dataclass(frozen=True)
@@ -87,14 +86,6 @@ class Against:
 
 
 @dataclass(frozen=True)
-class Unusual:
-    """Where most runs of the play as drawn are unlike anything in the training games."""
-
-    scene_steps: list[int]
-    player_steps: dict[int, list[int]]  # by attacker
-
-
-@dataclass(frozen=True)
 class Answer:
     times: Schedule
     defenses: list[Against]
@@ -137,7 +128,7 @@ def answer(
         best_reads = played([best[coverage] for coverage in coverages], runs, seed)
     defenses = list(map(Against, coverages, drawn, best_reads))
     usual_points = float(model.score(Scenes.of([drawing.scene])).expected_points[0])
-    return Answer(times, defenses, usual_points, _unusual(model, times, drawn[0].runs), compare and not use)
+    return Answer(times, defenses, usual_points, unusual(model, times, drawn[0].runs), compare and not use)
 
 
 def _realistic(model: Model, options: list[Read], runs: Runs, handler: int) -> list[Read]:
@@ -164,20 +155,3 @@ def _shot_of(play: Play) -> tuple[int, str] | None:
     shooter = play.passes[-1].to if play.passes else play.scene.handler
     xy = play.along(PLAYER_ROUTES[shooter], np.array([play.shot_at]))
     return shooter, spot_names(xy, court.beyond_arc(xy) > 0)[0]
-
-
-def _unusual(model: Model, times: Schedule, runs: Runs) -> Unusual:
-    beats = np.unique(np.r_[np.arange(0, times.seconds, BEAT_SECONDS), times.seconds])
-    rows = np.flatnonzero(runs.end_seconds >= times.seconds - 0.01)[:_CHECKED_RUNS]
-    if not len(rows):
-        return Unusual([], {})
-    flags = model.out_of_distribution(runs.scenes_at(np.tile(beats, len(rows)), np.repeat(rows, len(beats))))
-    mostly = (
-        np.column_stack([flags.players[:, :5], flags.scene]).reshape(len(rows), len(beats), 6).mean(axis=0)
-        > 0.5
-    )
-    counted = mostly.sum(axis=0) >= min(_UNUSUAL_BEATS, len(beats))
-    if times.shot:  # the one instant on which the answer rests
-        counted[[times.shot.player, 5]] |= mostly[-1, [times.shot.player, 5]]
-    *players, scene = (sorted({*map(times.step_at, beats[column])}) for column in (mostly & counted).T)
-    return Unusual(scene, {slot: steps for slot, steps in enumerate(players) if steps})

@@ -15,7 +15,7 @@ from qball.simulation.play import PLAYER_ROUTES, Pass, Play
 
 _PULL_UP_SECONDS = 0.7  # after he passes the screen
 _READ_SECONDS = 1.2  # by when the coverage has shown itself, and he passes
-_DECIDING_SECONDS = 0.2  # before he pulls up or lets go
+DECIDING_SECONDS = 0.2  # before he pulls up or lets go
 _FINISH_SECONDS = 1.5  # a cutter who catches this near the end of his run goes on to it
 
 
@@ -38,7 +38,7 @@ def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
     before = [each for each in play.passes if each.at < times.starts[use.run]]
     stops = {min(times.passing(use) + _PULL_UP_SECONDS, dribble_ends), dribble_ends}
     found = [
-        Read(_ended(play, before, handler, stop, stop + GATHER_SECONDS), "shoot", stop - _DECIDING_SECONDS)
+        Read(_ended(play, before, handler, stop, stop + GATHER_SECONDS), "shoot", stop - DECIDING_SECONDS)
         for stop in sorted(stops)
     ]
     for receiver in sorted({*range(5)} - {handler}):
@@ -54,7 +54,7 @@ def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
             float(court.rim_distance(play.along(PLAYER_ROUTES[receiver], stop)))
         )
         ended = _ended(play, passes, receiver, stop, max(stop, ready))
-        found.append(Read(ended, f"pass:{receiver}", thrown - _DECIDING_SECONDS))
+        found.append(Read(ended, f"pass:{receiver}", thrown - DECIDING_SECONDS))
     return found
 
 

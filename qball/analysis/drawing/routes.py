@@ -74,6 +74,13 @@ def violation(scene: Scene, times: Schedule) -> str:
         if (thrown := times.starts[times.passes[0]]) > THROW_IN_SECONDS:
             return f"The inbounder holds the ball for {thrown:.1f} s, and has five: draw his pass sooner."
         clock_starts = times.end(times.passes[0])
+    has_crossed = False
+    for move in times.moves:
+        if move.kind in ("dribble", "pass", "hand_off") and times.starts[move] >= clock_starts:
+            in_front = np.logical_or.accumulate(move.line.real < court.HALF_COURT) | has_crossed
+            if (in_front & (move.line.real > court.HALF_COURT)).any():
+                return f"Step {move.step + 1} takes the ball back over half court: keep it in front."
+            has_crossed = bool(in_front[-1])
     needed = times.seconds - clock_starts
     for name, left in (("shot clock", scene.shot_clock), ("game clock", scene.game_clock)):
         if left is not None and needed > left:

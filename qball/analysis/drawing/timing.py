@@ -63,7 +63,7 @@ class Schedule:
 def duration(move: Move) -> float:
     """Of a run, or of a pass's flight. A play ends as its shot is released."""
     if move.is_on_foot:
-        return move.feet[-1] / SPEEDS[move.kind] + _GETTING_GOING_SECONDS
+        return float(move.feet[-1]) / SPEEDS[move.kind] + _GETTING_GOING_SECONDS
     return 0.0 if move.kind == "shot" else float(pass_seconds(move.feet[-1]))
 
 
@@ -184,7 +184,9 @@ def _screen_uses(moves: list[Move]) -> list[ScreenUse]:
                 if run.step == step and run.kind in ("cut", "dribble") and run.player != screen.player:
                     along, gap = run.nearest(screen.line[-1])
                     if gap <= _USES_FEET and along <= run.feet[-1] - _GOES_ON_FEET:
-                        near.append((gap, ScreenUse(screen, run, duration(run) * along / run.feet[-1])))
+                        near.append(
+                            (gap, ScreenUse(screen, run, duration(run) * along / float(run.feet[-1])))
+                        )
             if near:
                 least = min(gap for gap, _ in near)
                 uses += [use for gap, use in near if gap <= least + _ALSO_USES_FEET]

@@ -127,16 +127,16 @@ def verdict(answer: Answer, with_reads: bool) -> str:
 
 
 def cautions(answer: Answer, names: Names) -> list[str]:
-    unusual = answer.unusual
+    """Where the play is unlike anything in training: one sentence, or none."""
+    unusual, odd = answer.unusual, []
     if unusual.scene_steps:
-        return [
-            f"{_steps(unusual.scene_steps)}: this is far from real play, so treat the numbers as guesses."
-        ]
-    if not unusual.player_steps:
-        return []
-    odd = " or ".join(names[slot] for slot in unusual.player_steps)
-    steps = sorted({step for own in unusual.player_steps.values() for step in own})
-    return [f"{_steps(steps)}: hardly anyone is where {odd} is in real games, so trust these numbers less."]
+        odd.append(f"the spacing in {_steps(unusual.scene_steps)}")
+    else:
+        odd += [f"where {names[slot]} is in {_steps(steps)}" for slot, steps in unusual.player_steps.items()]
+    for move in unusual.releases:
+        what = "shot" if move.kind == "shot" else f"{move.kind.replace('_', '-')} to {names[move.receiver]}"
+        odd.append(f"{names[move.player]}’s {what} in {_steps([move.step])}")
+    return [f"Hardly ever seen in real games: {'; '.join(odd)}. Trust these numbers less."] * bool(odd)
 
 
 def basis(answer: Answer) -> list[str]:
@@ -151,4 +151,4 @@ def basis(answer: Answer) -> list[str]:
 
 def _steps(steps: list[int]) -> str:
     *earlier, last = (str(step + 1) for step in steps)
-    return f"Steps {', '.join(earlier)} and {last}" if earlier else f"Step {last}"
+    return f"steps {', '.join(earlier)} and {last}" if earlier else f"step {last}"

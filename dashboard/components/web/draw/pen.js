@@ -29,6 +29,8 @@ export class Pen {
     this.editor = editor;
     const { image, tokens } = editor.board;
     image.addEventListener("pointerdown", (event) => this.#press(event));
+    // Or a quick stroke counts as a fling, and the browser spends the next tap on stopping it.
+    editor.board.element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     tokens.ten.forEach(({ group }, slot) => {
       group.addEventListener("focus", () => group.matches(":focus-visible") && this.#arm(slot));
     });
