@@ -3,6 +3,8 @@
 import streamlit as st
 
 from dashboard import address, shell
+from dashboard.court.reactions import shown_scene
+from dashboard.draw.opening import draw_from
 from dashboard.games.imports import real_game_button
 from dashboard.replay.court import load_model_once_painted, possession_list, replay_court
 from dashboard.replay.panels import column, playlists, saving
@@ -12,9 +14,12 @@ from qball.analysis.replay.moments import Moment
 
 
 def open_what_if(viewer: Viewer) -> None:
-    view = {"view": "play"} if viewer.wants_what_if == "play_out" else {}
+    command = viewer.wants_what_if
+    view = {"view": "play"} if command == "play_out" else {}
     viewer.wants_what_if, measure = "", address.current().state.display.measure
     if scene := viewer.position.edited_scene():
+        if command == "draw":
+            draw_from(shown_scene(scene), scene.title)
         model = {} if viewer.position.motion else {"model": "factors"}
         shown = {"shown": measure} if measure == "q_ball" else {}
         address.go("what-if", to_query(scene) | model | shown | view)

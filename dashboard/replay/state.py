@@ -73,7 +73,7 @@ class CourtReport(msgspec.Struct):
     display: Display
     react: bool = False
     ghosts: Annotated[float, msgspec.Meta(ge=0, le=PERIOD_SECONDS)] | None = None
-    command: Literal["previous", "next", "ended", "what_if", "play_out", "painted"] | None = None
+    command: Literal["previous", "next", "ended", "what_if", "play_out", "draw", "painted"] | None = None
 
 
 @dataclass
@@ -162,7 +162,7 @@ class Viewer:
             position.playing, position.motion = report.playing, report.motion
             position.react, position.ghosts = report.react, report.ghosts
             position.edited = report.scene if position.original else None
-            if report.command in ("what_if", "play_out"):
+            if report.command in ("what_if", "play_out", "draw"):
                 self.wants_what_if = report.command
         if report.command in ("previous", "next"):
             address.new_entry()

@@ -198,7 +198,7 @@ export class Replay extends Court {
     return this.input.key(event) || this.#transport.key(event);
   }
 
-  /** Open this frame in What-if. @param {"what_if" | "play_out"} command */
+  /** Open this frame in What-if, or in Draw. @param {"what_if" | "play_out" | "draw"} command */
   whatIf(command = "what_if") {
     if (this.startEditing()) this.report(command);
   }
@@ -227,7 +227,7 @@ export class Replay extends Court {
     left.editor.commit();
   }
 
-  /** @param {"previous" | "next" | "ended" | "what_if" | "play_out" | "painted"} [command] */
+  /** @param {"previous" | "next" | "ended" | "what_if" | "play_out" | "draw" | "painted"} [command] */
   report(command) {
     super.report();
     const { row, playing, motion, editor } = this;

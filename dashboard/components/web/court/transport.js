@@ -74,10 +74,12 @@ export class Transport {
     this.playOut = button("Play it out", () => replay.whatIf("play_out"), {
       hint: "Simulate the rest of the possession from this frame (O)",
     });
+    this.drawFrom = button("Draw", () => replay.whatIf("draw"), { hint: "Draw a play from this frame" });
     this.whatIf = button("What if", () => replay.whatIf(), {
       kind: "primary",
       hint: "Explore this frame (W)",
     });
+    this.exits = [this.drawFrom, this.playOut, this.whatIf];
     const keys = HELP.flatMap(([key, meaning]) => [html("kbd", {}, key), html("span", {}, meaning)]);
     this.help = html(
       "div",
@@ -101,7 +103,7 @@ export class Transport {
         this.speed,
       ),
       html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.matchups, this.factors),
-      html("div", { class: "group" }, ...replay.downloads, helpButton, this.playOut, this.whatIf, this.help),
+      html("div", { class: "group" }, ...replay.downloads, helpButton, ...this.exits, this.help),
     );
   }
 
@@ -121,7 +123,7 @@ export class Transport {
     press(this.factors, !motion);
     set(this.previous, { disabled: !data.has_previous });
     set(this.next, { disabled: !data.has_next });
-    for (const each of [this.playOut, this.whatIf]) set(each, { disabled: !clip.scoredRows.length });
+    for (const each of this.exits) set(each, { disabled: !clip.scoredRows.length });
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the replay's keys */

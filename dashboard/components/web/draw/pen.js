@@ -84,6 +84,7 @@ export class Pen {
   #arm(player) {
     this.lift();
     this.editor.select({ player });
+    this.editor.board.tokens.ten[player].group.focus(); // or Space would press whichever button had the focus
   }
 
   /** @param {PointerEvent} press */
