@@ -8,6 +8,7 @@ from dashboard.jobs import scoring
 from dashboard.scout import report
 from dashboard.scout.state import ScoutState
 from qball.analysis.scouting.game import game_report
+from qball.errors import LibraryError
 
 
 def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
@@ -20,7 +21,10 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
         width=280,
         **page.widget("game_id", titles, value=game_id if known else None),
     )
-    game, plays = shell.open_game(game_id)
+    try:
+        game, plays = shell.open_game(game_id)
+    except LibraryError as error:
+        raise LibraryError(f"{error} Choose another above, or add it on the Games page.") from None
     scores, waiting = scoring.season().scores(game_id), st.empty()
     report.show(game_report(game, plays, scores), controls)
     if scores is None:  # what needs no model is on screen meanwhile

@@ -88,7 +88,8 @@ def points_against_expected(
     """
     rows = scores.possessions.to_pandas().dropna(subset=["points", "expected_points"])
     rows = rows[rows["defense_team_id" if defending else "team_id"] == team_id]
-    rows = rows[~rows["intentional"]]
+    ran_out = (rows["ending"] == "period_end") & (rows["expected_points"] == 0)  # no play was made
+    rows = rows[~rows["intentional"] & ~ran_out]
     key = "period" if by == "period" else "defender_id" if defending else "player_id"
     groups = rows.assign(shots=rows["ending"].isin(SHOT_ENDINGS)).groupby(key)
     table = groups[["shots", "points", "expected_points"]].sum().rename_axis(by)

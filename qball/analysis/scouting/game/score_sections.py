@@ -15,7 +15,7 @@ from qball.analysis.scouting.game.stints import TOTALS
 from qball.analysis.scouting.game.words import Words, periods_name, score, standing
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.lineups import UNKNOWN
-from qball.analysis.wording import counted, signed
+from qball.analysis.wording import signed
 from qball.game import AWAY
 
 _MARKED_MARGIN = 6  # points: two possessions
@@ -37,7 +37,7 @@ def flow(facts: GameFacts, words: Words) -> Section:
         before = standing(run.score, run.opponent_score)
         rows_of_runs.append([team, figure, when, league.clock_text(run.seconds), before])
     largest = [f"{words.team(side)} {max(timeline.lead(side).max(), 0)}" for side in SIDES]
-    note = f"Largest leads: {', '.join(largest)}. {counted(lead_changes(facts), 'lead change')}."
+    note = f"Largest leads: {', '.join(largest)}. Lead changes: {lead_changes(facts)}."
     chart = Flow("The lead", note, _periods(facts), (words.team(AWAY), words.team(1 - AWAY)), lines, runs)
     columns = [Column("Team", True), *map(Column, ("Run", "Began", "Lasted", "From"))]
     meaning = "A run is at least as one-sided as 9-0, 13-2 or 19-5."
@@ -155,4 +155,6 @@ def _scored(
 def _periods(facts: GameFacts) -> list[Span]:
     periods = np.arange(facts.timeline.period.min(), facts.timeline.period.max() + 1)
     starts, ends = (league.elapsed(each, periods * 0).tolist() for each in (periods - 1, periods))
+    if (first := float(facts.timeline.since[0])) < (last := float(facts.timeline.until[-1])):
+        starts[0], ends[-1] = first, last  # the log may begin or stop within a period
     return [Span(*span) for span in zip(starts, ends, map(league.period_name, periods), strict=True)]
