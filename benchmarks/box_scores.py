@@ -38,14 +38,13 @@ def checks(facts: GameFacts, side: int) -> dict[str, bool]:
     own, factors = log[log["team_id"] == facts.game.teams[side].team_id], facts.four_factors.loc[side]
     players = facts.players[facts.players["side"] == side]
     rebounds = own["description"].str.extract(r"Off:(\d+)")[0].astype(float).groupby(own["player_id"]).max()
+    minutes = 240 + 25 * (log["period"].max() - league.REGULAR_PERIODS)
     shooting = 2 * factors["shots_made"] + factors["threes_made"] + factors["free_throws_made"]
     return {
         "Shots and players' points give the final score": shooting == players["points"].sum() == final[side],
         "Plus-minus sums to five times the margin": players["plus_minus"].sum()
         == 5 * facts.timeline.lead(side)[-1],
-        "Minutes sum to 240, and 25 for each overtime": np.isclose(
-            players["seconds"].sum(), 5 * league.elapsed(facts.timeline.period[-1], 0)
-        ),
+        "Minutes sum to 240, and 25 for each overtime": round(players["seconds"].sum() / 60, 3) == minutes,
         "Five are named throughout": UNKNOWN not in facts.lineups.fives[:, side],
         "Offensive rebounds are the scorer's": factors["offensive_rebounds"] == rebounds.sum(),
     }

@@ -19,7 +19,7 @@ from qball.plays.endings import Ending, endings_in
 POOR_FREE_THROW_RATE = 0.6  # two shots at this rate are worth about as much as a good possession
 _QUICK_SECONDS = 10.0  # a defense that means to foul does not wait longer
 _LAST_SECONDS = 90.0  # no team fouls for the clock any earlier
-_HOPELESS_POINTS = 15  # further behind, it lets the clock run
+_HOPELESS_POINTS = 12  # further behind, it lets the clock run
 _UP_THREE_SECONDS = 10.0  # a team three ahead fouls this late, to deny the tying shot
 _AGAIN_SECONDS = 90.0  # between two fouls on one target
 _STARTS_A_PLAY = ("shot", "free_throw", "turnover", "rebound", "jump_ball", "period_start")

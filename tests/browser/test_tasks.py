@@ -232,6 +232,12 @@ def test_a_coach_scouts_a_team_watches_a_figures_clips_and_saves_the_report(app,
     assert requests == [saved.as_uri()]
     assert reader.locator("td a").first.get_attribute("href").startswith(f"{app.url}/?panel=Find")
 
+    page.goto(f"{app.url}/scout?game={FINE}")
+    row = report.get_by_role("table", name="Warriors players").get_by_role("row", name="Klay Thompson")
+    expect(report.get_by_role("table", name="Warriors shot quality")).to_be_visible()  # once it is scored
+    row.get_by_role("link").first.click()
+    expect(listed(page, "Found")).to_have_text([re.compile("Thompson")] * 3)
+
 
 def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page):
     app = serve()

@@ -49,8 +49,8 @@ def _flow(chart: Flow) -> Drawing:
         colour, height = (_TEAM_COLOURS[0], top - 5) if run.margin > 0 else (_TEAM_COLOURS[1], bottom + 14)
         shapes.append(_bar(run, x, top, bottom - top, colour, 0.1))
         shapes.append(label((x(run.start) + x(run.end)) / 2, height, run.label, style=colour))
-    for name, height, colour in zip(chart.teams, (y(0) - 8, y(0) + 18), _TEAM_COLOURS, strict=True):
-        shapes.append(label(0, height, one_line(name, _NAME_LETTERS - 3), "start", f"{colour} strong"))
+    for name, level, colour in zip(chart.teams, (y(0) - 8, y(0) + 18), _TEAM_COLOURS, strict=True):
+        shapes.append(label(0, level, one_line(name, _NAME_LETTERS - 3), "start", f"{colour} strong"))
     return Drawing(_WIDTH, _FLOW_HEIGHT, shapes)
 
 

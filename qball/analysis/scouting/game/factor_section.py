@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from qball.analysis.scouting.document import Column, Figure, Section, Table, Text
+from qball.analysis.scouting.document import Column, Section, Table, Text
 from qball.analysis.scouting.game.facts import SIDES, GameFacts
 from qball.analysis.scouting.game.words import Words
 from qball.analysis.wording import counted
@@ -59,13 +59,10 @@ def _factors(facts: GameFacts, words: Words, side: int) -> list[Text]:
 
 def _second_chances(facts: GameFacts, words: Words, side: int) -> list[Text]:
     again = facts.logged[(facts.logged["side"] == side) & facts.logged["second_chance"]]
-    scorers: list[str | Figure] = []
-    for player_id, points in (
-        again[again["points"] > 0].groupby("player_id")["points"].sum().nlargest(3).items()
-    ):
-        plays = again[again["player_id"] == player_id]
-        scorers += [", " * bool(scorers), words.figure(f"{words.name(player_id)} {points}", plays)]
+    top = again[again["points"] > 0].groupby("player_id")["points"].sum().nlargest(3)
+    names = ", ".join(f"{words.name(player_id)} {points}" for player_id, points in top.items())
+    scorers = words.figure(names, again[again["player_id"].isin(top.index)]) if names else "–"
     valued = again.dropna(subset="expected_points")
     expected = f"{valued['points'].sum()} on {valued['expected_points'].sum():.1f} expected"
     points = words.figure(str(again["points"].sum()), again)
-    return [scorers or "–", words.figure(expected, valued) if len(valued) else "–", points]
+    return [scorers, words.figure(expected, valued) if len(valued) else "–", points]

@@ -24,7 +24,7 @@ class GameFacts:
     """Of a game with a play-by-play. With no `scores`, the model's columns are NaN."""
 
     def __init__(self, game: Game, plays: Plays, scores: GameScores | None) -> None:
-        if not has_log(game):
+        if game.play_by_play is None or game.play_by_play.empty:
             raise LibraryError(f"Game {game.game_id} has no play-by-play, so its points are not known.")
         self.game, self.plays, self.scores = game, plays, scores
         self.log: pd.DataFrame = game.play_by_play

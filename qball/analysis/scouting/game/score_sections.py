@@ -12,7 +12,7 @@ from qball.analysis.scouting.game.charts import Flow, Rotation, Span
 from qball.analysis.scouting.game.facts import SIDES, GameFacts
 from qball.analysis.scouting.game.result import lead_changes
 from qball.analysis.scouting.game.stints import TOTALS
-from qball.analysis.scouting.game.words import Words, periods_name, score, standing
+from qball.analysis.scouting.game.words import Words, periods_name, score, standing, unbroken
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.lineups import UNKNOWN
 from qball.analysis.wording import signed
@@ -29,13 +29,14 @@ def flow(facts: GameFacts, words: Words) -> Section:
         steps = rows[np.diff(lead[rows], prepend=np.nan) != 0]
         line = [*zip(timeline.since[steps].tolist(), lead[steps].tolist(), strict=True)]
         lines.append([*line, (float(timeline.until[rows[-1]]), line[-1][1])])
-    runs, rows_of_runs = [], []
+    runs: list[Span] = []
+    rows_of_runs: list[list[Text]] = []
     for run, figure in _scored(facts, words, facts.runs):
         when, team = league.when(run.period, run.game_clock), words.team(run.side)
         hint = f"{team} {figure.text} from {when} ({figure.count})"
         runs.append(Span(run.start, run.end, figure.text, hint, figure.link, 1 if run.side == AWAY else -1))
         before = standing(run.score, run.opponent_score)
-        rows_of_runs.append([team, figure, when, league.clock_text(run.seconds), before])
+        rows_of_runs.append([team, figure, unbroken(when), league.clock_text(run.seconds), before])
     largest = [f"{words.team(side)} {max(timeline.lead(side).max(), 0)}" for side in SIDES]
     note = f"Largest leads: {', '.join(largest)}. Lead changes: {lead_changes(facts)}."
     chart = Flow("The lead", note, _periods(facts), (words.team(AWAY), words.team(1 - AWAY)), lines, runs)
@@ -47,7 +48,8 @@ def flow(facts: GameFacts, words: Words) -> Section:
 
 
 def _line_score(facts: GameFacts, words: Words) -> Table:
-    logged, rows = facts.logged, []
+    logged = facts.logged
+    rows: list[list[Text]] = []
     for period, points in facts.ledger["points"].unstack("side").iterrows():
         plays = logged[logged["period"] == period]
         figures = [words.figure(str(points[side]), plays[plays["side"] == side]) for side in SIDES]
@@ -97,7 +99,7 @@ def _lineups(facts: GameFacts, words: Words, side: int) -> Table:
     """The fives that played more than one stint; the others are in the table of stints as they stand."""
     own = facts.stints[facts.stints["side"] == side]
     groups = [(five, rows) for five, rows in own.groupby(LINEUP) if len(rows) > 1 and UNKNOWN not in five]
-    table = []
+    table: list[list[Text]] = []
     for five, rows in sorted(groups, key=lambda group: -group[1]["seconds"].sum()):
         seconds, points, allowed = rows[TOTALS].sum()
         figure = words.figure(score(points, allowed), facts.plays_in(rows), tone(points - allowed))
@@ -109,7 +111,7 @@ def _lineups(facts: GameFacts, words: Words, side: int) -> Table:
 def _stints(facts: GameFacts, words: Words, side: int) -> Table:
     rows: list[list[Text]] = [
         [
-            league.when(stint.period, stint.game_clock).replace(" ", "\N{NO-BREAK SPACE}"),
+            unbroken(league.when(stint.period, stint.game_clock)),
             ", ".join(words.five([getattr(stint, column) for column in LINEUP])),
             league.clock_text(stint.seconds),
             figure,

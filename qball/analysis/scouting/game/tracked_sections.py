@@ -13,7 +13,7 @@ from qball.analysis.review import clear_decisions
 from qball.analysis.scouting.document import Column, Figure, Paragraph, Row, Section, Table, Text
 from qball.analysis.scouting.game.facts import SIDES, has_log
 from qball.analysis.scouting.game.timeline import chance_to_win
-from qball.analysis.scouting.game.words import Words
+from qball.analysis.scouting.game.words import Words, unbroken
 from qball.analysis.season.game_scores import GameScores
 from qball.analysis.wording import counted
 from qball.game import Plays
@@ -107,6 +107,6 @@ def _decision(decision: Any, plays: Plays, words: Words) -> list[Text]:
     if is_costly := decision.verdict == "costly":
         rival = decision_words.describe_rival(decision, words.name)
         what += f" {rival}, against {decision_words.credit(decision):.2f}."
-    when = league.when(decision.period, decision.game_clock).replace(" ", "\N{NO-BREAK SPACE}")
+    when = unbroken(league.when(decision.period, decision.game_clock))
     gain = Figure(decision_words.gain(decision), link=link, tone="cold" if is_costly else "hot")
     return [Figure(when, link=link), what, gain]

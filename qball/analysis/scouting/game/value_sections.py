@@ -60,7 +60,7 @@ def _against_expected(plays: pd.DataFrame, words: Words) -> list[Text]:
 
 
 def _ledger(facts: GameFacts, words: Words) -> Table:
-    rows = []
+    rows: list[list[Text]] = []
     for side in SIDES:
         total, own = facts.ledger.loc[side].sum(), facts.logged[facts.logged["side"] == side]
         guarded = own[~own["intentional"]]

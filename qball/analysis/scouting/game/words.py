@@ -100,3 +100,8 @@ def periods_name(periods: Sequence[int]) -> str:
 def time_left(period: int, clock: float) -> str:
     """As in "1:47 left in the fourth quarter"."""
     return f"{league.clock_text(clock) if clock >= 1 else 'under a second'} left in {periods_name([period])}"
+
+
+def unbroken(text: str) -> str:
+    """For a table's cell that must not wrap."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
