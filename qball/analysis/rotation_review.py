@@ -16,11 +16,10 @@ import pandas as pd
 from qball import court
 from qball.analysis.replay.footage import footage_of
 from qball.analysis.replay.ghosts import defenses_against, ghosts_from, start_row
-from qball.analysis.replay.rotations import LEAST_POINTS, judged_frames, rotation_at
+from qball.analysis.replay.rotations import LEAST_POINTS, has_a_glitch, judged_frames, rotation_at
 from qball.analysis.stepping import score_in_steps
 from qball.arrays import hundredths
 from qball.game import NOBODY, Game, Plays
-from qball.league import SPRINT_SPEED
 from qball.models.movement import HISTORY, MovementState, Routes, ball_handlers
 from qball.plays.choices import find_choices
 from qball.plays.intentional_fouls import all_intentional_fouls
@@ -35,8 +34,6 @@ _BEATS = len(LAGS) - HISTORY  # that the ghosts play: 2.6 s, a drive and a kick-
 _CANDIDATES = 15  # of each kind, for each team
 _CANDIDATE_POINTS = 0.7 * LEAST_POINTS  # against the best estimate, which only stands in for the samples
 _FINISH_SECONDS = 1.5  # from a catch to the shot that comes of it
-_GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
-_MERGED_FEET = 0.5  # two players this close are one blur to the cameras
 COLUMNS = ["possession_id", "period", "game_clock", "frame", "team_id", "player_id", "description"]
 COLUMNS += ["occasion", "saved", "points", "usual_points", "ghosts_clock"]
 
@@ -99,12 +96,9 @@ def fair_moments(game: Game, plays: Plays, model: Model) -> tuple[np.ndarray, Sc
     frames = frames[(stops[start] == stops[frames]) & (plays.possession[start] == plays.possession[frames])]
 
     scenes = scenes_at(game, plays, frames)
-    spots = court.spots_of(scenes.players)  # (frames, lags, 10); NaN, which fails each test, where untracked
-    fair = (np.abs(np.diff(spots, axis=1)) <= _GLITCH_SPEED * BEAT_SECONDS).all(axis=(1, 2))
-    fair &= np.isfinite(scenes.ball).all(axis=(1, 2))
-    fair &= (spots[:, : _BEATS + 1].real < court.HALF_COURT).all(axis=(1, 2))  # no fast break
-    apart = np.abs(spots[:, 0, 5:, None] - spots[:, 0, None]) + np.eye(10)[5:]
-    fair &= (apart >= _MERGED_FEET).all(axis=(1, 2))
+    is_tracked = np.isfinite(scenes.players).all(axis=(1, 2, 3)) & np.isfinite(scenes.ball).all(axis=(1, 2))
+    is_set = (scenes.players[:, : _BEATS + 1, :, 0] < court.HALF_COURT).all(axis=(1, 2))  # no fast break
+    fair = is_tracked & is_set & ~has_a_glitch(scenes)
     return frames[fair], scenes[fair]
 
 

@@ -13,8 +13,10 @@ from qball.analysis.replay.footage import Footage
 from qball.analysis.replay.ghosts import Ghosts
 from qball.court import RIM_SPOT, spots_of
 from qball.game import NOBODY, SHOOT
+from qball.league import SPRINT_SPEED
 from qball.matchups import pairing_costs, pairings
 from qball.plays.choices import Choices
+from qball.scene import BEAT_SECONDS, Scenes
 
 if TYPE_CHECKING:
     from qball.models.model import Model
@@ -28,6 +30,8 @@ _SWITCH_FEET = 4.0  # two defenders have traded jobs only if each is this much n
 _GAP_FEET = 2.0  # a smaller difference in his distance from a man is not worth a sentence
 _GUARDING_FEET = 8.0  # further from every attacker, a defender is guarding nobody
 _RIM_FEET = 8.0
+_GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
+_MERGED_FEET = 0.5  # two players this close are one blur to the cameras
 _BEATEN_SECONDS, _BEATEN_FEET = 2.0, 6.0  # to have been beaten, he was this lately this close
 
 
@@ -76,6 +80,8 @@ def rotation_at(
         return rotation(0, "")
     if abs(cost) < LEAST_POINTS or ((points - sampled) * cost > 0).mean() < _UNUSUAL_SHARE:
         return rotation(0, "Within what usual defenses allow")
+    if has_a_glitch(clip.scenes[np.searchsorted(clip.scored_rows, rows)])[0]:
+        return rotation(0, "The tracking is too rough here to name anyone")
     # Each defender in turn takes his ghost's path, while the other four keep their own.
     real = spots_of(clip.xy[:, 5:])
     alone = np.where(np.eye(5, dtype=bool)[:, None], ghosts.spots, real)
@@ -88,6 +94,14 @@ def rotation_at(
     if shares[slot] < _LEAST_SHARE or not text:
         return rotation(0, f"{'Looser' if cost > 0 else 'Tighter'} than usual, and no one defender’s doing")
     return rotation(int(clip.player_ids[row, 5 + slot]), text)
+
+
+def has_a_glitch(scenes: Scenes) -> np.ndarray:
+    """(b,) whether a player has lately jumped across the floor, or a defender is on top of another player."""
+    spots = spots_of(scenes.players)
+    jumped = (np.abs(np.diff(spots, axis=1)) > _GLITCH_SPEED * BEAT_SECONDS).any(axis=(1, 2))
+    apart = np.abs(spots[:, 0, 5:, None] - spots[:, 0, None]) + np.eye(10)[5:]
+    return jumped | (apart < _MERGED_FEET).any(axis=(1, 2))
 
 
 def is_shot(clip: Footage, row: int) -> bool:
