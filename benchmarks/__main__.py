@@ -21,6 +21,8 @@ NAMES = (
     "sense",
     "advice",
     "models",
+    "movement",
+    "movement_sense",
     "simulation",
 )
 

@@ -10,11 +10,13 @@ from benchmarks.sense import CURRY, RIM, Family, towards
 from qball import court
 from qball.models.bundle import load_model
 from qball.models.model import Model
-from qball.models.movement import COVERAGES
+from qball.models.movement import COVERAGES, REACH_FEET
 from qball.plays.events import recognise
 from qball.scene import BEAT_SECONDS
 from qball.simulation.engine import best_estimate, simulate
+from qball.simulation.flight import pass_seconds
 from qball.simulation.play import FORMAT, PLAYER_ROUTES, Pass, Play
+from qball.training.drill_scenes import drawn_route
 from qball.training.movement_data import coverage_names
 
 BOGUT = 101106
@@ -32,10 +34,8 @@ def standing(spots: np.ndarray) -> np.ndarray:
 
 def running(corners: list[np.ndarray], start: float, speed: np.ndarray) -> np.ndarray:
     """(count, BEATS + 1) a route through `corners` that sets off after `start` seconds."""
-    points = np.column_stack(corners)
-    feet = np.abs(np.diff(points, prepend=points[:, :1])).cumsum(axis=1)
-    covered = (SECONDS - start) * speed[:, None]
-    return np.array([np.interp(*each) for each in zip(covered, feet, points, strict=True)])
+    later = court.spots_of(drawn_route(corners, np.full(len(speed), start), speed))
+    return np.column_stack([corners[0], later[:, :BEATS]])
 
 
 def played(
@@ -135,24 +135,26 @@ def screen_frees_the_handler(model: Model, family: Family) -> np.ndarray:
 
 
 def drive_draws_help(model: Model, family: Family) -> np.ndarray:
-    """Another man's defender ends a foot or more nearer to where the drive ends."""
+    """Another man's defender ends a foot or more nearer to where the drive ends, or within reach of it."""
     spots = family.spots(family.around(22, 28))
     routes, end = standing(spots), family.around(3, 7)
     routes[..., 0] = running([spots[:, 0], end], 0, family.random.uniform(11, 16, family.count))
     runs = (played(model, family, spots, each)[:, 4, 6:] for each in (routes, standing(spots)))
     drove, stayed = (np.abs(helpers - end[:, None]).min(axis=1) for helpers in runs)
-    return drove < stayed - 1
+    return drove < np.maximum(stayed - 1, REACH_FEET)
 
 
 def pass_draws_a_closeout(model: Model, family: Family) -> np.ndarray:
-    """His man had sagged off. A second after the catch he is nearer than before, and than with no pass."""
+    """A second after the catch, his sagging man is a foot nearer, and nearer than with no pass."""
     spots = family.spots(family.around(20, 28))
     spots[:, 6] = spots[:, 1] + family.random.uniform(7, 12, family.count) * towards(spots[:, 1], RIM)
     passed, held = (
         gap(played(model, family, spots, standing(spots), passes=passes), 1)
         for passes in ([Pass(at=0.5, to=1)], [])
     )
-    return passed[:, 4] < np.minimum(passed[:, 0], held[:, 4]) - 1
+    caught = 0.5 + pass_seconds(np.abs(spots[:, 1] - spots[:, 0]))
+    then = np.arange(family.count), np.rint((caught + 1) / BEAT_SECONDS).astype(int)
+    return passed[then] < np.minimum(passed[:, 0] - 1, held[then])
 
 
 def _nearer_to_curry(model: Model, family: Family, slot: int) -> np.ndarray:

@@ -11,23 +11,27 @@ from torch import Tensor
 from qball.library.outcomes import Progress
 from qball.models.card import MovementSizes
 from qball.models.movement.features import STEP_FEET, MovementFeatures, movement_features
-from qball.models.movement.network import MovementNetwork, NextSteps, men_surprise
+from qball.models.movement.network import MovementNetwork, NextSteps
 from qball.models.roster import Roster
 from qball.training.movement_data import Beats
+from qball.training.movement_drills import drill_steps
 from qball.training.movement_examples import ExampleSource
 from qball.training.muon import Muon
 
 
 @dataclass(frozen=True)
 class MovementSettings:
-    epochs: float = 25  # examples, as a multiple of the steps in the training games
-    most_examples: int = 10_000_000  # bounds the time on a larger library
+    epochs: float = 30  # examples, as a multiple of the steps in the training games
+    most_examples: int = 11_000_000  # bounds the time on a larger library
     batch: int = 512
-    matrix_rate: float = 0.01  # for Muon
+    matrix_rate: float = 0.015  # for Muon
     rate: float = 0.003  # for Adam, which has the output layer and the biases
     weight_decay: float = 0.03
     spread_weight: float = 0.5  # of a nat of log likelihood, against a foot of the estimate's error
     attacker_weight: float = 0.3  # of a free attacker's estimate, against a defender's
+    handler_weight: float = 3.0  # of the handler's likelihood: his drives decide where the shots come from
+    drill_weight: float = 0.015  # of a foot of a drill's penalty, against a foot of the estimate's error
+    drills_from: float = 0.4  # the share of training after which the drills join in
 
 
 _COHORTS = 16  # batches that take turns, so that a rollout's steps are not learned one after another
@@ -50,7 +54,8 @@ def fit_movement(
     rest = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
     muon = Muon(matrices, settings.matrix_rate, settings.weight_decay)
     adam = torch.optim.Adam(rest, settings.rate, fused=True)
-    steps = math.ceil(min(settings.epochs * len(source.starts), settings.most_examples) / settings.batch)
+    epochs = min(settings.epochs, math.sqrt(len(source.starts)) / 4)  # a game or two would be memorised
+    steps = math.ceil(min(epochs * len(source.starts), settings.most_examples) / settings.batch)
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(
             each, lambda step: min((step + 1) / 50, 1, 1.4 * (1 - step / steps))
@@ -58,48 +63,44 @@ def fit_movement(
         for each in (muon, adam)
     ]
     # Half precision is twice as fast where the processor has it, and many times slower where it has not.
-    fast = torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+    has_bfloat16 = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)  # from torch 2.5
+    fast = torch.autocast("cpu", enabled=has_bfloat16())
 
     cohorts = deque(source.draw(0) for _ in range(_COHORTS))
+    drills = drill_steps(beats, roster, np.random.default_rng([seed, 3]))
     for step in range(steps):
         examples = cohorts.popleft()
         examples = examples.followed_by(source.draw(settings.batch - len(examples)))
         state, (routes, real) = examples.state, source.next_beats(examples)
         features = movement_features(state, routes, roster, examples.coverage, estimated=True)
-        free, now = np.isnan(routes.players[:, 0, :, 0]), state.players[:, 0]
+        drill = next(drills, None) if step >= settings.drills_from * steps else None
         with fast:
-            answer = network(torch.from_numpy(features.tokens), torch.from_numpy(features.pairs))
+            answer = network(MovementFeatures.join([features, drill.features(roster)]) if drill else features)
+        answer, drilled = answer[: len(state)], answer[len(state) :]
+        now = state.players[:, 0]
+        loss = _loss(answer, (real - now) / STEP_FEET, state.steps == 0, settings)
         network.zero_grad()
-        _loss(answer, features, (real - now) / STEP_FEET, free, state.steps == 0, settings).backward()
+        (loss + settings.drill_weight * drill.advance(drilled) if drill else loss).backward()
         adam.step()
         with fast:
             muon.step()
         for schedule in schedules:
             schedule.step()
         estimate = now + answer.estimate.detach().numpy() * STEP_FEET
-        cohorts.append(examples.advanced(np.where(free[..., None], estimate, real), routes))
+        cohorts.append(examples.advanced(np.where(features.free[..., None], estimate, real), routes))
         progress(step + 1, steps, "Fitting movement")
     return network.eval()
 
 
 def _loss(
-    answer: NextSteps,
-    features: MovementFeatures,
-    real_steps: np.ndarray,
-    free: np.ndarray,
-    from_real: np.ndarray,
-    settings: MovementSettings,
+    answer: NextSteps, real_steps: np.ndarray, from_real: np.ndarray, settings: MovementSettings
 ) -> Tensor:
     """`from_real` (b,) marks the first step of each example: only there does the mixture learn."""
-    steps, counted = torch.from_numpy(real_steps), torch.from_numpy(free).float()
-    weights = counted * torch.tensor([settings.attacker_weight] * 5 + [1.0] * 5)
+    steps, rows = torch.from_numpy(real_steps), torch.from_numpy(np.flatnonzero(from_real))
     feet = (((answer.estimate - steps) * STEP_FEET).square().sum(dim=-1) + 0.01).sqrt()
-
-    rows = torch.from_numpy(np.flatnonzero(from_real))
-    first, steps, counted = NextSteps(answer.estimate[rows], answer.mixture[rows]), steps[rows], counted[rows]
-    with torch.no_grad():
-        surprise = men_surprise(
-            torch.from_numpy(features.pairs)[rows], (steps - first.mean) * counted[..., None]
-        )
-    likelihood = first.log_likelihood(steps, surprise) * counted
-    return ((feet * weights).sum() - settings.spread_weight * likelihood.sum()) / weights.numel()
+    error = feet * answer.free * torch.tensor([settings.attacker_weight] * 5 + [1.0] * 5)
+    first = answer[rows]
+    likelihood = (
+        first.log_likelihood(steps[rows]) * first.free * (1 + (settings.handler_weight - 1) * first.handler)
+    )
+    return (error.sum() - settings.spread_weight * likelihood.sum()) / error.numel()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from qball import court
-from qball.arrays import Batch
+from qball.arrays import Batch, soonest
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays
 from qball.models.movement import AHEAD, COVERAGES, HISTORY, UNDECIDED, MovementState, Routes, ball_handlers
 from qball.plays.beat import frames_per_beat
@@ -27,7 +27,8 @@ class Beats(Batch):
     game: np.ndarray  # (n,) int32 its number within the set
     players: np.ndarray  # (n, 10, 2) float32
     ball: np.ndarray  # (n, 2) float32
-    handler: np.ndarray  # (n,) int8, by `ball_handlers`
+    handler: np.ndarray  # (n,) int8, by `ball_handlers`, as a play with a ball route has it
+    labelled_handler: np.ndarray  # (n,) int8, by the labels, whose releases are those that free play decides
     player_ids: np.ndarray  # (n, 10)
     shot_clock: np.ndarray  # (n,) float32
     before: np.ndarray  # (n,) int16 earlier beats in its run
@@ -44,15 +45,16 @@ class Beats(Batch):
         past = np.maximum(rows[:, None] - lags, 0)
         players, ball, untracked = self.players[past], self.ball[past], lags > self.before[rows, None]
         players[untracked], ball[untracked] = np.nan, np.nan
-        handler = np.maximum(self.handler[rows], NOBODY).astype(np.int64)
+        handler = self.labelled_handler[rows].astype(np.int64)
         steps = np.zeros(len(rows), np.int64)
         return MovementState(players, ball, handler, self.player_ids[rows], self.shot_clock[rows], steps)
 
-    def routes(self, rows: np.ndarray, beats: int) -> Routes:
-        """The real routes of the offense and the ball."""
+    def routes(self, rows: np.ndarray, beats: int, recorded: np.ndarray | bool = True) -> Routes:
+        """The real routes of the offense and the ball. Unless `recorded`, the handlers are the labels'."""
         ahead = np.arange(1, beats + 1)
         future = np.minimum(rows[:, None] + ahead, len(self) - 1)
-        players, ball, handler = self.players[future], self.ball[future], self.handler[future]
+        players, ball = self.players[future], self.ball[future]
+        handler = np.where(np.reshape(recorded, (-1, 1)), self.handler[future], self.labelled_handler[future])
         untracked = ahead > self.after[rows, None]
         players[:, :, 5:] = np.nan
         players[untracked], ball[untracked], handler[untracked] = np.nan, np.nan, UNDECIDED
@@ -91,9 +93,10 @@ def _one_game(game: Game, plays: Plays, most: int, random: np.random.Generator) 
     joined &= (np.abs(np.diff(court.spots_of(players), axis=0)) < _TELEPORT_FEET).all(axis=1)
 
     own = plays.possession[frames] == possession
-    shot = plays.possessions["ending"].isin(SHOT_ENDINGS).to_numpy()[possession]
+    shot = plays.possessions["ending"].isin((*SHOT_ENDINGS, "foul")).to_numpy()[possession]
     since_end = frames - last[possession]
     playing = own | shot & tracking.live[frames] & (since_end > 0) & (since_end <= _BEATS_AFTER_SHOT * stride)
+    catcher = np.append(plays.handler, NOBODY)[soonest(plays.handler != NOBODY)]
     is_scene = own & (plays.handler[frames] != NOBODY)
     screen, coverage = _screens(plays, frames, possession, stride)
     return Beats(
@@ -101,6 +104,7 @@ def _one_game(game: Game, plays: Plays, most: int, random: np.random.Generator) 
         players=players,
         ball=ball[:, :2].copy(),
         handler=ball_handlers(ball, players[:, :5]).astype(np.int8),
+        labelled_handler=np.where(since_end > 0, NOBODY, catcher[frames]).astype(np.int8),
         player_ids=keyed_ids(
             tracking.player_ids[frames[:, None], sides].reshape(-1, 10).astype(np.int64), keys_of(game)
         ),

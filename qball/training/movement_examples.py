@@ -16,7 +16,8 @@ _ROLLOUT_BEATS = (4, 8, 8, 8, 14)
 _FIXED_SHARES = {"step": (0.7, 0.12, 0.18), "rollout": (0.05, 0.15, 0.8)}  # no attacker, some, all five
 _NO_MOTION_SHARE, _VELOCITY_ONLY_SHARE = 0.06, 0.04  # of scenes, as users may give them
 _UNNAMED_SHARE = 0.12  # of scenes, and again of players
-_UNDECIDED_SHARE = 0.1  # of examples, where it is not said who has the ball next
+_RECORDED_SHARE = 0.75  # of examples with all five fixed; the rest are like drawn plays
+_UNDECIDED_SHARE = 0.05  # of examples, where it is not said who has the ball next
 
 # Of all examples, those that lead into a screen with each of `COVERAGES`, and are told so.
 _COVERAGE_SHARES = np.array([0.04, 0.05, 0.03])
@@ -35,6 +36,7 @@ class Examples(Batch):
     fixed: np.ndarray  # (b, 5) the attackers whose routes are given
     route_beats: np.ndarray  # how much further those routes go
     decided: np.ndarray  # whether it is said who has the ball next
+    recorded: np.ndarray  # whether the ball has a route, as from a recording
     coverage: np.ndarray
 
     def followed_by(self, others: "Examples") -> "Examples":
@@ -92,12 +94,16 @@ class ExampleSource:
             fixed=random.random((b, 5)) < chance[:, None],
             route_beats=np.where(amount > 0, steps + random.integers(AHEAD + 1, size=b), 0),
             decided=(amount == 2) | rollout | (random.random(b) > _UNDECIDED_SHARE),
+            recorded=(amount == 2) & (random.random(b) < _RECORDED_SHARE),
             coverage=coverage,
         )
 
     def next_beats(self, examples: Examples) -> tuple[Routes, np.ndarray]:
         """What the network is given of the future, and (b, 10, 2) where everyone really went."""
-        routes, real = self.beats.routes(examples.row, AHEAD), self.beats.players[examples.row + 1]
+        routes, real = (
+            self.beats.routes(examples.row, AHEAD, examples.recorded),
+            self.beats.players[examples.row + 1],
+        )
         for points in (routes.players, routes.ball, real):
             _mirror(points, examples.mirrored)
         hands = np.take_along_axis(routes.players, routes.handler.clip(0)[..., None, None], axis=2)[:, :, 0]
@@ -108,7 +114,7 @@ class ExampleSource:
         routes.players[:, :, :5][~(routed[..., None] & examples.fixed[:, None])] = np.nan
         routes.handler[~decided] = UNDECIDED
         # A ball in a free player's hands would give away where he goes.
-        routes.ball[~decided | held & ~(routed & examples.fixed.all(axis=1, keepdims=True))] = np.nan
+        routes.ball[~decided | held & ~(routed & examples.recorded[:, None])] = np.nan
         return routes, real
 
     def _as_given(self, state: MovementState, mirrored: np.ndarray) -> MovementState:

@@ -9,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks import movement_sense
+from benchmarks.sense import Family
 from qball import court
 from qball.errors import InputError, ModelError
 from qball.game import NOBODY
@@ -103,6 +105,17 @@ def test_an_unknown_player_is_an_average_one(model, moments):
 def test_an_unknown_coverage_is_refused(model, moments):
     with pytest.raises(InputError, match="drop, switch, trap"):
         model.movement.step(*moments, "zone")
+
+
+@pytest.mark.parametrize("rule", movement_sense.RULES, ids=lambda rule: rule.__name__)
+def test_basketball_sense(model, rule):
+    assert rule(model, Family(model, "unknown", 60)).mean() >= 0.9
+
+
+@pytest.mark.parametrize("coverage", COVERAGES)
+def test_the_recogniser_names_the_coverage_asked_for(model, coverage):
+    named = movement_sense.named_coverages(model, Family(model, "standing", 60), coverage, sampled=False)
+    assert (named == coverage).mean() >= 0.8
 
 
 def test_a_ball_route_says_who_has_it_and_to_whom_it_flies():

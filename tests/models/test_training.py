@@ -49,6 +49,9 @@ def test_training_learns_and_lists_each_games_role(trained):
     assert card.games == GAMES
     losses = [tasks["overall"] for tasks in card.evaluation["log_loss"].values()]
     assert losses[0] > losses[1] > losses[4] > losses[5]
+    feet = card.evaluation["movement"]["feet"]
+    assert feet["network"][-1] < feet["constant_velocity"][-1]
+    assert card.movement != read_card(ASSETS / "model").movement
 
 
 def test_a_new_bundle_carries_the_team_totals_of_its_training_games(trained):
@@ -80,7 +83,7 @@ def test_a_fresh_shot_clock_makes_no_shot_better(trained, scenes):
 
 
 def test_the_same_seed_gives_the_same_model(trained, library, tmp_path):
-    assert qball.train(tmp_path, seed=3, library=library).fingerprint == read_card(trained).fingerprint
+    assert qball.train(tmp_path, seed=3, library=library).weights_files == read_card(trained).weights_files
 
 
 def test_the_papers_recipe_trains_from_the_command_line(library, tmp_path, monkeypatch, plain_scene):

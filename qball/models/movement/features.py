@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from qball.arrays import Batch
 from qball.court import ARC_RADIUS, RIM_SPOT
 from qball.game import NOBODY
 from qball.matchups import guarding_spots, pairings
@@ -40,9 +41,11 @@ _SETTLED_STEPS = 3.0  # an estimate is about as unsure as it will get after this
 
 
 @dataclass(frozen=True)
-class MovementFeatures:
+class MovementFeatures(Batch):
     tokens: np.ndarray  # (b, 10, n)
     pairs: np.ndarray  # (b, 10, 10, 3): the chance that two guard each other; their nearness; their distance
+    handler: np.ndarray  # (b, 10) 1 for whoever has the ball, or is about to, at the end of the step
+    free: np.ndarray  # (b, 10) 1 for each player whose step is not fixed
 
 
 def movement_features(
@@ -107,7 +110,9 @@ def movement_features(
         np.broadcast_to(situation.astype(np.float32)[:, None], (len(state), 10, situation.shape[1])),
     ]
     pairs = np.stack([matchups, crowding, feet * (1 / 16)], axis=-1)
-    return MovementFeatures(np.concatenate(tokens, axis=-1, dtype=np.float32), pairs)
+    return MovementFeatures(
+        np.concatenate(tokens, axis=-1, dtype=np.float32), pairs, has_ball[..., 1], 1 - known[..., HISTORY]
+    )
 
 
 def _tracks(state: MovementState, routes: Routes) -> tuple[np.ndarray, np.ndarray]:
@@ -138,15 +143,14 @@ def _ball_track(state: MovementState, routes: Routes, track: np.ndarray) -> tupl
     ball = np.full((len(state), HISTORY + AHEAD), np.nan, np.complex64)
     ball[:, :HISTORY] = _complex(state.ball)[:, ::-1, 0]
     ball[:, HISTORY : HISTORY + beats] = _complex(routes.ball[:, :beats, :2])[..., 0]
-    hands = track[np.arange(len(state))[:, None], handlers, np.arange(_NOW, HISTORY + AHEAD)]
-    hands[handlers < 0] = RIM_SPOT
-    away = np.nan_to_num(ball[:, _NOW:] - hands)
+    carriers = handlers[:, np.maximum(np.arange(-_NOW, AHEAD + 1), 0)]
+    hands = track[np.arange(len(state))[:, None], carriers, np.arange(HISTORY + AHEAD)]
+    hands[carriers < 0] = RIM_SPOT
+    away = np.nan_to_num(ball - hands)
     flying = np.clip(np.abs(away) / REACH_FEET - 1, 0, 1)
-    ball[:, _NOW:] = hands + away * flying
-    for beat in range(_NOW - 1, -1, -1):
-        np.copyto(ball[:, beat], ball[:, beat + 1], where=np.isnan(ball[:, beat]))
+    ball = hands + away * flying
     has_ball = (handlers[:, None] == np.arange(10)[:, None]).astype(np.float32)
-    return ball, has_ball, np.column_stack([flying[:, :2], handlers == NOBODY, undecided[:, 1:]])
+    return ball, has_ball, np.column_stack([flying[:, _NOW : _NOW + 2], handlers == NOBODY, undecided[:, 1:]])
 
 
 def _matchups(track: np.ndarray, ball: np.ndarray) -> np.ndarray:

@@ -1,15 +1,17 @@
 """Attention over the ten players, and two answers for each: a best estimate of his step, and its spread."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, pad, softplus
 
 from qball.models.card import MovementSizes
-from qball.models.movement.features import TOKEN_SIZE
+from qball.models.movement.features import TOKEN_SIZE, MovementFeatures
 
-COMPONENTS = 4  # Gaussians in each player's mixture
+COMPONENTS = 5  # Gaussians in each player's mixture
+_OUTPUTS = [2, COMPONENTS * 6, 8]  # the first three fields of `NextSteps`
 _PAIR_FEATURES = 3
 _PAIR_SCALE = 5.0  # so that the few biases of attention learn as fast as the matrices
 _LEAST_SPREAD = 0.02  # in steps' units: the tracking is no finer
@@ -17,42 +19,52 @@ _LEAST_SPREAD = 0.02  # in steps' units: the tracking is no finer
 
 @dataclass(frozen=True)
 class NextSteps:
-    """Each player's next step, in units of `STEP_FEET`."""
+    """Each player's next step, in units of `STEP_FEET`.
+
+    A sample is drawn for the handler, then his teammates, then the defense. Each is shifted by a learned
+    share of how far the handler, and a defender's own man, strayed from their means in this same step.
+    Otherwise everyone would react a whole beat late.
+    """
 
     estimate: Tensor  # (b, 10, 2) the point with the least expected distance from the real step
-    mixture: (
-        Tensor  # (b, 10, COMPONENTS, 7): logit; mean; two spreads and a shear; gain on his man's surprise
-    )
+    mixture: Tensor  # (b, 10, COMPONENTS, 6): a logit, a mean, two spreads and a shear
+    gains: Tensor  # (b, 10, 2, 4) on the surprise in the handler's step, and in his man's
+    handler: Tensor  # as in `MovementFeatures`, and so is `free`
+    free: Tensor
+    matchups: Tensor  # (b, 5, 10) for each defender
 
-    @property
+    def __getitem__(self, rows: Tensor | slice) -> "NextSteps":
+        return NextSteps(*(each[rows] for each in vars(self).values()))
+
+    @cached_property
     def mean(self) -> Tensor:
         """(b, 10, 2) of the mixture."""
         return (self.mixture[..., :1].softmax(dim=2) * self.mixture[..., 1:3]).sum(dim=2)
 
-    def log_likelihood(self, steps: Tensor, surprise: Tensor) -> Tensor:
-        """(b, 10) of `steps` (b, 10, 2), up to a constant.
-
-        `surprise` (b, 10, 2) is how far each defender's man strays from his own mean in this same step.
-        Without it, sampled defenders would react a whole beat late, and leave everyone too open.
-        """
-        logit, mean, spread, shear, gain = self.mixture.split([1, 2, 2, 1, 1], dim=-1)
+    def log_likelihood(self, steps: Tensor) -> Tensor:
+        """(b, 10) of `steps` (b, 10, 2), up to a constant."""
+        logit, mean, spread, shear = self.mixture.split([1, 2, 2, 1], dim=-1)
         spread = softplus(spread) + _LEAST_SPREAD
-        x, y = ((steps[:, :, None] - mean - gain * surprise[:, :, None]) / spread).unbind(dim=-1)
+        x, y = (((steps - self._reaction(steps))[:, :, None] - mean) / spread).unbind(dim=-1)
         density = -(x**2 + (y - shear[..., 0] * x) ** 2) / 2 - spread.log().sum(dim=-1)
         return (logit[..., 0].log_softmax(dim=-1) + density).logsumexp(dim=-1)
 
-    def sample(self, uniform: Tensor, normal: Tensor) -> tuple[Tensor, Tensor]:
-        """From noise (b, 10, 1) and (b, 10, 2): the steps before any surprise, and the gains (b, 10, 1)."""
-        chosen = (self.mixture[..., 0].softmax(dim=-1).cumsum(dim=-1)[..., :-1] < uniform).sum(dim=-1)
+    def sample(self, noise: Tensor) -> Tensor:
+        """(b, 10, NOISE) standard normals -> (b, 10, 2)."""
+        x, y, pick = noise.split(1, dim=-1)
+        below = self.mixture[..., 0].softmax(dim=-1).cumsum(dim=-1)[..., :-1]
+        chosen = (below < torch.special.ndtr(pick)).sum(dim=-1)
         component = self.mixture.take_along_dim(chosen[..., None, None], dim=2)[:, :, 0]
-        _, mean, spread, shear, gain = component.split([1, 2, 2, 1, 1], dim=-1)
-        noise = torch.cat([normal[..., :1], normal[..., 1:] + shear * normal[..., :1]], dim=-1)
-        return mean + (softplus(spread) + _LEAST_SPREAD) * noise, gain
+        _, mean, spread, shear = component.split([1, 2, 2, 1], dim=-1)
+        own = mean + (softplus(spread) + _LEAST_SPREAD) * torch.cat([x, y + shear * x], dim=-1)
+        # The first round settles the attackers, whom the defenders answer in the second.
+        return own + self._reaction(own + self._reaction(own))
 
-
-def men_surprise(pairs: Tensor, strayed: Tensor) -> Tensor:
-    """(b, 10, 2) how far each strays from his mean -> how far each defender's man does; 0 on offense."""
-    return pad(pairs[:, 5:, :, 0] @ strayed, (0, 0, 5, 0))
+    def _reaction(self, steps: Tensor) -> Tensor:
+        strayed = ((steps - self.mean) * self.free[..., None]).detach()
+        of_handler = (self.handler[:, None] @ strayed) * (1 - self.handler[..., None])
+        surprises = torch.cat([of_handler, pad(self.matchups @ strayed, (0, 0, 5, 0))], dim=-1)
+        return (self.gains * surprises[:, :, None]).sum(dim=-1)
 
 
 class MovementNetwork(nn.Module):
@@ -63,18 +75,19 @@ class MovementNetwork(nn.Module):
         self.prepare = _FeedForward(sizes)
         self.attention = nn.ModuleList(_Attention(sizes) for _ in range(sizes.layers))
         self.feed_forward = nn.ModuleList(_FeedForward(sizes) for _ in range(sizes.layers))
-        self.output = nn.Linear(sizes.width, 2 + COMPONENTS * 7)
+        self.output = nn.Linear(sizes.width, sum(_OUTPUTS))
         self.output.weight.data *= 0.1
 
-    def forward(self, tokens: Tensor, pairs: Tensor) -> NextSteps:
-        """From the two arrays of `MovementFeatures`."""
+    def forward(self, features: MovementFeatures) -> NextSteps:
+        tokens, pairs, handler, free = map(torch.from_numpy, vars(features).values())
         players = self.prepare(self.embed(tokens))
-        pairs = pairs.to(players.dtype)
+        matchups, pairs = pairs[:, 5:, :, 0], pairs.to(players.dtype)
         for attention, feed_forward in zip(self.attention, self.feed_forward, strict=True):
             players = feed_forward(attention(players, pairs))
-        with torch.autocast(tokens.device.type, enabled=False):
-            outputs = self.output(players.float())
-        return NextSteps(outputs[..., :2], outputs[..., 2:].unflatten(-1, (COMPONENTS, 7)))
+        with torch.autocast("cpu", enabled=False):
+            estimate, mixture, gains = self.output(players.float()).split(_OUTPUTS, dim=-1)
+        mixture, gains = mixture.unflatten(-1, (COMPONENTS, 6)), gains.unflatten(-1, (2, 4))
+        return NextSteps(estimate, mixture, gains, handler, free, matchups)
 
 
 class _FeedForward(nn.Module):

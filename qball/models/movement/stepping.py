@@ -8,12 +8,12 @@ from qball.game import NOBODY
 from qball.models.layers import one_thread
 from qball.models.movement import COVERAGES, MovementState, Routes
 from qball.models.movement.features import STEP_FEET, movement_features
-from qball.models.movement.network import MovementNetwork, men_surprise
+from qball.models.movement.network import MovementNetwork
 from qball.models.roster import Roster
 
 _CHUNK = 256  # moments at a time, so that the arrays stay in the processor's cache
 # Classifier-free guidance: a coverage's effect on the defenders' steps is multiplied by this.
-_GUIDANCE = torch.tensor([1.5, 1.5, 1.5])
+_GUIDANCE = torch.tensor([2.0, 1.5, 1.5])  # by `COVERAGES`
 
 
 class Movement:
@@ -68,18 +68,12 @@ class Movement:
         self, state: MovementState, routes: Routes, coverage: np.ndarray, noise: np.ndarray | None
     ) -> np.ndarray:
         features = movement_features(state, routes, self.roster, coverage, estimated=noise is None)
-        tokens, pairs = torch.from_numpy(features.tokens), torch.from_numpy(features.pairs)
-        answer = self.network(tokens, pairs)
-        steps = answer.estimate
-        if noise is not None:
-            normal = torch.tensor(noise, dtype=torch.float32)
-            steps, gain = answer.sample(torch.special.ndtr(normal[..., 2:]), normal[..., :2])
-            strayed = (steps - answer.mean) * torch.from_numpy(np.isnan(routes.players[:, 0]))
-            steps += gain * men_surprise(pairs, strayed)
+        answer = self.network(features)
+        steps = answer.estimate if noise is None else answer.sample(torch.tensor(noise, dtype=torch.float32))
         if len(asked := np.flatnonzero(coverage != NOBODY)):
-            usual = tokens[asked]
-            usual[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
-            effect = answer.estimate[asked] - self.network(usual, pairs[asked]).estimate
+            usual = features[asked]
+            usual.tokens[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
+            effect = answer.estimate[asked] - self.network(usual).estimate
             steps[asked, 5:] += (_GUIDANCE[coverage[asked], None, None] - 1) * effect[:, 5:]
         return steps.numpy()
 
