@@ -1,3 +1,3 @@
 """A game's labels. Each term is defined once: see `touches`, `releases`, `choices` and `beat`."""
 
-LABELS_VERSION = 6  # raise it whenever the same game would be labelled differently
+LABELS_VERSION = 7  # raise it whenever the same game would be labelled differently

@@ -29,8 +29,9 @@ SCRIPTED = {
     "Elevator doors": ["off_ball_screen Curry Bogut", "off_ball_screen Curry Green"],
     "Snake dribble": ["ball_screen Paul Jordan under drop roll"],
 }
-# What else happens in them.
+# What else happens in them, near enough to a rule's limit that it is found at some frame rates.
 BESIDES = {
+    "Hand-off": {"ball_screen Redick Griffin over drop roll"},
     "Pick and roll": {"cut Bogut Green"},
     "Pick and pop": {"drive Paul"},
     "Pin-down": {"off_ball_screen Barnes Green"},

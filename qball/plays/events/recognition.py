@@ -11,7 +11,12 @@ from qball.plays.events.guarding import find_helpers, find_matchups
 from qball.plays.events.hand_offs import find_hand_offs
 from qball.plays.events.on_ball import find_drives, find_isolations, find_post_ups
 from qball.plays.events.runs import find_cuts, find_transitions
-from qball.plays.events.screens import apart_from_hand_offs, find_ball_screens, find_off_ball_screens
+from qball.plays.events.screens import (
+    apart_from_hand_offs,
+    at_closest_approach,
+    find_ball_screens,
+    find_off_ball_screens,
+)
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,9 @@ def recognise(
     floor = Floor.of(np.asarray(seconds, np.float64), offense, defense, ball, handler, part)
     men = find_matchups(floor)
     hand_offs = find_hand_offs(floor, men)
-    ball_screens = apart_from_hand_offs(floor, find_ball_screens(floor, men), hand_offs)
+    ball_screens = find_ball_screens(floor, men)
     men = as_covered(floor, men, ball_screens)
+    ball_screens = at_closest_approach(floor, ball_screens)
     helpers = find_helpers(floor, men)
     off_ball_screens = apart_from_hand_offs(floor, find_off_ball_screens(floor, men), hand_offs)
     drives = find_drives(floor, men, helpers)

@@ -1,5 +1,7 @@
 """Screens, on and off the ball: a teammate stands in the way of a man's defender, and the man goes by."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from qball.court import HALF_COURT
@@ -9,7 +11,7 @@ from qball.plays.events.floor import Floor, best_of_each, steps_in
 
 _SET_UP_SECONDS = 1.0  # the matchups are read this long before a screen, which may upset them
 _PLAYED_OUT_SECONDS = 2.0
-_GIVING_SECONDS = 0.75  # a screen this near the exchange is part of a hand-off
+_GIVING_SECONDS = 0.75  # an off-ball screen this near the exchange is part of a hand-off
 _SAME_SCREEN_SECONDS = 1.25  # a second screen takes longer than this to set
 
 # A ball screen has the screener near the defender, near the handler, and slow. Each is divided by its limit,
@@ -48,6 +50,14 @@ def find_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     return screen_outcomes(floor, _screens("ball_screen", floor, men, at[rows], player[rows], other[rows]))
 
 
+def at_closest_approach(floor: Floor, screens: Finds) -> Finds:
+    """A ball screen is found at the contact, but its moment is when the screener is nearest the handler."""
+    first, last = (bound[screens.frame] for bound in floor.touch)
+    steps = np.clip(floor.window(screens.frame, -1, 1), first, last)
+    feet = np.abs(floor.offense[steps, screens.other] - floor.offense[steps, screens.player])
+    return replace(screens, frame=steps[feet.argmin(axis=0), np.arange(len(screens))])
+
+
 def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
     in_play = (floor.steps <= floor.ending) & (floor.ball.real < HALF_COURT)
     standing = (floor.speed < _STANDING_SPEED) & (floor.rim_feet > _LEAST_SCREENER_RIM_FEET)
@@ -70,7 +80,7 @@ def find_off_ball_screens(floor: Floor, men: np.ndarray) -> Finds:
 
 
 def apart_from_hand_offs(floor: Floor, screens: Finds, hand_offs: Finds) -> Finds:
-    """The giver of a hand-off screens as he gives it, and that is not a second event."""
+    """The giver of a hand-off stands in the way as he gives it, and that is no off-ball screen."""
     giving = np.zeros((len(floor.steps), 5, 5), bool)
     giving[
         floor.window(hand_offs.frame, -_GIVING_SECONDS, _GIVING_SECONDS), hand_offs.player, hand_offs.other
