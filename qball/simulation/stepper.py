@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 _INBOUND_SECONDS = 4.0  # by now he throws it in, with a second to spare
+_DRIVE_GAIN, _DRIVE_FEET = 0.08, 32.0  # which restores real speeds towards the rim, from this near it
 _LEAST_HOLD_SECONDS = 0.1  # between a catch and a given release
 
 
@@ -34,8 +35,26 @@ def move(
 ) -> np.ndarray:
     """(b, 10, 2) one step of the movement network, within the physical limits."""
     wanted = model.movement.step(state, routes, coverage, noise)
-    before, free = court.spots_of(state.players[:, 0]), np.isnan(routes.players[:, 0, :, 0])
-    return court.xy_of(limited(before, court.spots_of(wanted), free, BEAT_SECONDS, state.handler))
+    if noise is not None:
+        _keep_driving(state, routes, wanted)
+    return _limited(state.players[:, 0], wanted, state, routes)
+
+
+def _limited(before: np.ndarray, wanted: np.ndarray, state: MovementState, routes: Routes) -> np.ndarray:
+    free = np.isnan(routes.players[:, 0, :, 0])
+    spots = limited(court.spots_of(before), court.spots_of(wanted), free, BEAT_SECONDS, state.handler)
+    return court.xy_of(spots)
+
+
+def _keep_driving(state: MovementState, routes: Routes, wanted: np.ndarray) -> None:
+    """Lengthen a free handler's step towards the rim. After a few sampled steps he lags a real one."""
+    handler = np.arange(len(state)), state.handler
+    now = court.spots_of(state.players[:, 0][handler])
+    inward = np.exp(1j * np.angle(court.RIM_SPOT - now))
+    gained = np.maximum(((court.spots_of(wanted[handler]) - now) * inward.conj()).real, 0)
+    drives = (routes.handler[:, 0] == state.handler) & (state.handler != NOBODY)
+    drives &= np.isnan(routes.players[:, 0, :, 0][handler]) & (np.abs(now - court.RIM_SPOT) < _DRIVE_FEET)
+    wanted[handler] += court.xy_of(inward * gained * drives * _DRIVE_GAIN * np.minimum(state.steps / 2, 1))
 
 
 class Stepper:
@@ -82,8 +101,12 @@ class Stepper:
             self._place_ball(rows, step, routes)
             pause()
             coverage = self.scripts.coverage[self.play[rows]]
-            players = move(self.model, state, routes, coverage, noise[1] if noise and self.sampled else None)
-            state = state.advanced(players, routes.ball[:, 0], routes.handler[:, 0])
+            if noise is not None and self.sampled:
+                seen = players = move(self.model, state, routes, coverage, noise[1])
+            else:  # an estimate goes on from the network's own steps: it is less accurate after a shove
+                seen = self.model.movement.step(state, routes, coverage)
+                players = _limited(paths.track[rows, PAST + step], seen, state, routes)
+            state = state.advanced(seen, routes.ball[:, 0], routes.handler[:, 0])
             step += 1
             paths.track[rows, PAST + step], paths.steps[rows] = players, step
         return self._trimmed(step)
