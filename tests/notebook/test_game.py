@@ -190,3 +190,6 @@ def test_a_possession_has_its_story_and_its_court_draws_the_matchups(game):
     traces = {trace.name: trace for trace in frames[len(frames) // 3].data}
     joined = {x for name in ("Matchups", "Switch") if traces[name].line.width for x in traces[name].x}
     assert joined >= {*traces["Offense"].x, *traces["Defense"].x}
+    driving = possession.scene(possession.curve.query("doing == 'drive'")["seconds"].median())
+    assert "Drive " in driving.figure().to_json()
+    assert "Drive " not in driving.move("Barnes", x=8, y=25).figure().to_json()

@@ -207,7 +207,8 @@ def show(
 
 
 def _key(row: Row) -> int:
-    return zlib.crc32(ascii((row.moment, row.when, row.text)).encode())
+    """Not by its text where it has a moment: a play gains its story as its game is scored."""
+    return zlib.crc32(ascii((row.moment or row.text, row.when)).encode())
 
 
 def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:

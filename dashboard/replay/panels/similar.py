@@ -99,10 +99,8 @@ def _answers(question: Question, wanted: Filter | None) -> pd.DataFrame:
     snapshot = scoring.searchable_snapshot()
     asked = (question, wanted, weakref.ref(snapshot))  # an idle tab must not keep an old season in memory
     if st.session_state.get("similar_answers", (None,))[0] != asked:
-        own, among = (
-            (question.moment.game_id, question.possession_id),
-            wanted and matches(snapshot, wanted)[0],
-        )
+        own = (question.moment.game_id, question.possession_id)
+        among = matches(snapshot, wanted)[0] if wanted else None
         found = similar_possessions(question.scene, snapshot, exclude=own, among=among)
         st.session_state["similar_answers"] = (asked, found)
     return st.session_state["similar_answers"][1]

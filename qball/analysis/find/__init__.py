@@ -20,8 +20,16 @@ Order = Literal["played", "highest", "lowest", "costliest"]
 _SORTS = {"highest": ("value", -1), "lowest": ("value", 1), "costliest": ("points_left", -1)}
 _LEAD_SECONDS = 1.9  # under `moments.NEAR_SECONDS`, so a gap before the event is not reported as untracked
 # The play-by-play cannot tell whether an untracked play meets these.
-_NEED_TRACKING = ("defender_id", "matchup_id", "on_court", "on_defense", "on_floor", "zones", "openness")
-_NEED_TRACKING += ("shot_clock", "margin", "second_chance")
+_AT_THE_ENDING = ("defender_id", "zones", "openness", "shot_clock")
+_NEED_TRACKING = (
+    *_AT_THE_ENDING,
+    "matchup_id",
+    "on_court",
+    "on_defense",
+    "on_floor",
+    "margin",
+    "second_chance",
+)
 
 
 def find(games: Snapshot | pd.DataFrame, wanted: Filter, order: Order = "played") -> pd.DataFrame:
@@ -98,7 +106,7 @@ def left_out(possessions: pd.DataFrame, unreplayed: pd.DataFrame, wanted: Filter
         return replace(wanted, recent=None, **{name: getattr(Filter, name) for name in names})
 
     missed = find(unreplayed, without(*_NEED_TRACKING))
-    if not (at_the_ending := wanted.changed("defender_id", "zones", "openness", "shot_clock")):
+    if not (at_the_ending := wanted.changed(*_AT_THE_ENDING)):
         return missed
     unseen = find(possessions[stops_early(possessions)], without(*at_the_ending))
     return pd.concat([missed, unseen[missed.columns]], ignore_index=True)

@@ -54,7 +54,8 @@ def key_moments(clip: Clip, curve: np.ndarray) -> list[KeyMoment]:
 
 def _told(clip: Clip) -> dict[int, Mark]:
     """The marks of the story, the last first, each at a row of its own in which someone has the ball."""
-    scored, placed = clip.scored_rows, {}
+    scored = clip.scored_rows
+    placed: dict[int, Mark] = {}
     told = [mark for mark in reversed(clip.marks) if mark.told]
     for mark in sorted(told, key=lambda mark: mark.kind == "action"):
         free = scored[scored < min(placed, default=scored[-1] + 1)] if mark.kind == "action" else scored

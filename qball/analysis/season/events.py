@@ -14,7 +14,7 @@ _WORDS = {
     "screener_move": ("", *SCREENER_MOVES),
 }
 _PLAYERS = ["player_id", "other_player_id", "defender_id", "other_defender_id", "helper_id"]
-_NUMBERS = dict.fromkeys(["possession_id", "period"], np.int16) | {"team_id": np.int64}
+_NUMBERS: dict[str, type] = dict.fromkeys(["possession_id", "period"], np.int16) | {"team_id": np.int64}
 _NUMBERS |= dict.fromkeys(["game_clock", "x", "y"], np.float32) | {"frame": np.int32}
 
 

@@ -21,8 +21,9 @@ from qball.analysis.options import MEASURES, OPTIONS, SCENE, Appraisal, Measure,
 from qball.analysis.placement import REACH_SECONDS, placements
 from qball.analysis.react import is_simulated, shown
 from qball.analysis.replay import scene_numbers
-from qball.analysis.replay.moments import Position
+from qball.analysis.replay.moments import Position, held_row
 from qball.analysis.similar import similar_possessions
+from qball.analysis.telling.holding import AS_OPTION
 from qball.api.notebook import lookup
 from qball.api.notebook.answers import ExplanationView, PlacementView, SuggestedPlay
 from qball.api.notebook.display import Drawn
@@ -57,13 +58,15 @@ class SceneView(Drawn):
     _players: dict[int, Player]
     _motion: bool = True
     _possession: tuple[str, int] | None = None  # that it comes from: (game_id, possession_id)
+    _hold: str = "Hold"  # or what he was doing in that frame, as in "Drive"
 
     @classmethod
     def at(cls, workspace: Workspace, position: Position) -> SceneView:
         case, clip = position.edited_scene(), position.clip
         if case is None:
             raise InputError(f"Nobody holds the ball in possession {clip.possession_id}, so it has no scene.")
-        return cls(workspace, case, dict(clip.players), position.motion, (clip.game_id, clip.possession_id))
+        possession, hold = (clip.game_id, clip.possession_id), clip.hold_words(held_row(clip, position.row))
+        return cls(workspace, case, dict(clip.players), position.motion, possession, hold[AS_OPTION])
 
     def __repr__(self) -> str:
         facts = ["scripted"] * self._case.scripted + ["edited"] * self._case.is_edited
@@ -230,6 +233,8 @@ class SceneView(Drawn):
 
     def figure(self, theme: Theme = LIGHT) -> go.Figure:
         numbers = scene_numbers(self._workspace.model, [self.scene, self._case.original], self._motion)
+        if not self._case.is_edited:
+            numbers[0]["hold"] = self._hold
         return scene_figure(self._drawn, self._people, numbers[0], numbers[1], self._cautions, theme)
 
     def link(self, app: str = APP) -> str:

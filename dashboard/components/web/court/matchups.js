@@ -6,7 +6,7 @@ import { teamColour } from "../shared/palette.js";
 import { around, textWidth } from "./placer.js";
 import { slotName } from "../shared/words.js";
 
-/** @import {Picture, Point} from "../shared/types.js" */
+/** @import {Picture} from "../shared/types.js" */
 /** @import {Board} from "./board.js" */
 /**
  * @typedef {object} Guarding A defender is his slot among the ten, or -1.
