@@ -12,6 +12,7 @@ NAMES = (
     "slides",
     "leaders",
     "season",
+    "finding",
     "scout",
     "ratings",
     "box_scores",

@@ -48,7 +48,7 @@ export class Matchups {
         "data-defender": man < 0 ? null : slotName(man),
         "data-switched": Boolean(switched[slot]),
         stroke: switched[slot] ? palette.ball : teamColour(palette, kits[1].colour),
-        "stroke-opacity": switched[slot] ? 0.5 : 0.16,
+        "stroke-opacity": switched[slot] ? 0.5 : palette.dark ? 0.28 : 0.16,
         "stroke-width": (2 * camera.radius + 8).toFixed(1),
       });
     });

@@ -123,7 +123,7 @@ export class Timeline {
   #marks(clip) {
     const { marks } = clip.data;
     const xs = marks.map(({ row }) => this.#x(clip, row));
-    const labels = markLabels(marks, xs, this.#size.width);
+    const labels = markLabels(marks, xs, this.#size.width + this.#keys.offsetWidth); // over the key too
     return marks.map(({ kind, told }, index) => {
       const { text, left } = labels[index];
       return svg(
