@@ -69,7 +69,8 @@ def test_the_opening_names_what_sets_a_team_apart_and_not_what_chance_explains()
     usual = {Split("ball_screen"): tally(10_000), Split("post_up"): tally(2000), Split("cut"): tally(400)}
     own = {Split(): tally(2000), Split("ball_screen"): tally(1000, 1.1), Split("post_up"): tally(400)}
     first, second = map(plain_text, opening_sentences(scout(own | {Split("cut"): tally(9, 2)}, usual))[:2])
-    assert first == "They lean on post-ups: 20% of their plays, against the league’s 10%."
+    assert first.startswith("Most of all, expect ball screens, in 50% of their plays; and they use")
+    assert first.endswith("post-ups more than most: 20%, against the league’s 10%.")
     assert second.endswith("do most damage with ball screens: 1.10 to the league’s 0.90.")
 
 

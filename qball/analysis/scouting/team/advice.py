@@ -81,7 +81,8 @@ def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:
 
     best = min(tried, key=over_usual)
     other = max((split for split in tried if split != best), key=lambda split: scout.team.tally(split).plays)
-    if best != min(tried, key=real) or steadiest(other).value - steadiest(best).value < _LEAST_GAP:
+    gap = min(steadiest(other).value - steadiest(best).value, real(other) - real(best))
+    if best != min(tried, key=real) or gap < _LEAST_GAP:
         return None
     return best, other, steadiest(best).compared(steadiest(other)) < 0
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from math import sqrt
 
 from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.team import words
@@ -36,25 +35,21 @@ def opening_sentences(scout: Scout) -> list[Sentence]:
 
 
 def _what_they_run(scout: Scout) -> Sentence:
-    actions = [Split(action) for action in words.ACTIONS]
-    if favourite := _most_unusual(scout, actions, Split()):
-        start = f"They lean on {words.ACTIONS[favourite.action]}: "
-        return [
-            start,
-            scout.team.share(favourite, Split()),
-            " of their plays",
-            *_usual_share(scout, favourite, Split()),
-        ]
+    every, actions = Split(), [Split(action) for action in words.ACTIONS]
     commonest = max(actions, key=lambda split: scout.team.tally(split).plays)
-    if scout.team.tally(commonest).plays < ENOUGH_TO_NAME or scout.team.tally(Split()).plays < ENOUGH_PLAYS:
+    if scout.team.tally(commonest).plays < ENOUGH_TO_NAME or scout.team.tally(every).plays < ENOUGH_PLAYS:
         return []
-    start = f"Most of all, expect {words.ACTIONS[commonest.action]}: "
-    return [
-        start,
-        scout.team.share(commonest, Split()),
-        " of their plays",
-        *_usual_share(scout, commonest, Split()),
+    # Teams' rates of off-ball screens hardly agree with Synergy's, so no team is said to stand out by them.
+    unusual = _most_unusual(scout, [each for each in actions if each.action != "off_ball_screen"], every)
+    parts: Sentence = [f"Most of all, expect {words.ACTIONS[commonest.action]}, in "]
+    parts += [scout.team.share(commonest, every), " of their plays"]
+    if unusual is None or unusual == commonest:
+        return [*parts, *_usual_share(scout, commonest, every)]
+    parts += [
+        f"; and they use {words.ACTIONS[unusual.action]} more than most: ",
+        scout.team.share(unusual, every),
     ]
+    return [*parts, *_usual_share(scout, unusual, every)]
 
 
 def _what_works(scout: Scout) -> Sentence:
@@ -85,6 +80,7 @@ def _stay_home(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
         id_ for id_, each in players.items() if each.verdict == "stay" and each.logged.threes >= ENOUGH_PLAYS
     ]
     best = sorted(best, key=lambda id_: -players[id_].open_rate.value * players[id_].a_game)[:2]
+    best.sort(key=lambda id_: -players[id_].open_rate.value)
     names, rates = " and ".join(scout.names[id_] for id_ in best), list(map(scout.open_three, best))
     if len(best) == 2:
         return [
@@ -170,10 +166,7 @@ def _who_finishes(scout: Scout) -> Sentence:
 
 
 def _most_unusual(scout: Scout, splits: Iterable[Split], whole: Split) -> Split | None:
-    """Of those that they surely play more than the league, the one that is furthest above it.
-
-    Gaps are scaled so that neither a rare action's ratio nor a common one's difference always wins.
-    """
+    """Of those that they surely play more than the league, the one whose interval starts furthest above."""
     gaps = {}
     for split in splits:
         own, usual = scout.team.share_of(split, whole), scout.league.share_of(split, whole)
@@ -185,7 +178,7 @@ def _most_unusual(scout: Scout, splits: Iterable[Split], whole: Split) -> Split 
             and own.compared(usual) > 0
             and own.value >= _NOTABLE * usual.value > 0
         ):
-            gaps[split] = (own.low - usual.value) / sqrt(usual.value)
+            gaps[split] = own.low - usual.value
     return max(gaps, key=gaps.__getitem__, default=None)
 
 
