@@ -18,7 +18,7 @@ from qball.analysis.replay.moments import Moment
 from qball.analysis.season import Snapshot
 from qball.analysis.wording import counted, number
 from qball.drawing import Drawing
-from qball.league import DEMO_GAME_ID
+from qball.league import DEMO_GAME_ID, team
 
 _DEMO_ONLY = "Your library has no game yet, so these are the demo’s. Add real ones on Games."
 _NEAR_FEET = 7.0  # further than this, a possession no longer looks like the play
@@ -49,7 +49,7 @@ def answer_json(drawing: Drawing, compare: bool) -> str:
 
 @st.cache_resource(max_entries=40, show_spinner=False)
 def _answer_json(fingerprint: str, encoded: bytes, compare: bool, _drawing: Drawing) -> str:
-    from qball.analysis.drawing.outcomes import answer  # with torch, which the board does not wait for
+    from qball.analysis.drawing.answers import answer  # with torch, which the board does not wait for
 
     model, ten = shell.model(), payloads.cast(_drawing)["people"]
     return in_turn(
@@ -65,8 +65,8 @@ def find_real_plays(drawing: Drawing, kept: Kept) -> None:
     found, is_demo = real_plays(drawing, snapshot), DEMO_GAME_ID in snapshot.tables
     rows = [
         {
-            "when": row.when + " · other side" * like.mirrored,
-            "text": playbook_titles()[like.possession_id] if is_demo else like.description,
+            "when": f"{team(row.team_id).abbreviation} · {row.when}{' · other side' * like.mirrored}",
+            "text": playbook_titles()[like.possession_id] if is_demo else row.text,
             "figure": f"{like.feet:.1f} ft",
         }
         for row, like in zip(listing.possession_rows(found), found.itertuples(), strict=True)

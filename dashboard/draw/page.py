@@ -10,8 +10,6 @@ from dashboard.moments import open_replay
 from qball.drawing import SavedDrawing
 from qball.errors import LibraryError, QBallError
 
-RUNNING = {"play": "Running it against the defense…", "compare": "Running it against drop, switch and trap…"}
-
 
 def saved_drawings(board: Board) -> list[SavedDrawing]:
     try:
@@ -56,7 +54,6 @@ data = payloads.board(board.drawing, saved_drawings(board), view) | {
     "sheet": board.sheet,
     "is_blank": not board.page.state.drawing and not board.page.problems,
     "view": view,
-    "running": RUNNING.get(view),
     "problem": board.problem,
     "why_not_save": "" if shell.can_change_library() else shell.why_read_only(),
     "answer": kept.answer,

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 import msgspec
-import numpy as np
 
 from dashboard.components.mounting import GEOMETRY
 from dashboard.what_if.cache import everyone
@@ -16,6 +15,7 @@ from qball import league
 from qball.analysis.drawing import files, words
 from qball.analysis.drawing.routes import play_file_of, timed, too_long
 from qball.analysis.drawing.starts import starting_sets
+from qball.analysis.drawing.timing import Schedule
 from qball.analysis.drawing.tracing import playbook_titles
 from qball.analysis.edits import ten_of
 from qball.analysis.wording import file_stem, number
@@ -28,9 +28,11 @@ from qball.models.card import read_card
 from qball.simulation.play import INBOUNDER_FEET, encode_plays
 
 if TYPE_CHECKING:
-    from qball.analysis.drawing.outcomes import Answer, Outcome
+    from qball.analysis.drawing.answers import Answer
+    from qball.analysis.drawing.outcomes import Outcome
     from qball.models.model import Model
 
+_FOLLOW_THROUGH_FRAMES = 4
 _LIMITS = {
     "steps": limits.MAX_STEPS,
     "strokes": limits.MAX_STROKES,
@@ -70,21 +72,14 @@ def board(drawing: Drawing, saved: Sequence[SavedDrawing], view: str) -> dict[st
 
 
 def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
-    from qball.simulation.frames import frames_of  # SciPy takes a second, and the board does not need it
-
     names = [person["short"] for person in ten]
 
     def shown(outcome: Outcome) -> dict[str, Any]:
-        frames = frames_of(model, outcome.play, outcome.runs, outcome.typical)
-        steps = [
-            answer.times.step_at(at) if at <= outcome.play.given_seconds else NOBODY for at in frames.seconds
-        ]
-        run = {name: hundredths(getattr(frames, name)).tolist() for name in ("seconds", "xy", "ball")}
         return {
             "shot": words.shot(outcome, names),
             "points": number(outcome.points),
             "detail": words.detail(outcome),
-            "run": run | {"handler": np.asarray(frames.handler).tolist(), "step": steps},
+            "run": _run(model, outcome, answer.times),
         }
 
     columns = [
@@ -109,6 +104,22 @@ def answer_json(model: Model, answer: Answer, ten: list[dict[str, Any]]) -> str:
             "basis": " ".join(words.basis(answer)),
         }
     )
+
+
+def _run(model: Model, outcome: Outcome, times: Schedule) -> dict[str, Any]:
+    """The typical one. It stops just after the shot, so that the court is left showing how open that was."""
+    from qball.simulation.frames import frames_of  # SciPy takes a second, and the board does not need it
+
+    frames = frames_of(model, outcome.play, outcome.runs, outcome.typical)
+    release, drawn_seconds = frames.last[-1], outcome.play.given_seconds
+    shown = slice(release + _FOLLOW_THROUGH_FRAMES if outcome.spot else None)
+    run = {name: hundredths(getattr(frames, name)[shown]).tolist() for name in ("seconds", "xy", "ball")}
+    shot = {"seconds": run["seconds"][release], "spot": run["xy"][release][outcome.shooter]}
+    return run | {
+        "handler": frames.handler[shown].tolist(),
+        "step": [times.step_at(at) if at <= drawn_seconds else NOBODY for at in run["seconds"]],
+        "shot": shot if outcome.spot else None,
+    }
 
 
 def _starts(saved: Sequence[SavedDrawing]) -> list[tuple[str, list[tuple[str, str]]]]:

@@ -24,4 +24,5 @@ def show(drawing: Drawing, item_id: int, on_end: Callable[[int], None]) -> None:
             "playlist_drawing",
             payloads.cast(drawing) | {"answer": answer, "item_id": item_id},
             on_end,
+            extends=("draw/page",),
         )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 import qball
 from qball import court
 from qball.analysis.drawing import words
-from qball.analysis.drawing.outcomes import answer
+from qball.analysis.drawing.answers import answer
 from qball.analysis.drawing.real_plays import real_plays
 from qball.analysis.drawing.tracing import from_playbook, playbook_titles
 from qball.analysis.season import Season

@@ -13,7 +13,9 @@ from qball.analysis.wording import number
 from qball.drawing import Drawing
 
 if TYPE_CHECKING:
-    from qball.analysis.drawing.outcomes import Against, Answer, Outcome
+    from qball.analysis.drawing.answers import Against, Answer
+    from qball.analysis.drawing.outcomes import Outcome
+    from qball.analysis.drawing.unusual import Unusual
 
 Names = Sequence[str]
 
@@ -44,6 +46,7 @@ _VERBS = {
     "hand_off": "hands off to",
     "shot": "shoots",
 }
+_LEAST_COVERED_SHARE = 0.5
 _HAND_OFF_FEET = 6.5
 _LONG_TWO_FEET = 1.5  # inside the arc: he was probably meant to be behind it
 
@@ -127,8 +130,22 @@ def verdict(answer: Answer, with_reads: bool) -> str:
 
 
 def cautions(answer: Answer, names: Names) -> list[str]:
-    """Where the play is unlike anything in training: one sentence, or none."""
-    unusual, odd = answer.unusual, []
+    """Why its numbers deserve less trust than usual, if they do."""
+    return list(filter(None, (_unlike_training(answer.unusual, names), _coverages_missed(answer))))
+
+
+def _coverages_missed(answer: Answer) -> str:
+    missed = [
+        f"{DEFENSES[each.coverage][1]} in {each.drawn.covered_share:.0%}"
+        for each in answer.defenses
+        if each.drawn.covered_share < _LEAST_COVERED_SHARE
+    ]
+    shares = " and ".join(missed)
+    return shares and f"On this screen the defense only gets into {shares} of its runs. The rest count too."
+
+
+def _unlike_training(unusual: Unusual, names: Names) -> str:
+    odd = []
     if unusual.scene_steps:
         odd.append(f"the spacing in {_steps(unusual.scene_steps)}")
     else:
@@ -136,7 +153,7 @@ def cautions(answer: Answer, names: Names) -> list[str]:
     for move in unusual.releases:
         what = "shot" if move.kind == "shot" else f"{move.kind.replace('_', '-')} to {names[move.receiver]}"
         odd.append(f"{names[move.player]}’s {what} in {_steps([move.step])}")
-    return [f"Hardly ever seen in real games: {'; '.join(odd)}. Trust these numbers less."] * bool(odd)
+    return f"Hardly ever seen in real games: {'; '.join(odd)}. Trust these numbers less." * bool(odd)
 
 
 def basis(answer: Answer) -> list[str]:

@@ -165,7 +165,7 @@ class DrawingView(Drawn):
             work.add_once(playlist, saved)
 
     def _answer(self, compare: bool, runs: int, seed: int) -> pd.DataFrame:
-        from qball.analysis.drawing.outcomes import answer  # with torch, which drawing does not need
+        from qball.analysis.drawing.answers import answer  # with torch, which drawing does not need
 
         names, result = self._names, answer(self._workspace.model, self._drawing, compare, runs, seed)
         self._workspace.warn_of_no_skill("So do not trust these numbers.")

@@ -84,7 +84,7 @@ export class Replay extends Court {
         this.#badge,
         this.#simulated,
         this.#title,
-        html("div", { class: "group" }, ...Object.values(this.tools)),
+        html("div", { class: "group" }, ...Object.values(this.tools), this.#transport.drawFrom),
       ),
       this.#story,
       this.board.element,

@@ -79,7 +79,6 @@ export class Transport {
       kind: "primary",
       hint: "Explore this frame (W)",
     });
-    this.exits = [this.drawFrom, this.playOut, this.whatIf];
     const keys = HELP.flatMap(([key, meaning]) => [html("kbd", {}, key), html("span", {}, meaning)]);
     this.help = html(
       "div",
@@ -103,7 +102,7 @@ export class Transport {
         this.speed,
       ),
       html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.matchups, this.factors),
-      html("div", { class: "group" }, ...replay.downloads, helpButton, ...this.exits, this.help),
+      html("div", { class: "group" }, ...replay.downloads, helpButton, this.playOut, this.whatIf, this.help),
     );
   }
 
@@ -123,7 +122,7 @@ export class Transport {
     press(this.factors, !motion);
     set(this.previous, { disabled: !data.has_previous });
     set(this.next, { disabled: !data.has_next });
-    for (const each of this.exits) set(each, { disabled: !clip.scoredRows.length });
+    for (const each of [this.drawFrom, this.playOut, this.whatIf]) set(each, { disabled: !clip.scoredRows.length });
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the replay's keys */

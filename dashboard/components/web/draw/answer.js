@@ -47,8 +47,8 @@ export function realPlaysOf({ heading, summary, rows }, onOpen) {
   const buttons = rows.map(({ when, text, figure }, index) => {
     const row = html(
       "button",
-      { type: "button", class: "found", title: text },
-      html("span", { class: "name" }, text),
+      { type: "button", class: "found" },
+      html("span", {}, text),
       html("span", { title: "How far its players are from yours, on average" }, figure),
       html("small", { class: "name" }, when),
     );

@@ -16,6 +16,12 @@ import { Toolbox } from "./toolbox.js";
 /** @import {Answer} from "./types.js" */
 /** @typedef {"draw" | "play" | "compare"} View */
 
+const RUNNING = {
+  draw: "",
+  play: "Running it against the defense…",
+  compare: "Running it against drop, switch and trap…",
+};
+
 class Page {
   root = html("div", { class: "court draw", "data-testid": "draw" });
   /** @type {View} */
@@ -155,9 +161,9 @@ class Page {
       this.#real.replaceChildren(...(real ? realPlaysOf(JSON.parse(real), (index) => this.host.report({ do: "watch", index })) : []));
     }
     const isRunning = this.#view !== "draw" && !answer && !(isHeard && data.problem);
-    if (!this.#isNewSummary(answer, ending, isRunning, data.problem, `${data.notes}`, data.status)) return;
+    if (!this.#isNewSummary(answer, ending, isRunning, this.#view, data.problem, `${data.notes}`, data.status)) return;
     const problem = data.problem ? [html("p", { class: "caution problem", role: "alert" }, data.problem)] : [];
-    const status = html("p", { class: isRunning && "running" }, isRunning ? data.running : data.status);
+    const status = html("p", { class: isRunning && "running" }, isRunning ? RUNNING[this.#view] : data.status);
     const shown = answer?.columns.length === 1 ? summaryOf(answer, ending) : [status];
     const notes = data.notes.filter((/** @type {string} */ note) => note !== data.problem);
     this.#summary.replaceChildren(...problem, ...shown, ...cautionsOf(notes), ...(answer ? [] : [howToDraw()]));

@@ -27,6 +27,7 @@
  * @property {number[][]} ball
  * @property {number[]} handler
  * @property {number[]} step of the drawing; -1 once the play has left it
+ * @property {{seconds: number, spot: Point} | null} shot
  *
  * @typedef {object} Outcome What one way to end the play gives against one defense.
  * @property {string} shot who takes it, and from where

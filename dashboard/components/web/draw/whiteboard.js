@@ -43,7 +43,7 @@ export class Whiteboard extends Board {
    */
   showStep(drawing, cast, step, { player = null, stroke = null } = {}) {
     const { moves, stages } = layOut(drawing, this.geometry);
-    const { spots, holder } = stages[Math.max(step, 0)];
+    const { spots, holder, inbounding } = stages[Math.max(step, 0)];
     const shown = moves.filter((move) => move.step === step);
     const defense = step <= 0 ? spotsOf(drawing.scene).slice(5) : Array(5).fill(AWAY);
     const ends = shown.filter((move) => isOnFoot(move) && move.line.at(-1) === stages[step + 1].spots[move.player]);
@@ -56,7 +56,8 @@ export class Whiteboard extends Board {
     const inked = shown.flatMap(({ line }) =>
       line.slice(1).flatMap((to, index) => [0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => between(line[index], to, share))),
     );
-    this.#showTen([...spots, ...defense], [...spots[holder], 3], holder, cast, player, inked);
+    const ball = between(spots[holder], this.geometry.rim, inbounding ? 0.01 : 0); // on the side that is in view
+    this.#showTen([...spots, ...defense], [...ball, 3], holder, cast, player, inked);
     if (step === SET_UP) return;
     for (const { group, name } of this.tokens.ten.slice(5)) {
       set(group, { opacity: 0.3, tabindex: null });
@@ -70,9 +71,14 @@ export class Whiteboard extends Board {
     const next = found < 0 ? run.seconds.length - 1 : found;
     const row = Math.max(next - 1, 0);
     const share = Math.min((seconds - run.seconds[row]) / (run.seconds[next] - run.seconds[row]) || 0, 1);
-    if (this.#isNewStep(drawing, run.step[row], this.camera.transform, this.palette)) {
-      const runs = layOut(drawing, this.geometry).moves.filter((move) => move.step === run.step[row] && isOnFoot(move));
-      this.#marks.replaceChildren(...runs.map((move) => set(this.#mark(move, [], false), { opacity: 0.3 })));
+    const shot = run.shot && seconds >= run.shot.seconds ? run.shot : null;
+    if (this.#isNewStep(drawing, run.step[row], shot, this.camera.transform, this.palette)) {
+      const { moves } = layOut(drawing, this.geometry);
+      const runs = moves.filter((move) => !shot && move.step === run.step[row] && isOnFoot(move));
+      this.#marks.replaceChildren(
+        ...runs.map((move) => set(this.#mark(move, [], false), { opacity: 0.3 })),
+        ...(shot ? [this.#mark({ kind: "shot", line: [shot.spot, this.geometry.rim] }, [shot.spot], false)] : []),
+      );
     }
     const players = run.xy[row].map((spot, slot) => between(spot, run.xy[next][slot], share));
     const ball = run.ball[row].map((value, axis) => value + (run.ball[next][axis] - value) * share);
@@ -94,7 +100,7 @@ export class Whiteboard extends Board {
     });
   }
 
-  /** @param {Move} move @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
+  /** @param {Pick<Move, "kind" | "line">} move @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
   #mark({ kind, line }, tokens, isSelected) {
     const { camera, palette } = this;
     /** @param {Point} spot */
