@@ -33,6 +33,7 @@ class GameFacts:
         self.timeline = Timeline.of(game, self.rows)
         self.lineups = lineups(game, self.rows)
         self.logged = logged_plays(game, plays, scores)
+        self._replays = self.logged[["possession_id", "tracked"]].astype(np.int64)
 
     @cached_property
     def runs(self) -> pd.DataFrame:
@@ -130,11 +131,15 @@ class GameFacts:
         table["defense"] = parts.drop(columns=list(OFFENSE_PARTS)).sum(axis=1, skipna=False)
         return table.join(parts).sort_values("seconds", ascending=False, kind="stable")
 
+    def plays_where(self, keep: np.ndarray) -> pd.DataFrame:
+        """Rows of `logged`, with only the columns that a figure needs, which is far quicker."""
+        return self._replays.take(np.flatnonzero(keep))
+
     def plays_in(self, spans: pd.DataFrame) -> pd.DataFrame:
         """The rows of `logged` that fall in any of these runs or stints."""
         rows = self.logged["row"].to_numpy()[:, None]
         within = (rows >= spans["first_row"].to_numpy()) & (rows <= spans["last_row"].to_numpy())
-        return self.logged[within.any(axis=1)]
+        return self.plays_where(within.any(axis=1))
 
     def credited_plays(self, player_id: int, offense: bool | None = None) -> pd.DataFrame:
         """The rows of `logged` behind a player's value added: on offense, on defense, or at both ends."""
@@ -147,7 +152,9 @@ class GameFacts:
         keep = np.where(
             possession == NOBODY, named, np.isin(possession, credits["possession_id"].to_numpy()[own])
         )
-        return logged[keep if offense is None else keep & ((logged["side"].to_numpy() == side) == offense)]
+        return self.plays_where(
+            keep if offense is None else keep & ((logged["side"].to_numpy() == side) == offense)
+        )
 
 
 def has_log(game: Game) -> bool:

@@ -148,8 +148,9 @@ def _scored(
     facts: GameFacts, words: Words, spans: pd.DataFrame, toned: bool = False
 ) -> Iterator[tuple[Any, Figure]]:
     """Each span, with its score as a figure."""
+    rows = facts.logged["row"].to_numpy()
     for span in spans.itertuples():
-        plays = facts.logged[facts.logged["row"].between(span.first_row, span.last_row)]
+        plays = facts.plays_where((rows >= span.first_row) & (rows <= span.last_row))
         colour = tone(span.points - span.opponent_points) if toned else ""
         yield span, words.figure(score(span.points, span.opponent_points), plays, colour)
 

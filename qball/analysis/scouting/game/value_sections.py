@@ -87,7 +87,7 @@ def _ledger(facts: GameFacts, words: Words) -> Table:
 
 
 def players(facts: GameFacts, words: Words) -> Section:
-    scored = facts.scores is not None
+    scored, ended_by = facts.scores is not None, facts.logged["player_id"].to_numpy()
     headings = ("Minutes", "Points", "Plus-minus", *("Added on offense", "Added on defense") * scored)
     tables = []
     for side in SIDES:
@@ -97,7 +97,7 @@ def players(facts: GameFacts, words: Words) -> Section:
             cells: list[Text] = [
                 full_name(player.Index, facts.game.players),
                 league.clock_text(player.seconds),
-                words.figure(str(player.points), facts.logged[facts.logged["player_id"] == player.Index]),
+                words.figure(str(player.points), facts.plays_where(ended_by == player.Index)),
                 words.figure(plus_minus(player.plus_minus), on_floor),
             ]
             for offense, added in [(True, player.offense), (False, player.defense)] * scored:
