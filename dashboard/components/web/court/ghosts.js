@@ -121,7 +121,7 @@ export class Ghosts {
     press(this.switch, this.clock !== null);
     set(this.element, { hidden: this.clock === null || Boolean(this.replay.editor?.isEdited) });
     set(this.marks, { display: this.areShown ? null : "none" });
-    if (this.clock !== null) this.#drawPanel(picture);
+    if (this.clock !== null) this.#drawPanel();
     if (this.areShown) this.#drawMarks(picture, this.pixelsAt(place));
   }
 
@@ -151,16 +151,17 @@ export class Ghosts {
     });
   }
 
-  /** @param {Picture} picture */
-  #drawPanel({ numbers }) {
+  #drawPanel() {
     const [data, rotation, { clip, row, scores }] = [this.#data, this.#current, this.replay];
     write(this.#from, data ? `Ghosts from ${clip.data.clock_text[data.start]}` : "Ghosts");
-    const usual = data?.usual[row];
-    let now = "Usual defense –";
+    // While the ball is in the air, the figures are those of its release.
+    const held = clip.scoredRows.findLast((each) => each <= row) ?? row;
+    const [usual, real] = [data?.usual[held], scores?.numbers[held]?.scene_points];
+    let now = "No figures until someone has the ball";
     if (!data) now = scores ? "Working them out…" : this.replay.data.no_scores;
     else if (row < data.start) now = "They have not started yet";
-    else if (typeof usual === "number" && numbers) {
-      now = `Usual defense ${amount(usual, "points")} · this one ${amount(numbers.scene_points, "points")}`;
+    else if (typeof usual === "number" && real !== undefined) {
+      now = `Usual defense ${amount(usual, "points")} · this one ${amount(real, "points")}`;
     }
     write(this.#now, now);
     set(this.#rotation, { hidden: !rotation });

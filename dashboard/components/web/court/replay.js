@@ -74,7 +74,8 @@ export class Replay extends Court {
     super(host);
     this.clip = new Clip(JSON.parse(host.data.clip));
     this.#seen.clip = host.data.clip;
-    this.board.element.append(this.#result, this.#hint, this.ghosts.element);
+    this.board.element.append(this.#result, this.#hint);
+    this.#panel.decisions.element.before(this.ghosts.element);
     this.board.layers.under.append(this.ghosts.marks, this.#matchups.lines);
     this.board.layers.over.append(this.#matchups.labels);
     set(this.root, { class: "court replay" }).append(
