@@ -12,6 +12,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from benchmarks import events_hand_offs as hand_off_fit
 from benchmarks import events_truth as truth
@@ -58,7 +60,7 @@ def figures(games: list[truth.Seen], hand_offs: dict[str, float], folder: Path) 
         "Switch or not (0.82)": "{switch:.3f} of {coverages}".format(**screens),
         "Four coverages (0.68)": "{four:.3f} of {coverages}".format(**screens),
         "Hand-offs, F1 (0.86)": "{f1:.3f} of {labels}".format(**hand_offs),
-        "  precision;  recall": "{precision:.2f}; {recall:.2f}".format(**hand_offs),
+        "  their precision; recall": "{precision:.2f}; {recall:.2f}".format(**hand_offs),
         **{f"Players' rates, {kind} (0.93)": f"{ranks[kind]:.3f} of {len(rates)}" for kind in truth.RATES},
         "Teams' share of transition (0.80)": f"{teams:.3f}",
         **{f"Players' rates, {kind}": f"{ranks[kind]:.3f}" for kind in OTHER_RATES},
@@ -101,7 +103,7 @@ def added_share(paths: Iterable[Path], logs: Path) -> float:
             start = time.process_time()
             found = recognise_game(game, plays.possession, plays.handler, plays.possessions, logged)
             for name in ("events", "matchups"):
-                found[name].to_parquet(compression="zstd")
+                pq.write_table(pa.Table.from_pandas(found[name]), pa.BufferOutputStream(), compression="zstd")
             recognising += time.process_time() - start
     return recognising / (importing - recognising)
 

@@ -35,7 +35,9 @@ def pairings(count: int) -> np.ndarray:
 def pairing_costs(distances: np.ndarray) -> np.ndarray:
     """(..., n, n) distances between two groups -> (..., n!) the total of each way to pair them off."""
     partners = pairings(distances.shape[-1]).T
-    return reduce(np.add, (distances[..., row, column] for row, column in enumerate(partners)))
+    return reduce(
+        np.add, (distances[..., row, :].take(column, axis=-1) for row, column in enumerate(partners))
+    )
 
 
 def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:

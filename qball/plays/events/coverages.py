@@ -14,17 +14,18 @@ from qball.plays.events.floor import Floor, degrees_around, steps_in
 # Each span is in seconds from the screen.
 _PASSING = (-0.5, 1.25)  # the handler and his man go by the screener
 _MEETING = (0.0, 0.75)  # the screener's man shows where he means to meet the ball
-_TRAPPING = (0.0, 2.0)
+_TRAPPING = (0.0, 2.0)  # both may close on the handler
 _LEAVING = (0.0, 3.0)  # the screener rolls or pops
-_CHASING = (0.0, 6.0)
+_CHASING = (0.0, 6.0)  # a man who was screened may still be getting back
 _SETTLED = (1.25, 2.0)  # each defender has chosen his man
 
 _ROUNDING_DEGREES = 45.0  # with less of a turn around the screener, nobody went over or under him
-_TRAP_FEET, _TRAP_SECONDS = 6.0, 0.75
+_TRAP_FEET, _TRAP_SECONDS = 6.0, 0.75  # both are this near the handler, for longer than a hedge
 _TRAP_RIM_FEET = 18.0  # two men on the ball inside the elbows are help on a drive
 _DROP_FEET = 3.5  # nearer the rim than the screen, and off the ball; or twice this, wherever the ball is
 _HEDGE_DEPTH_FEET, _HEDGE_FEET = 2.0, 6.0  # level with the screen, and this near the handler
-_ROLL_FEET = 6.0
+_ROLL_FEET = 6.0  # gained on the rim
+# A popper stays this far out, takes a step or two, and ends this far from the handler.
 _POP_RIM_FEET, _POP_STEP_FEET, _POP_APART_FEET = 16.0, 3.0, 10.0
 
 
@@ -77,10 +78,8 @@ def _paths(floor: Floor, screens: Finds, span: tuple[float, float]) -> tuple[np.
 def _switched(floor: Floor, screens: Finds) -> np.ndarray:
     """The screener's man is now the nearer to the handler, and the handler's man nearer the screener."""
     handler, screener, man, big = _paths(floor, screens, _SETTLED)
-    left_behind = np.abs(man - handler).mean(axis=0)
-    return (np.abs(big - handler).mean(axis=0) < left_behind) & (
-        np.abs(man - screener).mean(axis=0) < left_behind
-    )
+    feet = np.abs([man - handler, big - handler, man - screener]).mean(axis=1)
+    return (feet[1:] < feet[0]).all(axis=0)
 
 
 def _trapped(floor: Floor, screens: Finds) -> np.ndarray:

@@ -60,9 +60,8 @@ class Floor:
         part_of_frame = np.repeat(np.arange(len(counts)), ends - starts + 1)
         part_of_step = np.repeat(np.arange(len(counts)), counts)
         # One clock that rises through all the parts, whatever their own do, with a spare step after each.
-        clock = (
-            seconds - seconds[starts][part_of_frame] + (firsts[part_of_frame] + part_of_frame) * STEP_SECONDS
-        )
+        elapsed = seconds - seconds[starts][part_of_frame]
+        clock = elapsed + (firsts[part_of_frame] + part_of_frame) * STEP_SECONDS
         wanted = (np.arange(counts.sum()) + part_of_step) * STEP_SECONDS
         low, high, lasts = starts[part_of_step], ends[part_of_step], firsts + counts - 1
         before = np.clip(np.searchsorted(clock, wanted, side="right") - 1, low, np.maximum(high - 1, low))
@@ -92,15 +91,11 @@ class Floor:
         return self.handler != NOBODY
 
     @cached_property
-    def velocity(self) -> np.ndarray:
+    def speed(self) -> np.ndarray:
         """(n, 5) the attackers', in ft/s over the half second around each step."""
         before, after = self.later(self.steps, -STEP_SECONDS), self.later(self.steps, STEP_SECONDS)
         seconds = (np.maximum(after - before, 1) * STEP_SECONDS).astype(np.float32)
-        return (self.offense[after] - self.offense[before]) / seconds[:, None]
-
-    @cached_property
-    def speed(self) -> np.ndarray:
-        return np.abs(self.velocity)
+        return np.abs((self.offense[after] - self.offense[before]) / seconds[:, None])
 
     @cached_property
     def rim_feet(self) -> np.ndarray:
