@@ -25,6 +25,7 @@ NAMES = (
     "movement",
     "movement_sense",
     "simulation",
+    "draw",
 )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image, PngImagePlugin
 from playwright.sync_api import expect, sync_playwright
 
+import qball
 from qball.models.card import read_card
 from qball.paths import ASSETS
 from tests.browser.driving import CHECKOUT, LAPTOP, chromium_path, drag, running_app, settled
@@ -69,6 +70,14 @@ def what_if(page, url):
     return page
 
 
+def draw(page, url):
+    play = qball.draw("horns").screen("Green", (30, 29.5)).dribble((33, 31), (28, 37), (17, 37))
+    play = play.cut("Green", (8, 28)).cut("Bogut", (31, 20)).pass_to("Green").shoot()
+    page.goto(f"{play.link(url)}&view=compare")
+    page.get_by_role("button", name="Play the run").wait_for()  # it has stopped on the shots
+    return page
+
+
 def factors(page, url):
     page.goto(f"{url}/factors")
     return first_slide(page)
@@ -86,7 +95,7 @@ def rankings(page, url):
     return page
 
 
-SUBJECTS = (replay, find, review, storyboard, what_if, factors, players, rankings)
+SUBJECTS = (replay, find, review, storyboard, what_if, draw, factors, players, rankings)
 
 
 def take(subject, page, url, folder):

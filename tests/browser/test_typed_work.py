@@ -9,6 +9,7 @@ from qball.library.saved import SavedWork
 from tests.browser.conftest import PATIENCE_MS
 from tests.browser.driving import LAPTOP, QBALL, drag, probabilities, running, settled, unused_port
 from tests.browser.test_tasks import listed, switch
+from tests.browser.whiteboard import Coach
 from tests.season.league import PLAYS, small_league
 
 NOTE = "Reject the screen, rotate early"  # its letters are shortcuts of the court's, and of Streamlit's
@@ -16,12 +17,12 @@ NOTE = "Reject the screen, rotate early"  # its letters are shortcuts of the cou
 
 @pytest.fixture
 def tabs(browser):
-    """Three viewers, whose consoles may complain of the server's absence. Only the one in front draws
+    """Four viewers, whose consoles may complain of the server's absence. Only the one in front draws
     more than twice a second."""
     context, errors = browser.new_context(viewport=LAPTOP), []
     context.set_default_timeout(PATIENCE_MS)
     context.on("weberror", lambda error: errors.append(error.error))
-    yield [context.new_page() for _ in range(3)]
+    yield [context.new_page() for _ in range(4)]
     context.close()
     assert not errors
 
@@ -50,8 +51,26 @@ def deletions_ask_first_and_can_be_undone(page, work):
         assert work.items(playlist.playlist_id) == items
 
 
+def a_drawing_is_saved_whole_and_plays_from_its_playlist(coach, work, url):
+    page, title = coach.page, "<b>Pull-up</b> :fire:"
+    coach.heard()
+    coach.press("Save")
+    page.get_by_role("textbox", name="Name").fill(title)
+    page.get_by_role("textbox", name="Add to a playlist").fill("Sets")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("saved="))
+    (saved,) = work.drawings()
+    assert (saved.drawing.title, len(saved.drawing.steps[0]), saved.drawing.shot) == (title, 1, True)
+    work.add("Sets", work.scenes())
+    page.goto(f"{url}/?panel=Saved")
+    page.get_by_role("button", name="Play all").click()
+    expect(page.get_by_test_id("drawn-play")).to_contain_text(title)
+    expect(page.get_by_role("button", name="Open in What-if")).to_be_visible()  # the list has moved on
+
+
 def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path, tabs):
-    typist, dragger, what_if = tabs
+    typist, dragger, what_if, drawer = tabs
+    coach = Coach(drawer)
     library, port = small_league(tmp_path / "library").folder, unused_port()
     work, command = SavedWork(library), [*QBALL, "app", "--no-browser", "--port", str(port)]
     form, court, found = typist.locator("dialog"), dragger.get_by_test_id("court"), listed(dragger, "Found")
@@ -87,10 +106,17 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         what_if.get_by_role("textbox", name="Add to a playlist").fill("Scenes")
         what_if.keyboard.press("Escape")
 
+        drawer.bring_to_front()
+        coach.open(f"{app.url}/draw")
+        coach.drag((27, 37), (27, 43))
+        expect(drawer).to_have_url(re.compile("drawing="))
+
     for page in tabs:
         expect(page.get_by_text("Q-Ball is not answering").first).to_be_visible()
     drag_with_no_server(dragger)
     drag_with_no_server(what_if)
+    drawer.bring_to_front()
+    coach.press("Shot")
     typist.bring_to_front()
     typist.keyboard.type(NOTE[20:])
     form.get_by_role("button", name="Add", exact=True).click()
@@ -116,4 +142,7 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         expect(what_if.get_by_test_id("stToast")).to_contain_text("in “Scenes”")
         (saved,) = work.scenes()
         assert (saved.note, saved.is_edited) == (NOTE, True)
+        what_if.close()
+
+        a_drawing_is_saved_whole_and_plays_from_its_playlist(coach, work, app.url)
         assert "Traceback" not in app.log.read_text("utf-8")

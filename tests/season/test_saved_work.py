@@ -262,3 +262,12 @@ def test_a_drawn_play_is_changed_in_its_playlists_and_its_deletion_can_be_undone
     assert work.items(playlist.playlist_id) == []
     work.restore(deleted)
     assert [item.content for item in work.items(playlist.playlist_id)] == [second]
+
+
+def test_the_stored_sample_of_format_2_opens(work):
+    work.path.parent.mkdir()
+    shutil.copy(SAMPLE.with_name("saved-format-2.sqlite3"), work.path)
+    (item,) = work.items(work.playlists()[0].playlist_id)
+    drawing = item.content.drawing
+    assert (drawing.title, item.content.note, drawing.shot) == ("Hammer", "Watch the corner", True)
+    assert [stroke.kind for stroke in drawing.steps[0]] == ["run", "screen", "run", "pass"]
