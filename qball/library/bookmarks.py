@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from qball.library.markup import Instant, Markup, SavedDecision, Spotlight
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 _SLACK_SECONDS = 2.0
 
 
-class Bookmark(msgspec.Struct, frozen=True):
+class Bookmark(msgspec.Struct, frozen=True, omit_defaults=True):
     """It holds enough to be listed and exported while its game is away from the library."""
 
     game_id: str
@@ -23,6 +25,8 @@ class Bookmark(msgspec.Struct, frozen=True):
     team_id: int
     event_number: int | None
     description: str
+    decision: SavedDecision | None = None  # what it was saved for
+    markup: Markup = Markup()
 
     @classmethod
     def of(cls, game_id: str, possessions: pd.DataFrame, possession_id: int) -> Bookmark:
@@ -37,6 +41,11 @@ class Bookmark(msgspec.Struct, frozen=True):
             int(row["event_number"]) if logged else None,
             str(row["description"]),
         )
+
+    def of_decision(self, decision: SavedDecision) -> Bookmark:
+        """This play, saved for one decision: it pauses there, with a spotlight on the player."""
+        markup = Markup(pause=Instant(decision.clock), shapes=(Spotlight(decision.player_id),))
+        return msgspec.structs.replace(self, decision=decision, markup=markup)
 
     def find(self, possessions: pd.DataFrame) -> int | None:
         """Its `possession_id` in the game as now labelled, or None where that play is no longer tracked."""

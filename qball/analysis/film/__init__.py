@@ -1,0 +1,1 @@
+"""Film: a playlist's entries, and the user's own video of a game."""
