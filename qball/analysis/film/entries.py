@@ -63,7 +63,7 @@ def markup_of(clip: Clip, entry: Entry, before: Markup) -> Markup:
 
 
 def entry_title(play: Bookmark) -> str:
-    """As "Q2 9:52, Green passes to Ezeli (−0.31)"; with no decision, what the scorekeeper wrote."""
+    """As "Q2 9:52, Green passes to Ezeli", and its cost; with no decision, what the scorekeeper wrote."""
     if (decision := play.decision) is None:
         return play.description
     gain = "" if decision.gain is None else f" ({signed(decision.gain)})"
