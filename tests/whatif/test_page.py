@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from dashboard import shell
 from dashboard.court.still import CourtEdit
 from dashboard.what_if.state import State
-from qball.analysis.cases import to_link
+from qball.analysis.cases import presets, to_link
 from qball.analysis.edits import moved, swapped, with_clocks
 from qball.analysis.placement import placements
 from qball.edited_scene import EditedScene
@@ -65,6 +65,18 @@ def test_the_factor_model_reaches_the_table_the_map_and_the_explanation(visit, m
     assert f"The scene is worth {alone.expected_points[0]:.2f} points here" in shown
     own = placements(model, closeout, 5, motion=False).own["expected_points"]
     assert own[2] == pytest.approx(alone.expected_points[0], abs=1e-5)
+
+
+def test_moving_him_to_the_best_spot_turns_react_on_and_gives_what_the_map_promised(visit, model):
+    scene = presets()["drive-and-kick"].original
+    x, _, promised = placements(model, scene, scene.handler).best()
+    page = visit(preset="drive-and-kick", view="stand")
+    press(page, "Move him there")
+    shown = what_if(page).scene
+    assert (what_if(page).state.react, shown.offense[scene.handler].x) == (True, pytest.approx(x, abs=0.01))
+    assert model.score(Scenes.of([shown])).expected_points[0] == pytest.approx(promised, abs=1e-3)
+    page.number_input[0].set_value(4.0).run()  # a later edit is made to the drags, not to their answer
+    assert what_if(page).opened.edited.defense == scene.defense
 
 
 def test_a_drag_keeps_a_swap_and_a_clock_that_the_court_had_not_seen_and_an_undo_does_not(closeout):
