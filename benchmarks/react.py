@@ -47,7 +47,7 @@ def sense() -> None:
         is_on_the_way = lengths <= abs(goal - before[slot])
         gaps = np.abs(after[:, 5:, None] - after[:, None, :5]).min(axis=1)
         unanswered = np.abs(before[5:] - spots[:, slot, None]).min(axis=1)
-        his_man = np.abs(after - before)[:, defenders_of(before, scene.handler)[slot]]
+        his_man = np.abs(after - before)[:, defenders_of(before)[slot]]
         ball_left = gaps[:, scene.handler] - gaps[0, scene.handler] > 5
         columns = np.column_stack([his_man, gaps[:, slot], unanswered, ball_left])
         measured.append(np.where(is_on_the_way[:, None], columns, np.nan))

@@ -58,13 +58,13 @@ def guarding_feet(offense: np.ndarray, defense: np.ndarray, ball: np.ndarray) ->
     return np.abs(places[..., :, None] - defense[..., None, :])
 
 
-def defenders_of(spots: np.ndarray, handler: int) -> np.ndarray:
-    """(10,), the offense first -> (5,) the slot, 5 to 9, of each attacker's man in one frozen scene.
+def defenders_of(spots: np.ndarray) -> np.ndarray:
+    """(..., 10), the offense first -> (..., 5) the slot, 5 to 9, of each attacker's man in a frozen scene.
 
-    `plays.events` uses the same distances, and steadies the answer over time.
+    A bundle's formations were fitted with this plain pairing, so explanations must keep to it. The matchups
+    of moving play are `plays.events`'s, by `guarding_feet`.
     """
-    feet = guarding_feet(spots[:5], spots[5:], np.asarray(spots[handler]))
-    return 5 + pairings(5)[pairing_costs(feet).argmin()]
+    return 5 + paired(spots[..., :5], spots[..., 5:])
 
 
 def following(defender: np.ndarray, man: np.ndarray, moved_man: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from qball import court
 from qball.court import RIM_SPOT, spots_of, xy_of
-from qball.matchups import mirrored, paired
+from qball.matchups import defenders_of, mirrored
 from qball.models.formations import Formation, nearest_roles
 from qball.scene import TEAMMATES, Scenes
 from qball.training.dataset import Dataset
@@ -29,8 +29,7 @@ def k_medians(scenes: Scenes, count: int, seed: int = 0) -> list[Formation]:
     rows = np.arange(len(scenes))[:, None]
     spots = spots_of(scenes.players[:, 0].astype(np.float64))
     order = np.column_stack([scenes.handler, TEAMMATES[scenes.handler]])
-    nearby = 5 + paired(spots[:, :5], spots[:, 5:])  # only to give the defenders an order
-    men = np.take_along_axis(nearby, order, axis=1)
+    men = np.take_along_axis(defenders_of(spots), order, axis=1)
     spots = spots[rows, np.column_stack([order, men])]
     sides = np.stack([spots, mirrored(spots)], axis=1)  # (n, 2, 10)
 

@@ -173,7 +173,7 @@ def test_a_follower_stays_on_the_floor_and_never_loses_ground(defender, man, mov
 @given(order=st.permutations(range(5, 10)))
 def test_matchups_do_not_depend_on_the_order_of_defenders(closeout, order):
     spots = spots_in(closeout)[[*range(5), *order]]
-    assert [order[slot - 5] for slot in defenders_of(spots, closeout.handler)] == [5, 6, 7, 8, 9]
+    assert [order[slot - 5] for slot in defenders_of(spots)] == [5, 6, 7, 8, 9]
 
 
 def test_a_running_man_reaches_further_ahead_than_behind(closeout):

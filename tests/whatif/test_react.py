@@ -79,7 +79,7 @@ def test_a_cutter_is_followed_and_a_pass_draws_a_closeout(model):
         scene, before = case.original, spots_in(case.original)
         for slot in {*range(5)} - {scene.handler}:
             if abs(before[slot] - court.RIM_SPOT) > 20:
-                man, cut = defenders_of(before, scene.handler)[slot], (before[slot] + court.RIM_SPOT * 3) / 4
+                man, cut = defenders_of(before)[slot], (before[slot] + court.RIM_SPOT * 3) / 4
                 edits = moved(scene, slot, cut.real, cut.imag), ball_given(scene, slot)
                 cuts, passes = map(spots_in, reactions(model, [(scene, edited) for edited in edits]))
                 followed.append(abs(cuts[man] - court.RIM_SPOT) < abs(before[man] - court.RIM_SPOT))

@@ -125,7 +125,7 @@ class Coalitions:
             handler=np.zeros(1, np.int64),
         )
         self.spots = spots_of(self.scene.players[0, 0].astype(np.float64))
-        self.man = defenders_of(self.spots, 0).argsort()  # (5,) the attacker whom each defender guards
+        self.man = defenders_of(self.spots).argsort()  # (5,) the attacker whom each defender guards
         gaps = np.abs(self.spots[5:, None] - self.spots[:5])
         helping = (gaps.argmin(axis=1) == 0) | (gaps.min(axis=1) < _DOUBLE_TEAM_FEET)
         self.follows = np.where(helping, gaps.argmin(axis=1), self.man)

@@ -217,7 +217,7 @@ class _Floor:
         self.scene, self.names = scene, names
         self.spots = spots_in(scene)
         self.velocities = velocities_in(Scenes.of([scene]))[0]
-        self.defenders = defenders_of(self.spots, scene.handler).tolist()
+        self.defenders = defenders_of(self.spots).tolist()
 
     def attacker(self, slot: int) -> str:
         spot = self.spots[slot]
