@@ -44,7 +44,7 @@ def test_he_is_scored_and_exported_like_any_unknown_player(tmp_path):
     namesake, stranger = (import_abroad(tmp_path, each, tmp_path / str(each)) for each in (JAMES, STRANGER))
     assert namesake.info(ABROAD_ID).date == ""
     assert namesake.load(ABROAD_ID)[0].players[JAMES] == Player(JAMES, "Player 2544", 2)
-    for table in ("frames", "decisions", "possessions", "players", "ratings"):
+    for table in ("frames", "decisions", "possessions", "events", "players", "ratings"):
         found, expected = (qball.export(table, library=each.folder) for each in (namesake, stranger))
         expected = expected.replace(STRANGER, JAMES).replace(str(STRANGER), str(JAMES), regex=True)
         if table in ("players", "ratings"):
