@@ -60,6 +60,7 @@ def speeds(five):
     [
         [[PICK, OFF_THE_PICK, ROLL]],
         [[OFF_THE_PICK, PICK, ROLL]],
+        [[PICK, Stroke("run", CURRY, [(33, 20), (20, 5), (4, 10)]), ROLL, Stroke("pass", BOGUT)]],
         [[PICK], [OFF_THE_PICK, ROLL]],
         [[PICK, OFF_THE_PICK], [ROLL]],
     ],

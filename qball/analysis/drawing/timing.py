@@ -72,7 +72,7 @@ def catch_to_shot_seconds(feet_from_rim: float) -> float:
 
 
 def schedule(moves: list[Move]) -> Schedule:
-    rules, uses = _Rules(moves), _screen_uses(moves)
+    rules, uses, rolls = _Rules(moves), _screen_uses(moves), set[Move]()
     for index, move in enumerate(moves):
         _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves))
         _follow_step_before(rules, move, moves[:index], uses)
@@ -80,15 +80,18 @@ def schedule(moves: list[Move]) -> Schedule:
         rules.add_unless_circular(use.run, use.screen, duration(use.screen) + SET_SECONDS - use.seconds)
         if roll := _next_of(use.screen.player, moves[moves.index(use.screen) + 1 :]):
             rules.add_unless_circular(roll, use.run, use.seconds + _ROLL_SECONDS)
+            rolls.add(roll)
 
     starts = rules.starts()
     for index, move in enumerate(moves):
         if move.kind not in ("pass", "hand_off"):
             continue
         # The cutter arrives with the ball, and the driver passes without standing there first.
+        # A screener rolls at once, whenever the pass is to come.
         met = starts[move] + duration(move) + _lead_seconds(move, moves)
         for player, due in ((move.receiver, met), (move.player, starts[move])):
-            if (run := _last_of(player, moves[:index])) and run.kind in ("cut", "dribble"):
+            run = _last_of(player, moves[:index])
+            if run and run.kind in ("cut", "dribble") and run not in rolls:
                 starts = rules.put_off(run, due - duration(run), starts)
     for screen in dict.fromkeys(use.screen for use in uses):
         due = min(starts[use.run] + use.seconds for use in uses if use.screen is screen) - SET_SECONDS
