@@ -4,13 +4,13 @@ from functools import cache
 
 from qball.demo.game import scripted_game, scripted_truth
 from qball.demo.playbook_files import read_playbook
-from qball.demo.playbook_format import Play
+from qball.demo.playbook_format import ScriptedPlay
 from qball.game import Game
 from qball.league import DEMO_GAME_ID
 
 __all__ = [
     "DEMO_GAME_ID",
-    "Play",
+    "ScriptedPlay",
     "demo_game",
     "playbook",
     "read_playbook",
@@ -20,7 +20,7 @@ __all__ = [
 
 
 @cache
-def playbook() -> list[Play]:
+def playbook() -> list[ScriptedPlay]:
     """The shipped plays: one for each of the demo's possessions, in order."""
     return read_playbook()
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from qball import court
 from qball.demo.movement import TICK_SECONDS, direction, smoothed, ticks
-from qball.demo.playbook_format import Pass, Play, ScriptedTouch
+from qball.demo.playbook_format import Pass, ScriptedPlay, ScriptedTouch
 
 GRAVITY = 32.17  # ft/s²
 RADIUS = 0.4  # ft: the ball's height when it touches the floor
@@ -29,7 +29,7 @@ NET_SECONDS = 0.3  # the net holds a make up this long, and lets it go two feet 
 CAROM_SPEED, CAROM_LIFT = 5.0, 13.0  # ft/s out and up from the rim
 
 
-def ball_path(play: Play, players: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ball_path(play: ScriptedPlay, players: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(ticks,) complex spots and heights, given the (ticks, 10) paths of `play.ten`."""
     time = ticks(play)
     hands = _hands(players)

@@ -8,9 +8,9 @@ import pandas as pd
 
 from qball import court
 from qball.demo.playbook_files import rosters
-from qball.demo.playbook_format import Play
+from qball.demo.playbook_format import ScriptedPlay
 from qball.demo.records import play_by_play, truth
-from qball.demo.run import Run, run_plays
+from qball.demo.run import ScriptedRun, run_plays
 from qball.errors import InputError
 from qball.game import Game, Player, Tracking
 from qball.league import DEMO_GAME_ID, SHOT_CLOCK_SECONDS, TEAMS, known_players
@@ -20,7 +20,7 @@ FRAME_SECONDS_RANGE = (0.001, 1.0)
 
 
 def scripted_game(
-    plays: Sequence[Play], frame_seconds: float = SPORTVU_FRAME_SECONDS, offset_seconds: float = 0.0
+    plays: Sequence[ScriptedPlay], frame_seconds: float = SPORTVU_FRAME_SECONDS, offset_seconds: float = 0.0
 ) -> Game:
     """The plays tracked with a frame every `frame_seconds`, the first of each `offset_seconds` late."""
     finest, coarsest = FRAME_SECONDS_RANGE
@@ -45,7 +45,7 @@ def scripted_game(
     )
 
 
-def scripted_truth(plays: Sequence[Play]) -> pd.DataFrame:
+def scripted_truth(plays: Sequence[ScriptedPlay]) -> pd.DataFrame:
     """Every pass and shot of `scripted_game(plays)`, as the script has it, to check labels against."""
     return truth(run_plays(plays))
 
@@ -62,7 +62,7 @@ def _players() -> dict[int, Player]:
     }
 
 
-def _frames(run: Run, seconds: np.ndarray) -> dict[str, np.ndarray]:
+def _frames(run: ScriptedRun, seconds: np.ndarray) -> dict[str, np.ndarray]:
     """The fields of `Tracking` at these times in the play."""
     play, count = run.play, len(seconds)
     # By side, then in the roster's order, so that a slot stays a player's own through a change of possession.

@@ -7,7 +7,17 @@ import numpy as np
 
 from qball import court
 from qball.arrays import capped
-from qball.demo.playbook_format import STEAL_SHARE, Deny, Duty, Guard, Pass, Play, Screened, Shot, Trail
+from qball.demo.playbook_format import (
+    STEAL_SHARE,
+    Deny,
+    Duty,
+    Guard,
+    Pass,
+    Screened,
+    ScriptedPlay,
+    Shot,
+    Trail,
+)
 
 TICK_SECONDS = 0.02
 _TICKS_PER_UPDATE = 5  # defenders decide ten times a second
@@ -30,7 +40,7 @@ PUSH = 9.0  # ft/s for each foot inside that space
 STEAL_READ_SECONDS = 0.5  # the defender who steals starts this long before the pass
 
 
-def ticks(play: Play) -> np.ndarray:
+def ticks(play: ScriptedPlay) -> np.ndarray:
     """Seconds, a little past the play's end so that smoothing has room."""
     return np.arange(0, play.seconds + 4 * _UPDATE_SECONDS, TICK_SECONDS)
 
@@ -55,7 +65,7 @@ def eased_from(paths: np.ndarray, spots: np.ndarray, velocities: np.ndarray, sec
     return paths + (spots - paths[0] + extra_velocity * time) * np.exp(-((time / seconds) ** 2))
 
 
-def player_paths(play: Play, start: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
+def player_paths(play: ScriptedPlay, start: tuple[np.ndarray, np.ndarray] | None = None) -> np.ndarray:
     """(ticks, 10) paths in the order of `play.ten`, from the spots and velocities in `start` if given."""
     time = ticks(play)
     offense = smoothed(_routes(play, time), CORNERING_SECONDS)
@@ -74,7 +84,7 @@ def player_paths(play: Play, start: tuple[np.ndarray, np.ndarray] | None = None)
     return np.hstack([offense, defense])
 
 
-def _routes(play: Play, time: np.ndarray) -> np.ndarray:
+def _routes(play: ScriptedPlay, time: np.ndarray) -> np.ndarray:
     paths = []
     for attacker in play.offense.values():
         path = attacker.spots(time)
@@ -89,7 +99,7 @@ def _routes(play: Play, time: np.ndarray) -> np.ndarray:
     return np.column_stack(paths)
 
 
-def _shuffles(play: Play, time: np.ndarray) -> np.ndarray:
+def _shuffles(play: ScriptedPlay, time: np.ndarray) -> np.ndarray:
     """(ticks, 10) footwork: a few slow loops laid over each other, the same whenever the play is run."""
     random = np.random.default_rng(list(play.name.encode()))
     rate = random.uniform([[1.3], [-3.4], [4.0]], [[2.1], [-2.5], [5.0]], (3, 10))  # rad/s
@@ -98,7 +108,7 @@ def _shuffles(play: Play, time: np.ndarray) -> np.ndarray:
     return SHUFFLE_FEET.real * loops.real + 1j * SHUFFLE_FEET.imag * loops.imag
 
 
-def _free(play: Play, time: np.ndarray) -> np.ndarray:
+def _free(play: ScriptedPlay, time: np.ndarray) -> np.ndarray:
     """(ticks, 5) 1 where an attacker may shuffle; nearly 0 where he has the ball or sets a screen."""
     jobs = [(touch.player, touch.caught, touch.arrival) for touch in play.touches()]
     jobs += [(duty.by, duty.start, duty.until) for duty in play.defense if isinstance(duty, Screened)]
@@ -108,7 +118,7 @@ def _free(play: Play, time: np.ndarray) -> np.ndarray:
     return free
 
 
-def _defensive_targets(play: Play, time: np.ndarray, offense: np.ndarray) -> np.ndarray:
+def _defensive_targets(play: ScriptedPlay, time: np.ndarray, offense: np.ndarray) -> np.ndarray:
     """(steps, 5) where each defender wants to be."""
     names, touches, rows = list(play.offense), play.touches(), np.arange(len(time))
     releases = [touch.event.at + REACTION_SECONDS for touch in touches]

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
-from qball.demo.playbook_format import FORMAT, Entry, Guard, Pass, Play, Screened, Shot
+from qball.demo.playbook_format import FORMAT, Entry, Guard, Pass, Screened, ScriptedPlay, Shot
 from qball.errors import InputError
 from qball.game import AWAY, HOME
 from qball.league import SPRINT_SPEED
@@ -47,15 +47,15 @@ def rosters() -> tuple[PlaybookTeam, PlaybookTeam]:
     return both.home, both.away
 
 
-def attacking_side(play: Play) -> int:
+def attacking_side(play: ScriptedPlay) -> int:
     return HOME if play.handler in rosters()[HOME].players else AWAY
 
 
-def read_playbook(folder: Path | str = PLAYBOOK / "plays") -> list[Play]:
+def read_playbook(folder: Path | str = PLAYBOOK / "plays") -> list[ScriptedPlay]:
     """The plays in a folder's `.toml` files, in the order of their names."""
-    plays: list[Play] = []
+    plays: list[ScriptedPlay] = []
     for path in sorted(Path(folder).glob("*.toml")):
-        play = _read(path, Play)
+        play = _read(path, ScriptedPlay)
         try:
             _check_names(play)
             _check_routes(play)
@@ -86,7 +86,7 @@ def _read(path: Path, kind: type[_Entry]) -> _Entry:
         raise InputError(f"{path.name} is not valid: {error}.".replace("`$.", "`")) from None
 
 
-def _check_names(play: Play) -> None:
+def _check_names(play: ScriptedPlay) -> None:
     def among(name: str | None, names: Collection[str], field: str) -> None:
         if name is not None and name not in names:
             raise ValueError(f"`{field}` names {name}, who is not one of {', '.join(names)}")
@@ -110,7 +110,7 @@ def _check_names(play: Play) -> None:
             among(duty.by, play.offense, "by")
 
 
-def _check_routes(play: Play) -> None:
+def _check_routes(play: ScriptedPlay) -> None:
     for name, attacker in play.offense.items():
         for (start, *here), (end, *there) in pairwise(attacker.route):
             if end <= start:
@@ -125,7 +125,7 @@ def _check_routes(play: Play) -> None:
             raise ValueError(f"{duty.player}'s `defense` from {duty.start:g} s must end after it starts")
 
 
-def _check_ball(play: Play) -> None:
+def _check_ball(play: ScriptedPlay) -> None:
     endings = [isinstance(event, Shot) or event.stolen_by is not None for event in play.ball]
     if not endings[-1] or any(endings[:-1]):
         raise ValueError("`ball` must have one shot or stolen pass, as its last entry")
@@ -147,7 +147,7 @@ def _check_ball(play: Play) -> None:
             raise ValueError(f"the `shot_clock` runs out before {touch.player} lets go at {event.at:g} s")
 
 
-def _check_order(before: Play | None, play: Play) -> None:
+def _check_order(before: ScriptedPlay | None, play: ScriptedPlay) -> None:
     if before is not None and attacking_side(before) == attacking_side(play):
         raise ValueError("the teams must take turns, and the same one attacks in the play before")
     if not play.follows_on:

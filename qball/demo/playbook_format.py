@@ -97,7 +97,7 @@ class ScriptedTouch:
     arrival: float
 
 
-class Play(Entry, frozen=True, kw_only=True):
+class ScriptedPlay(Entry, frozen=True, kw_only=True):
     format: int
     name: _Text
     watch_for: _Text

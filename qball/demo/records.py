@@ -10,7 +10,7 @@ from qball import court
 from qball.demo.ball import rebounder
 from qball.demo.playbook_files import rosters
 from qball.demo.playbook_format import Pass, ScriptedTouch
-from qball.demo.run import Run
+from qball.demo.run import ScriptedRun
 from qball.game import AWAY, HOME
 from qball.league import PERIOD_SECONDS
 
@@ -22,7 +22,7 @@ _BLANK_ROW = dict.fromkeys(
 )
 
 
-def truth(runs: Sequence[Run]) -> pd.DataFrame:
+def truth(runs: Sequence[ScriptedRun]) -> pd.DataFrame:
     """A row for each pass and shot, under the column names of `Plays.actions`."""
     rows = []
     for possession_id, run in enumerate(runs):
@@ -48,7 +48,7 @@ def truth(runs: Sequence[Run]) -> pd.DataFrame:
     return pd.DataFrame(rows).astype({"receiver_id": "Int64"})
 
 
-def play_by_play(runs: Sequence[Run]) -> pd.DataFrame:
+def play_by_play(runs: Sequence[ScriptedRun]) -> pd.DataFrame:
     """The table of `Game.play_by_play`."""
     rows: list[dict[str, Any]] = []
     score = {HOME: 0, AWAY: 0}
@@ -63,7 +63,7 @@ def play_by_play(runs: Sequence[Run]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _ending(run: Run) -> Iterator[dict[str, Any]]:
+def _ending(run: ScriptedRun) -> Iterator[dict[str, Any]]:
     *earlier, last = run.play.touches()
     event, logged = last.event, last.arrival + LOG_LAG_SECONDS
     row = {
@@ -107,7 +107,7 @@ def _ending(run: Run) -> Iterator[dict[str, Any]]:
         }
 
 
-def _release_spot(run: Run, touch: ScriptedTouch) -> np.ndarray:
+def _release_spot(run: ScriptedRun, touch: ScriptedTouch) -> np.ndarray:
     return court.xy_of(run.at(run.players[:, run.play.ten.index(touch.player)], touch.event.at))
 
 

@@ -9,7 +9,7 @@ from qball import court
 from qball.demo.ball import ball_path
 from qball.demo.movement import TICK_SECONDS, eased_from, player_paths
 from qball.demo.playbook_files import attacking_side, rosters
-from qball.demo.playbook_format import Play
+from qball.demo.playbook_format import ScriptedPlay
 from qball.game import HOME
 from qball.league import PERIOD_SECONDS, SHOT_CLOCK_SECONDS
 
@@ -18,10 +18,10 @@ _FAR_CORNER = complex(court.LENGTH, court.WIDTH)
 
 
 @dataclass(frozen=True)
-class Run:
+class ScriptedRun:
     """A play as it was run. Its paths are by tick, and attack the rim at `court.RIM`."""
 
-    play: Play
+    play: ScriptedPlay
     side: int
     stretch: int
     period: int
@@ -56,8 +56,8 @@ class Run:
         return rosters()[self.side if name in self.play.offense else 1 - self.side].players[name].id
 
 
-def run_plays(plays: Sequence[Play]) -> list[Run]:
-    runs: list[Run] = []
+def run_plays(plays: Sequence[ScriptedPlay]) -> list[ScriptedRun]:
+    runs: list[ScriptedRun] = []
     for index, play in enumerate(plays):
         before = runs[-1] if runs else None
         if before is not None and play.follows_on:
@@ -70,18 +70,20 @@ def run_plays(plays: Sequence[Play]) -> list[Run]:
         players = player_paths(play)
         stretch = before.stretch + 1 if before else 0
         runs.append(
-            Run(play, attacking_side(play), stretch, period, start, players, *ball_path(play, players))
+            ScriptedRun(
+                play, attacking_side(play), stretch, period, start, players, *ball_path(play, players)
+            )
         )
     return runs
 
 
-def _unbroken_seconds(plays: Sequence[Play]) -> float:
+def _unbroken_seconds(plays: Sequence[ScriptedPlay]) -> float:
     """How long the first play lasts, with those that follow on from it."""
     follows = len(plays) > 1 and plays[1].follows_on
     return plays[0].seconds + (_unbroken_seconds(plays[1:]) if follows else 0)
 
 
-def _run_on(before: Run, play: Play) -> Run:
+def _run_on(before: ScriptedRun, play: ScriptedPlay) -> ScriptedRun:
     """Start everyone, and the ball, as the play before left them, but going the other way."""
     last_ticks = before.play.seconds - np.array([TICK_SECONDS, 0])
     order = [before.play.ten.index(name) for name in play.ten]
@@ -90,4 +92,6 @@ def _run_on(before: Run, play: Play) -> Run:
     ball, height = ball_path(play, players)
     earlier, spot = _FAR_CORNER - before.at(before.ball, last_ticks)
     ball = eased_from(ball[:, None], spot, (spot - earlier) / TICK_SECONDS, seconds=0.3)[:, 0]
-    return Run(play, 1 - before.side, before.stretch, before.period, before.end, players, ball, height)
+    return ScriptedRun(
+        play, 1 - before.side, before.stretch, before.period, before.end, players, ball, height
+    )
