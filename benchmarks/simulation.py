@@ -35,6 +35,7 @@ from qball.training.metrics import bootstrap_games
 _STARTS, _RUNS = 3000, 2  # for free play
 _VALUED_STARTS, _VALUED_RUNS = 5000, 8
 _CORRECTING_ROUNDS = 3
+_LAYUP_FEET = 6.0  # a stricter meaning of "at the rim" than that of `ZONES`
 _SET_UP_FEET = 35.0  # from the baseline: the offense has arrived
 
 Games = list[tuple[Game, Plays]]
@@ -78,6 +79,7 @@ def _what_followed(game: Game, plays: Plays) -> pd.DataFrame:
             "offense_feet": feet[end, side] - feet[frames, side],
             "defense_feet": feet[end, 1 - side] - feet[frames, 1 - side],
             "zone": np.where(np.isnan(shot_xy[:, 0]), NOBODY, shot_zones(shot_xy)),
+            "layup": court.rim_distance(shot_xy) < _LAYUP_FEET,
             "turnover": (possession["ending"] == "turnover").to_numpy(bool),
             "unbroken": (breaks[end] == breaks[frames]) & (possession["defender_id"] != 0).to_numpy(bool),
         }
@@ -96,6 +98,7 @@ def _what_runs_did(runs: Runs) -> pd.DataFrame:
             "offense_feet": feet[:, :5].mean(axis=1),
             "defense_feet": feet[:, 5:].mean(axis=1),
             "zone": np.where(runs.ending == SHOT, shot_zones(runs.end_xy), NOBODY),
+            "layup": (runs.ending == SHOT) & (court.rim_distance(runs.end_xy) < _LAYUP_FEET),
             "turnover": np.isin(runs.ending, [TURNOVER, OUT_OF_TIME]),
             "points": runs.worth,
             "top_speed": np.abs(np.diff(spots, axis=1)).max(axis=(1, 2)) / BEAT_SECONDS,
@@ -113,6 +116,7 @@ def _measures(table: pd.DataFrame) -> pd.Series:
             "Attackers' ft/s": table["offense_feet"].sum() / seconds,
             "Defenders' ft/s": table["defense_feet"].sum() / seconds,
             **{f"Shots: {zone}": (zones == index).mean() for index, zone in enumerate(ZONES)},
+            f"Shots: within {_LAYUP_FEET:g} ft": table["layup"].sum() / len(zones),
             "Points": table["points"].mean(),
             "Turnovers": table["turnover"].mean(),
         }

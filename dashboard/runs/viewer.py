@@ -88,7 +88,10 @@ def show_runs(
         "run": run,
         "scene_title": title,
         "options": [["", f"{names[scene.handler]} chooses"], *options.items()],
-        "coverages": [["", "Usual defense"], *((each, f"{each.capitalize()} screens") for each in COVERAGES)],
+        "coverages": [
+            ["", "Usual defense"],
+            *((each, f"{each.capitalize()} on screens") for each in COVERAGES),
+        ],
     }
     mount("runs/viewer", key, data, on_report, extends=("court/replay",))
 

@@ -90,6 +90,8 @@ def to_play(data: Any, where: str = "The play") -> Play:
         data = msgspec.structs.asdict(data) | {"passes": msgspec.to_builtins(data.passes)}
     if isinstance(data, dict):  # a null is a field left out, as programs often write it
         data = {name: value for name, value in data.items() if value is not None}
+        if data.get("coverage", COVERAGES[0]) not in COVERAGES:
+            raise InputError(f"{where} is not valid: `coverage` must be {', '.join(COVERAGES)} or null.")
     play = checked(data, Play, FORMAT, where)
     try:
         play = msgspec.structs.replace(

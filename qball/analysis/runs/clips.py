@@ -22,7 +22,6 @@ from qball.scene import LAGS, Scene, Scenes
 from qball.simulation.frames import FRAME_SECONDS, Frames, frames_of
 from qball.simulation.paths import OUT_OF_TIME, SHOT, TURNOVER
 from qball.simulation.play import Play
-from qball.simulation.summary import shot_zones
 from qball.simulation.valuation import Runs
 
 if TYPE_CHECKING:
@@ -31,7 +30,6 @@ if TYPE_CHECKING:
 SIMULATED = "Simulated"
 # Ids for league-average players, so that a story can tell them apart. No model or file knows these.
 STAND_INS = tuple(league.MAX_ID - slot for slot in range(10))
-_SHOTS = ("Shot at the rim", "Mid-range shot", "Three")  # by `ZONES`
 
 
 @dataclass(frozen=True)
@@ -124,7 +122,7 @@ def _options(one: Runs, frames: Frames) -> np.ndarray:
 def _result(one: Runs, frames: Frames) -> Result:
     worth = f"worth {one.points[0]:.2f}"
     if one.ending[0] == SHOT:
-        return Result("shot", f"{_SHOTS[shot_zones(one.end_xy)[0]]}, {worth}", int(frames.last[-1]))
+        return Result("shot", f"Shot {worth}", int(frames.last[-1]))
     if one.ending[0] == TURNOVER:
         return Result("turnover", "Turnover", frames.arrival)
     if one.ending[0] == OUT_OF_TIME:

@@ -7,9 +7,9 @@ import pandas as pd
 from qball.analysis.options import appraise
 from qball.analysis.runs import PlayedOut
 from qball.analysis.wording import counted
-from qball.simulation.summary import ZONES
+from qball.simulation.summary import RIM_FEET, ZONES
 
-ZONE_NAMES = dict(zip(ZONES, ("At the rim", "Mid-range", "Threes"), strict=True))
+ZONE_NAMES = dict(zip(ZONES, (f"Inside {RIM_FEET:g} ft", "Longer twos", "Threes"), strict=True))
 
 
 @dataclass(frozen=True)
