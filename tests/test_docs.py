@@ -49,8 +49,11 @@ def readers_folder(samples, tmp_path, monkeypatch):
     """Every file that an example names, made from the demo, and a library that holds those games."""
     folder, named = tmp_path / "work", samples[NAMED_GAME]
     archive = files.PACKERS["7z"](files.raw_json(named))
+    scene, *others = blocks("reference.md", "json")
+    play_file = next(block for block in others if '"routes"' in block).replace("{...}", scene)
     contents = {
-        "scene.json": blocks("reference.md", "json")[0].encode(),
+        "scene.json": scene.encode(),
+        "play.json": play_file.encode(),
         "players.csv": b"PLAYER_ID,PLAYER_NAME,PLAYER_HEIGHT\n201939,Stephen Curry,6-3\n",
         "11.19.2015.GSW.at.LAC.7z": archive,
         "games/11.19.2015.GSW.at.LAC.7z": archive,
