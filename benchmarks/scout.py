@@ -9,6 +9,8 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -61,17 +63,23 @@ def against_synergy() -> None:
         print(f"  Points a play, {end}: real {real:.2f}, earned {earned:.2f}")
 
 
+def processor_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def in_python(season: Library) -> None:
-    workspace = Workspace(season)
-    print(f"A season: reading its scores takes {seconds(workspace.season.snapshot):.2f} s, once")
+    reading = processor_seconds(Workspace(season).season.snapshot)
+    print(f"A season, in processor time: reading its scores, once, {reading:.2f} s")
     subjects: list[tuple[Kind, str]] = [("team", "HOU"), ("team", "LAC"), ("game", season.games()[0].game_id)]
     for kind, which in subjects:
         made = partial(qball.report, kind, which, library=season.folder)
-        first, *later = (seconds(made) for _ in range(ROUNDS))
+        first, *later = (processor_seconds(made) for _ in range(ROUNDS))
         print(f"  {kind} {which}: median {np.median(later):.2f} s, the first time {first:.2f} s")
     command = [*QBALL, "report", "team", "LAC", "--out", str(season.folder / "report.html")]
     run = partial(subprocess.run, command, env=os.environ | {"QBALL_LIBRARY": str(season.folder)}, check=True)
-    print(f"  The whole `qball report team` process: {seconds(run):.1f} s")
+    print(f"  The whole `qball report team` process, by the clock: {seconds(run):.1f} s")
 
 
 def in_the_browser(season: Library) -> None:
