@@ -28,7 +28,8 @@ _LEAST_FEET = 3.0  # from his ghost: about the network's own error
 _LEAST_SHARE = 0.4  # of the difference must be one defender's, for him to be named
 _SWITCH_FEET = 4.0  # two defenders have traded jobs only if each is this much nearer the other's ghost
 _GAP_FEET = 2.0  # a smaller difference in his distance from a man is not worth a sentence
-_GUARDING_FEET = 8.0  # further from every attacker, a defender is guarding nobody
+# A defender who is further than this from a man is not guarding him: less near the rim than at the arc.
+_FROM_RIM_FEET, _GUARDING_FEET = (8.0, 22.0), (4.5, 8.5)
 _RIM_FEET = 8.0
 _GLITCH_SPEED = 1.2 * SPRINT_SPEED  # over a whole beat: the cameras have mistaken one player for another
 _MERGED_FEET = 0.5  # two players this close are one blur to the cameras
@@ -121,12 +122,13 @@ def _what_he_did(
     ten, handler = spots_of(clip.xy[row]), int(clip.handler[row])
     better, worse = (ghost, ten[slot]) if is_costly else (ten[slot], ghost)
     near, far = np.abs(ten[:5] - better), np.abs(ten[:5] - worse)
-    gained = np.where(near <= _GUARDING_FEET, far - near, 0)
+    from_rim = np.abs(ten[:5] - RIM_SPOT)
+    gained = np.where(near <= np.interp(from_rim, _FROM_RIM_FEET, _GUARDING_FEET), far - near, 0)
     # At a catch it may also be the man for the next pass, whom the better of the two was guarding.
     man = handler if gained[handler] >= _GAP_FEET or is_shot(clip, row) else int(gained.argmax())
     if gained[man] < _GAP_FEET:
         return ""
-    at_rim = " at the rim" * bool(abs(ten[man] - RIM_SPOT) <= _RIM_FEET)
+    at_rim = " at the rim" * bool(from_rim[man] <= _RIM_FEET)
     if man != handler:
         deed = f"{'left' if is_costly else 'stayed with'} {names[man]}{at_rim}"
     elif not is_costly:
