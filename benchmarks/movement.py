@@ -27,10 +27,14 @@ from qball.training.movement_evaluation import ROUTE_BEATS, constant_velocity, m
 
 _PLAYS = 1500  # at each frame rate
 _QUOTED = [1, 3, 7]  # 1.04, 2.08 and 4.16 s
+_FILE_PLAYS = 100
+
+# A play; the real players (ROUTE_BEATS, 10, 2) and ball (ROUTE_BEATS, 3); whether it is in the half court.
+Case = tuple[dict[str, Any], np.ndarray, np.ndarray, bool]
 
 
-def real_plays(game: Game, plays: Plays, count: int) -> list[tuple[dict[str, Any], np.ndarray, np.ndarray]]:
-    """Plays, each with the real players (ROUTE_BEATS, 10, 2) and ball (ROUTE_BEATS, 3) on the beat."""
+def real_plays(game: Game, plays: Plays, count: int) -> list[Case]:
+    """From random frames whose possession is tracked for `ROUTE_BEATS` more."""
     tracking, stride = game.tracking, frames_per_beat(game.tracking)
     span = ROUTE_BEATS * stride
     frames = np.flatnonzero(plays.handler[:-span] != NOBODY)
@@ -58,30 +62,46 @@ def real_plays(game: Game, plays: Plays, count: int) -> list[tuple[dict[str, Any
             "seconds": float(seconds[-1]),
             "routes": {name: np.column_stack([seconds, each]).tolist() for name, each in points.items()},
         }
-        found.append((play, players[stride - 1 :: stride], ball[stride - 1 :: stride]))
+        found.append(
+            (play, players[stride - 1 :: stride], ball[stride - 1 :: stride], plays.half_court[frame])
+        )
     return found
 
 
-def compare(title: str, cases: list[tuple[dict[str, Any], np.ndarray, np.ndarray]]) -> None:
-    plays, players, ball = zip(*cases, strict=True)
+def _simulated(plays: list[dict[str, Any]]) -> np.ndarray:
+    """(plays, beats, 5) the defenders' spots."""
+    files = (plays[first : first + _FILE_PLAYS] for first in range(0, len(plays), _FILE_PLAYS))
+    return court.spots_of(
+        np.array([each["defense"] for file in files for each in qball.simulate(file, runs=1)])
+    )
+
+
+def _shortened(play: dict[str, Any], seconds: float) -> dict[str, Any]:
+    routes = {name: [at for at in route if at[0] <= seconds] for name, route in play["routes"].items()}
+    return play | {"seconds": seconds, "routes": routes}
+
+
+def compare(title: str, cases: list[Case]) -> None:
+    plays, players, ball, half_court = (list(each) for each in zip(*cases, strict=True))
     state = MovementState.of(Scenes.of([to_scene(play["scene"]) for play in plays]))
     routes = Routes(np.array(players), np.array(ball)[..., :2], np.zeros((len(plays), ROUTE_BEATS), int))
     real = court.spots_of(routes.players)
-    answers = [
-        answer
-        for play in np.array_split(np.array(plays), 10)
-        for answer in qball.simulate(list(play), runs=1)
-    ]
     defenses = {
         "constant velocity": constant_velocity(state, routes),
         "man-ball-rim rule": man_ball_rim_rule(state, routes),
-        "qball simulate": court.spots_of(np.array([answer["defense"] for answer in answers])),
+        "qball simulate": _simulated(plays),
+        "  with routes that end at 2.08 s": _simulated([_shortened(play, 2.08) for play in plays]),
     }
-    print(f"\n{f'{title}: {len(plays):,} plays':<32}  1.04 s  2.08 s  4.16 s   open by 10 ft")
-    for name, spots in defenses.items():
-        feet = "".join(f"{each:8.2f}" for each in np.abs(spots - real[..., 5:]).mean(axis=(0, 2))[_QUOTED])
-        print(f"{name:<32}{feet}{open_share(real[..., :5], spots):10.1%}")
-    print(f"{'real':<56}{open_share(real[..., :5], real[..., 5:]):10.1%}")
+    for kind, rows in (("half court", np.array(half_court)), ("every frame", np.ones(len(plays), bool))):
+        print(
+            f"\n{f'{title}, {kind}: {rows.sum():,} plays':<36}  1.04 s  2.08 s  4.16 s  open by 10 ft (real)"
+        )
+        for name, every in defenses.items():
+            spots, (attackers, defenders) = every[rows], np.split(real[rows, : every.shape[1]], 2, axis=-1)
+            errors = np.abs(spots - defenders).mean(axis=(0, 2))
+            feet = "".join(f"{errors[beat]:8.2f}" for beat in _QUOTED if beat < len(errors))
+            shares = open_share(attackers, spots), open_share(attackers, defenders)
+            print(f"{name:<36}{feet:<24}{shares[0]:10.1%} ({shares[1]:.1%})")
 
 
 def _seconds(work: Callable[[], object], repeats: int) -> float:

@@ -9,7 +9,7 @@ from qball.figures.theme import LIGHT, Theme, line_trace
 DEFENSES = {
     "network": "Our defense: its best estimate",
     "sample": "Our defense: one random run",
-    "rule": "The rule: stay between man, ball and rim",
+    "rule": "Rule: stay between man, ball and rim",
     "constant_velocity": "Keep running the same way",
 }
 _TITLE = "Does the defense move like a real one?"
@@ -22,19 +22,21 @@ def movement_slide(evaluation: Evaluation, theme: Theme = LIGHT) -> go.Figure:
     """Feet from the real defenders, given the offense's real routes, beside two simple rules."""
     figures = evaluation.get("movement")
     if not figures:
-        reading = "This model's movement has not been measured. Run qball evaluate on games it has not seen."
+        reading = "This model has no movement of its own, so it borrows the shipped model's."
+        if figures is not None:
+            reading = "Its test games hold no half-court possession that is tracked for 4 s."
         return Slide(_TITLE, reading, theme).figure()
     feet = figures["feet"]
     (near, far), (rule_near, rule_far) = (
         [feet[name][at] for at in _QUOTED_BEATS] for name in ("network", "rule")
     )
     reading = (
-        f"Told only where the offense and the ball go, it puts a defender {near:.1f} ft from the real one "
-        f"after 2 s, and {far:.1f} ft after 4 s. The rule misses by {rule_near:.1f} and {rule_far:.1f}."
+        f"Given one moment and the offense's routes, it puts a defender {near:.1f} ft from the real one "
+        f"after 2 s and {far:.1f} after 4 s. A rule of thumb misses by {rule_near:.1f} and {rule_far:.1f}."
     )
     slide = evaluation_slide(_TITLE, reading, evaluation, theme)
-    grey, _, blue, _, orange, _ = theme.series
-    colours = dict(zip(DEFENSES, (theme.accent, orange, blue, grey), strict=True))
+    grey, _, blue, green, _, _ = theme.series
+    colours = dict(zip(DEFENSES, (theme.accent, green, blue, grey), strict=True))
 
     slide.text(MARGIN, BODY_TOP + 16, "How far from the real defender", size=17, bold=True)
     traces = [

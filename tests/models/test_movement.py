@@ -1,5 +1,6 @@
 """The movement network: what holds for any input, its sense in drawn plays, its data, and its file."""
 
+import copy
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from benchmarks import movement_sense
 from benchmarks.sense import Family
 from qball import court
 from qball.errors import InputError, ModelError
+from qball.figures.movement import movement_slide
 from qball.game import NOBODY
 from qball.models.bundle import load_model, save_model
 from qball.models.card import read_card
@@ -138,6 +140,15 @@ def test_both_frame_rates_give_the_same_figures(model):
     fine, coarse = (evaluate_movement(model.movement, collect_beats([(g, label_game(g))], 1)) for g in games)
     assert fine["feet"]["network"] == pytest.approx(coarse["feet"]["network"], rel=0.15)
     assert fine["feet"]["network"][-1] < fine["feet"]["constant_velocity"][-1] / 2
+
+
+def test_the_slide_shows_the_stored_figures(model):
+    stored = copy.deepcopy(model.card.evaluation)
+    stored["movement"]["feet"]["network"][3], stored["movement"]["open_share"]["real"] = 7.77, 0.456
+    shown = " ".join(movement_slide(stored).data[-1].text)
+    assert "7.8 ft" in shown and "7.77" in shown and "45.6%" in shown
+    del stored["movement"]
+    assert "borrows" in " ".join(movement_slide(stored).data[-1].text)
 
 
 def test_an_example_never_gives_away_where_a_free_player_goes(beats):

@@ -57,7 +57,7 @@ class Movement:
         It decides nothing: the ball moves only as `routes` says.
         """
         players = np.empty(routes.players.shape, np.float32)
-        for beat in range(players.shape[1]):
+        for beat in range(routes.handler.shape[1]):
             players[:, beat] = self.step(
                 state, routes.after(beat), coverage, None if noise is None else noise[:, beat]
             )
