@@ -55,9 +55,7 @@ def frames_of(model: Model, play: Play, runs: Runs, run: int) -> Frames:
     if ending == SHOT:
         flight = float(shot_seconds(court.rim_distance(one.end_xy[0])))
     elif one.lost_pass_to[0] != NOBODY:
-        flight = float(
-            pass_seconds(np.linalg.norm(one.xy_at(np.array([[end]]))[0, 0, thief] - one.end_xy[0]))
-        )
+        flight = float(pass_seconds(np.hypot(*(one.xy_at(np.array([[end]]))[0, 0, thief] - one.end_xy[0]))))
     else:
         flight = _STRIP_SECONDS * (ending == TURNOVER)
     length = max(end + flight + _LINGER_SECONDS * (flight > 0), FRAME_SECONDS)

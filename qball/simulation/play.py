@@ -70,6 +70,7 @@ class Play(Record, frozen=True, kw_only=True):
 
     def points(self, name: str) -> np.ndarray:
         """(n, 3), or (n, 4) for the ball: a route from time 0, where it starts at the scene's own spot."""
+        start: list[tuple[float, ...]]
         if name == BALL:
             ball = self.scene.ball
             start = [] if ball is None else [(0.0, ball.x, ball.y, ball.z)]

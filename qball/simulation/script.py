@@ -70,7 +70,7 @@ def _fix(play: Play, routes: Routes) -> list[Release]:
     for slot, name in enumerate(PLAYER_ROUTES):
         if name in play.routes:
             # A route that outlasts the play still tells the defense where he is heading.
-            known = min(max(len(beats), beats_in(play.routes[name][-1][0])), routes.players.shape[1])
+            known = min(max(len(beats), int(beats_in(play.routes[name][-1][0]))), routes.players.shape[1])
             routes.players[0, :known, slot] = play.along(name, np.arange(1, known + 1) * BEAT_SECONDS)
     return releases
 

@@ -7,7 +7,7 @@ getting that far, which has the same mean as sampling the turnovers, with a quar
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,7 +69,7 @@ def valued(model: Model, paths: Paths, luck: np.ndarray, pause: Callable[[], Non
         end_seconds=np.minimum(paths.end_seconds, lost_at),
     )
     return Runs(
-        *(getattr(played, field.name) for field in fields(Paths)),
+        **vars(played),
         points=value * ~lost,
         worth=value * kept[:, -1],
         risk=1 - kept[:, -1] * np.any(endings, axis=0),
@@ -104,7 +104,7 @@ def _pass_risks(model: Model, paths: Paths, pause: Callable[[], None]) -> tuple[
 
 def _dribble_risks(paths: Paths) -> tuple[np.ndarray, np.ndarray]:
     """(r, steps) twice: the middle of each step, and the chance of losing a ball that is held through it."""
-    beats = np.arange(max(beats_in(paths.end_seconds.max()), 1)) * BEAT_SECONDS + np.zeros((len(paths), 1))
+    beats = np.arange(beats_in(paths.end_seconds).max(initial=1)) * BEAT_SECONDS + np.zeros((len(paths), 1))
     touch = np.arange(len(paths))[:, None], paths.touch_at(beats)
     until = np.minimum(paths.released[touch], paths.end_seconds[:, None])
     held = (paths.caught[touch] <= beats) & (beats + BEAT_SECONDS <= until + 1e-6)
