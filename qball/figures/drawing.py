@@ -63,7 +63,7 @@ def diagram(
             if move.is_on_foot:
                 spots[move.player] = move.line[-1]
         told = ". ".join(words.describe(move, names) for move in moves)
-        slide.text(box.left, box.bottom + 16, told, size=13, width=width, max_lines=4)
+        slide.text(box.left, box.bottom + 24, told, size=13, width=width, max_lines=4)
     slide.footnote(
         "Arrow: cut  ·  Zigzag: dribble  ·  T: screen  ·  Dashes: pass or shot  ·  Two bars: hand-off"
     )

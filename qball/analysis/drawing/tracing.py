@@ -87,8 +87,8 @@ def traced(play: Play, title: str, screens: list[tuple[int, float]] | None = Non
             path = court.xy_of(line[1:]).clip(0, (court.LENGTH, court.WIDTH)).round(1).tolist()
             step = sum((start + stop) / 2 > at for at in ends)
             steps[step].append(Stroke("screen" if stop in screening else "run", slot, path))
-    for step, stroke in zip(steps[len(entry) :], strokes, strict=False):
-        step.append(stroke)
+    for index, stroke in enumerate(strokes, len(entry)):
+        steps[index].append(stroke)
     if play.shot_at is not None and catches and all(each.player != holders[-1] for each in steps[-1]):
         steps.pop()  # he shoots on the catch, so what the others do after it is no part of the play
     drawing = Drawing(

@@ -210,7 +210,7 @@ class DrawingView(Drawn):
     @staticmethod
     def _path(spots: tuple[Spot, ...]) -> list[Spot]:
         try:
-            return [(float(x), float(y)) for x, y in spots or [()]]
+            return [(float(x), float(y)) for x, y in spots]
         except (TypeError, ValueError):
             raise InputError("Give the spots that he runs through, each as (x, y) in feet.") from None
 

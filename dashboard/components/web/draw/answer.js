@@ -6,7 +6,8 @@ import { html } from "../shared/dom.js";
 /** @typedef {{heading: string, summary: string, rows: {when: string, text: string, figure: string}[]}} RealPlays */
 
 /** @param {Column} column @param {"drawn" | "read"} ending */
-export const shownOf = ({ drawn, read, is_read_better }, ending) => (ending === "read" && is_read_better && read) || drawn;
+export const shownOf = ({ drawn, read, is_read_better }, ending) =>
+  (ending === "read" && is_read_better && read) || drawn;
 
 /** One ending large, and the other beneath it. @param {Column} column @param {"drawn" | "read"} ending */
 export function outcomeOf(column, ending) {
@@ -15,9 +16,17 @@ export function outcomeOf(column, ending) {
   return html(
     "div",
     { class: "outcome", "data-testid": "outcome" },
-    html("div", { class: "headline" }, html("strong", {}, shown.shot), html("b", {}, shown.points), html("small", {}, "points")),
+    html(
+      "div",
+      { class: "headline" },
+      html("strong", {}, shown.shot),
+      html("b", {}, shown.points),
+      html("small", {}, "points"),
+    ),
     html("p", { class: "note" }, shown.detail),
-    ...(other ? [html("p", { class: "other" }, `${label}: ${other.shot}, `, html("b", {}, other.points))] : []),
+    ...(other
+      ? [html("p", { class: "other" }, `${label}: ${other.shot}, `, html("b", {}, other.points))]
+      : []),
   );
 }
 
@@ -55,5 +64,9 @@ export function realPlaysOf({ heading, summary, rows }, onOpen) {
     row.addEventListener("click", () => onOpen(index));
     return row;
   });
-  return [html("b", {}, heading), html("p", { class: "note" }, summary), html("div", { class: "list" }, ...buttons)];
+  return [
+    html("b", {}, heading),
+    html("p", { class: "note" }, summary),
+    html("div", { class: "list" }, ...buttons),
+  ];
 }

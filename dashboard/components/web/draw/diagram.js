@@ -27,14 +27,20 @@ export async function downloadDiagram(parent, drawing, data, caption, name, kind
   const { palette } = board;
   const { moves } = layOut(drawing, data.geometry);
   const steps = moves.length ? [...new Set(moves.map(({ step }) => step))] : [0];
-  const words = steps.map((step) => moves.filter((move) => move.step === step).map((move) => describe(move, data.people)));
+  const words = steps.map((step) =>
+    moves.filter((move) => move.step === step).map((move) => describe(move, data.people)),
+  );
   const across = steps.length === 4 ? 2 : Math.min(steps.length, 3);
   const rowHeight = HEIGHT + LINE * (2 + Math.ceil(Math.max(...words.map(({ length }) => length)) / 2));
   const [width, top] = [GAP + across * (WIDTH + GAP), GAP + Math.ceil(steps.length / across) * rowHeight];
 
   const panels = steps.map((step, index) => {
     board.showStep(drawing, data, step);
-    const court = set(/** @type {SVGElement} */ (board.image.cloneNode(true)), { width: WIDTH, height: HEIGHT, y: LINE });
+    const court = set(/** @type {SVGElement} */ (board.image.cloneNode(true)), {
+      width: WIDTH,
+      height: HEIGHT,
+      y: LINE,
+    });
     const lines = words[index].map((text, line) =>
       svg("text", { x: ((line % 2) * WIDTH) / 2, y: HEIGHT + LINE * (2 + Math.floor(line / 2)) }, text),
     );
@@ -51,8 +57,19 @@ export async function downloadDiagram(parent, drawing, data, caption, name, kind
     ),
   );
   const paper = svg("rect", { width: "100%", height: "100%", fill: palette.card });
-  const image = svg("svg", { "font-family": FONT, "font-size": 14, fill: palette.ink }, paper, ...panels, ...key);
+  const image = svg(
+    "svg",
+    { "font-family": FONT, "font-size": 14, fill: palette.ink },
+    paper,
+    ...panels,
+    ...key,
+  );
   board.element.append(image);
-  await download({ image, palette, camera: { width, height: top + LINE + 6, fontSize: 16 } }, caption, name, kind);
+  await download(
+    { image, palette, camera: { width, height: top + LINE + 6, fontSize: 16 } },
+    caption,
+    name,
+    kind,
+  );
   board.element.remove();
 }

@@ -30,7 +30,8 @@ export class Dialog {
   constructor(editor) {
     this.editor = editor;
     // Streamlit's shortcuts cannot see into a component, and would take a typed "r" for Rerun.
-    for (const name of ["keydown", "keyup"]) this.element.addEventListener(name, (key) => key.stopPropagation());
+    for (const name of ["keydown", "keyup"])
+      this.element.addEventListener(name, (key) => key.stopPropagation());
     this.element.addEventListener("click", ({ target }) => target === this.element && this.element.close());
   }
 
@@ -45,13 +46,24 @@ export class Dialog {
 
   showAddress() {
     const box = html("input", { readonly: true, "aria-label": "Address of this play" });
-    const note = html("p", { class: "note" }, "It holds the whole play, so it opens in any Q-Ball that the address reaches.");
-    const copy = button("Copy", async () => {
-      box.select();
-      // A page that is served without HTTPS to another computer has no clipboard.
-      const copied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
-      write(note, copied ? "Copied." : "Press Ctrl+C to copy it.");
-    }, { kind: "primary" });
+    const note = html(
+      "p",
+      { class: "note" },
+      "It holds the whole play, so it opens in any Q-Ball that the address reaches.",
+    );
+    const copy = button(
+      "Copy",
+      async () => {
+        box.select();
+        // A page that is served without HTTPS to another computer has no clipboard.
+        const copied = await navigator.clipboard?.writeText(box.value).then(
+          () => true,
+          () => false,
+        );
+        write(note, copied ? "Copied." : "Press Ctrl+C to copy it.");
+      },
+      { kind: "primary" },
+    );
     this.#open("Share this play", [html("div", { class: "group" }, box, copy), note], () => {
       box.value = new URL(this.editor.host.data.link, location.href).href;
     });
@@ -77,26 +89,40 @@ export class Dialog {
     const option = (value, name) => html("option", { value }, name);
     const sides = /** @type {const} */ (["offense", "defense"]).map((side, index) => {
       const title = index ? "Defense" : "Offense";
-      const teams = [option(0, "League-average players"), ...rosters.filter(({ id }) => id).map(({ id, name }) => option(id, name))];
+      const teams = [
+        option(0, "League-average players"),
+        ...rosters.filter(({ id }) => id).map(({ id, name }) => option(id, name)),
+      ];
       const five = [0, 1, 2, 3, 4].map((slot) => {
-        const groups = rosters.map(({ name, players }) => html("optgroup", { label: name }, ...players.map((each) => option(...each))));
+        const groups = rosters.map(({ name, players }) =>
+          html("optgroup", { label: name }, ...players.map((each) => option(...each))),
+        );
         const report = { do: "player", slot: 5 * index + slot };
         const everyone = [option(0, "League-average player"), ...groups];
         return picker(`${title} ${slot + 1}`, everyone, report, (scene) => scene[side][slot].player_id);
       });
-      const team = picker(`${title}: team`, teams, { do: "team", defending: index > 0 }, (scene) => scene[`${side}_team_id`]);
+      const team = picker(
+        `${title}: team`,
+        teams,
+        { do: "team", defending: index > 0 },
+        (scene) => scene[`${side}_team_id`],
+      );
       return html("div", { class: "five" }, html("b", {}, title), team, ...five);
     });
     /** @param {string} label @param {"shot_clock" | "game_clock"} clock @param {number} max */
     const seconds = (label, clock, max) => {
       const box = html("input", { type: "number", min: 0, max, step: "any", placeholder: "off" });
       box.addEventListener("change", () => {
-        if (box.reportValidity()) editor.ask({ do: "clock", clock, seconds: box.value ? box.valueAsNumber : null });
+        if (box.reportValidity())
+          editor.ask({ do: "clock", clock, seconds: box.value ? box.valueAsNumber : null });
       });
       fields.push((scene) => box.matches(":focus") || (box.value = `${scene[clock] ?? ""}`));
       return html("label", {}, label, box);
     };
-    const clocks = [seconds("Shot clock", "shot_clock", 24), seconds("Seconds left in the period", "game_clock", 720)];
+    const clocks = [
+      seconds("Shot clock", "shot_clock", 24),
+      seconds("Seconds left in the period", "game_clock", 720),
+    ];
     const grid = html("div", { class: "lineups" }, ...sides, ...clocks);
     this.#open("Players and clocks", [grid], () => fields.forEach((show) => show(editor.drawing.scene)));
   }
@@ -104,7 +130,12 @@ export class Dialog {
   /** @param {string} title @param {HTMLElement[]} parts @param {(() => void) | null} refresh */
   #open(title, parts, refresh = null) {
     const { element } = this;
-    const heading = html("header", {}, html("b", { class: "title" }, title), button("Done", () => element.close()));
+    const heading = html(
+      "header",
+      {},
+      html("b", { class: "title" }, title),
+      button("Done", () => element.close()),
+    );
     element.ariaLabel = title;
     element.replaceChildren(html("div", {}, heading, ...parts));
     (this.#refresh = refresh)?.();

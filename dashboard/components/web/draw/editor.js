@@ -99,11 +99,21 @@ export class Editor {
     const drawing = this.#preview ?? this.drawing;
     board.frame(this.drawing);
     board.showStep(drawing, this.host.data, step, { player: this.#player, stroke: this.#stroke });
-    const move = layOut(drawing, board.geometry).moves.find((each) => each.step === step && each.index === this.#stroke);
+    const move = layOut(drawing, board.geometry).moves.find(
+      (each) => each.step === step && each.index === this.#stroke,
+    );
     const handles = (move?.kind === "shot" ? [] : (move?.line.slice(1) ?? [])).map((spot) => {
       const [cx, cy] = board.camera.pixels(spot);
       const { card, accent } = board.palette;
-      return svg("circle", { "data-handle": true, cx, cy, r: 6, fill: card, stroke: accent, "stroke-width": 2.5 });
+      return svg("circle", {
+        "data-handle": true,
+        cx,
+        cy,
+        r: 6,
+        fill: card,
+        stroke: accent,
+        "stroke-width": 2.5,
+      });
     });
     board.layers.over.replaceChildren(...handles);
   }
@@ -154,7 +164,8 @@ export class Editor {
     const { steps, strokes } = this.limits;
     this.preview(null);
     if (drawing.steps.length > steps) return this.say(`A play has at most ${steps} steps.`);
-    if (drawing.steps.some((step) => step.length > strokes)) return this.say(`A step has at most ${strokes} strokes: add a step.`);
+    if (drawing.steps.some((step) => step.length > strokes))
+      return this.say(`A step has at most ${strokes} strokes: add a step.`);
     if (this.isWaiting || same(drawing, this.drawing)) return;
     this.history.record(drawing, amends);
     this.#send({ do: "strokes", steps: drawing.steps, shot: drawing.shot });
@@ -169,7 +180,8 @@ export class Editor {
   }
 
   shoot() {
-    if (this.layout.stages.at(-1)?.inbounding) return this.say("The ball must be passed in before anyone can shoot.");
+    if (this.layout.stages.at(-1)?.inbounding)
+      return this.say("The ball must be passed in before anyone can shoot.");
     this.commitAt({ ...this.drawing, shot: true }, Infinity);
   }
 

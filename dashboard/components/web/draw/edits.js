@@ -9,8 +9,12 @@ const TOLERANCE_FEET = 1.1; // a wobble of the hand that is smaller than this is
 const HAND_OFF_FEET = 3.5; // between the two men
 const BRUSH_FEET = 6; // a run that comes this near the ball can take it on the way
 
-/** @param {Drawing} drawing @param {number} step @param {(strokes: Stroke[]) => Stroke[]} change @returns {Drawing} */
-const withStep = (drawing, step, change) => ({ ...drawing, steps: drawing.steps.with(step, change(drawing.steps[step])) });
+/** @param {Drawing} drawing
+ * @param {number} step @param {(strokes: Stroke[]) => Stroke[]} change @returns {Drawing} */
+const withStep = (drawing, step, change) => ({
+  ...drawing,
+  steps: drawing.steps.with(step, change(drawing.steps[step])),
+});
 
 /** Put strokes in at `index`, in place of `replaced` others.
  * @param {Drawing} drawing @param {number} step @param {number} index @param {number} replaced @param {Stroke[]} added */
@@ -18,19 +22,25 @@ export const spliced = (drawing, step, index, replaced, ...added) =>
   withStep(drawing, step, (strokes) => strokes.toSpliced(index, replaced, ...added));
 
 /** @param {Drawing} drawing @param {number} step @param {Stroke[]} added */
-export const appended = (drawing, step, ...added) => spliced(drawing, step, drawing.steps[step].length, 0, ...added);
+export const appended = (drawing, step, ...added) =>
+  spliced(drawing, step, drawing.steps[step].length, 0, ...added);
 
 /** @param {Drawing} drawing @param {Move} move @param {Partial<Stroke>} change */
 export const changed = (drawing, { step, index }, change) =>
   spliced(drawing, step, index, 1, { ...drawing.steps[step][index], ...change });
 
 /** @param {Drawing} drawing @param {Move} move @returns {Drawing} */
-export const without = (drawing, { step, index }) => (index < 0 ? { ...drawing, shot: false } : spliced(drawing, step, index, 1));
+export const without = (drawing, { step, index }) =>
+  index < 0 ? { ...drawing, shot: false } : spliced(drawing, step, index, 1);
 
 /** To the end of the step before, or the start of the one after, which is made if there is none.
  * @param {Drawing} drawing @param {Move} move @param {-1 | 1} way */
 export function inOtherStep(drawing, move, way) {
-  const [stroke, step, rest] = [drawing.steps[move.step][move.index], move.step + way, without(drawing, move)];
+  const [stroke, step, rest] = [
+    drawing.steps[move.step][move.index],
+    move.step + way,
+    without(drawing, move),
+  ];
   if (way < 0) return appended(rest, step, stroke);
   return spliced(step < rest.steps.length ? rest : withNewStep(rest, step), step, 0, 0, stroke);
 }
@@ -50,7 +60,8 @@ export const withStepsSwapped = ({ steps, ...rest }, first, second) => ({
   steps: steps.with(first, steps[second]).with(second, steps[first]),
 });
 
-/** Less the strokes that an edit has left without sense. @param {Drawing} drawing @param {Move[]} moves @returns {Drawing} */
+/** Less the strokes that an edit has left without sense.
+ * @param {Drawing} drawing @param {Move[]} moves @returns {Drawing} */
 export const pruned = (drawing, moves) => ({
   ...drawing,
   steps: drawing.steps.map((strokes, step) =>
@@ -71,8 +82,14 @@ export function handedOff(drawing, step, moves, spots, giver, receiver) {
   const run = moves.findLast(({ player }) => player === receiver);
   const meeting = run?.kind === "cut" && nearestOn(run.line, spots[giver]);
   if (run && meeting && meeting.gap <= BRUSH_FEET) {
-    const before = changed(drawing, run, { path: [...run.line.slice(1, meeting.next), tenths(meeting.point)] });
-    return appended(before, step, handOff, { kind: "run", player: receiver, path: run.line.slice(meeting.next) });
+    const before = changed(drawing, run, {
+      path: [...run.line.slice(1, meeting.next), tenths(meeting.point)],
+    });
+    return appended(before, step, handOff, {
+      kind: "run",
+      player: receiver,
+      path: run.line.slice(meeting.next),
+    });
   }
   const path = [tenths(between(spots[receiver], spots[giver], HAND_OFF_FEET / gap))];
   return appended(drawing, step, { kind: "run", player: giver, path }, handOff);
@@ -81,12 +98,16 @@ export function handedOff(drawing, step, moves, spots, giver, receiver) {
 /** @param {Point} spot @returns {Point} */
 export const tenths = ([x, y]) => [Math.round(x * 10) / 10, Math.round(y * 10) / 10];
 
-/** The fewest points that keep a freehand line's shape. @param {Point[]} line @param {number} most @returns {Point[]} */
+/** The fewest points that keep a freehand line's shape.
+ * @param {Point[]} line @param {number} most @returns {Point[]} */
 export function simplified(line, most) {
   const kept = [0, line.length - 1];
   while (kept.length < most) {
     const gaps = line.map((spot, index) => {
-      const next = Math.max(kept.findIndex((each) => each >= index), 1);
+      const next = Math.max(
+        kept.findIndex((each) => each >= index),
+        1,
+      );
       return nearestOn([line[kept[next - 1]], line[kept[next]]], spot).gap;
     });
     const widest = Math.max(...gaps);

@@ -37,7 +37,8 @@ export class History {
     return this.#at + steps in this.#entries;
   }
 
-  /** Whether what was stored is later than what Python has. @param {Drawing} drawing @param {boolean} isBlank */
+  /** Whether what was stored is later than what Python has.
+   * @param {Drawing} drawing @param {boolean} isBlank */
   isAheadOf(drawing, isBlank) {
     if (!this.current || same(this.current.drawing, drawing)) return false;
     return isBlank || (this.#isUnheard && this.#entries.some((entry) => same(entry.drawing, drawing)));
@@ -55,14 +56,17 @@ export class History {
     this.#store(true);
   }
 
-  /** Python's play, once it has heard of every edit. @param {Entry} entry @param {boolean} amends the last edit */
+  /** Python's play, once it has heard of every edit.
+   * @param {Entry} entry @param {boolean} amends the last edit */
   take(entry, amends) {
     const { current } = this;
     if (current && same(current.drawing, entry.drawing)) {
       const { sheet } = current; // a new session names the same play anew
       for (const each of this.#entries) if (each.sheet === sheet) each.sheet = entry.sheet;
     } else {
-      const isRenamed = current?.sheet === entry.sheet && same({ ...current.drawing, title: entry.drawing.title }, entry.drawing);
+      const isRenamed =
+        current?.sheet === entry.sheet &&
+        same({ ...current.drawing, title: entry.drawing.title }, entry.drawing);
       if (isRenamed || (amends && current?.sheet === entry.sheet)) this.#entries[this.#at] = entry;
       else this.#put(entry, false);
     }
@@ -75,7 +79,9 @@ export class History {
     const isEdit = entry.sheet === this.current?.sheet;
     const later = this.#entries.slice(this.#at + 1).filter(({ sheet }) => !isEdit || sheet !== entry.sheet);
     const earlier = this.#entries.slice(0, this.#at + (amends ? 0 : 1));
-    this.#entries = (isEdit ? [...later, ...earlier, entry] : [...earlier, ...later, entry]).slice(-MOST_ENTRIES);
+    this.#entries = (isEdit ? [...later, ...earlier, entry] : [...earlier, ...later, entry]).slice(
+      -MOST_ENTRIES,
+    );
     this.#at = this.#entries.length - 1;
   }
 
@@ -83,7 +89,8 @@ export class History {
   #store(isUnheard) {
     this.#isUnheard = isUnheard;
     try {
-      for (const store of STORES) window[store].setItem(KEY, JSON.stringify([this.#entries, this.#at, isUnheard]));
+      for (const store of STORES)
+        window[store].setItem(KEY, JSON.stringify([this.#entries, this.#at, isUnheard]));
     } catch {
       // Storage is off or full. The address still holds the play.
     }

@@ -26,7 +26,9 @@ export class Menu {
       this.#starts.blur();
     });
     this.#chooser.addEventListener("change", () => this.#upload());
-    this.save = button("Save", () => editor.host.report({ do: "save" }), { hint: "Name it, keep it, and add it to a playlist" });
+    this.save = button("Save", () => editor.host.report({ do: "save" }), {
+      hint: "Name it, keep it, and add it to a playlist",
+    });
     this.file = button("Download the play file", () => this.#downloadFile(), {
       icon: ICONS.download,
       text: "Play file",
@@ -36,9 +38,20 @@ export class Menu {
       const text = kind.toUpperCase();
       const save = () => {
         const { data } = editor.host;
-        downloadDiagram(this.element, editor.drawing, data, [editor.drawing.title, data.caption], data.file_stem, kind);
+        downloadDiagram(
+          this.element,
+          editor.drawing,
+          data,
+          [editor.drawing.title, data.caption],
+          data.file_stem,
+          kind,
+        );
       };
-      return button(`Download ${text}`, save, { icon: ICONS.download, text, hint: `A diagram of every step, as ${text}` });
+      return button(`Download ${text}`, save, {
+        icon: ICONS.download,
+        text,
+        hint: `A diagram of every step, as ${text}`,
+      });
     });
     this.element = html(
       "header",
@@ -91,6 +104,9 @@ export class Menu {
 
   #downloadFile() {
     const { file, file_stem } = this.editor.host.data;
-    html("a", { href: `data:application/json,${encodeURIComponent(file)}`, download: `${file_stem}.json` }).click();
+    html("a", {
+      href: `data:application/json,${encodeURIComponent(file)}`,
+      download: `${file_stem}.json`,
+    }).click();
   }
 }

@@ -9,7 +9,8 @@ export const distance = (first, second) => Math.hypot(first[0] - second[0], firs
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
 export const between = ([x, y], to, share) => [x + (to[0] - x) * share, y + (to[1] - y) * share];
 
-/** @param {Point[]} line @param {Point} spot @returns the nearest point of the line, and the index of the next */
+/** @param {Point[]} line
+ * @param {Point} spot @returns the nearest point of the line, and the index of the next */
 export function nearestOn(line, spot) {
   const candidates = line.slice(1).map((to, index) => {
     const from = line[index];
@@ -44,7 +45,14 @@ export function layOut({ scene, steps, shot }, { length, width, rim, inbounder_f
         spots[player] = path[path.length - 1];
       } else if (!path?.length && !hasBall) {
         const line = [spots[holder], spots[player]];
-        moves.push({ step, index, kind: kind === "hand_off" ? kind : "pass", player: holder, receiver: player, line });
+        moves.push({
+          step,
+          index,
+          kind: kind === "hand_off" ? kind : "pass",
+          player: holder,
+          receiver: player,
+          line,
+        });
         [holder, inbounding] = [player, false];
       }
     });

@@ -12,7 +12,9 @@ import { between, distance } from "./moves.js";
 /** @param {Point[]} line @returns {Point[]} with its corners cut, as a runner cuts them (Chaikin, 1974) */
 function rounded(line) {
   for (let pass = 0; pass < 3; pass++) {
-    const inner = line.slice(1).flatMap((to, index) => [0.2, 0.8].map((share) => between(line[index], to, share)));
+    const inner = line
+      .slice(1)
+      .flatMap((to, index) => [0.2, 0.8].map((share) => between(line[index], to, share)));
     line = [line[0], ...inner, line[line.length - 1]];
   }
   return line;
@@ -53,7 +55,10 @@ export function markOf(kind, line, colour, size, clear) {
   const arrowhead = through([at(end - head, -head * 0.55), at(end), at(end - head, head * 0.55)]);
   const [width, middle] = [Math.max(size / 6.5, 1.6), (start + end) / 2];
   const straight = Math.max(end - 1.6 * head, start);
-  const shaft = kind === "dribble" ? [...points(start, straight, size * 0.42, size * 0.3), at(end)] : points(start, end, 3);
+  const shaft =
+    kind === "dribble"
+      ? [...points(start, straight, size * 0.42, size * 0.3), at(end)]
+      : points(start, end, 3);
   const tips = {
     cut: arrowhead,
     dribble: arrowhead,
@@ -65,8 +70,17 @@ export function markOf(kind, line, colour, size, clear) {
   const dashes = { pass: `${3 * width} ${2.6 * width}`, shot: `0.1 ${2.6 * width}` };
   const mark = svg(
     "g",
-    { fill: "none", stroke: colour, "stroke-width": width, "stroke-linecap": "round", "stroke-linejoin": "round" },
-    svg("path", { d: through(shaft), "stroke-dasharray": kind === "pass" || kind === "shot" ? dashes[kind] : null }),
+    {
+      fill: "none",
+      stroke: colour,
+      "stroke-width": width,
+      "stroke-linecap": "round",
+      "stroke-linejoin": "round",
+    },
+    svg("path", {
+      d: through(shaft),
+      "stroke-dasharray": kind === "pass" || kind === "shot" ? dashes[kind] : null,
+    }),
     svg("path", { d: tips[kind], "stroke-width": width * (kind === "screen" ? 1.5 : 1) }),
   );
   const [cx, cy] = line[line.length - 1];

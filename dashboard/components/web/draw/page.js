@@ -65,7 +65,10 @@ class Page {
     this.dialog = new Dialog(this.editor);
     this.menu = new Menu(this.editor, this.dialog);
     this.playback = new Playback(host);
-    this.playback.transport.append(this.#endings.element, button("Back to drawing", toBoard, { kind: "outlined" }));
+    this.playback.transport.append(
+      this.#endings.element,
+      button("Back to drawing", toBoard, { kind: "outlined" }),
+    );
     this.playback.courts.addEventListener("click", () => this.#view === "play" && toBoard());
     const play = button("Play", () => this.#show("play"), {
       icon: ICONS.play,
@@ -81,8 +84,21 @@ class Page {
       this.menu.element,
       html("div", { class: "left" }, this.toolbox.element, this.steps.element),
       html("div", { class: "middle" }, this.editor.board.element, this.toolbox.prompt),
-      html("div", { class: "middle runs" }, this.#verdict, this.playback.courts, this.playback.transport, this.#footnotes),
-      html("div", { class: "right" }, html("div", { class: "group go" }, play, compare), this.#summary, this.#real),
+      html(
+        "div",
+        { class: "middle runs" },
+        this.#verdict,
+        this.playback.courts,
+        this.playback.transport,
+        this.#footnotes,
+      ),
+      html(
+        "div",
+        { class: "right" },
+        html("div", { class: "group go" }, play, compare),
+        this.#summary,
+        this.#real,
+      ),
       this.dialog.element,
     );
     listenForKeys(this, (event) => this.#key(event));
@@ -148,7 +164,10 @@ class Page {
     this.#endings.show(ending);
     set(this.#endings.element, { hidden: answer.columns.every(({ is_read_better }) => !is_read_better) });
     write(this.#verdict, answer.verdicts[ending]);
-    this.#footnotes.replaceChildren(...cautionsOf(answer.cautions), html("p", { class: "note" }, answer.basis));
+    this.#footnotes.replaceChildren(
+      ...cautionsOf(answer.cautions),
+      html("p", { class: "note" }, answer.basis),
+    );
     this.playback.show(this.editor.drawing, answer.columns, ending);
   }
 
@@ -158,15 +177,31 @@ class Page {
     const answer = this.#answer;
     const real = answer && data.real_plays;
     if (this.#isNewReal(real)) {
-      this.#real.replaceChildren(...(real ? realPlaysOf(JSON.parse(real), (index) => this.host.report({ do: "watch", index })) : []));
+      this.#real.replaceChildren(
+        ...(real ? realPlaysOf(JSON.parse(real), (index) => this.host.report({ do: "watch", index })) : []),
+      );
     }
     const isRunning = this.#view !== "draw" && !answer && !(isHeard && data.problem);
-    if (!this.#isNewSummary(answer, ending, isRunning, this.#view, data.problem, `${data.notes}`, data.status)) return;
-    const problem = data.problem ? [html("p", { class: "caution problem", role: "alert" }, data.problem)] : [];
-    const status = html("p", { class: isRunning && "running" }, isRunning ? RUNNING[this.#view] : data.status);
+    if (
+      !this.#isNewSummary(answer, ending, isRunning, this.#view, data.problem, `${data.notes}`, data.status)
+    )
+      return;
+    const problem = data.problem
+      ? [html("p", { class: "caution problem", role: "alert" }, data.problem)]
+      : [];
+    const status = html(
+      "p",
+      { class: isRunning && "running" },
+      isRunning ? RUNNING[this.#view] : data.status,
+    );
     const shown = answer?.columns.length === 1 ? summaryOf(answer, ending) : [status];
     const notes = data.notes.filter((/** @type {string} */ note) => note !== data.problem);
-    this.#summary.replaceChildren(...problem, ...shown, ...cautionsOf(notes), ...(answer ? [] : [howToDraw()]));
+    this.#summary.replaceChildren(
+      ...problem,
+      ...shown,
+      ...cautionsOf(notes),
+      ...(answer ? [] : [howToDraw()]),
+    );
   }
 }
 

@@ -10,7 +10,11 @@ import { Whiteboard } from "./whiteboard.js";
 
 export class Playback {
   courts = html("div", { class: "courts" });
-  #toggle = button("Pause", () => this.toggle(), { icon: ICONS.pause, kind: "play", hint: "Play or pause (Space)" });
+  #toggle = button("Pause", () => this.toggle(), {
+    icon: ICONS.pause,
+    kind: "play",
+    hint: "Play or pause (Space)",
+  });
   #slider = html("input", { type: "range", min: 0, step: 0.04, "aria-label": "Seconds into the play" });
   #clock = html("span", { class: "clock" });
   transport = html("footer", { class: "transport" }, this.#toggle, this.#slider, this.#clock);
@@ -39,7 +43,8 @@ export class Playback {
     return Math.max(...this.#runs.map(({ seconds }) => seconds[seconds.length - 1]));
   }
 
-  /** Play from the start. @param {Drawing} drawing @param {Column[]} columns @param {"drawn" | "read"} ending */
+  /** Play from the start.
+   * @param {Drawing} drawing @param {Column[]} columns @param {"drawn" | "read"} ending */
   show(drawing, columns, ending) {
     const outcomes = columns.map((column) => shownOf(column, ending));
     [this.#drawing, this.#runs] = [drawing, outcomes.map(({ run }) => run)];
@@ -49,8 +54,19 @@ export class Playback {
       const badge = html("span", { class: "badge" }, "Simulated");
       board.element.replaceChildren(board.image, badge);
       if (columns.length === 1) return html("section", {}, board.element);
-      const heading = html("header", {}, html("b", { class: "title" }, column.title), html("small", { class: "name" }, column.meaning));
-      return html("section", { role: "group", "aria-label": column.title }, heading, board.element, outcomeOf(column, ending));
+      const heading = html(
+        "header",
+        {},
+        html("b", { class: "title" }, column.title),
+        html("small", { class: "name" }, column.meaning),
+      );
+      return html(
+        "section",
+        { role: "group", "aria-label": column.title },
+        heading,
+        board.element,
+        outcomeOf(column, ending),
+      );
     });
     this.courts.replaceChildren(...sections);
     this.paint();
@@ -91,7 +107,10 @@ export class Playback {
     if (!drawing) return;
     if (this.#drawnAt !== null) {
       // A tab that was hidden goes on from where it was.
-      this.#seconds = Math.min(this.#seconds + Math.min(Math.max(now - this.#drawnAt, 0), 500) / 1000, this.#length);
+      this.#seconds = Math.min(
+        this.#seconds + Math.min(Math.max(now - this.#drawnAt, 0), 500) / 1000,
+        this.#length,
+      );
       this.#drawnAt = this.#seconds < this.#length ? now : null;
       if (this.#drawnAt === null) this.onEnd();
       else this.redraw();
@@ -103,7 +122,9 @@ export class Playback {
     });
     const name = this.#drawnAt === null ? "Play the run" : "Pause";
     if (this.#toggle.ariaLabel !== name) {
-      set(this.#toggle, { "aria-label": name }).replaceChildren(icon(name === "Pause" ? ICONS.pause : ICONS.play));
+      set(this.#toggle, { "aria-label": name }).replaceChildren(
+        icon(name === "Pause" ? ICONS.pause : ICONS.play),
+      );
     }
     set(this.#slider, { max: this.#length }).valueAsNumber = this.#seconds;
     write(this.#clock, `${this.#seconds.toFixed(1)} s`);

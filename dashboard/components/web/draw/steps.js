@@ -51,7 +51,8 @@ export class StepList {
     const again = this.#list.querySelector(`[data-place="${focused}"]`);
     if (again instanceof HTMLElement) again.focus();
     const current = this.#list.children[step + 1];
-    if (current instanceof HTMLElement) this.#list.scrollTop = current.offsetTop + current.offsetHeight - this.#list.clientHeight;
+    if (current instanceof HTMLElement)
+      this.#list.scrollTop = current.offsetTop + current.offsetHeight - this.#list.clientHeight;
   }
 
   #add() {
@@ -71,11 +72,15 @@ export class StepList {
     const { drawing, layout, selection } = editor;
     /** @param {string} name @param {string} icon @param {number} to */
     const swap = (name, icon, to) =>
-      to in drawing.steps ? [button(name, () => editor.commitAt(withStepsSwapped(editor.drawing, step, to), to), { icon })] : [];
+      to in drawing.steps
+        ? [button(name, () => editor.commitAt(withStepsSwapped(editor.drawing, step, to), to), { icon })]
+        : [];
     const actions = [
       ...swap("Move this step earlier", ICONS.up, step - 1),
       ...swap("Move this step later", ICONS.down, step + 1),
-      button("Delete this step", () => editor.commitAt(withoutStep(editor.drawing, step), step), { icon: ICONS.remove }),
+      button("Delete this step", () => editor.commitAt(withoutStep(editor.drawing, step), step), {
+        icon: ICONS.remove,
+      }),
     ];
     const strokes = layout.moves
       .filter((move) => move.step === step)
@@ -83,9 +88,17 @@ export class StepList {
         const words = describe(move, editor.host.data.people);
         const row = button(words, () => editor.select({ move }), { kind: "stroke" });
         row.replaceChildren(sampleOf(move.kind), html("span", { class: "name" }, words));
-        return press(set(row, { "data-place": `${step} ${move.index}` }), step === editor.step && move.index === selection.move?.index);
+        return press(
+          set(row, { "data-place": `${step} ${move.index}` }),
+          step === editor.step && move.index === selection.move?.index,
+        );
       });
-    const heading = html("div", { class: "group" }, this.#heading(`Step ${step + 1}`, step), ...(step === editor.step ? actions : []));
+    const heading = html(
+      "div",
+      { class: "group" },
+      this.#heading(`Step ${step + 1}`, step),
+      ...(step === editor.step ? actions : []),
+    );
     return html("section", {}, heading, ...strokes);
   }
 }

@@ -38,13 +38,29 @@ export class Toolbox {
     this.onUse = onUse;
     this.tools = KINDS.map((kind) => {
       const [key, hint] = TOOLS[kind];
-      const tool = button(KIND_NAMES[kind], () => this.#use(kind), { hint: `${hint} (${key.toUpperCase()})` });
+      const tool = button(KIND_NAMES[kind], () => this.#use(kind), {
+        hint: `${hint} (${key.toUpperCase()})`,
+      });
       tool.prepend(sampleOf(kind));
       return tool;
     });
-    this.undo = button("Undo", () => editor.travel(-1), { icon: ICONS.undo, text: "Undo", hint: "Undo (Ctrl+Z)" });
-    this.redo = button("Redo", () => editor.travel(1), { icon: ICONS.redo, text: "Redo", hint: "Redo (Ctrl+Shift+Z)" });
-    this.element = html("div", { class: "tools", role: "group", "aria-label": "Tools" }, ...this.tools, this.undo, this.redo);
+    this.undo = button("Undo", () => editor.travel(-1), {
+      icon: ICONS.undo,
+      text: "Undo",
+      hint: "Undo (Ctrl+Z)",
+    });
+    this.redo = button("Redo", () => editor.travel(1), {
+      icon: ICONS.redo,
+      text: "Redo",
+      hint: "Redo (Ctrl+Shift+Z)",
+    });
+    this.element = html(
+      "div",
+      { class: "tools", role: "group", "aria-label": "Tools" },
+      ...this.tools,
+      this.undo,
+      this.redo,
+    );
   }
 
   /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the tools' */
@@ -72,7 +88,8 @@ export class Toolbox {
     if (!this.#isNewPrompt(...inputs, editor.host.data.people)) return;
     const { move } = selection;
     const parts = move && !message ? this.#actionsOn(move) : [html("span", {}, message || this.#advice())];
-    if (this.#canGiveBall) parts.push(button("Give him the ball", () => this.#giveBall(), { hint: "He starts with it (B)" }));
+    if (this.#canGiveBall)
+      parts.push(button("Give him the ball", () => this.#giveBall(), { hint: "He starts with it (B)" }));
     set(this.prompt, { "data-refused": Boolean(message) }).replaceChildren(...parts);
   }
 
@@ -95,14 +112,19 @@ export class Toolbox {
   #advice() {
     const { editor } = this;
     const { drawing, tool, selection, moves, stage } = editor;
-    if (editor.step === SET_UP) return "Drag anyone to where he starts.";
+    if (editor.step === SET_UP) {
+      return `Drag anyone to where he starts.${this.#canGiveBall ? "" : " Pick an attacker to give him the ball."}`;
+    }
     if (selection.player !== null) {
       return `${editor.name(selection.player)}: pick a spot, or use the arrow keys, Space to turn and Enter to end.`;
     }
     if (tool !== "auto") return TOOLS[tool][1];
-    if (!moves.length) return "Drag a player to make him cut or dribble. Drag from the ball to a teammate to pass.";
+    if (!moves.length)
+      return "Drag a player to make him cut or dribble. Drag from the ball to a teammate to pass.";
     if (drawing.shot) return "Press Play to see the defense react. Pick any stroke to change it.";
-    const ending = stage.inbounding ? `Drag from ${editor.name(stage.holder)} to pass it in.` : "End with Shot.";
+    const ending = stage.inbounding
+      ? `Drag from ${editor.name(stage.holder)} to pass it in.`
+      : "End with Shot.";
     return `Drag on from a ring for that man’s next move. ${ending}`;
   }
 
@@ -111,10 +133,13 @@ export class Toolbox {
     const { editor } = this;
     const [other, isShot] = [OTHER_KINDS[move.kind], move.kind === "shot"];
     /** @param {string} name @param {-1 | 1} way */
-    const shift = (name, way) => button(name, () => editor.commitAt(inOtherStep(editor.drawing, move, way), move.step + way));
+    const shift = (name, way) =>
+      button(name, () => editor.commitAt(inOtherStep(editor.drawing, move, way), move.step + way));
     return [
       html("b", {}, describe(move, editor.host.data.people)),
-      ...(other ? [button(other[0], () => editor.commit(changed(editor.drawing, move, { kind: other[1] })))] : []),
+      ...(other
+        ? [button(other[0], () => editor.commit(changed(editor.drawing, move, { kind: other[1] })))]
+        : []),
       ...(isShot || !move.step ? [] : [shift("A step earlier", -1)]),
       ...(isShot ? [] : [shift("A step later", 1)]),
       button("Erase", () => editor.erase(), { hint: "Erase this stroke (Delete)" }),

@@ -46,7 +46,9 @@ export class Whiteboard extends Board {
     const { spots, holder, inbounding } = stages[Math.max(step, 0)];
     const shown = moves.filter((move) => move.step === step);
     const defense = step <= 0 ? spotsOf(drawing.scene).slice(5) : Array(5).fill(AWAY);
-    const ends = shown.filter((move) => isOnFoot(move) && move.line.at(-1) === stages[step + 1].spots[move.player]);
+    const ends = shown.filter(
+      (move) => isOnFoot(move) && move.line.at(-1) === stages[step + 1].spots[move.player],
+    );
     this.#marks.replaceChildren(
       ...shown.map((move) => this.#mark(move, spots, move.index === stroke)),
       ...ends.map((move) => this.#end(move, cast)),
@@ -54,7 +56,11 @@ export class Whiteboard extends Board {
     this.#isNewStep(null);
     // Names keep off the strokes.
     const inked = shown.flatMap(({ line }) =>
-      line.slice(1).flatMap((to, index) => [0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => between(line[index], to, share))),
+      line
+        .slice(1)
+        .flatMap((to, index) =>
+          [0.15, 0.3, 0.5, 0.7, 0.85, 1].map((share) => between(line[index], to, share)),
+        ),
     );
     const ball = between(spots[holder], this.geometry.rim, inbounding ? 0.01 : 0); // on the side that is in view
     this.#showTen([...spots, ...defense], [...ball, 3], holder, cast, player, inked);
@@ -77,7 +83,9 @@ export class Whiteboard extends Board {
       const runs = moves.filter((move) => !shot && move.step === run.step[row] && isOnFoot(move));
       this.#marks.replaceChildren(
         ...runs.map((move) => set(this.#mark(move, [], false), { opacity: 0.3 })),
-        ...(shot ? [this.#mark({ kind: "shot", line: [shot.spot, this.geometry.rim] }, [shot.spot], false)] : []),
+        ...(shot
+          ? [this.#mark({ kind: "shot", line: [shot.spot, this.geometry.rim] }, [shot.spot], false)]
+          : []),
       );
     }
     const players = run.xy[row].map((spot, slot) => between(spot, run.xy[next][slot], share));
@@ -100,7 +108,8 @@ export class Whiteboard extends Board {
     });
   }
 
-  /** @param {Pick<Move, "kind" | "line">} move @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
+  /** @param {Pick<Move, "kind" | "line">} move
+   * @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
   #mark({ kind, line }, tokens, isSelected) {
     const { camera, palette } = this;
     /** @param {Point} spot */
@@ -119,8 +128,18 @@ export class Whiteboard extends Board {
     return svg(
       "g",
       { transform: `translate(${pair(camera.pixels(line[line.length - 1]))})`, "data-end": player },
-      svg("circle", { r, fill: palette.floor, stroke: colour, "stroke-width": 1.4, "stroke-dasharray": "3 2" }),
-      svg("text", { dy: "0.34em", "font-size": r * 1.15, "font-weight": 650, fill: palette.ink }, people[player].jersey),
+      svg("circle", {
+        r,
+        fill: palette.floor,
+        stroke: colour,
+        "stroke-width": 1.4,
+        "stroke-dasharray": "3 2",
+      }),
+      svg(
+        "text",
+        { dy: "0.34em", "font-size": r * 1.15, "font-weight": 650, fill: palette.ink },
+        people[player].jersey,
+      ),
     );
   }
 }
