@@ -36,9 +36,15 @@ def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
     handler, dribble_ends = use.run.player, times.end(use.run)
     thrown = min(times.passing(use) + _READ_SECONDS, dribble_ends)
     before = [each for each in play.passes if each.at < times.starts[use.run]]
+    # What he would do is read from runs of the play as drawn, while he still has the ball in them.
+    kept_until = min([dribble_ends, *(each.at for each in play.passes[len(before) :])])
     stops = {min(times.passing(use) + _PULL_UP_SECONDS, dribble_ends), dribble_ends}
     found = [
-        Read(_ended(play, before, handler, stop, stop + GATHER_SECONDS), "shoot", stop - DECIDING_SECONDS)
+        Read(
+            _ended(play, before, handler, stop, stop + GATHER_SECONDS),
+            "shoot",
+            min(stop, kept_until) - DECIDING_SECONDS,
+        )
         for stop in sorted(stops)
     ]
     for receiver in sorted({*range(5)} - {handler}):
@@ -54,7 +60,7 @@ def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
             float(court.rim_distance(play.along(PLAYER_ROUTES[receiver], stop)))
         )
         ended = _ended(play, passes, receiver, stop, max(stop, ready))
-        found.append(Read(ended, f"pass:{receiver}", thrown - DECIDING_SECONDS))
+        found.append(Read(ended, f"pass:{receiver}", min(thrown, kept_until) - DECIDING_SECONDS))
     return found
 
 

@@ -14,6 +14,7 @@ _GETTING_GOING_SECONDS = 0.25  # what a start and a stop add to a run
 LEAD_IN_SECONDS = 0.3  # before anyone moves
 SET_SECONDS = 0.6  # a screener stands for this long before his man comes by
 _ROLL_SECONDS = 0.25  # and for this long after
+_POCKET_PASS_SECONDS = 0.7  # a pass to the roller may leave this long before the dribble would have ended
 _UNUSED_SCREEN_SECONDS = 0.8
 _CATCH_TO_PASS_SECONDS, _CATCH_TO_SHOT_SECONDS, _CATCH_TO_LAYUP_SECONDS = 0.55, 0.7, 0.45
 GATHER_SECONDS = 0.3  # from the end of a dribble to a jump shot; a layup is taken on the move
@@ -72,15 +73,17 @@ def catch_to_shot_seconds(feet_from_rim: float) -> float:
 
 
 def schedule(moves: list[Move]) -> Schedule:
-    rules, uses, rolls = _Rules(moves), _screen_uses(moves), set[Move]()
+    rules, uses = _Rules(moves), _screen_uses(moves)
+    rolls = {use: _next_of(use.screen.player, moves[moves.index(use.screen) + 1 :]) for use in uses}
     for index, move in enumerate(moves):
-        _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves))
+        dribble, run = (_last_of(player, moves[:index]) for player in (move.player, move.receiver))
+        to_roller = any(use.run is dribble and roll is run for use, roll in rolls.items() if roll)
+        _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves), to_roller)
         _follow_step_before(rules, move, moves[:index], uses)
     for use in uses:
         rules.add_unless_circular(use.run, use.screen, duration(use.screen) + SET_SECONDS - use.seconds)
-        if roll := _next_of(use.screen.player, moves[moves.index(use.screen) + 1 :]):
+        if roll := rolls[use]:
             rules.add_unless_circular(roll, use.run, use.seconds + _ROLL_SECONDS)
-            rolls.add(roll)
 
     starts = rules.starts()
     for index, move in enumerate(moves):
@@ -91,7 +94,7 @@ def schedule(moves: list[Move]) -> Schedule:
         met = starts[move] + duration(move) + _lead_seconds(move, moves)
         for player, due in ((move.receiver, met), (move.player, starts[move])):
             run = _last_of(player, moves[:index])
-            if run and run.kind in ("cut", "dribble") and run not in rolls:
+            if run and run.kind in ("cut", "dribble") and run not in rolls.values():
                 starts = rules.put_off(run, due - duration(run), starts)
     for screen in dict.fromkeys(use.screen for use in uses):
         due = min(starts[use.run] + use.seconds for use in uses if use.screen is screen) - SET_SECONDS
@@ -144,12 +147,18 @@ def _lead_seconds(move: Move, moves: list[Move]) -> float:
     return _CATCH_TO_LAYUP_SECONDS if is_layup else 0.0
 
 
-def _follow_own_moves(rules: _Rules, move: Move, before: list[Move], lead_seconds: float) -> None:
+def _follow_own_moves(
+    rules: _Rules, move: Move, before: list[Move], lead_seconds: float, to_roller: bool
+) -> None:
     """Each man does one thing at a time, and so does the ball."""
     if last := _last_of(move.player, before):
         seconds = _busy_seconds(last) if last.is_on_foot else _FOLLOW_THROUGH_SECONDS[last.kind]
         gathers = move.kind == "shot" and last.kind == "dribble" and move.feet[-1] > _LAYUP_FEET
-        rules.add(move, last, seconds + GATHER_SECONDS * gathers)
+        rules.add(
+            move,
+            last,
+            seconds + GATHER_SECONDS * gathers - min(_POCKET_PASS_SECONDS, seconds / 2) * to_roller,
+        )
     if (run := _last_of(move.receiver, before)) and run.is_on_foot:
         rules.add(move, run, _busy_seconds(run) - duration(move) - lead_seconds)
     caught = next((earlier for earlier in reversed(before) if not earlier.is_on_foot), None)
