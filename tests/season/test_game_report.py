@@ -294,3 +294,13 @@ def test_the_notebook_has_the_reports_tables_as_numbers(scored):
     assert game.box_score.set_index("player").at["Klay Thompson", "points"] == 8
     assert game.logged_plays["possession_id"].tolist() == game.possessions["possession_id"].tolist()
     assert game.runs["team"].isin(final).all()
+
+
+def test_a_winner_who_fell_short_of_his_chances_is_not_said_to_have_shot_better():
+    log = Log()
+    for turn in range(10):
+        log.baskets(GUARD).baskets(11, points=2 * (turn < 2))
+    facts = log.over().facts()
+    for expected, words in ((1.0, "Home shot better"), (2.6, "both shot poorly, Away worse")):
+        facts.logged["expected_points"] = expected
+        assert any(words in sentence for sentence in told(facts))

@@ -61,6 +61,7 @@ def test_a_coverage_gets_no_credit_for_missed_shots_or_for_what_it_allows_everyw
 def test_nobody_is_told_to_go_under_a_shooter():
     plays = {"over": tally(300, 1.1), "switch": tally(100, 1.0), "under": tally(100, 0.6)}
     assert "going under has worked" not in advice(**plays) and "never go under" in advice(**plays)
+    assert "under" not in advice(shooting=Shooting(30, 450, 170, 58), **plays)  # fair, and not feared
     assert "going under has worked best" in advice(shooting=BRICKLAYER, **plays)
     assert "go under" not in advice(shooting=BRICKLAYER, over=tally(300, 0.6), under=tally(100, 1.1))
 

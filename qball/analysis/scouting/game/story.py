@@ -76,12 +76,16 @@ def _chances(facts: GameFacts, words: Words, winner: int, explained: list[int]) 
 def _verdict(own: Chances, other: Chances, team: str, opponent: str) -> str:
     """Of a whole game, which `team` won. An edge must hold with the untracked plays, and without them."""
     edges = own.worth - other.worth, own.expected - other.expected
-    making = own.making - other.making
+    shot_better = own.making - other.making >= _EVEN_CHANCES
     if min(edges) >= _EVEN_CHANCES:
-        return f"{team} had the better chances" + ", and shot better" * (making >= _EVEN_CHANCES)
-    if max(edges) <= -_EVEN_CHANCES:
-        return f"{opponent} had the better chances" + ", but shot worse" * (making >= _EVEN_CHANCES)
-    return "neither had clearly better chances" + f", and {team} shot better" * (making >= _EVEN_CHANCES)
+        chances, making = f"{team} had the better chances", ", and shot better"
+    elif max(edges) <= -_EVEN_CHANCES:
+        chances, making = f"{opponent} had the better chances", ", but shot worse"
+    else:
+        chances, making = "neither had clearly better chances", f", and {team} shot better"
+    if own.making <= -_EVEN_CHANCES:  # "shot better" would belie the figures that follow
+        making = f"; both shot poorly, {opponent} worse"
+    return chances + making * shot_better
 
 
 def _edges(facts: GameFacts, words: Words, winner: int) -> Parts:

@@ -4,6 +4,7 @@ from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.team import words
 from qball.analysis.scouting.team.counting import MAIN_HANDLERS
 from qball.analysis.scouting.team.figures import Scout, unnamed
+from qball.analysis.scouting.team.shooters import FEARED_RATE, HARMLESS_RATE
 from qball.analysis.scouting.team.splits import Split
 from qball.analysis.scouting.team.tally import Estimate
 
@@ -88,12 +89,12 @@ def _best(scout: Scout, tried: list[Split]) -> tuple[Split, Split, bool] | None:
 
 
 def _going_under(scout: Scout, player_id: int) -> list[str | Figure]:
-    verdict = scout.shooter(player_id).verdict
-    if verdict == "no_three":
+    shooter = scout.shooter(player_id)
+    makes: list[str | Figure] = [scout.open_three(player_id), " of his open threes"]
+    if shooter.verdict == "no_three":
         return ["; go under, because he hardly shoots threes"]
-    if verdict in ("stay", "help"):
-        advice = (
-            "never go under, because he makes" if verdict == "stay" else "you can go under, as he makes only"
-        )
-        return [f"; {advice} about ", scout.open_three(player_id), " of his open threes"]
+    if shooter.verdict == "stay" and shooter.open_rate.value >= FEARED_RATE:
+        return ["; never go under, because he makes about ", *makes]
+    if shooter.verdict == "help" and shooter.open_rate.value < HARMLESS_RATE:
+        return ["; you can go under, as he makes only about ", *makes]
     return []

@@ -8,7 +8,7 @@ from qball.analysis.scouting.team import words
 from qball.analysis.scouting.team.advice import ENOUGH_PLAYS, ENOUGH_TO_NAME, guarding, main_handlers
 from qball.analysis.scouting.team.cards import rotation
 from qball.analysis.scouting.team.figures import Scout
-from qball.analysis.scouting.team.shooters import Shooter
+from qball.analysis.scouting.team.shooters import HARMLESS_RATE, STAY_RATE, Shooter
 from qball.analysis.scouting.team.splits import Split
 from qball.analysis.wording import opening
 
@@ -79,6 +79,7 @@ def _stay_home(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
     best = [
         id_ for id_, each in players.items() if each.verdict == "stay" and each.logged.threes >= ENOUGH_PLAYS
     ]
+    best = [id_ for id_ in best if players[id_].open_rate.value >= STAY_RATE]
     best = sorted(best, key=lambda id_: -players[id_].open_rate.value * players[id_].a_game)[:2]
     best.sort(key=lambda id_: -players[id_].open_rate.value)
     names, rates = " and ".join(scout.names[id_] for id_ in best), list(map(scout.open_three, best))
@@ -99,9 +100,11 @@ def _help_off(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
     weak = [
         id_ for id_, each in players.items() if each.verdict in ("help", "no_three") and id_ not in scorers
     ]
+    weak = [id_ for id_ in weak if players[id_].open_rate.value < HARMLESS_RATE]
     if not weak:
         return []
-    who = min(weak, key=lambda id_: (scout.totals.players[id_].height_inches or 0) >= _BIG_INCHES)
+    smalls = [id_ for id_ in weak if (scout.totals.players[id_].height_inches or 0) < _BIG_INCHES]
+    who = min(smalls, key=lambda id_: players[id_].open_rate.value, default=weak[0])
     if players[who].verdict == "no_three":
         return [
             f"at the arc, help off {scout.names[who]}, who takes ",

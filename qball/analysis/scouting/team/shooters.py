@@ -21,9 +21,11 @@ _PRIOR_RATE, _PRIOR_SLOPE, _PRIOR_THREES = 0.329, 0.04, 290
 _USUAL_THREES_A_GAME = 2.0
 _OPEN_BONUS = 0.04  # how much more often the league makes an open three than any other
 _USUAL_OPEN_SHARE, _USUAL_OPEN_THREES = 0.55, 10  # of the league's tracked threes; and that share's weight
-_STAY_RATE, _HELP_RATE = 0.375, 0.345  # the league's open three; and the lowest quarter of those who take any
+STAY_RATE, _HELP_RATE = 0.375, 0.345  # the league's open three; and the lowest quarter of those who take any
 _FAIR_RATE, _FAIR_THREES = 0.365, 25  # a little over the league's rate on all threes; and enough to show it
 _MANY_A_GAME = 4.0  # a man who takes this many gets them off quickly, so a fair rate is danger enough
+# A sentence that is read aloud names only those who are well clear of the league's open three.
+FEARED_RATE, HARMLESS_RATE = 0.395, 0.335
 _RARE_SHARE = 0.12  # of his shots: a man who surely takes fewer threes than this is no shooter
 _FEWEST_SHOTS = 30  # below this, nothing is said against his shooting
 
@@ -55,7 +57,7 @@ class Shooter:
         rate, from_three = self.open_rate.value, share(self.logged.threes, self.logged.shots)
         if from_three and from_three.high < _RARE_SHARE:
             return "no_three"
-        if rate >= (_FAIR_RATE if self.a_game >= _MANY_A_GAME else _STAY_RATE):
+        if rate >= (_FAIR_RATE if self.a_game >= _MANY_A_GAME else STAY_RATE):
             return "stay"
         if self.logged.shots < _FEWEST_SHOTS:
             return "unknown"
