@@ -18,7 +18,7 @@ PASS_WEIGHTS = np.array([-1.18, 1.01, -0.74, 0.46, -0.03, 0.46, 0.13, -0.31])
 LOSS_WEIGHTS = np.array([-6.97, 1.32, 4.26])
 # A sampled handler has no plan: he pulls up on more drives than a real one, and sets up for fewer threes.
 # These are added to the weights, so that whole runs have the real length, passes and mix of shots.
-SHOT_CORRECTION = np.array([-0.22, 0, 0, 0, 0, 0.52, 0.84, -0.4])
+SHOT_CORRECTION = np.array([-0.17, 0, 0, 0, 0, 0.45, 0.58, -0.4])
 PASS_CORRECTION = np.array([0.13, 0, 0, 0, 0, 0, 0, 0])
 CONSTANT, NEAR_RIM, BEYOND_ARC = 0, 5, 6  # columns of `release_terms`
 _GATHER_FEET = 10.0  # from the rim, a beat before a layup leaves his hand
