@@ -151,7 +151,7 @@ def test_after_earlier_drags_the_map_and_the_move_still_agree(model, closeout, s
 
 
 def test_the_defense_answers_an_attacker_and_nobody_answers_a_defender(model, closeout):
-    before, sent = spots_in(closeout), sent_to(model, EditedScene.of(closeout, "Closeout"), 1, 28, 24)
+    before, sent = spots_in(closeout), sent_to(model, EditedScene.of(closeout, "Closeout"), 1, 12, 33)
     after = spots_in(shown(model, sent))
     assert is_simulated(sent)
     assert np.flatnonzero(after[:5] != before[:5]).tolist() == [1]

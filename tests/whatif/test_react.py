@@ -88,6 +88,23 @@ def test_a_cutter_is_followed_and_a_pass_draws_a_closeout(model):
     assert min(np.mean(followed), np.mean(closed)) >= 0.8
 
 
+def test_a_man_who_moves_along_the_arc_takes_his_defender_with_him(model):
+    pairs, matchups = [], []
+    for case in presets().values():
+        before = spots_in(case.original)
+        for slot, out in enumerate(before[:5] - court.RIM_SPOT):
+            if 20 < abs(out) < 30:
+                spot = court.RIM_SPOT + out * np.exp(-0.55j if out.imag > 0 else 0.55j)  # about 13 ft
+                pairs.append((case.original, moved(case.original, slot, spot.real, spot.imag)))
+                matchups.append([slot, defenders_of(before)[slot]])
+    versions = *zip(*pairs, strict=True), reactions(model, pairs)
+    original, unanswered, answered = (
+        np.mean([abs(np.diff(spots_in(scene)[two])) for scene, two in zip(scenes, matchups, strict=True)])
+        for scenes in versions
+    )
+    assert answered < original + 1.5 < unanswered - 2
+
+
 def test_what_is_set_by_hand_stays_and_picking_a_defender_up_changes_nothing(model, closeout):
     edited = moved(closeout, 1, 28, 24)
     answer = reaction(model, closeout, edited)

@@ -1,8 +1,8 @@
 """Ghosts: the league's usual defense, played against a possession's real routes from any moment of it.
 
-The ghosts that are drawn are the movement network's best estimate. That is an average, and no real defense
-is average: it never guesses wrong. So the points are measured against defenses sampled from the network,
-which vary as real ones do.
+The ghosts that are drawn are the movement network's best estimate. That is an average, which need not be
+worth what real defenses are. So the points are measured against defenses sampled from the network, which
+vary as real ones do, and also say how unusual a difference is. `benchmarks/ghosts.py` measures both biases.
 """
 
 from __future__ import annotations
