@@ -83,7 +83,7 @@ def test_notes_drags_and_clicks_outlast_the_playing_court_and_a_restart(tmp_path
         expect(found).to_have_count(40)
         dragger.get_by_role("button", name="Show more (2 left)").click()
         found.nth(41).click()
-        expect(court.get_by_test_id("title")).to_have_text(found.nth(41).locator(".text").inner_text())
+        expect(court.get_by_test_id("story")).to_have_text(found.nth(41).locator(".text").inner_text())
         court.get_by_test_id("timeline").fill("2")
         expect(dragger).not_to_have_url(re.compile("play=1"))
         settled(court)

@@ -71,8 +71,8 @@ def test_a_playbook_play_keeps_its_passes_and_its_shot_as_steps(scripted):
         spot = court.spots_of(play.along(PLAYER_ROUTES[names.index(last.player)], play.shot_at))
         assert abs(spot - scripted.offense[last.player].spots(last.event.at)) < 4
     assert drawing.shot == (scripted.result != "steal")
-    if scripted.name.startswith("Pick and"):
-        assert ball_screen(timed(drawing))
+    has_ball_screen = scripted.name in ("Pick and roll", "Pick and pop", "Turnover", "Snake dribble")
+    assert bool(ball_screen(timed(drawing))) == has_ball_screen
 
 
 @given(scribbles)

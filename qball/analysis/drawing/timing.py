@@ -22,7 +22,8 @@ _LAYUP_FEET = 8.0
 _FOLLOW_THROUGH_SECONDS = {"pass": 0.15, "hand_off": 0.6}  # the giver of a hand-off stays, as a screen
 _USES_FEET = 8.0  # a run comes off a screen if it passes this near,
 _ALSO_USES_FEET = 2.5  # is not much further from it than another run,
-_GOES_ON_FEET = 2.0  # and goes on beyond it
+_GOES_ON_FEET = 2.0  # and goes on beyond it, or ends in a catch
+_BESIDE_FEET = 4.5  # a run that only ever leads away from a screen must start this near it
 
 
 @dataclass(frozen=True)
@@ -195,7 +196,10 @@ def _screen_uses(moves: list[Move]) -> list[ScreenUse]:
             for run in moves:
                 if run.step == step and run.kind in ("cut", "dribble") and run.player != screen.player:
                     along, gap = run.nearest(screen.line[-1])
-                    if gap <= _USES_FEET and along <= run.feet[-1] - _GOES_ON_FEET:
+                    reach = _USES_FEET if along > 0 else _BESIDE_FEET
+                    following = _next_of(run.player, moves[moves.index(run) + 1 :])
+                    catches = following is not None and following.receiver == run.player
+                    if gap <= reach and (catches or along <= run.feet[-1] - _GOES_ON_FEET):
                         near.append(
                             (gap, ScreenUse(screen, run, duration(run) * along / float(run.feet[-1])))
                         )
