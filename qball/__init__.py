@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from qball.api.exports import export as export
+    from qball.api.film import mark_video as mark_video
+    from qball.api.film import sportscode as sportscode
+    from qball.api.film import video_marks as video_marks
     from qball.api.games import fetch as fetch
     from qball.api.games import import_games as import_games
     from qball.api.games import list_games as list_games
@@ -40,6 +43,7 @@ if TYPE_CHECKING:
 else:  # hidden from type checkers, which would otherwise accept any name
     _NAMES = {
         "exports": ["export"],
+        "film": ["mark_video", "sportscode", "video_marks"],
         "games": ["fetch", "import_games", "list_games"],
         "modelling": ["evaluate", "train"],
         "notebook.drawing_view": ["DrawingView", "draw"],

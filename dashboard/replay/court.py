@@ -7,6 +7,7 @@ from dashboard import address, shell
 from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court import payloads
 from dashboard.court.reactions import kept_reaction
+from dashboard.film.court import film_data, receiver
 from dashboard.replay.ghosts import ghost_data
 from dashboard.replay.state import Viewer
 from qball.analysis.replay import scene_numbers
@@ -49,8 +50,9 @@ def replay_court(viewer: Viewer) -> None:
         "ghosts": ghosts,
         "has_previous": viewer.has_previous,
         "has_next": viewer.has_next,
+        "film": film_data(viewer),
     }
-    mount("court/replay", "replay_court", data, viewer.receive)
+    mount("court/replay", "replay_court", data, receiver(viewer), extends=("film/film",))
 
 
 def possession_list(viewer: Viewer) -> None:

@@ -59,7 +59,7 @@ class ReplayState:
     )
     rotations: Literal["worst", "best"] = "worst"
     playlist: int = 0
-    item: int = 0  # of the playlist, where that is a saved scene and so has no moment
+    item: int = 0  # of the playlist: a saved scene has no moment, and a play has its own points and drawings
 
 
 class CourtReport(msgspec.Struct):

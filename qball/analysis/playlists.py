@@ -15,6 +15,8 @@ from qball.library.store import DEMO_GAME_ID, Library
 
 _COLUMNS = ["position", "kind", "game_id", "date", "game", "team", "period", "clock", "end_clock"]
 _COLUMNS += ["game_clock", "end_game_clock", "possession_id", "description", "note"]
+_COLUMNS += ["player_id", "player", "decision", "decision_clock", "decision_game_clock", "gain"]
+_COLUMNS += ["in_game_clock", "out_game_clock", "pause_game_clock", "drawings"]
 
 
 def located(library: Library, items: Sequence[Item]) -> dict[int, pd.Series]:
@@ -57,7 +59,7 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
                 "period": content.period,
             }
             content = as_now(content, places.get(item.item_id))
-            row |= {"game_id": content.game_id, "description": content.description}
+            row |= {"game_id": content.game_id, "description": content.description} | _film_columns(content)
             if info := games.get(content.game_id):
                 row |= {"date": info.date, "game": info.matchup}
             if item.item_id in places:
@@ -76,4 +78,16 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
             if seconds is not None:
                 row |= {f"{prefix}clock": clock_text(seconds), f"{prefix}game_clock": seconds}
         rows.append(row)
-    return pd.DataFrame(rows, columns=_COLUMNS).astype({"period": "Int64", "possession_id": "Int64"})
+    whole = dict.fromkeys(("period", "possession_id", "player_id", "drawings"), "Int64")
+    return pd.DataFrame(rows, columns=_COLUMNS).astype(whole)
+
+
+def _film_columns(play: Bookmark) -> dict[str, object]:
+    markup = play.markup
+    points = {"in": markup.start, "out": markup.end, "pause": markup.pause}
+    row: dict[str, object] = {f"{name}_game_clock": at.clock for name, at in points.items() if at}
+    if decision := play.decision:
+        row |= {"player_id": league.own_id(decision.player_id), "player": decision.player}
+        row |= {"decision": decision.text, "gain": decision.gain}
+        row |= {"decision_clock": clock_text(decision.clock), "decision_game_clock": decision.clock}
+    return row | {"drawings": len(markup.shapes)}

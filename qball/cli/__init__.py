@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from qball.cli import app, exporting, games, importing, modelling, reporting, simulating
+from qball.cli import app, exporting, games, importing, modelling, reporting, simulating, sportscode
 from qball.cli.console import say
 from qball.errors import OUT_OF_MEMORY, QBallError, is_out_of_memory
 
@@ -30,6 +30,7 @@ cli.command("score")(modelling.score)
 cli.command("simulate")(simulating.simulate)
 cli.command("export")(exporting.export)
 cli.command("report")(reporting.report)
+cli.command("sportscode")(sportscode.sportscode)
 
 
 @cli.callback()

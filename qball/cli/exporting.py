@@ -19,6 +19,8 @@ def export(
 
     if table not in exports.TABLES:
         raise typer.BadParameter(f"choose a table from {', '.join(exports.TABLES)}.")
+    if out.suffix.lower() == ".xml":
+        raise typer.BadParameter("`qball sportscode` writes Sportscode XML.", param_hint="--out")
     if out.suffix.lower() not in SUFFIXES:
         raise typer.BadParameter(f"the name must end in {' or '.join(SUFFIXES)}.", param_hint="--out")
     library = Library()

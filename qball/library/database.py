@@ -35,12 +35,21 @@ _ITEMS = """CREATE TABLE items (
         drawing_id INTEGER REFERENCES drawings ON DELETE CASCADE,
         CHECK ((play IS NOT NULL) + (scene_id IS NOT NULL) + (drawing_id IS NOT NULL) = 1)
     )"""
+_VIDEO_MARKS = """CREATE TABLE video_marks (
+        game_id TEXT NOT NULL,
+        period INTEGER NOT NULL,
+        clock REAL NOT NULL,
+        seconds REAL NOT NULL,
+        video_length REAL NOT NULL,
+        PRIMARY KEY (game_id, period, clock)
+    )"""
 _ITEMS_INDEX = "CREATE INDEX items_in_order ON items (playlist_id, position)"
 # What brings a file of each earlier format, 0 for an empty one, up to `FORMAT`.
 _MIGRATIONS = {
-    0: (_SCENES, _DRAWINGS, _PLAYLISTS, _ITEMS, _ITEMS_INDEX),
+    0: (_SCENES, _DRAWINGS, _VIDEO_MARKS, _PLAYLISTS, _ITEMS, _ITEMS_INDEX),
     1: (  # it has no drawings. SQLite cannot change a CHECK, so the items move, with their counter of ids
         _DRAWINGS,
+        _VIDEO_MARKS,
         "ALTER TABLE items RENAME TO old_items",
         _ITEMS,
         "UPDATE sqlite_sequence SET name = 'items' WHERE name = 'old_items'",

@@ -20,6 +20,7 @@ from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import InputError, LibraryError
 from qball.library.bookmarks import Bookmark
 from qball.library.database import FILE_NAME, transaction
+from qball.library.markup import Markup
 from qball.scene import Scene
 
 MAX_NAME = 120  # letters
@@ -121,13 +122,12 @@ class SavedWork:
     def items(self, playlist_id: int) -> list[Item]:
         """In playing order."""
         with transaction(self.path) as database:
-            rows = database.execute(
-                "SELECT items.id, items.note, play, scenes.*, drawings.* FROM items "
-                "LEFT JOIN scenes ON scene_id = scenes.id LEFT JOIN drawings ON drawing_id = drawings.id "
-                "WHERE playlist_id = ? ORDER BY position, items.id",
-                (playlist_id,),
-            )
-            return [Item(item_id, note, _content(*columns)) for item_id, note, *columns in rows]
+            return _items(database, "playlist_id", playlist_id)
+
+    def item(self, item_id: int) -> Item | None:
+        """None once it has been removed."""
+        with transaction(self.path) as database:
+            return next(iter(_items(database, "items.id", item_id)), None)
 
     def add(self, playlist_name: str, contents: Sequence[Content], note: str = "") -> Playlist:
         """Put these at the end of the playlist of this name, which is made if there is none."""
@@ -183,6 +183,19 @@ class SavedWork:
                 note = f"{now}\n{note}".strip()
             database.execute("UPDATE items SET note = ? WHERE id = ?", (note, item_id))
         return note
+
+    def change_markup(self, item_id: int, change: Callable[[Markup], Markup]) -> None:
+        """`change` is given the play's markup as it is now, so another tab's edits are kept."""
+        with self._writing() as database:
+            if not (stored := _row(database, "items", item_id)[4]):
+                raise InputError("Only a play of a game has in and out points, a pause and drawings.")
+            play = _decoded(stored, Bookmark)
+            text = msgspec.json.encode(replace(play, markup=change(play.markup))).decode()
+            try:
+                msgspec.json.decode(text, type=Bookmark)  # its limits are checked only as it is read
+            except msgspec.ValidationError as error:
+                raise InputError(f"That change cannot be saved: {error}.") from None
+            database.execute("UPDATE items SET play = ? WHERE id = ?", (text, item_id))
 
     def move(self, item_id: int, places: int) -> None:
         """Later in its playlist by `places`, or earlier if negative."""
@@ -266,6 +279,16 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
     if row := found.fetchone():
         return row
     raise LibraryError(f"That {table.removesuffix('s')} is not in this library: it may have been deleted.")
+
+
+def _items(database: sqlite3.Connection, column: str, value: int) -> list[Item]:
+    rows = database.execute(
+        "SELECT items.id, items.note, play, scenes.*, drawings.* FROM items "
+        "LEFT JOIN scenes ON scene_id = scenes.id LEFT JOIN drawings ON drawing_id = drawings.id "
+        f"WHERE {column} = ? ORDER BY position, items.id",
+        (value,),
+    )
+    return [Item(item_id, note, _content(*columns)) for item_id, note, *columns in rows]
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:

@@ -16,12 +16,17 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_bytes(table: pd.DataFrame, header: bool = True) -> bytes:
-    """UTF-8 CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    """UTF-8 CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+
+    The header begins with a byte-order mark, without which Excel reads accents in the computer's code page.
+    """
     safe = table.copy()
     for name in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
         safe[name] = safe[name].astype(object).map(_as_text)
     safe.columns = [_as_text(name) for name in safe.columns]
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode()
+    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode(
+        "utf-8-sig" if header else "utf-8"
+    )
 
 
 def write_parts(parts: Iterable[pd.DataFrame], path: str | Path) -> int:

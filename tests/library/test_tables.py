@@ -33,3 +33,11 @@ def test_parts_make_one_table_and_a_failure_keeps_the_old_file(tmp_path, name, r
         write_parts(failing(), path)
     assert read(path)["points"].tolist() == [2, 3, 0]
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_csv_file_tells_excel_once_that_it_is_utf_8_and_pandas_reads_it_as_before(tmp_path):
+    part = pd.DataFrame({"player": ["Nenê", "Šarić"], "points": [1, 2]})
+    write_parts([part, part], tmp_path / "t.csv")
+    text = (tmp_path / "t.csv").read_text("utf-8")
+    assert (text[:7], text.count("\ufeff")) == ("\ufeffplayer", 1)
+    assert pd.read_csv(tmp_path / "t.csv").equals(pd.concat([part, part], ignore_index=True))

@@ -11,7 +11,6 @@ from dashboard import address, shell
 from dashboard.replay.panels import dialogs, listing, playlists, saving, storyboard
 from dashboard.replay.state import Viewer
 from qball.errors import QBallError
-from qball.library.bookmarks import Bookmark
 
 # Each is a module with `show(viewer)`, imported when first opened, so the first paint pays for none.
 PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", "Saved": "playlists"}
@@ -36,7 +35,7 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     if not playlists.queued_scene(viewer):
         _share(viewer, [] if panel == "Saved" else state[listing.LISTED])
     viewer.starts_list, page = False, address.current()
-    item_id = getattr(viewer.queue[viewer.place], "item_id", 0) if playlists.queued_scene(viewer) else 0
+    item_id = playlists.queued_item_id(viewer) if panel == "Saved" or playlists.queued_scene(viewer) else 0
     page.state = replace(page.state, item=item_id)
     dialogs.show()
 
@@ -44,10 +43,8 @@ def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
 def _share(viewer: Viewer, listed: Sequence[listing.Row]) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False, key="panel_share"):
         if shell.can_change_library():
-            clip, possessions = viewer.position.clip, viewer.position.plays.possessions
-            play = Bookmark.of(clip.game_id, possessions, clip.possession_id)
             _button(
-                "Add to playlist", "playlist_add", lambda: saving.attempt(lambda: saving.add(play, listed))
+                "Add to playlist", "playlist_add", lambda: saving.attempt(lambda: saving.add(viewer, listed))
             )
         _button(
             "Storyboard",

@@ -22,6 +22,7 @@ from qball.analysis.wording import nickname
 from qball.demo import DEMO_GAME_ID
 from qball.figures.tokens import kit
 from qball.league import team, when
+from qball.library.markup import SavedDecision
 from qball.library.saved import MAX_ITEMS
 from qball.library.store import GameInfo
 
@@ -29,6 +30,8 @@ LISTED = "panel_listed"  # in the session state: every row of the list beside th
 PAGE = 40
 STOPS_EARLY = "Its ending is not tracked"
 _NOTE_LETTERS = 200  # but for the row on the court: a thousand whole notes are too much for one message
+
+Listed = tuple[str, int, SavedDecision | None]  # a game, a possession, and the decision in it
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Row:
     figure: str = ""
     note: str = ""
     curve: list[float] = field(default_factory=list)
+    decision: SavedDecision | None = None  # what a playlist keeps of it, besides its possession
 
 
 @dataclass(frozen=True)
@@ -110,12 +114,12 @@ def possession_rows(found: pd.DataFrame, events: pd.DataFrame | None = None) -> 
     return Rows(found.assign(**shown, opening_clock=opening_clocks(found, events)), listed, moment)
 
 
-def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
-    """Each play once, by game and possession, up to one more than a playlist holds."""
-    plays: dict[tuple[str, int], None] = {}
+def plays_of(rows: Sequence[Row]) -> list[Listed]:
+    """Each play or decision once, up to one more than a playlist holds."""
+    plays: dict[Listed, None] = {}
     for row in rows:
         if row.moment and row.possession_id is not None:
-            plays[row.moment.game_id, row.possession_id] = None
+            plays[row.moment.game_id, row.possession_id, row.decision] = None
         if len(plays) > MAX_ITEMS:
             break
     return list(plays)
@@ -124,6 +128,12 @@ def plays_of(rows: Sequence[Row]) -> list[tuple[str, int]]:
 def open_row(viewer: Viewer, rows: Sequence[Row], index: int, reread: Reread | None = None) -> None:
     address.new_entry()
     viewer.open_list(*_queue_from(rows, index), reread)
+
+
+def follow(viewer: Viewer, rows: Sequence[Row], index: int, reread: Reread | None = None) -> None:
+    """As `open_row`, where the court is already on that play."""
+    viewer.queue, viewer.place = _queue_from(rows, index)
+    viewer.reread = reread
 
 
 def _queue_from(rows: Sequence[Row], index: int) -> tuple[list[Moment], int]:
@@ -159,7 +169,7 @@ def show(
     state, key = st.session_state, f"plays_{name}"
     paged_topic, count = state.get(f"{key}_pages", (None, PAGE))
     count = count if paged_topic == topic else PAGE
-    queued = _queued(viewer, rows)
+    queued = queued_row(viewer, rows)
     count = max(count, (queued // PAGE + 1) * PAGE)
     state[f"{key}_pages"], state[LISTED] = (topic, count), rows
     page = list(rows[:count])
@@ -168,8 +178,7 @@ def show(
     def resume(index: int) -> None:
         """After a restart, next and previous follow the list as they did."""
         if not viewer.queue:
-            viewer.queue, viewer.place = _queue_from(rows, index)
-            viewer.reread = reread
+            follow(viewer, rows, index, reread)
 
     handlers = {
         "resume": resume,
@@ -211,7 +220,7 @@ def _key(row: Row) -> int:
     return zlib.crc32(ascii((row.moment or row.text, row.when)).encode())
 
 
-def _queued(viewer: Viewer, rows: Sequence[Row]) -> int:
+def queued_row(viewer: Viewer, rows: Sequence[Row]) -> int:
     """The row that the court has reached by following a list, or -1."""
     if not viewer.queue:
         return -1

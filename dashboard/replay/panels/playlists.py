@@ -10,13 +10,14 @@ from dashboard import address, shell
 from dashboard.court.still import still_court
 from dashboard.draw import watch
 from dashboard.draw.opening import open_drawing
-from dashboard.replay.panels import listing, saving
+from dashboard.film.sportscode import playlist_dialog
+from dashboard.replay.panels import dialogs, listing, saving
 from dashboard.replay.state import Viewer
 from dashboard.runs.saved import watch_saved
 from qball.analysis.cases import run_query, to_query
 from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.replay.moments import Moment
-from qball.analysis.wording import file_stem
+from qball.analysis.wording import file_stem, signed
 from qball.demo import DEMO_GAME_ID
 from qball.drawing import SavedDrawing
 from qball.edited_scene import EditedScene
@@ -25,6 +26,8 @@ from qball.library.bookmarks import Bookmark
 from qball.library.saved import Item
 from qball.library.store import GameInfo
 from qball.library.tables import csv_bytes
+
+_HOW_TO_ADD = "Open a play and press **Add to playlist**, below."
 
 
 @dataclass(frozen=True)
@@ -37,12 +40,12 @@ class QueuedItem(Moment):
 
 
 def show(viewer: Viewer) -> None:
-    work = shell.saved_work()
+    work, may_change = shell.saved_work(), shell.can_change_library()
     playlists = {playlist.playlist_id: playlist for playlist in work.playlists()}
     _offer_undo()
     if not playlists:
         st.markdown("**No playlists yet**")
-        st.caption("Open a play and press **Add to playlist**, below. What-if and Draw add their own.")
+        st.caption(f"{_HOW_TO_ADD} What-if and Draw add their own." if may_change else shell.why_read_only())
         return
     page, names = address.current(), {playlist_id: each.name for playlist_id, each in playlists.items()}
     chosen = st.selectbox("Playlist", label_visibility="collapsed", **page.widget("playlist", names))
@@ -54,10 +57,16 @@ def show(viewer: Viewer) -> None:
 
     if viewer.starts_list:
         viewer.starts_list, item_ids = False, [item.item_id for item in items]
-        if page.state.item in item_ids:
-            listing.open_row(viewer, rows, item_ids.index(page.state.item), reread)
+        if page.state.item in item_ids and rows[item_ids.index(page.state.item)].moment:
+            index, clip = item_ids.index(page.state.item), viewer.position.clip
+            row = rows[index]
+            is_open = row.moment and (row.moment.game_id, row.possession_id) == (
+                clip.game_id,
+                clip.possession_id,
+            )
+            (listing.follow if is_open else listing.open_row)(viewer, rows, index, reread)
             st.rerun()
-        page.problems += ["This link's saved scene is not in the playlist."] * bool(page.state.item)
+        page.problems += ["This link's entry is not in the playlist."] * bool(page.state.item)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.button(
             "Play all",
@@ -77,7 +86,8 @@ def show(viewer: Viewer) -> None:
             on_click="ignore",
             size="small",
         )
-        if shell.can_change_library():
+        st.button("XML", size="small", on_click=dialogs.ask, args=(playlist_dialog, playlists[chosen]))
+        if may_change:
             st.button("Edit", size="small", on_click=saving.edit_playlist, args=(playlists[chosen],))
     actions: dict[str, Callable[[int], object]] = {
         "note": lambda index: saving.edit_note(items[index], rows[index].text),
@@ -86,11 +96,9 @@ def show(viewer: Viewer) -> None:
         "remove": lambda index: saving.remove_item(items[index], rows[index].text),
     }
     if rows:
-        listing.show(
-            viewer, "Playlist", rows, chosen, actions if shell.can_change_library() else {}, reread=reread
-        )
+        listing.show(viewer, "Playlist", rows, chosen, actions if may_change else {}, reread=reread)
     else:
-        st.caption("This playlist is empty. Open a play and press **Add to playlist**, below.")
+        st.caption(f"This playlist is empty. {_HOW_TO_ADD * may_change}")
 
 
 def _rows(items: list[Item]) -> list[listing.Row]:
@@ -113,6 +121,11 @@ def _places(state: str, _items: list[Item]) -> dict[int, pd.Series]:
     return located(shell.library(), _items)
 
 
+def queued_item_id(viewer: Viewer) -> int:
+    """Of the item that a playlist has reached, or 0."""
+    return getattr(viewer.queue[viewer.place], "item_id", 0) if viewer.queue else 0
+
+
 def queued_scene(viewer: Viewer) -> EditedScene | None:
     """The saved scene that a playlist has reached, which then takes the replay's place."""
     queued = viewer.queue[viewer.place] if viewer.queue else None
@@ -124,7 +137,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
     assert isinstance(queued, QueuedItem)
 
     def on_end(item_id: int) -> None:
-        if viewer.queue and getattr(viewer.queue[viewer.place], "item_id", 0) == item_id:
+        if queued_item_id(viewer) == item_id:
             viewer.skip(1)
 
     if queued.drawn:
@@ -169,16 +182,21 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
         return listing.Row(queued, None, scene.edited.offense_team_id or 0, kind, scene.title, note=note)
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)
-    heading = f"{when(content.period, content.end_clock)} · {game}"
+    decision = content.decision
+    heading = f"{when(content.period, decision.clock if decision else content.end_clock)} · {game}"
     row = listing.Row(None, None, content.team_id, heading, content.description, note=item.note)
+    if decision:
+        figure = "" if decision.gain is None else signed(decision.gain)
+        row = replace(row, text=decision.text, figure=figure, note=f"{decision.why}\n{item.note}".strip())
     if place is None:
         why = (
             "No longer tracked in this game."
             if content.game_id in games
             else "Its game is not in the library."
         )
-        return replace(row, note=f"{why}\n{item.note}".strip())
+        return replace(row, note=f"{why}\n{row.note}".strip())
     queued = QueuedItem(
         content.game_id, content.period, content.start_clock, playing=True, item_id=item.item_id
     )
+    queued = replace(queued, ghosts=decision.ghosts if decision else None)
     return replace(row, moment=queued, possession_id=int(place["possession_id"]))

@@ -9,6 +9,7 @@ from dashboard.jobs import scoring
 from dashboard.replay.panels import decision_totals, dialogs, listing, report, rotations
 from dashboard.replay.state import Viewer
 from qball.analysis.decisions import words
+from qball.analysis.film.decisions import saved_decision
 from qball.analysis.replay.moments import Moment, Position, moment_of
 from qball.analysis.review import clear_decisions, unjudged_turnovers
 from qball.analysis.wording import counted, full_name
@@ -87,15 +88,14 @@ def _row(position: Position, decision: Any, name: words.Name) -> listing.Row:
     moment = Moment(game.game_id, decision.period, decision.game_clock)
     if game.tracking.game_clock[frame - 1] == game.tracking.game_clock[frame]:  # the search is slow
         moment = moment_of(game, position.plays, decision.possession_id, frame)
-    note = words.describe_value(decision)
-    if decision.verdict == "costly" and not decision.turnover:
-        note = f"{words.describe_rival(decision, name)}, against {words.credit(decision):.2f}"
+    saved = saved_decision(decision, game.players, name)
     return listing.Row(
         moment,
         decision.possession_id,
         decision.team_id,
         when(decision.period, decision.game_clock),
-        words.describe_action(decision, name),
+        saved.text,
         figure=words.gain(decision),
-        note=note,
+        note=saved.why,
+        decision=saved,
     )

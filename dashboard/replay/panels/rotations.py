@@ -11,6 +11,7 @@ from dashboard import address, shell
 from dashboard.replay.panels import listing
 from dashboard.replay.state import Viewer
 from dashboard.runs.queue import in_turn
+from qball.analysis.film.decisions import saved_rotation
 from qball.analysis.replay.moments import Position, moment_of
 from qball.analysis.rotation_review import clear_rotations, game_rotations
 from qball.analysis.wording import counted, signed
@@ -38,7 +39,7 @@ def show(viewer: Viewer, **whose: int) -> None:
         )
         return
     st.caption(f"**{counted(len(found), 'rotation')}** · against a simulated defense", help=_MEANING)
-    rows = [_row(rotation) for rotation in found.itertuples()]
+    rows = [_row(position, rotation) for rotation in found.itertuples()]
     listing.show(viewer, "Rotations", rows, (game_id, whose, kind), hint="Expected points saved or given up")
 
 
@@ -50,7 +51,8 @@ def _rotations(fingerprint: str, game_id: str, revision: str, _position: Positio
     return rows.assign(moment=[moment_of(_position.game, _position.plays, *place) for place in places])
 
 
-def _row(rotation: Any) -> listing.Row:
+def _row(position: Position, rotation: Any) -> listing.Row:
+    saved = saved_rotation(rotation, position.game.players)
     return listing.Row(
         replace(rotation.moment, ghosts=rotation.ghosts_clock),
         rotation.possession_id,
@@ -58,5 +60,6 @@ def _row(rotation: Any) -> listing.Row:
         when(rotation.period, rotation.game_clock),
         rotation.description,
         figure=signed(rotation.saved),
-        note=f"At {rotation.occasion}: {rotation.points:.2f}, usually {rotation.usual_points:.2f}",
+        note=saved.why,
+        decision=saved,
     )

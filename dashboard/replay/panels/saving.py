@@ -10,9 +10,14 @@ from dashboard import address, shell
 from dashboard.components import forms
 from dashboard.components.forms import Field, Form, Submission
 from dashboard.replay.panels import listing
+from dashboard.replay.state import Viewer
+from qball.analysis.decisions.words import name_lookup
+from qball.analysis.film.decisions import saved_decision
+from qball.analysis.film.entries import entry_title
 from qball.analysis.wording import counted
 from qball.errors import InputError, QBallError
 from qball.library.bookmarks import Bookmark
+from qball.library.markup import SavedDecision
 from qball.library.saved import MAX_ITEMS, MAX_NAME, MAX_NOTE, Deleted, Item, Playlist
 
 
@@ -51,8 +56,11 @@ def attempt(change: Callable[[], object]) -> None:
         changes().problem = str(error)
 
 
-def add(play: Bookmark, rows: Sequence[listing.Row]) -> None:
-    """`rows` are the list beside the court."""
+def add(viewer: Viewer, rows: Sequence[listing.Row]) -> None:
+    """The play on the court. `rows` are the list beside it."""
+    clip, decision = viewer.position.clip, _decision_shown(viewer, rows)
+    play = Bookmark.of(clip.game_id, viewer.position.plays.possessions, clip.possession_id)
+    plays = [play.of_decision(decision), play] if decision else [play]
     names = [playlist.name for playlist in shell.saved_work().playlists()]
     last, listed = changes().last_added_to, listing.plays_of(rows)
     name = last if last in names else next(iter(names), "")
@@ -60,12 +68,27 @@ def add(play: Bookmark, rows: Sequence[listing.Row]) -> None:
         Field("playlist", "Playlist", "line", name, "Tuesday’s film", MAX_NAME, names),
         Field("note", "Note", "text", placeholder="What to watch for", limit=MAX_NOTE),
     ]
-    text = play.description
+    options = [entry_title(plays[0])] + [f"Only its possession: {play.description}"] * bool(decision)
     if len(listed) > 1:
-        choice = Field("what", "What", "choice", options=[text, _whole_list(len(listed), len(rows))])
-        text, fields = "", [choice, *fields]
-    revisions = {game_id: shell.revision(game_id) for game_id in dict(listed)}
-    forms.ask(Form("Add to playlist", text, fields, {"add": "Add"}, (play, listed[:MAX_ITEMS], revisions)))
+        options.append(_whole_list(len(listed), len(rows), "decision" if listed[0][2] else "play"))
+    text = options[0]
+    if len(options) > 1:
+        text, fields = "", [Field("what", "What", "choice", options=options), *fields]
+    revisions = {game_id: shell.revision(game_id) for game_id in {game_id for game_id, _, _ in listed}}
+    forms.ask(Form("Add to playlist", text, fields, {"add": "Add"}, (plays, listed[:MAX_ITEMS], revisions)))
+
+
+def _decision_shown(viewer: Viewer, rows: Sequence[listing.Row]) -> SavedDecision | None:
+    """The one that the list has opened, else the one that the court is paused on."""
+    position, queued = viewer.position, listing.queued_row(viewer, rows)
+    if queued >= 0 and rows[queued].decision:
+        return rows[queued].decision
+    clip = position.clip
+    if position.playing or not (shell.model_is_ready() and clip.scene(position.row)):
+        return None
+    decisions = clip.decisions(shell.model().score(clip.scenes, position.motion))
+    judged = next((each.judged for each in decisions if position.row in (each.row, each.release_row)), None)
+    return judged and saved_decision(judged, clip.players, name_lookup(clip.players))
 
 
 def edit_note(item: Item, title: str) -> None:
@@ -95,10 +118,10 @@ def _store(submission: Submission, done: Changes) -> Form | None:
     work, subject, values = shell.saved_work(), submission.subject, submission.values
     match submission.action:
         case "add":
-            play, listed, revisions = msgspec.convert(
-                subject, tuple[Bookmark, list[tuple[str, int]], dict[str, str]]
+            plays, listed, revisions = msgspec.convert(
+                subject, tuple[list[Bookmark], list[listing.Listed], dict[str, str]]
             )
-            marks = _bookmarks(listed, revisions) if values.get("what") == "1" else [play]
+            marks = plays[int(values.get("what") or 0) :][:1] or _bookmarks(listed, revisions)
             playlist = work.add(values["playlist"], marks, values["note"])
             done.last_added_to, done.to_choose = playlist.name, playlist.playlist_id
             done.toast = f"“{playlist.name}” now has {playlist.items:,}."
@@ -123,15 +146,16 @@ def _store(submission: Submission, done: Changes) -> Form | None:
     return None
 
 
-def _whole_list(plays: int, rows: int) -> str:
+def _whole_list(plays: int, rows: int, noun: str) -> str:
     if plays > MAX_ITEMS:
-        return f"The first {MAX_ITEMS:,} of the {rows:,} plays in the list, which fill a playlist"
-    return f"All {plays:,} plays in the list" + f" (its {rows:,} rows share them)" * (rows > plays)
+        return f"The first {MAX_ITEMS:,} of the {rows:,} {noun}s in the list, which fill a playlist"
+    return f"All {plays:,} {noun}s in the list" + f" (its {rows:,} rows share them)" * (rows > plays)
 
 
-def _bookmarks(plays: list[tuple[str, int]], revisions: dict[str, str]) -> list[Bookmark]:
+def _bookmarks(plays: list[listing.Listed], revisions: dict[str, str]) -> list[Bookmark]:
     """A possession's id holds only for the revision of its game in which it was listed."""
-    tables = {game_id: shell.library().table(game_id, "possessions") for game_id in dict(plays)}
+    tables = {game_id: shell.library().table(game_id, "possessions") for game_id in revisions}
     if any(shell.revision(game_id) != revision for game_id, revision in revisions.items()):
         raise InputError("A game in the list has been imported again meanwhile: open this form anew.")
-    return [Bookmark.of(game_id, tables[game_id], possession_id) for game_id, possession_id in plays]
+    marks = [(Bookmark.of(game_id, tables[game_id], row), decision) for game_id, row, decision in plays]
+    return [mark.of_decision(decision) if decision else mark for mark, decision in marks]

@@ -1,18 +1,20 @@
 """A playlist's entry, placed on the frames of its possession."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
 from qball.analysis.film.instants import instant_at, row_at
 from qball.analysis.replay import Clip
 from qball.analysis.wording import signed
+from qball.errors import InputError
 from qball.league import when
 from qball.library.bookmarks import Bookmark
-from qball.library.markup import Instant, Markup, Shapes
+from qball.library.markup import MAX_SHAPES, Instant, Markup, Shapes
 
 PAUSE_SECONDS = 3.0  # how long a video holds at an entry's pause
 
+_POINTS = {"first": "start", "last": "end", "pause": "pause"}  # as `Markup` names them
 _Row = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -27,6 +29,14 @@ class Entry(msgspec.Struct, frozen=True):
     detail: str = ""
     note: str = ""
     ghosts: float | None = None  # the game clock at which they start
+
+
+class Edit(msgspec.Struct, frozen=True):
+    """One change to an entry. A point that is None is cleared."""
+
+    points: dict[Literal["first", "last", "pause"], _Row | None] = {}
+    added: Shapes = ()
+    removed: Shapes = ()
 
 
 def entry_on(clip: Clip, play: Bookmark, note: str = "") -> Entry:
@@ -44,22 +54,18 @@ def entry_on(clip: Clip, play: Bookmark, note: str = "") -> Entry:
     return Entry(first, last, pause, markup.shapes, entry_title(play), decision.why, note, decision.ghosts)
 
 
-def markup_of(clip: Clip, entry: Entry, before: Markup) -> Markup:
-    """What to store for an edit of `before`. A point that has not moved is not rounded to these frames."""
-
-    def instant(row: int | None, was: Instant | None, default: int | None) -> Instant | None:
-        if row is None or row == default:
-            return None
-        if was and row_at(clip.game_clock, clip.seconds, was) == row:
-            return was
-        return instant_at(clip.game_clock, clip.seconds, min(row, len(clip.frames) - 1))
-
-    return Markup(
-        instant(entry.first, before.start, 0),
-        instant(entry.last, before.end, len(clip.frames) - 1),
-        instant(entry.pause, before.pause, None),
-        entry.shapes,
-    )
+def edited(markup: Markup, clip: Clip, edit: Edit) -> Markup:
+    points = {
+        name: None
+        if row is None
+        else instant_at(clip.game_clock, clip.seconds, min(row, len(clip.frames) - 1))
+        for name, row in edit.points.items()
+    }
+    shapes = [shape for shape in (*markup.shapes, *edit.added) if shape not in edit.removed]
+    if len(shapes) > MAX_SHAPES:
+        raise InputError(f"A play holds at most {MAX_SHAPES} drawings.")
+    moved = {_POINTS[name]: instant for name, instant in points.items()}
+    return msgspec.structs.replace(markup, shapes=tuple(dict.fromkeys(shapes)), **moved)
 
 
 def entry_title(play: Bookmark) -> str:

@@ -5,6 +5,7 @@ import { isConnected } from "../shared/connection.js";
 import { Court } from "./court.js";
 import { clamp, html, set, write } from "../shared/dom.js";
 import { Editor } from "./editor.js";
+import { Film } from "../film/film.js";
 import { Ghosts } from "./ghosts.js";
 import { listenForKeys, takeKeys } from "./keys.js";
 import { Matchups } from "./matchups.js";
@@ -38,6 +39,7 @@ import { amount, worthOf } from "../shared/words.js";
  * @property {{clock: number, json: string} | null} ghosts
  * @property {boolean} has_previous
  * @property {boolean} has_next
+ * @property {import("../film/film.js").FilmData} [film]
  */
 
 const LONGEST_TICK_MS = 250; // a hidden tab gets no frames: on return, go on from where it was
@@ -93,7 +95,8 @@ export class Replay extends Court {
       this.#timeline.element,
       this.#transport.element,
     );
-    this.tools.react.before(this.ghosts.switch);
+    this.film = new Film(this, /** @type {HTMLElement} */ (this.#timeline.slider.parentElement), this.#panel.element);
+    this.tools.react.before(this.film.video.switch, this.ghosts.switch);
     listenForKeys(this, (event) => this.key(event));
     this.live.connect();
     // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
@@ -103,6 +106,10 @@ export class Replay extends Court {
   /** @returns {Data} */
   get data() {
     return this.host.data;
+  }
+
+  get second() {
+    return this.#second;
   }
 
   get row() {
@@ -129,7 +136,10 @@ export class Replay extends Court {
     if (this.editor) this.editor.before = this.#numbers(this.row);
     this.editor?.offer(data.answer);
     this.ghosts.offer(data.ghosts);
-    const { title, story, scripted, untracked } = this.clip.data;
+    this.film.offer(data.film, !resumed && data.cue.id !== seen.cue?.id);
+    const { scripted, untracked } = this.clip.data;
+    const entry = this.film.entry.current;
+    const [title, story] = [entry?.title ?? this.clip.data.title, entry?.detail || this.clip.data.story];
     write(set(this.#title, { title }), title);
     write(set(this.#story, { title: story }), story);
     const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
@@ -140,12 +150,12 @@ export class Replay extends Court {
   #follow({ row, playing, motion, react, ghosts, scene }) {
     [this.motion, this.react, this.ghosts.clock] = [motion, react, ghosts];
     this.editor = this.#left = this.selected = null;
-    this.#goTo(row, playing);
+    this.goTo(row, playing);
     if (scene) /** @type {Editor | null} */ (this.editor)?.record(scene);
   }
 
-  /** @param {number} row @param {boolean} playing */
-  #goTo(row, playing) {
+  /** Without telling Python. @param {number} row @param {boolean} playing */
+  goTo(row, playing) {
     if (this.editor?.isEdited) this.#left = { row: this.row, editor: this.editor };
     this.#second = this.clip.data.seconds[row];
     this.#tickedAt = null;
@@ -162,7 +172,7 @@ export class Replay extends Court {
     const wanted = clamp(row, 0, this.clip.last);
     if (!this.playing && wanted === this.row) return;
     this.selected = null;
-    this.#goTo(wanted, false);
+    this.goTo(wanted, false);
     this.reportSoon();
   }
 
@@ -177,13 +187,13 @@ export class Replay extends Court {
   }
 
   togglePlay() {
-    this.#goTo(!this.playing && this.row === this.clip.last ? 0 : this.row, !this.playing);
+    this.goTo(this.playing ? this.row : this.film.entry.startFrom(this.row), !this.playing);
     this.report();
   }
 
   /** @param {number} row */
   playFrom(row) {
-    this.#goTo(row, true);
+    this.goTo(row, true);
     this.report();
   }
 
@@ -196,7 +206,7 @@ export class Replay extends Court {
 
   /** @param {KeyboardEvent} event @returns {boolean} whether it was one of the replay's keys */
   key(event) {
-    return this.input.key(event) || this.#transport.key(event);
+    return this.film.entry.key(event) || this.input.key(event) || this.#transport.key(event);
   }
 
   /** Open this frame in What-if, or in Draw. @param {"what_if" | "play_out" | "draw"} command */
@@ -208,7 +218,7 @@ export class Replay extends Court {
   startEditing() {
     const { scoredRows } = this.clip;
     if (!this.editor && scoredRows.length) {
-      this.#goTo(scoredRows.findLast((row) => row <= this.row) ?? scoredRows[0], false);
+      this.goTo(scoredRows.findLast((row) => row <= this.row) ?? scoredRows[0], false);
       this.report();
     }
     return super.startEditing();
@@ -222,7 +232,7 @@ export class Replay extends Court {
   travel(steps) {
     const left = this.#left;
     if (steps > 0 || super.canUndo || !left) return super.travel(steps);
-    this.#goTo(left.row, false);
+    this.goTo(left.row, false);
     [this.editor, this.#left] = [left.editor, null];
     left.editor.before = this.#numbers(left.row);
     left.editor.commit();
@@ -268,6 +278,7 @@ export class Replay extends Court {
   /** @param {number} now */
   draw(now) {
     if (this.playing) this.#tick(now);
+    this.film.video.draw(); // first, since the video may move the playhead
     super.draw(now);
     const { clip, row, board, editor, playing } = this;
     const [picture, place] = [this.picture(), clip.placeAt(this.#second)];
@@ -283,6 +294,7 @@ export class Replay extends Court {
     this.#timeline.draw(clip, this.scores, worth, place, worth === "points" ? this.ghosts.curve : null);
     this.#transport.draw();
     this.ghosts.draw(picture, place);
+    this.film.draw(picture, place);
     const simulated = editor?.isSimulated ? "Simulated" : this.ghosts.areShown ? "Simulated ghosts" : "";
     write(set(this.#simulated, { hidden: !simulated }), simulated);
     const { result, untracked } = clip.data;
@@ -299,6 +311,7 @@ export class Replay extends Court {
 
   advice() {
     if (this.playing) return "";
+    if (this.film.entry.hint) return this.film.entry.hint;
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
     const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";
     const reaction = this.react ? `The defense answers${stays}` : "Turn on React, and the defense answers";
@@ -308,12 +321,16 @@ export class Replay extends Court {
 
   /** @param {number} now */
   #tick(now) {
-    this.#second += (clamp(now - (this.#tickedAt ?? now), 0, LONGEST_TICK_MS) / 1000) * settings.speed;
+    const [before, { entry, video }] = [this.#second, this.film];
+    const elapsed = (clamp(now - (this.#tickedAt ?? now), 0, LONGEST_TICK_MS) / 1000) * settings.speed;
+    this.#second += video.link.advance(before) ?? elapsed;
     this.#tickedAt = now;
     this.redraw();
-    if (this.#second < this.clip.duration) return;
-    this.#goTo(this.clip.last, false);
-    if (isConnected()) this.report("ended"); // otherwise the list would advance while the viewer is busy
+    const stop = entry.stopBetween(before, this.#second);
+    if (!stop && this.#second < this.clip.duration) return;
+    this.goTo(stop?.row ?? this.clip.last, false);
+    if (stop?.ends === false || entry.isOpen || video.link.playsOn()) this.report();
+    else if (isConnected()) this.report("ended"); // otherwise the list would advance while the viewer is busy
   }
 
   caption() {

@@ -26,6 +26,12 @@ const SPOTLIGHT_RADII = 2.3;
 const INK = { light: "#00875a", dark: "#3ee6a8" };
 const GLOW = "#ffd21f";
 
+/** @param {Element} group @param {Element[]} children they take the place of its own only if they differ */
+function fill(group, children) {
+  const isSame = children.length === group.children.length && children.every((child, at) => child.isEqualNode(group.children[at]));
+  if (!isSame) group.replaceChildren(...children);
+}
+
 export class Telestration {
   #spotlights = svg("g", { "pointer-events": "none" });
   #strokes = svg("g", {
@@ -65,8 +71,8 @@ export class Telestration {
         );
       }
     }
-    this.#spotlights.replaceChildren(...lights);
-    this.#strokes.replaceChildren(...strokes);
+    fill(this.#spotlights, lights);
+    fill(this.#strokes, strokes);
   }
 
   /** @param {Exclude<Shape, {kind: "spotlight"}>} shape */

@@ -1,0 +1,129 @@
+"""A playlist's entry keeps its points, drawings and decision."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import qball
+from qball.analysis.film.entries import Edit, edited, entry_on
+from qball.analysis.film.instants import instant_at, row_at, seconds_at
+from qball.analysis.replay import clip_of
+from qball.errors import InputError, LibraryError
+from qball.library.bookmarks import Bookmark
+from qball.library.markup import MAX_SHAPES, Arrow, Circle, Markup, SavedDecision, Spotlight
+from qball.library.saved import SavedWork
+from qball.library.store import Library
+from qball.library.video_marks import VideoMark, VideoMarks
+from tests import files
+from tests.film.games import imported
+from tests.season.test_saved_work import SAMPLE
+
+SHAPES = (Arrow((20.0, 10.0), (8.0, 22.0)), Circle((25.0, 25.0), 4.0))
+
+
+@pytest.fixture
+def work():
+    return SavedWork(Library().folder)
+
+
+def added(work, play):
+    return work.items(work.add("Film", [play]).playlist_id)[-1].item_id
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([0.04, 0.04, 0.0, -0.3, 2.0]), min_size=1, max_size=30))
+def test_every_frame_has_an_instant_that_leads_back_to_it_however_the_clock_stands_or_is_set_back(falls):
+    clock, seconds = 300 - np.cumsum([0, *falls]), 0.04 * np.arange(len(falls) + 1)
+    rows = list(range(len(clock)))
+    assert [row_at(clock, seconds, instant_at(clock, seconds, row)) for row in rows] == rows
+
+
+def test_an_instant_after_the_whistle_is_the_same_moment_in_a_coarser_copy():
+    seconds = 0.04 * np.arange(131)
+    clock = 300 - np.minimum(seconds, 3.0)
+    for row in (20, 74, 75, 110):
+        found = seconds_at(clock[::13], seconds[::13], instant_at(clock, seconds, row))
+        assert found == pytest.approx(seconds[row], abs=0.01)
+
+
+def test_points_and_drawings_hold_when_the_game_is_imported_again_at_another_frame_rate(work):
+    game, plays = imported(Library().folder)
+    fine = clip_of(game, plays, 1)
+    shapes, rows = (*SHAPES, Spotlight(int(fine.player_ids[0, 2]))), {"first": 30, "pause": 70, "last": 120}
+    item_id = added(work, Bookmark.of(game.game_id, plays.possessions, 1))
+    work.change_markup(item_id, lambda markup: edited(markup, fine, Edit(rows, shapes)))
+    play = work.item(item_id).content
+    entry = entry_on(fine, play)
+    assert (entry.first, entry.pause, entry.last, entry.shapes) == (*rows.values(), shapes)
+
+    game, plays = imported(Library().folder, files.flat_csv, 0.52)
+    coarse = clip_of(game, plays, play.find(plays.possessions))
+    entry = entry_on(coarse, play)
+    assert len(coarse.frames) < 30
+    found = coarse.game_clock[[entry.first, entry.pause, entry.last]]
+    assert found == pytest.approx(fine.game_clock[list(rows.values())], abs=0.27)
+    assert shapes[2].player_id in coarse.player_ids[entry.pause]
+
+
+def test_a_saved_decision_keeps_its_player_clock_and_cost(work):
+    game, plays = Library().load("demo")
+    clip = clip_of(game, plays, 0)
+    clock, player_id = round(float(clip.game_clock[50]), 2), int(clip.handler_ids[50])
+    decision = SavedDecision(player_id, "Nenê", clock, "Nenê passes to Ezeli", -0.31, "Curry was open: 1.21")
+    item_id = added(work, Bookmark.of("demo", plays.possessions, 0).of_decision(decision))
+    entry = entry_on(clip, work.item(item_id).content)
+    assert entry.title.endswith(", Nenê passes to Ezeli (−0.31)")
+    assert (entry.pause, entry.shapes, entry.detail) == (50, (Spotlight(player_id),), decision.why)
+    (row,) = qball.playlists().itertuples()
+    assert (row.player, row.decision_game_clock, row.gain, row.drawings) == ("Nenê", clock, -0.31, 1)
+
+
+def test_two_tabs_keep_each_others_edits_and_a_refused_one_changes_nothing(work):
+    game, plays = Library().load("demo")
+    clip, item_id = clip_of(game, plays, 0), added(work, Bookmark.of("demo", plays.possessions, 0))
+
+    def change(edit, saved=work):
+        saved.change_markup(item_id, lambda markup: edited(markup, clip, edit))
+
+    def refuse():
+        raise LibraryError("read-only")
+
+    for edit in (Edit({"pause": 9}, SHAPES[:1]), Edit({"first": 3}, SHAPES[1:]), Edit(removed=SHAPES[:1])):
+        change(edit)
+    kept = work.item(item_id)
+    entry = entry_on(clip, kept.content)
+    assert (entry.first, entry.pause, entry.shapes) == (3, 9, SHAPES[1:])
+    with pytest.raises(InputError, match="at most"):
+        change(Edit(added=tuple(map(Spotlight, range(MAX_SHAPES)))))
+    with pytest.raises(InputError, match="cannot be saved"):
+        change(Edit(added=(Circle((900.0, 0.0), 1.0),)))
+    with pytest.raises(LibraryError, match="read-only"):
+        change(Edit({"pause": None}), SavedWork(Library().folder, refuse))
+    assert work.item(item_id) == kept
+    work.restore(work.remove(item_id))
+    assert work.item(item_id) == kept
+
+
+def test_saved_work_of_format_1_gains_markup_and_video_marks_and_loses_nothing(work):
+    work.path.parent.mkdir()
+    shutil.copy(SAMPLE, work.path)
+    marks, items = VideoMarks(work.path.parent, "demo"), work.items(work.playlists()[0].playlist_id)
+    play = next(item for item in items if isinstance(item.content, Bookmark))
+    assert (marks.all(), play.content.markup) == ((), Markup())
+    marks.add(VideoMark(1, 700.0, 12.0))
+    assert work.items(work.playlists()[0].playlist_id) == items
+    work.change_markup(play.item_id, lambda _: Markup(shapes=SHAPES))
+    assert (work.item(play.item_id).content.markup.shapes, len(marks.all())) == (SHAPES, 1)
+    with closing(sqlite3.connect(work.path)) as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_the_stored_sample_of_format_2_has_its_mark(work):
+    work.path.parent.mkdir()
+    shutil.copy(SAMPLE.with_name("saved-format-2.sqlite3"), work.path)
+    assert VideoMarks(work.path.parent, "demo").all() == (VideoMark(1, 715.0, 12.5, 300.0),)
