@@ -156,6 +156,7 @@ def test_the_defense_answers_an_attacker_and_nobody_answers_a_defender(model, cl
     assert is_simulated(sent)
     assert np.flatnonzero(after[:5] != before[:5]).tolist() == [1]
     assert abs(after[6] - after[1]) < abs(before[6] - after[1]) - 3
+    after = spots_in(relocated(model, closeout, 1, 31, 30))
     assert abs(after[6] - RIM_SPOT) < abs(after[1] - RIM_SPOT)
     assert np.flatnonzero(spots_in(relocated(model, closeout, 6, 15, 30)) != before).tolist() == [6]
 
