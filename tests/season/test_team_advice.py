@@ -9,6 +9,7 @@ from qball import league
 from qball.analysis.rankings.source import Source
 from qball.analysis.scouting.document import plain_text
 from qball.analysis.scouting.team.advice import guarding
+from qball.analysis.scouting.team.cards import player_card
 from qball.analysis.scouting.team.figures import Figures, Scout
 from qball.analysis.scouting.team.sentences import opening_sentences
 from qball.analysis.scouting.team.shooters import Shooter
@@ -62,6 +63,7 @@ def test_nobody_is_told_to_go_under_a_shooter():
     plays = {"over": tally(300, 1.1), "switch": tally(100, 1.0), "under": tally(100, 0.6)}
     assert "going under has worked" not in advice(**plays) and "never go under" in advice(**plays)
     assert "under" not in advice(shooting=Shooting(30, 450, 170, 58), **plays)  # fair, and not feared
+    assert "under" not in advice(shooting=Shooting(22, 160, 68, 28), **plays)  # likewise, on fewer
     assert "going under has worked best" in advice(shooting=BRICKLAYER, **plays)
     assert "go under" not in advice(shooting=BRICKLAYER, over=tally(300, 0.6), under=tally(100, 1.1))
 
@@ -83,12 +85,29 @@ def test_the_opening_names_what_sets_a_team_apart_and_not_what_chance_explains()
         (Shooting(30, 400, 2, 2), "no_three"),  # a centre's two lucky heaves
         (Shooting(30, 290, 25, 10), "close_out"),  # he takes few, and has been making them
         (Shooting(30, 450, 170, 58), "stay"),  # he takes many, at a fair rate
+        (Shooting(22, 410, 93, 38), "close_out"),  # a slasher's hot month
+        (Shooting(29, 434, 113, 55), "stay"),  # as small a share of his shots, but too many makes for chance
+        (Shooting(17, 84, 7, 1), "no_three"),  # a guard who stays inside the arc
+        (Shooting(29, 300, 25, 12), "close_out"),  # one who does too, but makes the few that he takes
+        (Shooting(12, 48, 18, 9), "unknown"),  # a shooter who seldom plays
         (SNIPER, "stay"),
         (BRICKLAYER, "help"),
     ],
 )
 def test_whether_to_help_off_a_shooter(shooting, verdict):
     assert Shooter(shooting).verdict == verdict
+
+
+def test_a_card_says_why_a_good_rate_is_not_enough_to_stay_home():
+    card = plain_text(player_card(scout({}, shooting=Shooting(22, 410, 93, 38)), CURRY).verdict)
+    assert card.startswith("Help, but get back.")
+    assert card.endswith("But they are only 23% of his shots.")
+
+
+def test_no_sentence_quotes_a_rate_that_rests_on_a_handful_of_threes():
+    assert Shooter(Shooting(20, 90, 14, 2)).verdict == "help"
+    assert "go under" not in advice(shooting=Shooting(20, 90, 14, 2), over=tally(300))
+    assert "you can go under" in advice(shooting=BRICKLAYER, over=tally(300))
 
 
 @given(st.integers(1, 80), st.integers(1, 12), st.floats(0, 1))

@@ -4,7 +4,7 @@ from qball.analysis.scouting.document import Figure
 from qball.analysis.scouting.team import words
 from qball.analysis.scouting.team.counting import MAIN_HANDLERS
 from qball.analysis.scouting.team.figures import Scout, unnamed
-from qball.analysis.scouting.team.shooters import FEARED_RATE, HARMLESS_RATE
+from qball.analysis.scouting.team.shooters import FEARED_RATE
 from qball.analysis.scouting.team.splits import Split
 from qball.analysis.scouting.team.tally import Estimate
 
@@ -26,7 +26,7 @@ def guarding(scout: Scout, screens: Split) -> list[str | Figure]:
     tried = [screens._replace(action=coverage) for coverage in words.COVERAGES]
     tried = [split for split in tried if scout.team.tally(split).known >= ENOUGH_PLAYS]
     # Defenders go under a shooter only where he is out of range, so those plays say nothing of the choice.
-    tried = [split for split in tried if (split.action, verdict) != ("under", "stay")]
+    tried = [split for split in tried if split.action != "under" or verdict in ("help", "no_three")]
     parts: list[str | Figure] = [f"On {name}’s pick and roll, "]
     found = _best(scout, tried) if len(tried) > 1 else None
     if len(tried) < 2:
@@ -95,6 +95,6 @@ def _going_under(scout: Scout, player_id: int) -> list[str | Figure]:
         return ["; go under, because he hardly shoots threes"]
     if shooter.verdict == "stay" and shooter.open_rate.value >= FEARED_RATE:
         return ["; never go under, because he makes about ", *makes]
-    if shooter.verdict == "help" and shooter.open_rate.value < HARMLESS_RATE:
+    if shooter.is_harmless:
         return ["; you can go under, as he makes only about ", *makes]
     return []

@@ -44,13 +44,17 @@ def player_card(scout: Scout, player_id: int) -> Card:
 
 
 def _verdict(scout: Scout, player_id: int) -> Text:
-    verdict = scout.shooter(player_id).verdict
+    shooter = scout.shooter(player_id)
+    verdict = shooter.verdict
     parts: list[str | Figure] = [_VERDICTS[verdict]]
     if verdict == "no_three":
         parts += [" He takes ", scout.three_share(player_id), " of his shots from three."]
     elif verdict != "unknown":
         parts += [" Left open, he makes about ", scout.open_three(player_id), " of his threes."]
-    if verdict in ("help", "no_three"):
+    is_unproven = verdict == "close_out" and shooter.has_a_shooters_rate
+    if is_unproven:
+        parts += [" But they are only ", scout.three_share(player_id), " of his shots."]
+    if is_unproven or verdict in ("help", "no_three"):
         parts.append(_other_threat(scout, player_id))
     return parts
 

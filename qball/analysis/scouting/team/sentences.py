@@ -8,7 +8,7 @@ from qball.analysis.scouting.team import words
 from qball.analysis.scouting.team.advice import ENOUGH_PLAYS, ENOUGH_TO_NAME, guarding, main_handlers
 from qball.analysis.scouting.team.cards import rotation
 from qball.analysis.scouting.team.figures import Scout
-from qball.analysis.scouting.team.shooters import HARMLESS_RATE, STAY_RATE, Shooter
+from qball.analysis.scouting.team.shooters import STAY_RATE, Shooter
 from qball.analysis.scouting.team.splits import Split
 from qball.analysis.wording import opening
 
@@ -97,10 +97,7 @@ def _stay_home(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
 def _help_off(scout: Scout, players: Mapping[int, Shooter]) -> Sentence:
     """A main scorer hurts in other ways, and it is no news that a big man can be left at the arc."""
     scorers = [split.players[0] for split in scout.splits("shooter", 1)[:_MAIN_SCORERS]]
-    weak = [
-        id_ for id_, each in players.items() if each.verdict in ("help", "no_three") and id_ not in scorers
-    ]
-    weak = [id_ for id_ in weak if players[id_].open_rate.value < HARMLESS_RATE]
+    weak = [id_ for id_, each in players.items() if each.is_harmless and id_ not in scorers]
     if not weak:
         return []
     smalls = [id_ for id_ in weak if (scout.totals.players[id_].height_inches or 0) < _BIG_INCHES]

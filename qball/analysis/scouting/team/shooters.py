@@ -25,8 +25,9 @@ STAY_RATE, _HELP_RATE = 0.375, 0.345  # the league's open three; and the lowest 
 _FAIR_RATE, _FAIR_THREES = 0.365, 25  # a little over the league's rate on all threes; and enough to show it
 _MANY_A_GAME = 4.0  # a man who takes this many gets them off quickly, so a fair rate is danger enough
 # A sentence that is read aloud names only those who are well clear of the league's open three.
-FEARED_RATE, HARMLESS_RATE = 0.395, 0.335
-_RARE_SHARE = 0.12  # of his shots: a man who surely takes fewer threes than this is no shooter
+FEARED_RATE, _HARMLESS_RATE = 0.395, 0.335
+_RARE_SHARE = 0.12  # of his shots: a man who takes fewer threes than this is no shooter
+_LEAGUE_SHARE, _LEAGUE_RATE = 0.28, 0.352  # of the league's shots that are threes; and of those that go in
 _FEWEST_SHOTS = 30  # below this, nothing is said against his shooting
 
 
@@ -53,14 +54,33 @@ class Shooter:
         return Estimate(rate, rate - margin, rate + margin)
 
     @property
+    def looks_for_threes(self) -> bool:
+        return self.logged.threes >= _LEAGUE_SHARE * self.logged.shots
+
+    @property
+    def has_a_shooters_rate(self) -> bool:
+        return self.open_rate.value >= (_FAIR_RATE if self.a_game >= _MANY_A_GAME else STAY_RATE)
+
+    @property
     def verdict(self) -> Verdict:
-        rate, from_three = self.open_rate.value, share(self.logged.threes, self.logged.shots)
-        if from_three and from_three.high < _RARE_SHARE:
-            return "no_three"
-        if rate >= (_FAIR_RATE if self.a_game >= _MANY_A_GAME else STAY_RATE):
-            return "stay"
-        if self.logged.shots < _FEWEST_SHOTS:
-            return "unknown"
+        logged, rate = self.logged, self.open_rate
+        has_few_shots = logged.shots < _FEWEST_SHOTS
         # The prior doubts a man who takes few, but nobody is left open while he has been making them.
-        is_making_them = self.logged.threes_made > _FAIR_RATE * max(self.logged.threes, _FAIR_THREES)
-        return "help" if rate < _HELP_RATE and not is_making_them else "close_out"
+        is_making_them = logged.threes_made > _FAIR_RATE * max(logged.threes, _FAIR_THREES)
+        if from_three := share(logged.threes, logged.shots):
+            needs_proof = has_few_shots or is_making_them
+            if (from_three.high if needs_proof else from_three.value) < _RARE_SHARE:
+                return "no_three"
+        if self.has_a_shooters_rate:
+            # A star takes many threes because he takes many shots, so the prior flatters him.
+            return "stay" if self.looks_for_threes or rate.low > _LEAGUE_RATE else "close_out"
+        # A reserve takes few because he plays little, so the prior wrongs him.
+        if has_few_shots or (self.looks_for_threes and logged.threes < _FAIR_THREES):
+            return "unknown"
+        return "help" if rate.value < _HELP_RATE and not is_making_them else "close_out"
+
+    @property
+    def is_harmless(self) -> bool:
+        """From three, and on enough of his own shots for a coach to say so aloud."""
+        is_shown = self.verdict == "help" and self.logged.threes >= _FAIR_THREES
+        return (is_shown or self.verdict == "no_three") and self.open_rate.value < _HARMLESS_RATE
