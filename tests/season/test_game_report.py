@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from qball.analysis.scouting.document import Figure, plain_text, tables_of
 from qball.analysis.scouting.game import game_report
 from qball.analysis.scouting.game.facts import SIDES, GameFacts
 from qball.analysis.scouting.game.story import story
+from qball.analysis.scouting.game.tracked_sections import worth_showing
 from qball.analysis.scouting.game.words import Words
 from qball.analysis.season.full_possessions import LINEUP
 from qball.analysis.season.game_scores import score_game
@@ -258,7 +260,25 @@ def test_each_figure_opens_as_many_plays_as_it_counts(scored):
     assert len(counted) > 20
     for figure in counted:
         wanted, _ = from_query(Filter, query_of(figure.link))
-        assert f"{len(find(scored.snapshot(), wanted))} plays" == figure.count
+        assert f"{len(find(scored.snapshot(), wanted))} plays" == figure.count.rpartition(" on ")[2]
+
+
+def test_the_decisions_shown_are_not_all_fouls_and_spare_the_games_last_shot(scored):
+    scores, plays = scored.scores(FINE), scored.library.load(FINE)[1]
+    good = {"verdict": "best", "made_advantage": True, "action": "shoot"}
+    costly = {"verdict": "costly", "made_advantage": False}
+    cases = [
+        good | {"advantage": 0.9, "free_throws": 2},
+        good | {"advantage": 0.8, "free_throws": 2},
+        good | {"advantage": 0.7, "free_throws": 0},
+        costly | {"cost": 0.4, "period": 4, "game_clock": 3.5},
+        costly | {"cost": 0.3, "period": 4, "game_clock": 60.0},
+        costly | {"cost": 0.2, "period": 2, "game_clock": 3.5},
+    ]
+    first = scores.decisions.to_pylist()[0] | {"turnover": False}
+    rows = pa.Table.from_pylist([first | case for case in cases])
+    best, worst = worth_showing(replace(scores, decisions=rows), plays)
+    assert (best["gain"].tolist(), worst["gain"].tolist()) == ([0.9, 0.7], [-0.3, -0.2])
 
 
 def test_the_demo_says_that_it_is_scripted_and_names_stay_text(scored):

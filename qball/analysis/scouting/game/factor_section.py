@@ -34,6 +34,7 @@ def _factors(facts: GameFacts, words: Words, side: int) -> list[Text]:
     own, misses = (rows[rows["side"] == side] for rows in (facts.logged, facts.misses))
     count = facts.four_factors.to_dict("index")[side]
     possessions = counted(count["possessions"], "possession")
+    trips = own[own["free_throws"] > 0]
     behind = {
         "points_per_possession": (own, f"{counted(len(own), 'play')} in {possessions}"),
         "effective_field_goal_rate": (
@@ -46,8 +47,8 @@ def _factors(facts: GameFacts, words: Words, side: int) -> list[Text]:
             f"{count['offensive_rebounds']} of {counted(count['rebound_chances'], 'miss', 'es')}",
         ),
         "free_throw_rate": (
-            own[own["free_throws"] > 0],
-            f"{count['free_throws_made']} of {count['free_throws']} made",
+            trips,
+            f"{count['free_throws_made']} of {count['free_throws']} made, on {counted(len(trips), 'play')}",
         ),
     }
     cells: list[Text] = []

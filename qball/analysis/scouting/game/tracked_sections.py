@@ -71,8 +71,7 @@ def decisions(plays: Plays, words: Words, scores: GameScores | None) -> Section:
     title = "Decisions worth showing"
     if scores is None:
         return Section(title, [Paragraph("The game is not scored yet, so no decision is judged.")])
-    best, costly = (_while_in_doubt(clear_decisions(scores, kind), plays) for kind in ("best", "costliest"))
-    costly = costly[~costly["turnover"]]
+    best, costly = worth_showing(scores, plays)
     if best.empty and costly.empty:
         return Section(
             title, [Paragraph("The model calls no tracked decision clearly good or clearly costly.")]
@@ -91,6 +90,19 @@ def decisions(plays: Plays, words: Words, scores: GameScores | None) -> Section:
         "factors."
     )
     return Section(title, [Row(tables), Paragraph(note, is_note=True)])
+
+
+def worth_showing(scores: GameScores, plays: Plays) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The best decisions and the costliest, each with the largest first."""
+    best, costly = (_while_in_doubt(clear_decisions(scores, kind), plays) for kind in ("best", "costliest"))
+    # Free throws are worth more than any shot, so drawn fouls would fill the list: a team has its best one.
+    is_foul = (best["action"] == "shoot") & (best["free_throws"] > 0)
+    best = best[~is_foul | (is_foul.groupby(best["team_id"]).cumsum() == 1)]
+    # On a game's last shot the score says what is needed, and expected points know nothing of the score.
+    is_last_shot = (costly["period"] >= league.REGULAR_PERIODS) & (
+        costly["game_clock"] <= league.SHOT_CLOCK_SECONDS
+    )
+    return best, costly[~costly["turnover"] & ~is_last_shot]
 
 
 def _while_in_doubt(decisions: pd.DataFrame, plays: Plays) -> pd.DataFrame:
