@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from dashboard import access, live, settings, shell
 from dashboard.jobs import feed
 from dashboard.replay.state import default_game_id
+from dashboard.video import sockets as video
 from qball.errors import QBallError
 
 # A drag's scoring gives up the GIL at each tensor operation. At Python's default of 5 ms to get it back
@@ -48,6 +49,8 @@ OPTIONS: dict[str, Any] = {
     "routes": [
         WebSocketRoute("/court/live", live.serve),
         WebSocketRoute("/court/jobs", feed.serve),
+        WebSocketRoute("/court/video", video.encode),
+        WebSocketRoute("/court/playlist", video.playlist),
         Mount("/web", FreshFiles(directory=Path(__file__).parent / "components" / "web")),
         Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
     ],

@@ -8,8 +8,8 @@ import numpy as np
 from dashboard import shell
 from dashboard.replay.state import Viewer
 from dashboard.runs.queue import Pause, in_turn
+from qball.analysis.replay import Clip
 from qball.analysis.replay.ghosts import ghosts_from, start_row
-from qball.analysis.replay.moments import Position
 from qball.analysis.replay.rotations import judged_rows, rotation_at
 from qball.arrays import hundredths
 from qball.court import xy_of
@@ -22,13 +22,13 @@ def ghost_data(viewer: Viewer) -> dict[str, object] | None:
         return None
     key = ("ghosts", shell.model().card.fingerprint, position.motion, clock)
     if key not in viewer.sent:
-        viewer.sent[key] = in_turn(partial(_ghosts_json, position, clock))
+        viewer.sent[key] = in_turn(partial(ghosts_json, position.clip, position.motion, clock))
     return {"clock": clock, "json": viewer.sent[key]}
 
 
-def _ghosts_json(position: Position, clock: float, pause: Pause) -> str:
+def ghosts_json(clip: Clip, motion: bool, clock: float, pause: Pause) -> str:
     """The `GhostData` of ghosts that are asked for at `clock`."""
-    model, clip, motion = shell.model(), position.clip, position.motion
+    model = shell.model()
     ghosts = ghosts_from(model, clip, start_row(clip, clock), pause=pause)
     judged = judged_rows(ghosts)
     rotations = [rotation_at(model, ghosts, row, motion, pause) for row in judged.tolist()]

@@ -53,5 +53,10 @@ export async function download(board, caption, name, kind) {
     canvas.getContext("2d")?.drawImage(picture, 0, 0, canvas.width, canvas.height);
     href = canvas.toDataURL("image/png");
   }
+  saveFile(href, name, kind);
+}
+
+/** @param {string} href @param {string} name @param {string} kind the file's ending */
+export function saveFile(href, name, kind) {
   html("a", { href, download: `${name.replace(/[^\w-]+/g, "-")}.${kind}` }).click();
 }

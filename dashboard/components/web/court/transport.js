@@ -2,6 +2,7 @@
 
 import { ICONS, button, icon, press, segments } from "../shared/controls.js";
 import { html, set } from "../shared/dom.js";
+import { replayVideoButton } from "../video/buttons.js";
 
 /** @import {Measure} from "../shared/types.js" */
 /** @import {Replay} from "./replay.js" */
@@ -102,7 +103,7 @@ export class Transport {
         this.speed,
       ),
       html("div", { class: "group" }, this.measures.element, this.full, this.trails, this.matchups, this.factors),
-      html("div", { class: "group" }, ...replay.downloads, helpButton, this.playOut, this.whatIf, this.help),
+      html("div", { class: "group" }, ...replay.downloads, replayVideoButton(replay), helpButton, this.playOut, this.whatIf, this.help),
     );
   }
 

@@ -6,7 +6,7 @@ import { clamp, html } from "./dom.js";
 export const WORTH_POINTS = [0.8, 1.0, 1.2];
 export const FONT = '"Source Sans", "Source Sans 3", Calibri, Carlito, "Helvetica Neue", Arial, sans-serif';
 
-const LIGHT = {
+export const LIGHT = {
   dark: false,
   apron: "#e9dcc3",
   floor: "#f8f0e0",
@@ -20,7 +20,7 @@ const LIGHT = {
   worth: ["#1565c0", "#8b8794", "#d7301f"], // blue to red reads with every kind of colour blindness
 };
 /** @type {typeof LIGHT} */
-const DARK = {
+export const DARK = {
   dark: true,
   apron: "#141a25",
   floor: "#1c2433",

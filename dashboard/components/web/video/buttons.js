@@ -1,0 +1,52 @@
+/** The Video button of each kind of court. What makes the video is loaded only when one is pressed. */
+
+import { ICONS, button } from "../shared/controls.js";
+
+/** @import {Subject} from "./dialog.js" */
+/** @import {Part} from "./takes.js" */
+
+/** @param {() => Subject} subject */
+export function videoButton(subject) {
+  const open = async () => {
+    const wanted = subject();
+    element.disabled = true; // a second click would open a second dialog
+    const { VideoDialog } = await import("./dialog.js").finally(() => (element.disabled = false));
+    new VideoDialog(element, wanted);
+  };
+  const element = button("Download video", open, { icon: ICONS.download, text: "Video", hint: "An MP4 or a GIF, for a slide" });
+  return element;
+}
+
+/** @param {Part[]} parts */
+const listed = (parts) => parts.map((part) => ({ part, of: parts.length }));
+
+/** The possession or run as it was played, without any drag. @param {import("../court/replay.js").Replay} replay */
+export const replayVideoButton = (replay) =>
+  videoButton(() => {
+    const { clip, host } = replay;
+    const entry = host.data.entry ?? null;
+    const run_of = host.data.scene_title; // which only a simulated run has
+    const name = run_of === undefined ? `q-ball-${clip.data.name}-${clip.data.period_name}-${clip.data.clock_text[0]}` : replay.fileName();
+    if (replay.playing) replay.togglePlay();
+    /** @param {AbortSignal} signal */
+    async function* parts(signal) {
+      // The first numbers come a few seconds after the first picture.
+      const isWaiting = () => !replay.scores && replay.data.no_scores.endsWith("…") && !signal.aborted;
+      while (isWaiting()) await new Promise((resolve) => setTimeout(resolve, 100));
+      const ghosts = replay.ghosts.clock === null ? null : replay.data.ghosts;
+      yield* listed([{ kind: "clip", clip: replay.clip.data, scores: replay.scores, entry, ghosts, run_of, note: entry?.note }]);
+    }
+    return { name, geometry: host.data.geometry, parts };
+  });
+
+/**
+ * Coverages that are compared play one after another.
+ * @param {import("../shared/types.js").Host} host of Draw's page
+ * @param {() => {drawing: import("../draw/types.js").Drawing, answer: import("../draw/types.js").Answer | null, ending: "drawn" | "read"}} shown
+ */
+export const drawnVideoButton = (host, shown) =>
+  videoButton(() => {
+    const [{ geometry, people, kits, file_stem }, { drawing, answer, ending }] = [host.data, shown()];
+    const cast = { geometry, people, kits, drawing, ending, cautions: answer?.cautions ?? [] };
+    return { name: file_stem, geometry, parts: () => listed((answer?.columns ?? []).map((column) => ({ kind: "drawn", column, ...cast }))) };
+  });

@@ -1,0 +1,24 @@
+/** A playlist's Video button. The server sends its plays when it is pressed. */
+
+import { html } from "../shared/dom.js";
+import { mounter } from "../shared/mount.js";
+import { videoButton } from "./buttons.js";
+import { playlistParts } from "./upload.js";
+
+/** @import {Host} from "../shared/types.js" */
+
+class PlaylistVideo {
+  /** @param {Host} host */
+  constructor(host) {
+    const button = videoButton(() => {
+      const { id, stem, geometry } = host.data;
+      return { name: stem, geometry, parts: (signal) => playlistParts(id, signal) };
+    });
+    button.ariaLabel = "Download playlist as video";
+    this.root = html("div", { class: "court" }, button);
+  }
+
+  update() {}
+}
+
+export default mounter(PlaylistVideo);
