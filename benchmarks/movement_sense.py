@@ -23,6 +23,7 @@ BOGUT = 101106
 MOTIONS = ("unknown", "standing")
 BEATS = 9
 SCREEN_BEAT = 3  # the handler starts off the screen after this many beats
+_SHARP_FEET = 4.9  # from one step to the next: at real screens, one change in a hundred is more
 SECONDS = np.arange(BEATS + 1) * BEAT_SECONDS
 Rule = Callable[[Model, Family], np.ndarray]
 
@@ -134,6 +135,13 @@ def screen_frees_the_handler(model: Model, family: Family) -> np.ndarray:
     return screened > alone
 
 
+def defenders_do_not_zigzag(model: Model, family: Family) -> np.ndarray:
+    """For each step of the two defenders at a screen, in each coverage: it is not a sharp change."""
+    spots, routes, _ = ball_screen(family)
+    runs = [played(model, family, spots, routes, coverage=coverage) for coverage in (None, *COVERAGES)]
+    return np.abs(np.diff(runs, 2, axis=2)[..., [5, 9]]).ravel() < _SHARP_FEET
+
+
 def drive_draws_help(model: Model, family: Family) -> np.ndarray:
     """Another man's defender ends a foot or more nearer to where the drive ends, or within reach of it."""
     spots = family.spots(family.around(22, 28))
@@ -178,6 +186,7 @@ RULES: tuple[Rule, ...] = (
     cutter_is_followed,
     cut_is_not_jumped,
     screen_frees_the_handler,
+    defenders_do_not_zigzag,
     drive_draws_help,
     pass_draws_a_closeout,
     nearer_to_curry_off_the_ball,

@@ -36,8 +36,7 @@ class DrillScenes:
         ranks = unfit(spots[index, attackers])
         ranks[:, 0] = -np.inf
         attackers = attackers[index, ranks.argsort(axis=1)]
-        men = np.array([*map(defenders_of, spots, state.handler)])
-        order = np.column_stack([attackers, men[index, attackers]])
+        order = np.column_stack([attackers, defenders_of(spots)[index, attackers]])
         players, motion = (
             np.take_along_axis(state.players, order[:, None, :, None], axis=2),
             random.random(count),
@@ -92,7 +91,7 @@ def ball_screen(
     across[np.abs((handler + 10 * across).imag - court.RIM[1]) > 23] *= -1
     across[(handler + 10 * across).real < 2] *= -1
     screen = handler + between(2, 5) * inwards + between(1.5, 4) * across
-    past = screen + between(1.5, 4) * across - between(1.5, 4) * inwards
+    past = screen + between(1.5, 4) * across - between(1.5, 5) * inwards
     end = past + between(1, 10) * across + between(0, 16) * inwards
 
     # A third of the scenes start with the screen set, and its defender behind it.
@@ -113,6 +112,6 @@ def ball_screen(
         scenes.random.choice(3, count, p=[0.5, 0.2, 0.3]), [scenes.near_rim(3, 10, screen), popped, screen]
     )
     coming = drawn_route([partner, screen], 0 * starts, np.abs(screen - partner) / np.maximum(arrives, 0.01))
-    leaving = drawn_route([screen, then], passes_by + between(0.1, 0.9), between(7, 14))
+    leaving = drawn_route([screen, then], passes_by + between(-0.1, 0.9), between(7, 17))
     screened.players[:, :, PARTNER] = np.where((arrives[:, None] > SECONDS)[..., None], coming, leaving)
     return replace(state, players=players), screened, state, alone, passes_by

@@ -30,7 +30,7 @@ class MovementSettings:
     spread_weight: float = 0.5  # of a nat of log likelihood, against a foot of the estimate's error
     attacker_weight: float = 0.3  # of a free attacker's estimate, against a defender's
     handler_weight: float = 3.0  # of the handler's likelihood: his drives decide where the shots come from
-    drill_weight: float = 0.015  # of a foot of a drill's penalty, against a foot of the estimate's error
+    drill_weight: float = 0.005  # of a foot of a drill's penalty, against a foot of the estimate's error
     drills_from: float = 0.4  # the share of training after which the drills join in
 
 

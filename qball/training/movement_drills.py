@@ -36,6 +36,10 @@ from qball.training.movement_data import Beats
 _ROWS = 48  # of one drill: that many scenes, or half as many with and without the action
 _RIM = torch.tensor(RIM_SPOT, dtype=torch.complex64)
 _TIGHT_FEET = 3.0  # nobody is asked to come nearer than this
+# No recording anchors a drill, so without these a defender learns to leap wherever a rule wants him.
+_SWERVE_FEET = 3.0  # from one step to the next: nine in ten real changes at a ball screen are less
+_SWERVE_WEIGHT, _EFFORT_WEIGHT = 3.0, 0.08  # of each foot past that, and of every foot
+_ON_BALL_FEET = 5.5  # until the screen, the handler's man stays this near
 _SHOOTER_QUANTILE = 0.3  # this share of the players, by how often they shoot threes, at each end
 
 Penalty = Callable[[Tensor, Tensor], Tensor]  # (n, 10) spots and (n,) seconds since the action -> (n,) feet
@@ -77,12 +81,16 @@ class Drill:
         players = torch.where(
             fixed.isnan(), torch.from_numpy(self.state.players[:, 0]) + steps * STEP_FEET, fixed
         )
+        now, before = torch.from_numpy(self.state.players[:, :2, 5:]).unbind(dim=1)
+        swerve = (players[:, 5:] - now - (now - before).nan_to_num()).norm(dim=-1)
+        jerky = (swerve - _SWERVE_FEET).relu() * _SWERVE_WEIGHT + swerve * _EFFORT_WEIGHT
         self.state = self.state.advanced(
             players.detach().numpy(), self.routes.ball[:, 0], self.routes.handler[:, 0]
         )
         self.routes = self.routes.after(1)
         since = torch.from_numpy(self.state.steps[0] * BEAT_SECONDS - self.action_seconds)
-        return (self.penalty(torch.view_as_complex(players), since) * (since <= self.lasts_seconds)).mean()
+        broken = self.penalty(torch.view_as_complex(players), since) * (since <= self.lasts_seconds)
+        return broken.mean() + jerky.sum(dim=1).mean()
 
 
 def drill_steps(beats: Beats, roster: Roster, random: np.random.Generator) -> Iterator[Drill]:
@@ -101,7 +109,7 @@ def drill_steps(beats: Beats, roster: Roster, random: np.random.Generator) -> It
         for index, drill in enumerate(drills):
             if drill is None or drill.finished:
                 drill = drills[index] = kinds[index](scenes)
-                drill.random = random if random.random() < (0.3 if drill.paired else 0.7) else None
+                drill.random = random if random.random() < (0.3 if drill.paired else 0.4) else None
             yield drill
 
 
@@ -128,7 +136,8 @@ def _screen(scenes: DrillScenes) -> Drill:
     def penalty(spots: Tensor, since: Tensor) -> Tensor:
         feet = (spots[:, 5:] - spots[:, HANDLER, None]).abs()
         (nearest, usually), (own, own_usually) = _halves(feet.amin(dim=1)), _halves(feet[:, 0])
-        return ((usually + 0.8 - nearest).relu() + (own_usually + 0.8 - own).relu() / 2) * (since > 0)
+        freed = (usually + 0.8 - nearest).relu() + (own_usually + 0.8 - own).relu() / 2
+        return torch.where(since > 0, freed, (own - _ON_BALL_FEET).relu())
 
     state, screened, before, alone, passes_by = ball_screen(scenes, _ROWS // 2)
     return Drill(MovementState.join([state, before]), Routes.join([screened, alone]), passes_by, penalty, 1.6)
@@ -137,20 +146,23 @@ def _screen(scenes: DrillScenes) -> Drill:
 def _covered(coverage: str, scenes: DrillScenes) -> Drill:
     """The two defenders at a screen do what the coverage means, however the handler attacks."""
     state, screened, _, _, passes_by = ball_screen(scenes, _ROWS)
+    thrown = passes_by + scenes.between(1, 4.5, passes_by)  # often too late to matter
+    screened.handler[thrown[:, None] < SECONDS] = PARTNER
     beat = (passes_by / BEAT_SECONDS).astype(int)
     screen_feet = torch.from_numpy(court.rim_distance(screened.players[np.arange(_ROWS), beat, PARTNER]))
 
     def penalty(spots: Tensor, since: Tensor) -> Tensor:
         guard, big = _gap(spots, GUARD, HANDLER), _gap(spots, PARTNERS_MAN, HANDLER)
         if coverage == "trap":
-            return ((guard - 4).relu() + (big - 4).relu()) * (since > -0.3)
-        left_behind = _gap(spots, GUARD, PARTNER)
+            rim_feet = (spots[:, [HANDLER, GUARD, PARTNERS_MAN]] - _RIM).abs()
+            overrun = (rim_feet[:, 1:] - rim_feet[:, :1] + 1).relu().sum(dim=1)
+            return ((guard - 4).relu() + (big - 4.5).relu()) * (since > -0.1) + overrun
+        sagging, left_behind = (guard - _ON_BALL_FEET).relu(), _gap(spots, GUARD, PARTNER)
         if coverage == "switch":
-            return ((big - 5.5).relu() + (left_behind - 4.5).relu() + (big + 2 - guard).relu()) * (
-                since > 0.7
-            )
+            taken = ((big - 5.5).relu() + (big + 2 - guard).relu()) * (since > 0.5)
+            return torch.where(since > 0, (left_behind - 4).relu() + taken, sagging)
         too_high = ((spots[:, PARTNERS_MAN] - _RIM).abs() - (screen_feet - 9).clamp(min=8)).relu()
-        return too_high * (since > -0.6) * (since < 1) + (guard - 5.5).relu() * (since > 1)
+        return too_high * (since > -0.8) * (since < 1) + sagging * ((since < 0) | (since > 0.8))
 
     return Drill(state, screened, passes_by, penalty, 2.4, COVERAGES.index(coverage), paired=False)
 

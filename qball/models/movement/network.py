@@ -1,6 +1,6 @@
 """Attention over the ten players, and two answers for each: a best estimate of his step, and its spread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import torch
@@ -34,7 +34,7 @@ class NextSteps:
     matchups: Tensor  # (b, 5, 10) for each defender
 
     def __getitem__(self, rows: Tensor | slice) -> "NextSteps":
-        return NextSteps(*(each[rows] for each in vars(self).values()))
+        return NextSteps(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @cached_property
     def mean(self) -> Tensor:

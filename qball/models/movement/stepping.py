@@ -13,7 +13,7 @@ from qball.models.roster import Roster
 
 _CHUNK = 256  # moments at a time, so that the arrays stay in the processor's cache
 # Classifier-free guidance: a coverage's effect on the defenders' steps is multiplied by this.
-_GUIDANCE = torch.tensor([2.0, 1.5, 1.5])  # by `COVERAGES`
+_GUIDANCE = torch.tensor([1.5, 1.5, 1.5])  # by `COVERAGES`
 
 
 class Movement:
@@ -73,7 +73,10 @@ class Movement:
         if len(asked := np.flatnonzero(coverage != NOBODY)):
             usual = features[asked]
             usual.tokens[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
-            effect = answer.estimate[asked] - self.network(usual).estimate
+            told, untold = (
+                each.estimate if noise is None else each.mean for each in (answer, self.network(usual))
+            )
+            effect = told[asked] - untold
             steps[asked, 5:] += (_GUIDANCE[coverage[asked], None, None] - 1) * effect[:, 5:]
         return steps.numpy()
 
