@@ -14,6 +14,7 @@ import numpy as np
 
 import qball
 from qball import court
+from qball.errors import InputError
 from qball.game import NOBODY, Game, Plays
 from qball.library.store import Library
 from qball.models.bundle import load_model
@@ -22,7 +23,7 @@ from qball.models.movement import NOISE, MovementState, Routes
 from qball.plays.beat import frames_per_beat
 from qball.plays.scenes import scenes_at
 from qball.scene import BEAT_SECONDS, Scenes, to_scene
-from qball.simulation.play import BALL, FORMAT, PLAYER_ROUTES
+from qball.simulation.play import BALL, FORMAT, PLAYER_ROUTES, to_play
 from qball.training.movement_evaluation import ROUTE_BEATS, constant_velocity, man_ball_rim_rule, open_share
 
 _PLAYS = 1500  # at each frame rate
@@ -81,7 +82,17 @@ def _shortened(play: dict[str, Any], seconds: float) -> dict[str, Any]:
     return play | {"seconds": seconds, "routes": routes}
 
 
-def compare(title: str, cases: list[Case]) -> None:
+def _is_accepted(play: dict[str, Any]) -> bool:
+    try:
+        to_play(play)
+    except InputError:
+        return False
+    return True
+
+
+def compare(title: str, every_case: list[Case]) -> None:
+    cases = [case for case in every_case if _is_accepted(case[0])]
+    print(f"\n{title}: {len(every_case) - len(cases)} plays are refused, for jumps in the tracking")
     plays, players, ball, half_court = (list(each) for each in zip(*cases, strict=True))
     state = MovementState.of(Scenes.of([to_scene(play["scene"]) for play in plays]))
     routes = Routes(np.array(players), np.array(ball)[..., :2], np.zeros((len(plays), ROUTE_BEATS), int))
