@@ -101,7 +101,8 @@ class Gif:
         argb = np.zeros((256, 4), np.uint8)  # what is left transparent means "as in the frame before"
         argb[: len(palette)] = np.c_[np.full(len(palette), 255), palette]
         stream = self._file.add_stream("gif", FRAME_RATES["gif"])
-        stream.width, stream.height, stream.pix_fmt = order.width, order.height, "pal8"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = order.width, order.height, "pal8"
         picture = np.zeros((order.height, order.width), np.uint8)
         for number, message in enumerate(self._messages):
             pause()

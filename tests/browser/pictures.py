@@ -11,6 +11,7 @@ import qball
 from qball.models.card import read_card
 from qball.paths import ASSETS
 from tests.browser.driving import CHECKOUT, LAPTOP, chromium_path, drag, running_app, settled
+from tests.browser.videos import open_dialog, save_video
 
 FOLDER = CHECKOUT / "docs" / "pictures"
 MODEL_KEY = "model"  # each picture's metadata names the model whose numbers it shows
@@ -108,6 +109,13 @@ def take(subject, page, url, folder):
     picture.save(folder / f"{subject.__name__}.png", optimize=True, pnginfo=metadata)
 
 
+def moving_picture(page, url, folder):
+    """The README's: a GIF, just as a user would download it."""
+    page.goto(url + PICK_AND_ROLL)
+    settled(page.get_by_test_id("court"))
+    save_video(open_dialog(page, "GIF", "720p"), folder).replace(folder / "demo.gif")
+
+
 def main():
     expect.set_options(timeout=60_000)
     FOLDER.mkdir(exist_ok=True)
@@ -120,6 +128,9 @@ def main():
         for subject in SUBJECTS:
             with browser.new_page(viewport=LAPTOP) as page:
                 take(subject, page, app.url, FOLDER)
+        with browser.new_page(viewport=LAPTOP) as page:
+            page.set_default_timeout(120_000)
+            moving_picture(page, app.url, FOLDER)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from dashboard.film.sportscode import playlist_dialog
 from dashboard.replay.panels import dialogs, listing, saving
 from dashboard.replay.state import Viewer
 from dashboard.runs.saved import watch_saved
+from dashboard.video.button import playlist_video
 from qball.analysis.cases import run_query, to_query
 from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.replay.moments import Moment
@@ -78,6 +79,9 @@ def show(viewer: Viewer) -> None:
             on_click=listing.open_row,
             args=(viewer, rows, 0, reread),
         )
+        if rows:
+            playlist_video(playlists[chosen])
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.download_button(
             "CSV",
             lambda: csv_bytes(playlist_table(library, items)),

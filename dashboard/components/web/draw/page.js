@@ -4,6 +4,7 @@ import { listenForKeys } from "../court/keys.js";
 import { ICONS, button, segments } from "../shared/controls.js";
 import { changeDetector, html, set, write } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
+import { drawnVideoButton } from "../video/buttons.js";
 import { cautionsOf, howToDraw, realPlaysOf, summaryOf } from "./answer.js";
 import { Dialog } from "./dialogs.js";
 import { Editor } from "./editor.js";
@@ -67,6 +68,7 @@ class Page {
     this.playback = new Playback(host);
     this.playback.transport.append(
       this.#endings.element,
+      drawnVideoButton(host, () => ({ drawing: this.editor.drawing, answer: this.#answer, ending: this.#shownEnding })),
       button("Back to drawing", toBoard, { kind: "outlined" }),
     );
     this.playback.courts.addEventListener("click", () => this.#view === "play" && toBoard());
@@ -135,6 +137,11 @@ class Page {
     return true;
   }
 
+  /** Until the viewer chooses, coverages are compared by their best reads. */
+  get #shownEnding() {
+    return this.#ending ?? ((this.#answer?.columns.length ?? 0) > 1 ? "read" : "drawn");
+  }
+
   #redraw() {
     this.#frameRequest ||= requestAnimationFrame(() => {
       this.#frameRequest = 0;
@@ -148,7 +155,7 @@ class Page {
     if (this.#isNewAnswer(text)) this.#answer = text ? JSON.parse(text) : null;
     const answer = this.#view === "draw" ? null : this.#answer;
     const isWide = (answer?.columns.length ?? 0) > 1;
-    const ending = this.#ending ?? (isWide ? "read" : "drawn");
+    const ending = this.#shownEnding;
     set(this.root, {
       "data-view": answer ? (isWide ? "compare" : "play") : "draw",
       "data-heard": isHeard,

@@ -24,7 +24,7 @@ const listed = (parts) => parts.map((part) => ({ part, of: parts.length }));
 export const replayVideoButton = (replay) =>
   videoButton(() => {
     const { clip, host } = replay;
-    const entry = host.data.entry ?? null;
+    const entry = replay.film.entry.current;
     const run_of = host.data.scene_title; // which only a simulated run has
     const name = run_of === undefined ? `q-ball-${clip.data.name}-${clip.data.period_name}-${clip.data.clock_text[0]}` : replay.fileName();
     if (replay.playing) replay.togglePlay();

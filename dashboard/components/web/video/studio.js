@@ -232,7 +232,7 @@ export class Studio {
   /** @param {Readout} readout @param {string} name */
   #paintFigures({ clocks, value }, name) {
     const { x, y, width } = COLUMN;
-    const size = Math.min(19, width / textWidth(clocks, 1));
+    const size = Math.min(18, width / textWidth(clocks, 1));
     this.#repaint(
       FIGURES,
       svg("text", { x, y: y + 20, "font-size": size, "font-weight": 600 }, clocks),

@@ -1,0 +1,138 @@
+"""Videos, downloaded from a running app and decoded."""
+
+import json
+from contextlib import suppress
+
+import msgspec
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from dashboard.video.sockets import AT_ONCE
+from qball.analysis.film.entries import PAUSE_SECONDS, entry_on
+from qball.analysis.replay import clip_of
+from qball.figures.tokens import kits
+from qball.library.bookmarks import Bookmark
+from qball.library.markup import Circle, Instant, Markup
+from qball.library.saved import SavedWork
+from qball.library.store import Library
+from tests.browser.test_live import connected
+from tests.browser.videos import frames_of, open_dialog, save_video
+
+FLOOR, DRAWN = "#f8f0e0", "#00875a"  # in the light theme
+CIRCLE = Circle((30.0, 8.0), 3.0)
+# Every text that a video's frames are given.
+RECORD_WORDS = """
+window.painted = new Set();
+const { fillText } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+  painted.add(text.trim());
+  fillText.call(this, text, ...place);
+};
+"""
+
+
+@pytest.fixture
+def entry(server):
+    """A playlist of one second of the demo, with a pause, and of a play whose game is gone."""
+    work, (game, plays) = SavedWork(server.library), Library().load("demo")
+    markup = Markup(Instant(706.0), Instant(705.0), Instant(705.6), (CIRCLE,))
+    play = msgspec.structs.replace(Bookmark.of("demo", plays.possessions, 0), markup=markup)
+    gone = msgspec.structs.replace(play, game_id="0021599999", description="Lost play")
+    playlist = work.add("Horns", [play, gone], "Find <Bogut>")
+    clip = clip_of(game, plays, 0)
+    yield clip, entry_on(clip, play)
+    work.delete_playlist(playlist.playlist_id)
+
+
+def is_colour(pixels, colour, tolerance):
+    return np.abs(pixels.astype(np.int16) - list(bytes.fromhex(colour[1:]))).max(axis=-1) <= tolerance
+
+
+def share_of_ring(frame, spot, feet, colour):
+    """Of a ring round a spot on the court. The frame's own floor gives the scale."""
+    floor = is_colour(frame[:900:2, :1310:2], FLOOR, 5)
+    left, right = 2 * np.flatnonzero(floor.sum(axis=0) > 100)[[0, -1]]
+    top, scale = 2 * np.flatnonzero(floor.sum(axis=1) > 100)[0], (right - left) / 50
+    ring = complex(*spot) + feet * np.exp(1j * np.linspace(0, 2 * np.pi, 24, endpoint=False))
+    rows, columns = top + ring.real * scale, right - ring.imag * scale
+    return is_colour(frame[rows.round().astype(int), columns.round().astype(int)], colour, 60).mean()
+
+
+def test_a_playlist_plays_from_in_to_out_with_its_pause_drawings_and_note(server, page, entry, tmp_path):
+    clip, entry = entry
+    page.add_init_script(RECORD_WORDS)
+    page.goto(f"{server.url}/?game=demo&period=1&clock=705.8&panel=Saved")
+    dialog = open_dialog(page, button="Download playlist as video")
+    expect(dialog).to_contain_text("“Lost play” is left out")
+    path = save_video(dialog, tmp_path)
+    expect(dialog).to_have_count(0)
+
+    held = [entry.pause] * round(25 * PAUSE_SECONDS)
+    rows = [*range(entry.first, entry.pause), *held, *range(entry.pause, entry.last), *[entry.last] * 25]
+    colour = kits(*(team.team_id for team in clip.teams))[0]["colour"]
+    for number, (frame, row) in enumerate(zip(frames_of(path), rows, strict=True)):
+        if number % 12 == 0:
+            assert frame.shape == (1080, 1920, 3)
+            assert min(share_of_ring(frame, spot, 0.9, colour) for spot in clip.xy[row, :5]) > 0.6
+            assert max(share_of_ring(frame, spot, 0.6, colour) for spot in clip.xy[row, 5:]) < 0.4
+            assert (share_of_ring(frame, CIRCLE.centre, CIRCLE.radius, DRAWN) > 0.5) == (row >= entry.pause)
+    words = set(page.evaluate("[...painted]"))
+    assert {"Scripted demo", "Pick and roll", "Find <Bogut>", "Expected points", "Curry to Green"} <= words
+
+
+def test_a_run_says_that_it_is_simulated_and_a_cancelled_video_saves_nothing(server, page, tmp_path):
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    page.add_init_script(RECORD_WORDS)
+    page.goto(f"{server.url}/what-if?preset=closeout&view=play&first=shoot")
+    dialog = open_dialog(page)
+    with page.expect_websocket(lambda socket: socket.url.endswith("/video")):
+        # In the page, so that no video is quick enough to end between the two clicks.
+        dialog.evaluate("""dialog => {
+            const [cancel, download] = dialog.querySelectorAll("footer button");
+            const progress = dialog.querySelector("progress");
+            const watcher = new MutationObserver(() => progress.value && cancel.click());
+            watcher.observe(progress, {attributes: true});
+            download.click();
+        }""")
+    expect(dialog).to_have_count(0)
+
+    path = save_video(open_dialog(page, "GIF", "720p", "Dark"), tmp_path)
+    assert [download.suggested_filename for download in downloads] == [path.name]
+    first, *_, last = frames_of(path)
+    assert first.shape == (720, 1280, 3) and is_colour(first[0, 0], "#0e131b", 0) and (first != last).any()
+    assert "Simulated" in page.evaluate("[...painted]")
+
+
+def refusal(socket):
+    with pytest.raises(ConnectionClosed) as closed:
+        socket.recv(60)
+    return closed.value.rcvd.reason
+
+
+@pytest.mark.parametrize(
+    ("order", "reason"),
+    [
+        ({"format": "gif", "height": 1080, "frames": 376}, "longest GIF is 30 seconds"),
+        ({"format": "mp4", "height": 1080, "frames": 15_001}, "longest MP4 is 600 seconds"),
+        ({"format": "mp4", "height": 9000, "frames": 1}, "cannot be made"),
+    ],
+)
+def test_an_order_past_a_limit_is_refused_at_once(server, order, reason):
+    with connected(server, "/court/video", origin=server.url) as socket:
+        socket.send(json.dumps(order))
+        assert reason in refusal(socket)
+
+
+def test_only_a_few_are_made_at_once_and_only_for_our_own_pages(server):
+    for path in ("/court/video", "/court/playlist"):
+        with pytest.raises(InvalidStatus):
+            connected(server, path, origin="http://elsewhere.test")
+    sockets = [connected(server, "/court/video", origin=server.url) for _ in range(AT_ONCE + 1)]
+    for socket in sockets:
+        with suppress(ConnectionClosed):
+            socket.send("nonsense")
+    reasons = {refusal(socket).split(".")[0].split(":")[0] for socket in sockets}
+    assert reasons == {"Other videos are being made", "That video cannot be made"}
