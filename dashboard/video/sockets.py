@@ -75,7 +75,7 @@ async def encode(socket: WebSocket) -> None:
 async def playlist(socket: WebSocket) -> None:
     from dashboard.video.parts import part_json
 
-    playlist_id = await _read(socket, Annotated[int, msgspec.Meta(ge=0, lt=2**63)])
+    playlist_id = await _read(socket, Annotated[int, msgspec.Meta(ge=0, lt=2**53)])
     items = await run_in_threadpool(shell.saved_work().items, playlist_id)
     await socket.send_text(str(len(items)))
     for item in items:

@@ -1,7 +1,7 @@
 """Videos, downloaded from a running app and decoded."""
 
 import json
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import msgspec
 import numpy as np
@@ -130,9 +130,10 @@ def test_only_a_few_are_made_at_once_and_only_for_our_own_pages(server):
     for path in ("/court/video", "/court/playlist"):
         with pytest.raises(InvalidStatus):
             connected(server, path, origin="http://elsewhere.test")
-    sockets = [connected(server, "/court/video", origin=server.url) for _ in range(AT_ONCE + 1)]
-    for socket in sockets:
-        with suppress(ConnectionClosed):
-            socket.send("nonsense")
-    reasons = {refusal(socket).split(".")[0].split(":")[0] for socket in sockets}
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(connected(server, "/court/video")) for _ in range(AT_ONCE + 1)]
+        for socket in sockets:
+            with suppress(ConnectionClosed):
+                socket.send("nonsense")
+        reasons = {refusal(socket).split(".")[0].split(":")[0] for socket in sockets}
     assert reasons == {"Other videos are being made", "That video cannot be made"}

@@ -79,9 +79,11 @@ def show(viewer: Viewer) -> None:
             on_click=listing.open_row,
             args=(viewer, rows, 0, reread),
         )
+        if may_change:
+            st.button("Edit", size="small", on_click=saving.edit_playlist, args=(playlists[chosen],))
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
         if rows:
             playlist_video(playlists[chosen])
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
         st.download_button(
             "CSV",
             lambda: csv_bytes(playlist_table(library, items)),
@@ -91,8 +93,6 @@ def show(viewer: Viewer) -> None:
             size="small",
         )
         st.button("XML", size="small", on_click=dialogs.ask, args=(playlist_dialog, playlists[chosen]))
-        if may_change:
-            st.button("Edit", size="small", on_click=saving.edit_playlist, args=(playlists[chosen],))
     actions: dict[str, Callable[[int], object]] = {
         "note": lambda index: saving.edit_note(items[index], rows[index].text),
         "up": lambda index: saving.attempt(lambda: work.move(items[index].item_id, -1)),

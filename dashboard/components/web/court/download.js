@@ -58,5 +58,5 @@ export async function download(board, caption, name, kind) {
 
 /** @param {string} href @param {string} name @param {string} kind the file's ending */
 export function saveFile(href, name, kind) {
-  html("a", { href, download: `${name.replace(/[^\w-]+/g, "-")}.${kind}` }).click();
+  html("a", { href, download: `${name.replace(/[^\p{L}\p{N}_-]+/gu, "-")}.${kind}` }).click();
 }

@@ -244,13 +244,13 @@ export class Studio {
 
   /** What has happened so far. The oldest go when there is no room. @param {string[]} captions @param {number} end */
   #paintStory(captions, end) {
-    const lines = captions.map((text) => paragraph(text, { ...COLUMN, y: 0, height: 52 }, 19, 14));
+    const lines = captions.map((text) => paragraph(text, { ...COLUMN, y: 0, height: 76 }, 19, 14));
     const tall = () => lines.reduce((sum, { height }) => sum + height + 5, 0);
     while (lines.length && tall() > end - CAPTION_TOP) lines.shift();
     let y = CAPTION_TOP;
     for (const [index, { element, height }] of lines.entries()) {
-      const look = index === lines.length - 1 ? { "font-weight": 600 } : { fill: this.palette.soft };
-      set(element, { transform: `translate(0 ${y})`, ...look });
+      const isLatest = index === lines.length - 1;
+      set(element, { transform: `translate(0 ${y})`, "font-weight": isLatest && 600, fill: !isLatest && this.palette.soft });
       y += height + 5;
     }
     const box = { x: COLUMN.x - 4, y: CAPTION_TOP, width: COLUMN.width + 24, height: end - CAPTION_TOP };

@@ -167,6 +167,9 @@ function drawnTake(part) {
   const { run, shot, points, detail } = shownOf(column, ending);
   const last = run.seconds[run.seconds.length - 1];
   const moves = layOut(drawing, geometry).moves.filter(({ kind, step }) => kind !== "shot" && run.step.includes(step));
+  const steps = [...new Set(moves.map(({ step }) => step))];
+  /** @param {number} step */
+  const told = (step) => moves.flatMap((move) => (move.step === step ? [describe(move, people)] : [])).join(", ");
   const stage = () => {
     const board = new Whiteboard(geometry, () => {});
     /** @param {number} second */
@@ -177,7 +180,7 @@ function drawnTake(part) {
       return {
         clocks: `${second.toFixed(1)} s`,
         value: points,
-        told: moves.filter(({ step }) => step <= reached).length,
+        told: steps.filter((step) => step <= reached).length,
         result: second >= (run.shot?.seconds ?? last) ? shot : "",
       };
     };
@@ -189,8 +192,8 @@ function drawnTake(part) {
     title: [drawing.title, column.title].filter(Boolean).join(" · "),
     detail: `${shot}. ${detail}`,
     valueName: VALUE_NAMES.points,
-    captions: moves.map((move) => describe(move, people)),
-    key: [column.meaning, "This is a typical run; the points are the average of all runs.", ...cautions],
+    captions: steps.map((step) => `${step + 1}. ${told(step)}`),
+    key: [`${column.meaning.replace(/^./, (first) => first.toUpperCase())}.`, "This is a typical run; the points are the average of all runs.", ...cautions],
     stage,
   };
 }
