@@ -19,7 +19,9 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
         label_visibility="collapsed",
         placeholder="Choose a game",
         width=280,
-        **page.widget("game_id", titles, value=game_id if known else None),
+        **page.widget(
+            "game_id", titles, lambda id_: report.open_another(game_id=id_), game_id if known else None
+        ),
     )
     try:
         game, plays = shell.open_game(game_id)

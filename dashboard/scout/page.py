@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.replay.state import default_game_id
-from dashboard.scout import game, team
+from dashboard.scout import game, report, team
 from dashboard.scout.state import ScoutState
 
 TEAM, GAME = "Team", "Game"
@@ -13,8 +13,7 @@ page = address.page(ScoutState)
 
 
 def change_report(kind: str) -> None:
-    address.new_entry()
-    page.set(game_id=default_game_id() if kind == GAME else "")
+    report.open_another(game_id=default_game_id() if kind == GAME else "")
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")

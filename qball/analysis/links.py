@@ -92,7 +92,7 @@ def _text(value: Any) -> str:
 
 def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
     for value, word in param.words.items():
-        if word == text:
+        if word.casefold() == text.casefold():  # people type "gsw"
             return value
     given = [item.replace("~", "_") for item in text.split("_")] if is_tuple else text
     value = msgspec.convert(given, hint, strict=False)
