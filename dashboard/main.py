@@ -20,10 +20,10 @@ def main() -> None:
         st.Page("what_if/page.py", title="What-if", url_path="what-if"),
         st.Page("draw/page.py", title="Draw", url_path="draw"),
         st.Page("scout/page.py", title="Scout", url_path="scout"),
-        st.Page("factors/page.py", title="Factors", url_path="factors"),
         st.Page("players/page.py", title="Players", url_path="players"),
         st.Page("rankings/page.py", title="Rankings", url_path="rankings"),
         st.Page("games/page.py", title="Games", url_path="games"),
+        st.Page("factors/page.py", title="Factors", url_path="factors"),
         st.Page("model/page.py", title="Model", url_path="model"),
     ]
     page = st.navigation(pages, position="top")

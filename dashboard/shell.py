@@ -61,6 +61,11 @@ def can_change_library() -> bool:
     return st.session_state.get(_MAY_CHANGE, not (access.serving or access.is_read_only()))
 
 
+def if_may_change(advice: str) -> str:
+    """Advice to add or save something, which is left out for a viewer who cannot."""
+    return advice if can_change_library() else ""
+
+
 def require_change_rights() -> None:
     """Called by every change, whatever the page showed."""
     if not can_change_library():

@@ -39,6 +39,7 @@ class EditedScene(msgspec.Struct, frozen=True):
     saved_version: str = ""  # a checksum of what was stored under that id at the time
     react: bool = False  # the defense answers the edits: see `analysis.react.shown`
     played: RunChoice | None = None  # it was saved as this run, and plays as that
+    doing: str = ""  # the original handler's action, as in "drive": a key of `HOLD_WORDS`
 
     def __post_init__(self) -> None:
         msgspec.structs.force_setattr(self, "title", one_line(self.title, MAX_TITLE_CHARACTERS))
@@ -48,6 +49,19 @@ class EditedScene(msgspec.Struct, frozen=True):
     @property
     def is_edited(self) -> bool:
         return self.edited != self.original
+
+    @property
+    def still_taken(self) -> str | None:
+        """`taken`, unless the edits have changed who has the ball, or to whom he passed it."""
+        slots = [slot for slot in range(5) if slot == self.original.handler or self.taken == f"pass:{slot}"]
+        was, now = self.original.offense, self.edited.offense
+        same_men = all(was[slot].player_id == now[slot].player_id for slot in slots)
+        return self.taken if same_men and self.edited.handler == self.original.handler else None
+
+    @property
+    def still_doing(self) -> str:
+        """`doing`. An edited frame is no longer the one in which that action was recognised."""
+        return "" if self.is_edited else self.doing
 
     @classmethod
     def of(cls, scene: Scene, title: str, **details: Any) -> EditedScene:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from dashboard import shell
 from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court.reactions import kept_reaction
-from qball.analysis.edits import ten_of
+from qball.analysis.edits import swapped, ten_of
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
 from qball.figures.tokens import kits, people
@@ -35,10 +35,12 @@ class CourtEdit(msgspec.Struct, frozen=True):
             return getattr(given if getattr(old, name) == getattr(new, name) else new, name)
 
         versions = (self.before, self.scene, scene)
-        players = zip(*map(ten_of, versions), strict=True)
-        ten = [replace(new, player_id=merged("player_id", old, new, given)) for old, new, given in players]
         clocks = {name: merged(name, *versions) for name in ("shot_clock", "held_seconds")}
-        return replace(self.scene, offense=ten[:5], defense=ten[5:], **clocks)
+        edited = replace(self.scene, **clocks)
+        for slot, (old, new, given) in enumerate(zip(*map(ten_of, versions), strict=True)):
+            if old.player_id == new.player_id != given.player_id:
+                edited = swapped(edited, slot, given.player_id)  # which leaves nobody on the floor twice
+        return edited
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ def still_court(
     measure: Literal["probability", "points", "q_ball"] = "probability",
     option: str | None = None,
     headline_option: bool = False,
+    hold: str = "Hold",
     motion: bool = True,
     react: bool | None = None,
     players: Mapping[int, Player] | None = None,
@@ -97,6 +100,7 @@ def still_court(
     He owns `react` too: whether the defense answers the edits. With None the court has no such switch.
 
     `option` is drawn bold, with an arrowhead; with `headline_option`, its value replaces the scene's on top.
+    `hold` is that option's name until the scene is edited, as in "Drive".
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
     are in points, red for positive; `suggestions` (5, 2) are the attackers' velocities in ft/s.
     """
@@ -110,7 +114,7 @@ def still_court(
         "scene": msgspec.to_builtins(scene),
         "original": msgspec.to_builtins(original),
         "numbers": numbers,
-        "before": before,
+        "before": before | {"hold": hold},
         "motion": motion,
         "react": react,
         "reacted": msgspec.to_builtins(reacted),

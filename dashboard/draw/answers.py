@@ -20,7 +20,7 @@ from qball.analysis.wording import counted, number
 from qball.drawing import Drawing
 from qball.league import DEMO_GAME_ID, team
 
-_DEMO_ONLY = "Your library has no game yet, so these are the demo’s. Add real ones on Games."
+_DEMO_ONLY = "Your library has no game yet, so these are the demo’s."
 _NEAR_FEET = 7.0  # further than this, a possession no longer looks like the play
 
 
@@ -71,9 +71,10 @@ def find_real_plays(drawing: Drawing, kept: Kept) -> None:
         }
         for row, like in zip(listing.possession_rows(found), found.itertuples(), strict=True)
     ]
+    demo_only = _DEMO_ONLY + shell.if_may_change(" Add real ones on Games.")
     content = {
         "heading": f"{'Scripted' if is_demo else 'Real'} plays most like it",
-        "summary": _DEMO_ONLY if is_demo else _summary(found, len(snapshot.scores), len(snapshot.tables)),
+        "summary": demo_only if is_demo else _summary(found, len(snapshot.scores), len(snapshot.tables)),
         "rows": rows,
     }
     kept.moments = [

@@ -59,22 +59,31 @@ def move_spot(click: slides.Click) -> None:
     page.set(spot=tuple(round(float(feet), 1) for feet in spot_at(click.across, click.down)))
 
 
+def choose(topic: str) -> None:
+    page.set(topic=topic, factor=EVERY_PANEL)
+
+
+# Spinners go among the controls, so that a deck that is being presented keeps its place on the page.
 controls = st.container(horizontal=True, vertical_alignment="center")
-topics = page.widget("topic", list(TOPICS), lambda topic: page.set(topic=topic, factor=EVERY_PANEL))
-topic = controls.segmented_control("Topic", required=True, label_visibility="collapsed", **topics)
+with controls:
+    topic = shell.switch("Topic", **page.widget("topic", list(TOPICS), choose))
+topics = slides.Topics(list(TOPICS), topic, choose)
 
 if topic == PASS_MAP:
     controls.caption("Click either court to move the ✕.")
-    with st.spinner(shell.LOADING):
+    with controls, st.spinner(shell.LOADING):
         model = shell.model()
     from qball.figures.factors import pass_map
 
-    slides.show(slides.pack([pass_map(model, *page.state.spot)]), "factor_slides", move_spot)
+    slides.show(slides.pack([pass_map(model, *page.state.spot)]), "factor_slides", move_spot, topics=topics)
 else:
     fingerprint, name = read_card().fingerprint, TOPICS[topic]
-    names = page.widget("factor", [EVERY_PANEL, *(panel.name for panel in panels(fingerprint, name).panels)])
+    with controls:
+        found = panels(fingerprint, name).panels
+    names = page.widget("factor", [EVERY_PANEL, *(panel.name for panel in found)])
     panel = controls.selectbox("Panel", width=320, label_visibility="collapsed", **names)
-    slides.show(deck(fingerprint, name, panel), "factor_slides", lambda click: page.set(factor=click.name))
+    shown = deck(fingerprint, name, panel)
+    slides.show(shown, "factor_slides", lambda click: page.set(factor=click.name), topics=topics)
 
 with st.expander("How these maps are made"):
     st.markdown(

@@ -34,8 +34,9 @@ def deck(fingerprint: str, test_games: list[str], topic: str) -> list[str]:
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")
-topics = address.page(ModelState).widget("view", [*TOPICS, TRAINED_ON])
-topic = controls.segmented_control("Topic", required=True, label_visibility="collapsed", **topics)
+page = address.page(ModelState)
+views = page.widget("view", [*TOPICS, TRAINED_ON])
+topic = controls.segmented_control("Topic", required=True, label_visibility="collapsed", **views)
 games = games_table(card)
 roles = games["Role"].value_counts()
 controls.caption(
@@ -70,7 +71,8 @@ if topic == TRAINED_ON:
         "Tracking by STATS SportVU for the NBA; play-by-play by the NBA's scorers."
     )
 elif card.evaluation:
-    slides.show(deck(card.fingerprint, card.evaluation["games"], topic), "model_slides")
+    topics = slides.Topics(list(TOPICS), topic, lambda topic: page.set(view=topic))
+    slides.show(deck(card.fingerprint, card.evaluation["games"], topic), "model_slides", topics=topics)
 else:
     st.info(
         "This model was trained with no test games. Train it again with `--test GAME_ID` to see how it does."

@@ -15,7 +15,7 @@ def show(comparisons: list[Comparison], source: str) -> None:
         st.caption("  \n".join(map(_rests_on, comparisons)))
     else:
         st.caption(
-            f"Q-Ball is set against scoring once {FEWEST_TEAMS} teams have a whole game's play-by-play."
+            f"Scores are set against points once {FEWEST_TEAMS} teams have a whole game's play-by-play."
         )
 
 
@@ -29,7 +29,7 @@ def verdict(comparisons: list[Comparison]) -> str:
         f"**{number(each.by_q_ball.r)}** ({number(each.by_points.r)}) {words[each.name]}"
         for each in comparisons
     ]
-    return f"How Q-Ball (and points a possession) correlate with points a game: {'; '.join(parts)}."
+    return f"How the Q-Ball score (and points a possession) correlate with points a game: {'; '.join(parts)}."
 
 
 def _rests_on(comparison: Comparison) -> str:

@@ -76,7 +76,7 @@ def own_tables(measure: str) -> Ratings | Rankings | None:
     say_what_is_left_out()
     if not games:
         st.info("Your library has no game with play-by-play yet, so there is nothing of yours to rank.")
-        if st.button("Get games", type="primary", icon=":material/download:"):
+        if shell.can_change_library() and st.button("Get games", type="primary", icon=":material/download:"):
             address.go("games")
         return None
     scoring.show_progress()

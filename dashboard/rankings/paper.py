@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from dashboard import address
+from dashboard import address, shell
 from dashboard.components import tables
 from dashboard.moments import open_found
 from dashboard.rankings import correlation, parts
@@ -17,11 +17,13 @@ from qball.analysis.rankings.paper import MINIMUM_SUBSTITUTION, Rankings
 from qball.analysis.rankings.presentation import Ranking, Shown, by_possessions, style_of, with_ranks
 from qball.analysis.season.full_possessions import LINEUP
 
+_SCORE = "A Q-Ball score is expected points, but sooner is better and a turnover costs half a point."
+_AS_COUNTED = "Before small samples are pulled towards the average. This is the paper's figure."
 _CLICK = "Here an offensive rebound starts a new possession. Click a row for its plays."
 
 
 def lineups(shown: Shown, rankings: Rankings) -> None:
-    reading = "Mean Q-Ball of every action that the five took: it rises with good shots, found early."
+    reading = f"The average over all that the five did with the ball. {_SCORE}"
     rows = parts.controls(Ranking(shown, "lineups", "q_ball"), f"{reading} {_CLICK}")
     columns = [
         tables.text("Lineup", shown.surnames(rows[LINEUP])),
@@ -34,7 +36,8 @@ def lineups(shown: Shown, rankings: Rankings) -> None:
 
 def players(shown: Shown, rankings: Rankings) -> None:
     reading = (
-        "Impact: four teammates' mean Q-Ball with him, less theirs with someone else, over all such fours."
+        "Impact: four teammates' Q-Ball score with him, less theirs with someone else, over all his lineups. "
+        f"{_SCORE}"
     )
     rows = parts.controls(Ranking(shown, "players", "impact"), f"{reading} {_CLICK}")
     columns = [
@@ -42,7 +45,9 @@ def players(shown: Shown, rankings: Rankings) -> None:
         *_estimate(rows, 0.0),
         *_both_sides(rows),
         tables.numbers(
-            "Fours", rows["fours"], hint="Sets of four teammates who played both with and without him."
+            "Lineups compared",
+            rows["fours"],
+            hint="Sets of four teammates who played both with and without him.",
         ),
     ]
     _table("Players", rows, columns, ["player_id"])
@@ -52,7 +57,8 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
     every = Ranking(shown, "substitutions", "impact").rows()
     every = every[every.groupby(["team_id", *FOUR])["player_id"].transform("size") > 1]
     if every.empty:
-        st.info("No four teammates have played with two different fifth men yet. Add more games.")
+        advice = shell.if_may_change(" Add more games.")
+        st.info(f"No four teammates have played with two different fifth men yet.{advice}")
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         team_id = parts.pick_team(every, "bench", every["team_id"].iat[0])
@@ -68,8 +74,8 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         four = page.state.four if page.state.four in names else next(iter(names))
         st.selectbox("These four", width=480, **page.widget("four", names, value=four))
         st.space("stretch")
-        parts.download(lambda: rankings.table("substitutions"), "substitutions")
-    reading = "Which fifth man adds most? The four's mean Q-Ball with him, less theirs with anyone else."
+        parts.download(lambda: rankings.table("substitutions"), "substitutions", team_id)
+    reading = f"Which fifth man adds most? The four's score with him, less theirs with anyone else. {_SCORE}"
     parts.captions(shown, f"{reading} {_CLICK}")
     rows = with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
     if not has_order(rows):
@@ -92,7 +98,7 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
 
 
 def teams(shown: Shown, rankings: Rankings) -> None:
-    reading = "Mean Q-Ball of every action that the team took: it rises with good shots, found early."
+    reading = f"The average over all that the team did with the ball. {_SCORE}"
     ranking = Ranking(shown, "teams", "q_ball")
     rows = parts.controls(ranking, f"{reading} {_CLICK}")
     columns = [
@@ -111,14 +117,14 @@ def teams(shown: Shown, rankings: Rankings) -> None:
 
 def _estimate(rows: pd.DataFrame, reference: float) -> list[tables.Column]:
     measure, title, line = (
-        ("q_ball", "Q-Ball", "the league") if "q_ball" in rows else ("impact", "Impact", "zero")
+        ("q_ball", "Q-Ball score", "the league") if "q_ball" in rows else ("impact", "Impact", "zero")
     )
     style = style_of(measure)
-    unshrunk = tables.numbers("Unshrunk", rows[f"raw_{measure}"], style, "As the paper has it.")
+    as_counted = tables.numbers("As counted", rows[f"raw_{measure}"], style, _AS_COUNTED)
     return [
         tables.estimates(title, rows["value"], rows["high"], style, parts.SHRUNK, bold=True),
         parts.interval(rows, f"Against {line}", reference),
-        replace(unshrunk, spare=True),
+        replace(as_counted, spare=True),
     ]
 
 

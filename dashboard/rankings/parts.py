@@ -16,6 +16,7 @@ from qball import league
 from qball.analysis.rankings.ordering import has_order, rank_ranges
 from qball.analysis.rankings.presentation import Ranking, Shown, by_possessions
 from qball.analysis.rankings.ratings import Ratings
+from qball.analysis.wording import file_stem
 from qball.library.tables import csv_bytes
 
 LONGEST = 500  # rows on screen; the download has them all
@@ -39,20 +40,19 @@ def controls(ranking: Ranking, reading: str, row: DeltaGenerator | None = None) 
         rows = ranked if len(ranked) else every
         rows = (rows if ordered and len(ranked) else by_possessions(rows)).head(LONGEST)
         longer = f" ({LONGEST} on screen)" if len(ranked) > LONGEST else ""
-        st.caption(
-            f"{len(ranked):,} qualify{longer}, {len(every) - len(ranked):,} held back", width="stretch"
-        )
+        too_few = len(every) - len(ranked)
+        others = f"; {too_few:,} with too few possessions" * bool(too_few)
+        st.caption(f"{len(ranked):,} qualify{longer}{others}", width="stretch")
         if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
             _slide(ranking, rows)
         file = ranking.name
         if isinstance(ranking.shown.tables, Ratings):
             file = "ratings" if file == "players" else f"{file[:-1]}-ratings"
-        download(lambda: ranking.table(minimum), file)
+        download(lambda: ranking.table(minimum), file, team_id)
     captions(ranking.shown, reading + " Where ranks overlap, the order is not sure." * ordered)
     if ranked.empty:
-        st.info(
-            f"None has {minimum} possessions yet, so these are not ranked. Lower the minimum, or add games."
-        )
+        advice = "Lower the minimum" + shell.if_may_change(", or add games")
+        st.info(f"None has {minimum} possessions yet, so these are not ranked. {advice}.")
     elif not ordered and len(ranked) > 1:
         st.info(NO_ORDER)
     return rows
@@ -77,8 +77,16 @@ def pick_team(rows: pd.DataFrame, field: str, default: int | None = None) -> int
     )
 
 
-def download(table: Callable[[], pd.DataFrame], name: str) -> None:
-    shell.download_button("Download CSV", lambda: csv_bytes(table()), f"q-ball-{name}.csv", "text/csv")
+def download(table: Callable[[], pd.DataFrame], name: str, team_id: int | None) -> None:
+    """With a `team_id`, only that team's rows, which keep their ranks in the league."""
+
+    def content() -> bytes:
+        rows = table()
+        return csv_bytes(rows if team_id is None else rows[rows["team_id"] == team_id])
+
+    if team_id is not None:
+        name += f"-{file_stem(league.team(team_id).abbreviation, 'team')}"
+    shell.download_button("Download CSV", content, f"q-ball-{name}.csv", "text/csv")
 
 
 def captions(shown: Shown, reading: str) -> None:

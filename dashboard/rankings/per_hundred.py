@@ -125,7 +125,7 @@ def _open(who: str, figure: Rating) -> None:
 def _no_games(title: str) -> None:
     st.markdown(
         f"**{shell.plain(title)}.** The model carries its figures, but not the plays behind them. "
-        "Add games with play-by-play to your library to watch those."
+        + shell.if_may_change("Add games with play-by-play to your library to watch those.")
     )
-    if st.button("Get games", type="primary", icon=":material/download:"):
+    if shell.can_change_library() and st.button("Get games", type="primary", icon=":material/download:"):
         address.go("games")

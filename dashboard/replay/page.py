@@ -25,6 +25,15 @@ def open_what_if(viewer: Viewer) -> None:
         address.go("what-if", to_query(scene) | model | shown | view)
 
 
+def first_steps() -> None:
+    """For a newcomer, whose library is still empty."""
+    st.caption("Drag any player, and the numbers follow. Then:")
+    with st.container(horizontal=True, gap="xsmall", key="first_steps"):
+        if st.button("Draw a play", help="And see how a simulated defense answers it"):
+            address.go("draw")
+        real_game_button()
+
+
 def pick_game(viewer: Viewer) -> None:
     def open_game(game_id: str) -> None:
         address.new_entry()
@@ -34,7 +43,7 @@ def pick_game(viewer: Viewer) -> None:
     games = address.current().widget("game", titles, open_game, viewer.position.game.game_id)
     st.container(key="replay_game").selectbox("Game", label_visibility="collapsed", **games)
     if len(titles) == 1:
-        real_game_button()
+        first_steps()
     possession_list(viewer)
 
 

@@ -26,7 +26,8 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
     try:
         game, plays = shell.open_game(game_id)
     except LibraryError as error:
-        raise LibraryError(f"{error} Choose another above, or add it on the Games page.") from None
+        advice = "Choose another above" + shell.if_may_change(", or add it on the Games page")
+        raise LibraryError(f"{error} {advice}.") from None
     scores, waiting = scoring.season().scores(game_id), st.empty()
     report.show(game_report(game, plays, scores), controls)
     if scores is None:  # what needs no model is on screen meanwhile

@@ -40,7 +40,8 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
     if team_id in played and not from_library:
         report.show(carried_report(team_id), controls)
     elif not from_library:
-        why = f"Your library has no game{' of this team' * bool(played)} yet: add one on the Games page."
+        advice = shell.if_may_change(": add one on the Games page")
+        why = f"Your library has no game{' of this team' * bool(played)} yet{advice}."
         report.show(carried_report(team_id, why=why), controls)
     elif _is_slow_to_read():
         scoring.show_progress()

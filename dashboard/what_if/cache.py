@@ -14,6 +14,7 @@ from dashboard import live, shell
 from dashboard.court.still import still_court
 from dashboard.what_if.state import WhatIf
 from qball.analysis.edits import ten_of
+from qball.analysis.explanations.reasons import option_title
 from qball.analysis.options import Appraisal, appraise
 from qball.api.workspace import Workspace
 from qball.figures.tokens import people
@@ -32,13 +33,17 @@ class ScoredScene:
     appraisal: Appraisal
     names: list[str]
     unseen: list[str]  # those of `names` who are new to the model
+    doing: str  # see `EditedScene.doing`
+
+    def title(self, option: str) -> str:
+        return option_title(option, self.names, self.doing)
 
 
-def scored_scene(scene: Scene, motion: bool = True) -> ScoredScene:
+def scored_scene(scene: Scene, motion: bool = True, doing: str = "") -> ScoredScene:
     ids = [player.player_id or 0 for player in ten_of(scene)]
     ten = people(ids, everyone(), shell.model().card.seen)
     names, unseen = [each["short"] for each in ten], [each["short"] for each in ten if each["unseen"]]
-    return ScoredScene(scene, motion, cached(appraise, scene, motion=motion), names, unseen)
+    return ScoredScene(scene, motion, cached(appraise, scene, motion=motion), names, unseen, doing)
 
 
 def cached(analyse: Callable[..., _Result], scene: Scene, **settings: Any) -> _Result:
@@ -94,6 +99,7 @@ def editable_court(what_if: WhatIf, **look: Any) -> None:
         measure=state.shown,
         motion=what_if.motion,
         react=opened.react,
+        hold=option_title("hold", (), opened.doing),
         players=everyone(),
         **{"title": opened.title, "note": "Scripted" * opened.scripted, **look},
     )

@@ -7,8 +7,8 @@ from dashboard.court.still import still_court
 from dashboard.what_if import text
 from dashboard.what_if.cache import ScoredScene, editable_court, everyone
 from dashboard.what_if.state import WhatIf
-from qball.analysis.explanations.reasons import option_title
-from qball.analysis.options import Worth
+from qball.analysis.explanations.reasons import amount
+from qball.analysis.options import Measure, Worth
 from qball.analysis.wording import ordinal
 from qball.scores import LEAST_GAP, option_names
 
@@ -35,6 +35,7 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
             motion=what_if.motion,
             players=everyone(),
             option=happened.option,
+            hold=before.title("hold"),
             headline_option=True,
         )
         text.say(opened.title, kind="quiet")
@@ -46,20 +47,21 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
     with verdict:
         if not opened.taken:
             _picker(what_if, "happened", "In the original", before, happened)
-        _card(first, before, happened)
+        _card(first, before, happened, what_if.measure)
         _picker(what_if, "alternative", "What if he chose to", scored, alternative)
-        _card("Alternative", scored, alternative)
-        gap = round(alternative.points, 2) - round(happened.points, 2)  # as the cards show them
+        _card("Alternative", scored, alternative, what_if.measure)
+        measure = what_if.measure  # of the courts' headlines
+        gap = round(alternative.values[measure], 2) - round(happened.values[measure], 2)  # as they are shown
         if no_skill := shell.model().card.no_skill:
             text.say("No verdict.", no_skill, kind="verdict")
-        elif now.too_close(happened, alternative, first_taken=bool(opened.taken)):
-            why = f"The gap, {abs(gap):.2f} points, is too small to be sure of."
+        elif now.too_close(happened, alternative, bool(opened.taken), measure):
+            why = f"The gap, {amount(abs(gap), measure)}, is too small to be sure of."
             if abs(gap) > LEAST_GAP and (alternative if gap > 0 else happened).allowance:
                 why = "The shot reads as it does for men who choose it, knowing what tracking does not."
             text.say("Too close to call.", why, kind="verdict")
         else:
             better = "The alternative" if gap > 0 else first
-            text.say(f"{better} is better.", f"It is worth {abs(gap):.2f} points more.", kind="verdict")
+            text.say(f"{better} is better.", f"It leads by {amount(abs(gap), measure)}.", kind="verdict")
         if not alternative.plausible:
             text.say(
                 "Players seldom try this alternative from here, so its value is less sure.", kind="caution"
@@ -67,16 +69,16 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
 
 
 def _picker(what_if: WhatIf, name: str, label: str, scored: ScoredScene, worth: Worth) -> None:
-    titles = {option: option_title(option, scored.names) for option in option_names(scored.scene.handler)}
+    titles = {option: scored.title(option) for option in option_names(scored.scene.handler)}
     st.selectbox(label, **what_if.widget(name, worth.option, titles))
 
 
-def _card(title: str, scored: ScoredScene, worth: Worth) -> None:
+def _card(title: str, scored: ScoredScene, worth: Worth, measure: Measure) -> None:
     kind = _KINDS[worth.option.partition(":")[0]]
     text.card(
         title,
-        f"{scored.names[scored.scene.handler]}: {option_title(worth.option, scored.names)}",
+        f"{scored.names[scored.scene.handler]}: {scored.title(worth.option)}",
         worth.values,
-        f"{ordinal(worth.percentiles['expected_points'])} percentile of the league’s {kind}"
+        f"{ordinal(worth.percentiles[measure])} percentile of the league’s {kind}"
         + f". It {worth.risk_and_reward}" * bool(worth.risk_and_reward),
     )

@@ -49,7 +49,7 @@ def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None
             scored,
             before.appraisal if opened.is_edited else None,
             marked=why.explained(what_if, scored) if view == "why" else (),
-            taken=opened.taken if opened.edited.handler == opened.original.handler else None,
+            taken=opened.still_taken,
         )
         {"why": why, "stand": stand, "suggestion": suggestion}[view].show(what_if, scored, court)
 
@@ -61,8 +61,8 @@ with st.container(key="what_if_page", gap="xsmall"):
     with st.container():
         what_if.show_error()
         with st.spinner(shell.LOADING):
-            before = scored_scene(what_if.opened.original, what_if.motion)
-            scored = scored_scene(what_if.scene, what_if.motion)
+            before = scored_scene(what_if.opened.original, what_if.motion, what_if.opened.doing)
+            scored = scored_scene(what_if.scene, what_if.motion, what_if.opened.still_doing)
     if what_if.state.view == "compare":
         compare.show(what_if, before, scored)
     elif what_if.state.view == "play":

@@ -9,7 +9,7 @@ from dashboard.what_if.cache import ScoredScene, editable_court, scored_scene
 from dashboard.what_if.state import WhatIf
 from dashboard.what_if.text import tag
 from qball.analysis.edits import spots_in
-from qball.analysis.explanations.reasons import move, option_title
+from qball.analysis.explanations.reasons import move
 from qball.analysis.options import advise
 from qball.analysis.wording import signed
 from qball.court import spots_of
@@ -26,7 +26,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     with court:
         editable_court(what_if, option=advice.option, suggestions=advice.velocities, velocities=False)
 
-    action = option_title(advice.option, scored.names) if advice.option else "No option is clearly best"
+    action = scored.title(advice.option) if advice.option else "No option is clearly best"
     if advice.option == "shoot":
         action += f": a {advice.shot_type.replace('_', ' ')}"
     gain = advice.values["expected_points"] - appraisal.whole.points

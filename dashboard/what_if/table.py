@@ -6,23 +6,18 @@ import streamlit as st
 
 from dashboard.what_if.cache import ScoredScene
 from dashboard.what_if.text import Html, tag
-from qball.analysis.explanations.reasons import option_title
 from qball.analysis.options import MEASURES, SCENE, Appraisal, ShotType, Worth
 from qball.analysis.wording import number, ordinal, signed
 from qball.scores import PLAUSIBLE_PROBABILITY
 
 _RARE_SHOT = 0.01  # of his shots from here: the value of a rarer type is a guess
-_PERCENTILE = (
-    "Percentile",
-    1,
-    "Its percentile: a shot's among the league's shots, a pass's among passes, a hold's among holds",
-)
+_AMONG = "a shot's among the league's shots, a pass's among passes, a hold's among holds"
 _HEADS = (  # title, columns, hint
     ("Likely", 2, "The chance that he does this within the next second"),
     ("Points", 2, "Expected points of the possession if he does. Second chances are not counted"),
-    _PERCENTILE,
-    ("Q-Ball", 2, "The same, but sooner is better and a turnover costs half a point"),
-    _PERCENTILE,
+    ("Points percentile", 1, f"How its points compare: {_AMONG}"),
+    ("Q-Ball score", 2, "Expected points, but sooner is better and a turnover costs half a point"),
+    ("Score percentile", 1, f"How its Q-Ball score compares: {_AMONG}"),
 )
 
 
@@ -39,7 +34,7 @@ def show(
             f"tr{'.unlikely' * (not worth.plausible)}{'.marked' * (option in marked)}",
             tag(
                 "th",
-                option_title(option, scored.names),
+                scored.title(option),
                 *_badges(scored, worth, taken),
                 *[tag("small", worth.risk_and_reward)] * bool(worth.risk_and_reward),
                 scope="row",

@@ -9,7 +9,7 @@ from dashboard.what_if import text
 from dashboard.what_if.cache import ScoredScene, cached, editable_court, give_way, shap_loading
 from dashboard.what_if.state import WhatIf
 from qball.analysis.explanations import SAMPLES, explain_scene
-from qball.analysis.explanations.reasons import option_title, part_facts, part_labels, sentences
+from qball.analysis.explanations.reasons import part_facts, part_labels, sentences
 from qball.analysis.options import SCENE
 from qball.analysis.react import is_simulated
 from qball.scores import option_names
@@ -37,8 +37,7 @@ It explains the model, which learned from what players did. It does not prove ca
 def explained(what_if: WhatIf, scored: ScoredScene) -> tuple[str, str | None]:
     """The option to explain, and the one set against it."""
     opened, state = what_if.opened, what_if.state
-    same_hands = opened.edited.handler == opened.original.handler
-    option = state.option or (same_hands and opened.taken) or scored.appraisal.best.option
+    option = state.option or opened.still_taken or scored.appraisal.best.option
     # Kept in the state, so that a drag does not change the subject.
     what_if.page.state = replace(state, option=option)
     return option, None if option in (state.versus, SCENE) else state.versus
@@ -62,9 +61,9 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     explanation = explanations.of(option, what_if.measure, versus)
     with court:
         editable_court(what_if, option=highlight, halos=explanation.parts[:10])
-    said = sentences(explanation, what_if.scene, scored.names, option, versus, what_if.measure)
+    said = sentences(explanation, what_if.scene, scored.names, option, versus, what_if.measure, scored.doing)
     worths = scored.appraisal.options
-    if versus and scored.appraisal.too_close(worths[option], worths[versus]):
+    if versus and scored.appraisal.too_close(worths[option], worths[versus], measure=what_if.measure):
         said[0] += " That is too close to call."
     with words:
         text.say(*said, kind="reasons")
@@ -89,9 +88,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
 
 
 def _pickers(what_if: WhatIf, scored: ScoredScene, option: str, versus: str | None) -> None:
-    titles = {
-        name: option_title(name, scored.names) for name in (*option_names(what_if.scene.handler), SCENE)
-    }
+    titles = {name: scored.title(name) for name in (*option_names(what_if.scene.handler), SCENE)}
     others = {name: title for name, title in titles.items() if name not in (option, SCENE)}
     rivals = {"": "A typical set", **others}
     st.selectbox("Explain", **what_if.page.widget("option", titles))

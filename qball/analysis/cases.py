@@ -17,7 +17,14 @@ from qball.library.saved import SavedWork
 from qball.paths import ASSETS
 from qball.scene import LAGS, Scene, Scenes
 
-_Packed = tuple[Scene, Scene | None, str, str | None, bool]  # original, edited, title, taken, scripted
+
+class _Packed(msgspec.Struct, array_like=True, omit_defaults=True):
+    original: Scene
+    edited: Scene | None
+    title: str
+    taken: str | None
+    scripted: bool
+    doing: str = ""
 
 
 @cache
@@ -95,12 +102,15 @@ def _is_source(source: EditedScene, linked: EditedScene, saved: str) -> bool:
 def to_link(scene: EditedScene) -> str:
     """All of it but its note, as text that is safe in a URL. It needs no library to be opened."""
     edited = shortened(scene.edited) if scene.is_edited else None
-    return packed((shortened(scene.original), edited, scene.title, scene.taken, scene.scripted))
+    return packed(
+        _Packed(shortened(scene.original), edited, scene.title, scene.taken, scene.scripted, scene.doing)
+    )
 
 
 def from_link(text: str) -> EditedScene:
     link = unpacked(text, _Packed, "scene")
-    return EditedScene(link[0], link[1] or link[0], *link[2:])
+    edited = link.edited or link.original
+    return EditedScene(link.original, edited, link.title, link.taken, link.scripted, doing=link.doing)
 
 
 def shortened(scene: Scene) -> Scene:

@@ -1,5 +1,6 @@
 """Edits of a scene, as the court makes them: each gives a new scene. Slots are 0 to 9, the offense first."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace as replace_arrays
 from typing import Any
@@ -60,6 +61,12 @@ def swapped(scene: Scene, slot: int, player_id: int | None) -> Scene:
     ids[slot] = player_id or None
     ten = [replace(player, player_id=new) for player, new in zip(ten_of(scene), ids, strict=True)]
     return _checked(replace(scene, offense=ten[:5], defense=ten[5:]))
+
+
+def repeated_players(scene: Scene) -> list[int]:
+    """The ids of those who are on the floor more than once, as a file may have them."""
+    counts = Counter(player.player_id for player in ten_of(scene) if player.player_id)
+    return [player_id for player_id, count in counts.items() if count > 1]
 
 
 def with_clocks(scene: Scene, **seconds: float | None) -> Scene:

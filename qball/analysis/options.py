@@ -105,14 +105,17 @@ class Appraisal:
         plausible = (worth for worth in others if worth.plausible)
         return next(plausible, max(others, key=lambda worth: worth.probability))
 
-    def too_close(self, first: Worth, second: Worth, first_taken: bool = False) -> bool:
+    def too_close(
+        self, first: Worth, second: Worth, first_taken: bool = False, measure: Measure = "expected_points"
+    ) -> bool:
         """Whether neither clearly leads, as in `Scores.best_is_clear`. They may be of different scenes.
 
         A shot leads only by what is left after its allowance. With `first_taken` he really chose `first`,
-        so as a shot it needs none, and a shot that he refused for it needs the whole.
+        so as a shot it needs none, and a shot that he refused for it needs the whole. The critics' spread in
+        points serves for either `measure`.
         """
-        ahead, behind = (first, second) if first.points >= second.points else (second, first)
-        lead = ahead.points - behind.points
+        gap = first.values[measure] - second.values[measure]
+        (ahead, behind), lead = (first, second) if gap >= 0 else (second, first), abs(gap)
         if ahead.option == "shoot" != behind.option:  # between two shots the bias cancels
             refused = float(self.scores.shot_allowance[0]) * (ahead is second)
             lead -= refused if first_taken else ahead.allowance

@@ -62,7 +62,7 @@ def pass_map(model: Model, x: float, y: float, theme: Theme = LIGHT) -> go.Figur
     """Where passes from a spot go, and where passes to it come from."""
     region = surfaces.region_at(x, y)
     passes = factors.real_passes(model.card.zone_counts, region)
-    reading = "Colour is one term of the model: the odds of a pass, beyond what its length explains."
+    reading = "Colour is one term of the model: how tempting a pass is, beyond what its length explains."
     if any(counts.any() for counts in passes):
         reading += " Rings are real passes."
     slide = Slide(f"Passes from and to the {region.name}", reading, theme)
@@ -80,7 +80,7 @@ def pass_map(model: Model, x: float, y: float, theme: Theme = LIGHT) -> go.Figur
         slide.dot(across, down, theme.text, size=20, symbol="x")
         said = factors.flow_reading(log_odds, counts, direction)
         slide.text(left, box.bottom + 24, said, size=16, width=width, max_lines=3)
-        slide.scale(left + 60, "Ordinary", f"{factors.times(strongest)} the odds")
+        slide.scale(left + 60, "Ordinary", f"{factors.times(strongest)} as tempting")
         slide.link(box, caption)
     return slide.figure()
 
@@ -196,7 +196,7 @@ def _time_set(model: Model) -> PanelSet:
         term = partial(_draw_curves, seconds=factors.SECONDS, curves=np.array([*factor.curves.values()]))
         pictures = [
             _court("When the handler is here…", factor.spots),
-            Picture("…this term adds, in log-odds", term),
+            Picture("…each choice grows more or less tempting", term),
         ]
         if factor.rates is not None and not np.isnan(factor.rates).all():
             middles = (HELD_EDGES[:-1] + HELD_EDGES[1:]) / 2  # the last bin has no middle, and is left out

@@ -47,7 +47,7 @@ def player_slide(
     slide.scale(MARGIN + 42, "Weak", "Strong")
     slide.scale(MARGIN + 340, "Less", "More", diverging=True)
     slide.footnote(
-        "A map is not a shot chart: it is his odds once he is at a spot, beyond what distance explains"
+        "A map is not a shot chart: it is how tempted he is once at a spot, beyond what distance explains"
     )
     return slide.figure()
 
@@ -58,7 +58,7 @@ def mix_slide(
     """How much of each factor he has, with his shots or catches in its area."""
     ids = [player_id] + [other_id] * (other_id != LEAGUE)
     names = [habits[0].players[habits[0].row(each)].name for each in ids]
-    reading = "Each bar is one term of the model, as a multiple of the league's odds."
+    reading = "Each bar is one habit: at 2.0×, he is twice as tempted as the average player."
     slide = Slide(f"Factor mix of {' and '.join(names)}", reading, theme)
     lefts, width = columns(len(habits), gap=48)
     for left, habit in zip(lefts, habits, strict=True):
@@ -95,7 +95,7 @@ def _habit_row(slide: Slide, habit: Tendencies, player: PlayerRecord, other: Pla
         pictures.append(Picture(f"{whose}'s map", partial(draw_court, shares=shares)))
     gap = habit.difference(player.player_id, other.player_id)
     shares = gap / max(np.abs(gap).max(), _FULL_LOG_ODDS)
-    caption = f"Difference: {times(gap.min())} to {times(gap.max())} the odds"
+    caption = f"Difference: {times(gap.min())} to {times(gap.max())} as tempted"
     pictures.append(Picture(caption, partial(draw_court, shares=shares, diverging=True)))
     lefts, width = columns(len(pictures), widest=_WIDEST_MAP)
     for left, picture in zip(lefts, pictures, strict=True):

@@ -75,14 +75,16 @@ def top_ten(
 
 def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT) -> go.Figure:
     """The paper's Figure 3, once for each way of asking."""
-    reading = "Each team's mean Q-Ball against its points a game. From left to right, the test gets stricter."
-    slide = Slide("Does Q-Ball go with scoring?", reading, theme)
+    reading = (
+        "Each team's mean Q-Ball score against its points a game. From left to right, the test gets stricter."
+    )
+    slide = Slide("Does the Q-Ball score go with scoring?", reading, theme)
     lefts, width = columns(len(comparisons), 28, 640)
     for left, comparison in zip(lefts, comparisons, strict=True):
         heading, explanation = _HEADINGS[comparison.name]
         slide.text(left, BODY_TOP + 14, heading, size=19, bold=True)
         slide.text(left, BODY_TOP + 38, explanation, colour=theme.muted)
-        _figure(slide, left, BODY_TOP + 72, width, "Q-Ball", comparison.by_q_ball, theme.accent)
+        _figure(slide, left, BODY_TOP + 72, width, "Q-Ball score", comparison.by_q_ball, theme.accent)
         _figure(slide, left, BODY_TOP + 98, width, "Points a possession", comparison.by_points, theme.text)
         x, y = np.array(comparison.q_ball), np.array(comparison.points_per_game)
         ends = np.array([x.min(), x.max()])
@@ -91,7 +93,7 @@ def scoring(comparisons: Sequence[Comparison], source: str, theme: Theme = LIGHT
         look = {"textposition": _label_sides(x, y), "textfont": {"size": 11}, "cliponaxis": False}
         dots = labelled_dots(x, y, names, {"color": theme.accent, "size": 8}, **look)
         box = Box(left + 52, BODY_TOP + 130, width - 60, _BOTTOM - BODY_TOP - 130)
-        across = {"title": "Mean Q-Ball", "nticks": 6, "tickformat": ".3f"}
+        across = {"title": "Mean Q-Ball score", "nticks": 6, "tickformat": ".3f"}
         slide.chart(box, across, {"title": "Points a game"}, [fit, dots])
     slide.footnote(source)
     return slide.figure()

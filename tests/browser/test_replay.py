@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import time
 from itertools import product
 from xml.etree import ElementTree
 
@@ -206,6 +207,32 @@ def test_a_finger_drags_a_player_and_the_ball_on_a_tablet(new_page, server, scen
     swipe(centre(court.get_by_test_id("ball")), centre(token(court, "offense:1")))
     expect(token(court, "offense:1")).to_have_attribute("data-handler", "")
 
+    x, y = centre(token(court, "offense:3"))
+    now = time.time()
+    for tap, kind in enumerate(["touchStart", "touchEnd"] * 2):  # timed here, however slowly they arrive
+        points = [{"x": x, "y": y}] * (kind == "touchStart")
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": now + tap / 10}
+        )
+    expect(token(court, "offense:3")).to_have_attribute("data-handler", "")
+
+
+def test_the_numbers_and_controls_fit_a_small_laptop_and_a_phone(page, server, scene):
+    page.set_viewport_size({"width": 1280, "height": 585})
+    court = paused(page, server, scene)
+    assert court.get_by_test_id("decisions").locator(".list").bounding_box()["height"] >= 40
+    expect(court.get_by_test_id("decisions")).to_be_in_viewport(ratio=1)
+    for button in court.locator("header button:visible, footer button:visible").all():
+        expect(button).to_be_in_viewport(ratio=0.99)
+    expect(page.get_by_role("button", name="Draw a play")).to_be_in_viewport()
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    expect(court.locator("aside")).to_have_css("display", "flex")
+    game, shot = (court.get_by_test_id(f"{clock}-clock") for clock in ("game", "shot"))
+    text = "one => { const text = new Range(); text.selectNodeContents(one); return text.getClientRects()[0] }"
+    assert shot.evaluate(text)["left"] - game.evaluate(text)["right"] > 12
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 360
+
 
 def test_without_the_socket_the_numbers_still_come_right(page, server, scene):
     page.add_init_script(NO_SOCKET)
@@ -289,6 +316,23 @@ def test_the_keys_still_work_the_replay_after_a_click_beside_it(server, page, sc
     expect(court).to_have_attribute("data-frame", str(ROW + 1))
     page.keyboard.press("Space")
     expect(court).to_have_attribute("data-playing", "true")
+
+
+def test_the_keyboard_alone_steps_the_timeline_and_reaches_any_play(server, page, scene):
+    court = paused(page, server, scene)
+    token(court, "defense:4").focus()
+    page.keyboard.press("Shift+Tab")
+    expect(court.get_by_text("Arrow keys move him")).to_be_visible()
+    court.get_by_test_id("timeline").focus()
+    page.keyboard.press("ArrowRight")
+    expect(court).to_have_attribute("data-frame", str(ROW + 1))
+    expect(court).to_have_attribute("data-edited", "false")
+
+    page.locator('[data-possession="0"]').focus()
+    for key in ("PageDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(court.get_by_test_id("title")).to_have_text("Post-up")
+    expect(page.locator('[data-possession="9"]')).to_be_focused()
 
 
 def test_on_a_tablet_a_play_picked_beneath_the_court_brings_the_court_back(server, new_page, scene):

@@ -99,14 +99,24 @@ def test_a_visit_to_factors_and_replay_keeps_the_choices_of_both(server, page):
 def test_presenting_hides_every_control_and_turns_the_slides(server, page):
     page.goto(f"{server.url}/factors")
     first_slide(page, "(1 of 2)").get_by_role("button", name="Present").click()
-    controls = page.locator("button:not(.slide-link):visible, input:visible, header a:visible")
+    controls = page.locator(
+        "button:not(.slide-link, .slide-remote *):visible, input:visible, header a:visible"
+    )
     expect(controls).to_have_count(0)
     page.keyboard.press("ArrowRight")
     shown = page.locator(".slide:visible")
     expect(shown).to_have_count(1)
     expect(shown).to_contain_text("(2 of 2)")
     expect(page).to_have_url(f"{server.url}/factors?present=2")
-    page.keyboard.press("Escape")
+    page.evaluate("document.activeElement.blur()")  # where a few Tabs leave it
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(f"{server.url}/factors?present=3")
+    page.keyboard.press("ArrowRight")
+    expect(shown).to_contain_text("Where players get the ball")
+    expect(page).to_have_url(f"{server.url}/factors?topic=Receiving&present=1")
+    page.get_by_role("button", name="Previous slide").click()
+    expect(page).to_have_url(f"{server.url}/factors?present=3")
+    page.get_by_role("button", name="Stop presenting").click()
     expect(page).to_have_url(f"{server.url}/factors")
     expect(page.get_by_role("radio", name="Receiving")).to_be_visible()
 

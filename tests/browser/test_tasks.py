@@ -245,7 +245,7 @@ def test_a_presenter_with_no_games_makes_slides_and_runs_a_playlist(serve, page)
     expect(page.get_by_text("first quarters only").first).to_be_visible()
     expect(page.get_by_role("table", name="Teams").locator("[data-row]")).to_have_count(30)
     expect(page.locator(".deck")).to_have_attribute("data-state", "drawn")
-    assert b"Does Q-Ball go with scoring?" in downloaded(page, "SVG")
+    assert b"Does the Q-Ball score go with scoring?" in downloaded(page, "SVG")
 
     page.get_by_role("link", name="Replay").click()
     court, title = settled(page.get_by_test_id("court")), page.get_by_test_id("title")

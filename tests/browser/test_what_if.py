@@ -174,6 +174,10 @@ def test_the_map_moves_a_defender_to_its_best_spot_and_two_courts_compare_the_re
     left, right = (each.bounding_box() for each in page.get_by_test_id("court").all())
     assert left["x"] + left["width"] <= right["x"]
 
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.wait_for_function("(main => main.scrollWidth <= 390)(document.querySelector('.stMain'))")
+    page.set_viewport_size(LAPTOP)
+
     # One undo history runs through every view.
     page.get_by_role("button", name="Undo").click()
     expect(alternative).to_contain_text(f"Pass to Curry{points_of(CLOSEOUT)['pass:1']:.2f}")
@@ -191,6 +195,10 @@ def test_files_open_or_name_their_fault_and_a_saved_scene_keeps_its_note(serve, 
     page.get_by_role("button", name="Upload").click()
     upload(page, "bad.json", encode_scenes(CLOSEOUT).replace(b'"x": 25.5', b'"x": "wing"'))
     expect(page.get_by_test_id("stAlert").filter(has_text="offense[1].x")).to_be_visible()
+
+    first, second = (b"%d" % player.player_id for player in CLOSEOUT.offense[:2])
+    upload(page, "twins.json", encode_scenes(CLOSEOUT).replace(second, first))
+    expect(page.get_by_test_id("stAlert").filter(has_text="Klay Thompson")).to_contain_text("floor twice")
 
     strange = CLOSEOUT
     for slot in range(5, 10):
@@ -268,6 +276,15 @@ def test_one_click_brings_a_frame_from_replay_with_its_edits_and_model_and_back_
         assert probabilities(quiet(page)) == pytest.approx(expected, abs=1e-4)
         assert dict(page.locator("[data-row]").evaluate_all(read)) == pytest.approx(expected, abs=1e-4)
         assert (while_dragging == pytest.approx(expected, abs=1e-4)) is not motion
+
+    # A name of any length leaves the table its width.
+    ranked = page.get_by_test_id("ranked")
+    width = ranked.bounding_box()["width"]
+    widen = """table => {
+        table.querySelectorAll("th:first-child").forEach(cell => cell.prepend("Antetokounmpo".repeat(2)));
+        return table.offsetWidth;
+    }"""
+    assert ranked.evaluate(widen) == pytest.approx(width, abs=1)
 
     choose(page, "Open a scene", "Drive and kick")
     expect(page).to_have_url(re.compile("preset=drive-and-kick"))

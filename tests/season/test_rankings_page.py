@@ -1,5 +1,6 @@
 """What the Rankings page and its slide say, and what they decline to say."""
 
+import io
 import shutil
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+from dashboard import shell
 from dashboard.components import tables
 from qball.analysis.rankings.ordering import possible_ranks
 from qball.analysis.rankings.ratings import library_ratings
@@ -49,6 +51,16 @@ def test_a_small_library_says_what_it_rests_on(ranking, measure, page, own_games
     assert "3 games from your library" in said
     assert "first quarters only" in said
     assert table["Team"]
+
+
+@pytest.mark.parametrize("measure", [PER_HUNDRED, PAPER])
+def test_the_download_holds_the_team_that_is_picked(measure, page, monkeypatch):
+    files = {}
+    monkeypatch.setattr(shell, "download_button", lambda _, content, name, __: files.update({name: content}))
+    page(measure=measure, team="Golden State Warriors")
+    ((name, content),) = files.items()
+    assert name.endswith("-GSW.csv")
+    assert set(pd.read_csv(io.BytesIO(content()))["team_id"]) == {1610612744}
 
 
 @pytest.mark.parametrize("measure", [PER_HUNDRED, PAPER])

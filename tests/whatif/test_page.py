@@ -11,10 +11,14 @@ from dashboard.court.still import CourtEdit
 from dashboard.what_if.state import State
 from qball.analysis.cases import presets, to_link
 from qball.analysis.edits import moved, swapped, with_clocks
+from qball.analysis.options import appraise
 from qball.analysis.placement import placements
+from qball.analysis.replay import clip_of
+from qball.analysis.replay.moments import Position
 from qball.edited_scene import EditedScene
 from qball.library.database import FILE_NAME
 from qball.library.saved import SavedWork
+from qball.library.store import Library
 from qball.paths import APP_ROOT, library_folder
 from qball.scene import Scenes
 
@@ -34,6 +38,10 @@ def visit(monkeypatch):
 
 def what_if(page):
     return page.session_state["what_if"]
+
+
+def html(page):
+    return "".join(each.body for each in page.get("html"))
 
 
 def press(page, label):
@@ -59,7 +67,7 @@ def test_the_factor_model_reaches_the_table_the_map_and_the_explanation(visit, m
     full, alone = (model.score(Scenes.of([closeout]), motion) for motion in (True, False))
     assert abs(full.expected_points[0] - alone.expected_points[0]) > 1e-3
     page = visit(preset="closeout", model="factors", view="why", option="scene")
-    shown = "".join(each.body for each in page.get("html"))
+    shown = html(page)
     likely = re.search('data-row="shoot" data-likely="(.*?)"', shown)[1]
     assert float(likely) == pytest.approx(alone.probability[0, 0])
     assert f"The scene is worth {alone.expected_points[0]:.2f} points here" in shown
@@ -84,6 +92,46 @@ def test_a_drag_keeps_a_swap_and_a_clock_that_the_court_had_not_seen_and_an_undo
     dragged = CourtEdit(closeout, closeout, moved(closeout, 5, 9, 40), 5)
     assert dragged.onto(given) == moved(given, 5, 9, 40)
     assert CourtEdit(closeout, given, closeout, None).onto(given) == closeout
+
+
+def test_a_swap_that_crosses_an_undo_leaves_nobody_on_the_floor_twice(closeout):
+    thompson = closeout.offense[0].player_id
+    without = swapped(closeout, 0, None)
+    undone = CourtEdit(closeout, without, closeout, None).onto(swapped(without, 3, thompson))
+    assert [player.player_id == thompson for player in undone.offense] == [False, False, False, True, False]
+
+
+def test_a_link_with_a_player_on_the_floor_twice_says_so(visit, closeout):
+    twin = replace(closeout.offense[4], player_id=closeout.offense[0].player_id)
+    scene = replace(closeout, offense=[*closeout.offense[:4], twin])
+    assert "Klay Thompson is on the floor twice" in html(visit(scene=to_link(EditedScene.of(scene, "Twins"))))
+
+
+def test_a_hold_has_replays_name_for_it_until_the_frame_is_edited(visit):
+    game, plays = Library().load("demo")
+    clip = clip_of(game, plays, 0)
+    row = next(row for row in clip.scored_rows if clip.hold_words(row)[0] == "Use screen")
+    frame = Position(game, plays, clip, row, playing=False).edited_scene()
+    shown = html(visit(scene=to_link(frame), view="why", option="hold"))
+    assert ">Use screen<" in shown and "Keeping it off the screen is worth" in shown and ">Hold<" not in shown
+    assert ">Hold<" in html(visit(scene=to_link(replace(frame, edited=moved(frame.edited, 9, 20, 20)))))
+
+
+def test_his_choice_goes_with_the_passer_or_the_receiver(visit):
+    kick = presets()["drive-and-kick"]
+    men = {kick.original.handler, int(kick.taken.removeprefix("pass:"))}
+    swaps = [replace(kick, edited=swapped(kick.edited, slot, None)) for slot in range(10)]
+    assert {slot for slot, scene in enumerate(swaps) if scene.still_taken is None} == men
+    assert "His choice" in html(visit(scene=to_link(swaps[9])))
+    assert "His choice" not in html(visit(scene=to_link(swaps[kick.original.handler])))
+
+
+def test_side_by_side_gives_its_verdict_in_the_measure_of_its_headlines(visit, model):
+    kick = presets()["drive-and-kick"]
+    worths = appraise(model, kick.original).options
+    gap = abs(round(worths["shoot"].values["q_ball"], 2) - round(worths[kick.taken].values["q_ball"], 2))
+    page = visit(preset="drive-and-kick", view="compare", shown="q_ball", alternative="shoot")
+    assert f"It leads by {gap:.2f} on the Q-Ball score." in html(page)
 
 
 @pytest.mark.parametrize("view", ["why", "stand", "suggestion", "compare"])

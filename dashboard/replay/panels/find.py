@@ -51,8 +51,9 @@ def show(viewer: Viewer) -> None:
     if rows:
         listing.show(viewer, "Found", rows, (wanted, order), hint="Expected points as it ended")
     else:
-        st.caption("Only the games in your library are searched. Take a filter off, or add games.")
-        if st.button("Get more games", icon=":material/download:"):
+        advice = "Take a filter off" + shell.if_may_change(", or add games")
+        st.caption(f"Only the games in your library are searched. {advice}.")
+        if shell.can_change_library() and st.button("Get more games", icon=":material/download:"):
             address.go("games")
     with untracked:
         _show_untracked(found, snapshot, wanted)

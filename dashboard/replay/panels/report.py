@@ -36,7 +36,8 @@ def dialog(game: Game) -> None:
             width="stretch",
         )
     if game.play_by_play is None or game.play_by_play.empty:
-        st.info("This game has no play-by-play, so its results are unknown. Add one on the Games page.")
+        advice = shell.if_may_change(" Add one on the Games page.")
+        st.info(f"This game has no play-by-play, so its results are unknown.{advice}")
         return
     st.markdown(f"**{shell.plain(score_line(game))}**")
     logged = logged_plays(game, shell.open_game(game.game_id)[1], scores)

@@ -63,7 +63,7 @@ def show(viewer: Viewer) -> None:
     scoring.show_progress()
     if found.empty:
         if wanted:
-            st.caption("**No play matches.** Take a filter off, or add games.")
+            st.caption(f"**No play matches.** Take a filter off{shell.if_may_change(', or add games')}.")
         return
     st.caption(
         _endings(found),

@@ -13,6 +13,7 @@ from qball.analysis.edits import spots_in
 from qball.analysis.explanations import BALL, Explanation
 from qball.analysis.factors.surfaces import region_at
 from qball.analysis.options import SCENE, Measure, receiver_of
+from qball.analysis.telling.holding import AS_OPTION, AS_RIVAL, HOLD_WORDS
 from qball.analysis.wording import number, opening, signed
 from qball.court import RIM_SPOT
 from qball.league import clock_text
@@ -43,24 +44,26 @@ _PLACES = {
 _LONG_TWO_PLACES = {"elbow": "above the {side} elbow", "free-throw line": "at the top of the key"}
 
 
-def option_title(option: str, names: Sequence[str]) -> str:
-    """As in a table: "Shoot", "Pass to Green"."""
+def option_title(option: str, names: Sequence[str], doing: str = "") -> str:
+    """As in a table: "Shoot", "Pass to Green". A hold is named for what the handler is `doing`: "Drive"."""
     receiver = receiver_of(option)
     if receiver is not None:
         return f"Pass to {names[receiver]}"
-    return {"shoot": "Shoot", "hold": "Hold", SCENE: "The whole scene"}[option]
+    hold = HOLD_WORDS.get(doing, HOLD_WORDS[""])[AS_OPTION]
+    return {"shoot": "Shoot", "hold": hold, SCENE: "The whole scene"}[option]
 
 
-def option_noun(option: str, names: Sequence[str]) -> str:
+def option_noun(option: str, names: Sequence[str], doing: str = "") -> str:
     """As in a sentence: "shooting", "the pass to Green"."""
     receiver = receiver_of(option)
     if receiver is not None:
         return f"the pass to {names[receiver]}"
-    return {"shoot": "shooting", "hold": "holding the ball", SCENE: "the scene"}[option]
+    hold = HOLD_WORDS[doing][AS_RIVAL].lower() if doing and doing in HOLD_WORDS else "holding the ball"
+    return {"shoot": "shooting", "hold": hold, SCENE: "the scene"}[option]
 
 
 def amount(value: float, measure: Measure) -> str:
-    return f"{number(value)} {'points' if measure == 'expected_points' else 'in Q-Ball'}"
+    return f"{number(value)} {'points' if measure == 'expected_points' else 'on the Q-Ball score'}"
 
 
 def whereabouts(spot: complex) -> str:
@@ -167,17 +170,18 @@ def sentences(
     option: str,
     versus: str | None = None,
     measure: Measure = "expected_points",
+    doing: str = "",
 ) -> list[str]:
     """What `option` is worth, or how much more than `versus`; then what lifts it and what drags it down."""
-    subject, value = opening(option_noun(option, names)), explanation.value
+    subject, value = opening(option_noun(option, names, doing)), explanation.value
     if versus is None:
         usual = _against(value - explanation.base, f"{abs(value - explanation.base):.2f}")
         said = [f"{subject} is worth {amount(value, measure)} here, {usual} in a typical half-court set."]
         leads = "It helps that", "It hurts that"
     else:
-        rival = option_noun(versus, names)
+        rival = option_noun(versus, names, doing)
         said = [f"{subject} is worth {_against(value, amount(abs(value), measure))} {rival}."]
-        leads = f"In favour of {option_noun(option, names)}:", f"In favour of {rival}:"
+        leads = f"In favour of {option_noun(option, names, doing)}:", f"In favour of {rival}:"
     facts, is_reason = zip(*_facts(explanation, scene, names, option, versus), strict=True)
     holds_here = explanation.parts * explanation.checks.parts > 0
     cited = np.where(holds_here & np.array(is_reason), explanation.parts, 0)

@@ -83,7 +83,7 @@ def pass_factors(model: Model) -> list[PassFactor]:
     return [
         PassFactor(
             name,
-            f"This term alone gives him up to {times(origins[k].max() * targets[k].max())} the odds."
+            f"This term alone makes it up to {times(origins[k].max() * targets[k].max())} as tempting."
             + _share_of_passes(model.card.zone_counts, origin, target),
             origins[k],
             targets[k],
@@ -111,7 +111,7 @@ def flow_reading(log_odds: np.ndarray, passes: np.ndarray, direction: str) -> st
     """One side of the pass map: its real passes, and then its term. `direction` is "go to" or "come from"."""
     term = "favours no place by much"
     if log_odds.max() >= _NOTABLE_LOG_ODDS:
-        term = f"favours the {surfaces.where(log_odds)}, at up to {times(log_odds.max())} the odds"
+        term = f"favours the {surfaces.where(log_odds)}, up to {times(log_odds.max())} as tempting"
     if passes.sum() < evidence.ENOUGH_FOR_A_SHARE:
         return f"This term alone {term}."
     place, share = evidence.busiest(passes)

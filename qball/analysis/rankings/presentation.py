@@ -57,8 +57,8 @@ class Ranking:
     @property
     def title(self) -> str:
         words = {
-            "q_ball": "mean Q-Ball (Yanai et al., 2022)",
-            "impact": "Q-Ball impact (Yanai et al., 2022)",
+            "q_ball": "mean Q-Ball score (Yanai et al., 2022)",
+            "impact": "impact on the Q-Ball score (Yanai et al., 2022)",
             "total": "value added a hundred possessions",
             "offense": "value added a hundred possessions, on offense",
             "defense": "value added a hundred possessions, on defense",

@@ -70,9 +70,12 @@ class Clip(Footage):
         """(n,); NOBODY where nobody has the ball."""
         return _handler_ids(self.player_ids, self.handler)
 
+    def doing_at(self, row: int) -> str:
+        return "" if self.doing is None else self.doing[row]
+
     def hold_words(self, row: int) -> tuple[str, str, str]:
         """The `HOLD_WORDS` for what the handler is doing in `row`."""
-        return HOLD_WORDS["" if self.doing is None else self.doing[row]]
+        return HOLD_WORDS[self.doing_at(row)]
 
     def scene(self, row: int) -> Scene | None:
         """What the model reads in `row`; None while nobody holds the ball."""

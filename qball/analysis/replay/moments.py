@@ -77,9 +77,8 @@ class Position:
             return None
         home, away = (team.abbreviation for team in self.game.teams)
         title = f"{away} at {home}, {when(clip.period, clip.game_clock[row])}"
-        return EditedScene(
-            original, self.edited or original, title, clip.option_taken(row), clip.scripted, react=self.react
-        )
+        edited, taken, doing = self.edited or original, clip.option_taken(row), clip.doing_at(row)
+        return EditedScene(original, edited, title, taken, clip.scripted, react=self.react, doing=doing)
 
 
 def moment_of(game: Game, plays: Plays, possession_id: int, frame: int) -> Moment:

@@ -83,7 +83,8 @@ class PlayedOut:
         scene = clip.scene(row)
         assert scene is not None
         title = f"Simulated run, after {clip.seconds[row]:.1f} s"
-        return EditedScene.of(without_stand_ins(scene, self.play.scene), title, taken=clip.option_taken(row))
+        scene = without_stand_ins(scene, self.play.scene)
+        return EditedScene.of(scene, title, taken=clip.option_taken(row), doing=clip.doing_at(row))
 
     def frames(self, which: Which = "typical") -> pd.DataFrame:
         """A run's tracking: a row for each frame and player, with the ball's spot beside his."""

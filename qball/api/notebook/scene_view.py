@@ -21,9 +21,8 @@ from qball.analysis.options import MEASURES, OPTIONS, SCENE, Appraisal, Measure,
 from qball.analysis.placement import REACH_SECONDS, placements
 from qball.analysis.react import is_simulated, shown
 from qball.analysis.replay import scene_numbers
-from qball.analysis.replay.moments import Position, held_row
+from qball.analysis.replay.moments import Position
 from qball.analysis.similar import similar_possessions
-from qball.analysis.telling.holding import AS_OPTION
 from qball.api.notebook import lookup
 from qball.api.notebook.answers import ExplanationView, PlacementView, SuggestedPlay
 from qball.api.notebook.display import Drawn
@@ -58,15 +57,13 @@ class SceneView(Drawn):
     _players: dict[int, Player]
     _motion: bool = True
     _possession: tuple[str, int] | None = None  # that it comes from: (game_id, possession_id)
-    _hold: str = "Hold"  # or what he was doing in that frame, as in "Drive"
 
     @classmethod
     def at(cls, workspace: Workspace, position: Position) -> SceneView:
         case, clip = position.edited_scene(), position.clip
         if case is None:
             raise InputError(f"Nobody holds the ball in possession {clip.possession_id}, so it has no scene.")
-        possession, hold = (clip.game_id, clip.possession_id), clip.hold_words(held_row(clip, position.row))
-        return cls(workspace, case, dict(clip.players), position.motion, possession, hold[AS_OPTION])
+        return cls(workspace, case, dict(clip.players), position.motion, (clip.game_id, clip.possession_id))
 
     def __repr__(self) -> str:
         facts = ["scripted"] * self._case.scripted + ["edited"] * self._case.is_edited
@@ -113,7 +110,7 @@ class SceneView(Drawn):
         rows = pd.DataFrame(
             {
                 "option": option,
-                "description": reasons.option_title(option, self._names),
+                "description": reasons.option_title(option, self._names, case.still_doing),
                 "probability": worth.probability,
                 **worth.values,
                 "change": worth.points - before[option].points if option in before else None,
@@ -121,7 +118,7 @@ class SceneView(Drawn):
                 "arrives": worth.arrives,
                 "plausible": worth.plausible,
                 "best": now.best_is_clear and worth is now.best,
-                "taken": option == case.taken and case.original.handler == case.edited.handler,
+                "taken": option == case.still_taken,
             }
             for option, worth in now.options.items()
         )
@@ -174,9 +171,14 @@ class SceneView(Drawn):
         lookup.check("measure", measure, MEASURES)
         name, rival = self._option(option), None if versus is None else self._option(versus)
         explanation = self._explanations.of(name, measure, rival)
-        said = reasons.sentences(explanation, self.scene, self._names, name, rival, measure)
+        doing = self._case.still_doing
+        said = reasons.sentences(explanation, self.scene, self._names, name, rival, measure, doing)
         worths = self._appraisal.options
-        if name in worths and rival in worths and self._appraisal.too_close(worths[name], worths[rival]):
+        if (
+            name in worths
+            and rival in worths
+            and self._appraisal.too_close(worths[name], worths[rival], measure=measure)
+        ):
             said[0] += " That is too close to call."
         facts = reasons.part_facts(explanation, self.scene, self._names, name, rival)
         labels = reasons.part_labels(self.scene, self._names)
@@ -233,8 +235,7 @@ class SceneView(Drawn):
 
     def figure(self, theme: Theme = LIGHT) -> go.Figure:
         numbers = scene_numbers(self._workspace.model, [self.scene, self._case.original], self._motion)
-        if not self._case.is_edited:
-            numbers[0]["hold"] = self._hold
+        numbers[0]["hold"] = reasons.option_title("hold", self._names, self._case.still_doing)
         return scene_figure(self._drawn, self._people, numbers[0], numbers[1], self._cautions, theme)
 
     def link(self, app: str = APP) -> str:
@@ -305,6 +306,7 @@ class SceneView(Drawn):
 
     def _option(self, option: Who) -> str:
         titles = {reasons.option_title(name, self._names): name for name in (*OPTIONS, SCENE)}
+        titles[reasons.option_title("hold", self._names, self._case.still_doing)] = "hold"
         if option in titles.values():
             return str(option)
         try:

@@ -6,7 +6,9 @@ import { ballGiven, moved, spotsOf } from "./scene.js";
 /** @import {Court} from "./court.js" */
 
 const SLOP_PIXELS = 3; // a press that moves less than this is a click
+const FINGER_SLOP_PIXELS = 8; // a finger rolls as it taps
 const CATCH_RADII = 2.5; // how near a teammate the ball must be dropped
+const DOUBLE_TAP_MS = 400; // from one touch to the next
 const NUDGE_FEET = 0.5;
 const LONG_NUDGE_FEET = 2;
 /** @type {Record<string, Point>} */
@@ -15,6 +17,9 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 /** @param {Point} first @param {Point} second */
 const distance = (first, second) => Math.hypot(first[0] - second[0], first[1] - second[1]);
 
+/** @param {KeyboardEvent} event */
+const isOnControl = (event) => /** @type {Element} */ (event.composedPath()[0]).matches("input, button, a");
+
 /**
  * Follow the pointer that went down in `press` until it is lifted.
  * @param {Pick<Court, "board">} court @param {PointerEvent} press
@@ -22,13 +27,14 @@ const distance = (first, second) => Math.hypot(first[0] - second[0], first[1] - 
  */
 export function follow({ board }, press, onMove, onRelease) {
   const gesture = new AbortController();
+  const slop = press.pointerType === "mouse" ? SLOP_PIXELS : FINGER_SLOP_PIXELS;
   let dragging = false;
   /** @param {PointerEvent} event */
   const listener = (event) => {
     if (event.pointerId !== press.pointerId) return;
     if (event.type === "pointermove") {
       // Measured in the window, since the page may shift the court under a pointer that has not moved.
-      dragging ||= distance([event.clientX, event.clientY], [press.clientX, press.clientY]) > SLOP_PIXELS;
+      dragging ||= distance([event.clientX, event.clientY], [press.clientX, press.clientY]) > slop;
       if (dragging) onMove(board.pointer(event));
     } else {
       gesture.abort();
@@ -43,6 +49,8 @@ export function follow({ board }, press, onMove, onRelease) {
 export class CourtInput {
   /** Where the ball is while it is being carried to a teammate, in feet. @type {Point | null} */
   carried = null;
+  /** The last touch, if it moved nobody. @type {{slot: number, time: number} | null} */
+  #tap = null;
 
   /** @param {Court} court */
   constructor(court) {
@@ -58,6 +66,10 @@ export class CourtInput {
     }
     tokens.ten.forEach(({ group }, slot) => {
       group.addEventListener("focus", () => group.matches(":focus-visible") && court.select(slot));
+    });
+    // Tabbing past the players picks each in turn. On the timeline the arrows must step frames again.
+    court.root.addEventListener("focusin", ({ target }) => {
+      if (target instanceof HTMLInputElement) court.select(null);
     });
   }
 
@@ -79,7 +91,7 @@ export class CourtInput {
     if (event.ctrlKey || event.metaKey) {
       if (key !== "z" && key !== "y") return false;
       court.travel(key === "y" || event.shiftKey ? 1 : -1);
-    } else if (arrow && court.selected !== null && court.editor) {
+    } else if (arrow && court.selected !== null && court.editor && !isOnControl(event)) {
       const feet = event.shiftKey ? LONG_NUDGE_FEET : NUDGE_FEET;
       const [x, y] = spotsOf(court.editor.shown)[court.selected];
       const [dx, dy] = court.board.camera.toCourt(arrow);
@@ -121,11 +133,17 @@ export class CourtInput {
         : [spot[0] - pointer[0], spot[1] - pointer[1]];
     court.selected = slot;
     court.redraw();
+    // A player takes his touches from the browser, which therefore sends no `dblclick` for them.
+    let isSecondTap = this.#tap?.slot === slot && press.timeStamp - this.#tap.time < DOUBLE_TAP_MS;
+    this.#tap = press.pointerType === "mouse" ? null : { slot, time: press.timeStamp };
     follow(
       court,
       press,
-      ([x, y]) => editor.preview(moved(editor.scene, slot, board.camera.feet([x + right, y + down]))),
-      () => editor.commit(),
+      ([x, y]) => {
+        [this.#tap, isSecondTap] = [null, false];
+        editor.preview(moved(editor.scene, slot, board.camera.feet([x + right, y + down])));
+      },
+      () => (isSecondTap && this.canGiveBall ? this.giveBall() : editor.commit()),
     );
   }
 

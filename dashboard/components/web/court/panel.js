@@ -109,7 +109,7 @@ class Options {
     set(this.element, { "data-empty": !numbers, "data-compared": before !== null });
     write(this.#message, numbers ? "" : otherwise);
     write(this.#who, handler < 0 ? "Next second" : `${people[handler].short}, next second`);
-    write(this.#worth, worth === "points" ? "Points" : "Q-Ball");
+    write(this.#worth, worth === "points" ? "Points" : "Score");
     if (!numbers) return write(this.#risk, "");
     const passes = numbers.probability.slice(1, 5);
     const likeliest = riskAndReward(numbers, 1 + passes.indexOf(Math.max(...passes)), people);
@@ -182,6 +182,13 @@ function decisionOf({ text, worth, judgement, figure, verdict }) {
   );
 }
 
+/** The scene's value, also with the ball in the air. @param {import("./replay.js").Replay} replay @param {Picture} picture */
+export function valueShown({ scores, row }, { numbers, origins, measure }) {
+  const worth = worthOf(measure);
+  const replayed = origins ? undefined : scores?.curves[worth][row]; // an edit makes it another scene
+  return numbers?.[`scene_${worth}`] ?? replayed ?? undefined;
+}
+
 /** The whole panel, from top to bottom. */
 export class Panel {
   #scoreboard = new Scoreboard();
@@ -201,15 +208,14 @@ export class Panel {
   );
 
   /** @param {import("./replay.js").Replay} replay @param {Picture} picture */
-  draw({ clip, row, scores, board, data }, picture) {
-    const { numbers, before, handler, people, measure } = picture;
+  draw(replay, picture) {
+    const { clip, row, scores, board, data } = replay;
+    const { before, handler, people, measure } = picture;
     const worth = worthOf(measure);
-    const replayed = picture.origins ? undefined : scores?.curves[worth][row]; // an edit makes it another scene
-    const value = numbers?.[`scene_${worth}`] ?? replayed ?? undefined;
     const awaited = isConnected() ? "Working it out…" : "No numbers until the server is back.";
     const noHandler = row >= clip.data.result_row ? clip.data.result : "Nobody is holding the ball.";
     this.#scoreboard.draw(clip, row, board.palette);
-    this.#headline.draw(VALUE_NAMES[worth], value, before?.[`scene_${worth}`]);
+    this.#headline.draw(VALUE_NAMES[worth], valueShown(replay, picture), before?.[`scene_${worth}`]);
     this.#options.draw(
       picture,
       board.palette,

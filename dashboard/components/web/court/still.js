@@ -142,7 +142,7 @@ class Still extends Court {
     }
     // No change is shown: beside another court it would read as the gap between the two.
     const value = numbers[worth][numbers.options.indexOf(option)];
-    return [`${optionName(option, people)}: ${worth === "points" ? "points" : "Q-Ball"}`, value, undefined];
+    return [`${optionName(option, people, numbers.hold)}: ${worth === "points" ? "points" : VALUE_NAMES[worth]}`, value, undefined];
   }
 
   /** @param {number | null} slot */

@@ -30,13 +30,14 @@ export class Timeline {
   });
   #plot = html("div", { class: "plot" }, this.#chart, this.#playhead, this.slider);
   #curveName = html("span", { class: "key curve" });
+  #curveNote = html("span");
   #bandNames = ["Shoot", "Pass", "Hold"].map((name) =>
     html("span", { class: `key ${name.toLowerCase()}` }, name),
   );
   #keys = html(
     "div",
     { class: "keys" },
-    html("p", {}, this.#curveName, html("br"), "no second chances"),
+    html("p", {}, this.#curveName, html("br"), this.#curveNote),
     html("div", {}, ...this.#bandNames),
   );
   element = html("div", { class: "timeline" }, this.#axis, this.#plot, this.#keys);
@@ -70,6 +71,7 @@ export class Timeline {
   #plotAll(clip, scores, measure, usual) {
     set(this.slider, { max: clip.last });
     write(this.#curveName, VALUE_NAMES[measure]);
+    write(this.#curveNote, measure === "points" ? "no second chances" : "points, sooner is better");
     const { height, width } = this.#size;
     const floor = height - BAND_PIXELS - 3;
     const curve = scores?.curves[measure] ?? [];

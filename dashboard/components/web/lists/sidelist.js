@@ -1,6 +1,9 @@
 /** A scrolling list of plays beside the court, which keeps the one on the court in view. */
 
-import { html, set } from "../shared/dom.js";
+import { clamp, html, set } from "../shared/dom.js";
+
+/** How many rows each key moves the focus by. @type {Record<string, number>} */
+const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -8, PageDown: 8, Home: -Infinity, End: Infinity };
 
 export class SideList {
   element = html("div", { class: "list" });
@@ -14,6 +17,16 @@ export class SideList {
     this.column = host.parentElement.host.closest(".st-key-replay_beside");
     for (const part of this.column ? [this.column, ...this.column.children] : []) this.#watcher.observe(part);
     host.signal.addEventListener("abort", () => this.#watcher.disconnect());
+    this.element.addEventListener("keydown", (event) => this.#walk(event));
+  }
+
+  /** Move the focus from row to row; Enter opens one. @param {KeyboardEvent} event */
+  #walk(event) {
+    const rows = this.items.filter((item) => !item.hasAttribute("disabled"));
+    const from = rows.indexOf(/** @type {HTMLElement} */ (event.target));
+    if (from < 0 || !(event.key in STEPS)) return;
+    event.preventDefault();
+    rows[clamp(from + STEPS[event.key], 0, rows.length - 1)].focus();
   }
 
   /** End level with the court, however much stands above the list in its column. */
@@ -26,10 +39,10 @@ export class SideList {
   fill(items, onPick, rows = items) {
     [this.items, this.#current] = [items, -1];
     items.forEach((item, index) => {
-      item.addEventListener("click", () => {
+      item.addEventListener("click", ({ detail: clicks }) => {
         this.mark(index);
         onPick(index);
-        item.blur(); // the space bar goes on meaning play and pause
+        if (clicks) item.blur(); // Space goes on meaning play and pause; a keyboard keeps its place
         // On a tablet the list is beneath the court, which may have scrolled away.
         this.column?.closest("[data-testid=stMain]")?.scrollTo({ top: 0, behavior: "smooth" });
       });

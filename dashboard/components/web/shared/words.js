@@ -2,7 +2,7 @@
 
 /** @import {Measure, Numbers, Person} from "./types.js" */
 
-export const VALUE_NAMES = { points: "Expected points", q_ball: "Q-Ball" };
+export const VALUE_NAMES = { points: "Expected points", q_ball: "Q-Ball score" };
 
 /** @param {Measure} measure on the lines @returns {"points" | "q_ball"} the value that goes with it */
 export const worthOf = (measure) => (measure === "q_ball" ? measure : "points");

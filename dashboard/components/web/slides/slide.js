@@ -10,7 +10,7 @@ import { download, draw } from "./plotly.js";
 const MARKUP = `
   <div class="slide-frame"><div class="slide-page"><div class="slide-plot" role="img"></div><div></div></div></div>
   <div class="slide-tools">
-    <button data-do="present" title="Arrow keys turn the slides, and Esc leaves">Present</button>
+    <button data-do="present" title="Arrow keys or a swipe turn the slides, and Esc leaves">Present</button>
     <button data-do="png" title="Download as a picture">PNG</button>
     <button data-do="svg" title="Download with lines and text that can be edited">SVG</button>
     <button data-do="flip" title="The colours of the slides and their downloads"></button>
