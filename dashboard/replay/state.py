@@ -191,7 +191,7 @@ class Viewer:
             self._go_to(moment)
             self.problem = ""
         except QBallError as error:
-            self.problem = f"{error} The Games page lists your games, and adds more."
+            self.problem = f"{error} The Games page lists your games{shell.if_may_change(', and adds more')}."
 
     def go_to_first_game(self) -> None:
         game_id = default_game_id()

@@ -40,6 +40,7 @@ class _StoredScene(msgspec.Struct, omit_defaults=True):
     scripted: bool
     react: bool = False
     played: RunChoice | None = None
+    doing: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class SavedWork:
         or this is to be a `copy`. Saving the same thing twice keeps one, unless this is to be a `copy`.
         """
         content = _StoredScene(
-            scene.edited, scene.original, scene.taken, scene.scripted, scene.react, scene.played
+            scene.edited, scene.original, scene.taken, scene.scripted, scene.react, scene.played, scene.doing
         )
         return _scene(*self._save("scenes", scene, scene.title, content, copy))
 

@@ -229,7 +229,9 @@ def test_the_numbers_and_controls_fit_a_small_laptop_and_a_phone(page, server, s
     page.set_viewport_size({"width": 360, "height": 740})
     expect(court.locator("aside")).to_have_css("display", "flex")
     game, shot = (court.get_by_test_id(f"{clock}-clock") for clock in ("game", "shot"))
-    text = "one => { const text = new Range(); text.selectNodeContents(one); return text.getClientRects()[0] }"
+    text = (
+        "one => { const text = new Range(); text.selectNodeContents(one); return text.getClientRects()[0] }"
+    )
     assert shot.evaluate(text)["left"] - game.evaluate(text)["right"] > 12
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") == 360
 
@@ -301,11 +303,20 @@ def test_the_court_downloads_as_it_stands(page, server, scene):
     assert all(trail.get("d") for trail in drawing.find(".//*[@data-testid='trails']"))
     bands = [band for band in drawing.findall(".//*[@data-guarded]") if band.get("d")]
     assert sorted(band.get("data-defender") for band in bands) == [f"defense:{slot}" for slot in range(5)]
+    assert f"Expected points {court.get_by_test_id('value').text_content()}" in words
     with Image.open(files["PNG"]) as picture:
         assert picture.width >= 1920
         assert (0x1D, 0x42, 0x8A) in {
             colour for _, colour in picture.convert("RGB").getcolors(2**24)
         }  # the Warriors
+
+    for key in ("3", "Escape", "End"):
+        page.keyboard.press(key)
+    expect(court.get_by_test_id("result")).to_be_visible()
+    with page.expect_download() as saved:
+        court.get_by_role("button", name="Download SVG").click()
+    value, result = (court.get_by_test_id(name).text_content() for name in ("value", "result"))
+    assert f"{result} · Q-Ball score {value}" in saved.value.path().read_text("utf-8")
 
 
 def test_the_keys_still_work_the_replay_after_a_click_beside_it(server, page, scene):

@@ -94,7 +94,7 @@ def test_a_coach_finds_plays_reviews_the_game_and_makes_a_playlist(app, page):
     page.get_by_role("dialog").get_by_text("Stephen Curry").click()
     expect(page.get_by_role("combobox", name="Whose decisions")).to_have_value("Stephen Curry")
 
-    page.get_by_role("button", name="Points against expected").click()
+    page.get_by_role("button", name="Shot quality and luck").click()
     expect(page.get_by_role("dialog")).to_contain_text("Offense: 15 scored")
     page.get_by_role("table", name="Scored by player").get_by_text("Klay Thompson").click()
     expect(found).to_have_text([re.compile("Thompson")] * 3)

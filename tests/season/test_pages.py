@@ -76,7 +76,7 @@ def test_every_panel_works_on_the_demo_alone(panel, tmp_path):
 def test_the_report_opens_on_the_team_under_review(library):
     for team in library.info(COARSE).teams:
         app = replay("Review", game=COARSE, whose=team.team_id)
-        next(button for button in app.button if button.label == "Points against expected").click().run()
+        next(button for button in app.button if button.label == "Shot quality and luck").click().run()
         assert [switch.value for switch in app.segmented_control if switch.label == "Team"] == [team.team_id]
 
 
@@ -84,7 +84,7 @@ def test_the_reports_heading_is_the_true_score_whatever_is_tracked(library):
     game = with_gaps(COARSE)
     store(library, game)
     app = replay("Review", game=COARSE)
-    next(button for button in app.button if button.label == "Points against expected").click().run()
+    next(button for button in app.button if button.label == "Shot quality and luck").click().run()
     home, away = game.play_by_play[["home_score", "away_score"]].iloc[-1]
     for heading in (
         f"Warriors {away}",

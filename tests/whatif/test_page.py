@@ -114,6 +114,7 @@ def test_a_hold_has_replays_name_for_it_until_the_frame_is_edited(visit):
     frame = Position(game, plays, clip, row, playing=False).edited_scene()
     shown = html(visit(scene=to_link(frame), view="why", option="hold"))
     assert ">Use screen<" in shown and "Keeping it off the screen is worth" in shown and ">Hold<" not in shown
+    assert SavedWork(library_folder()).save_scene(frame).doing == "ball_screen"
     assert ">Hold<" in html(visit(scene=to_link(replace(frame, edited=moved(frame.edited, 9, 20, 20)))))
 
 

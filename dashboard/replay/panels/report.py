@@ -21,7 +21,7 @@ from qball.league import period_name
 REACH_POINTS = 12.0  # the longest bar
 
 
-@st.dialog("Points against expected", width="large", on_dismiss=dialogs.close)
+@st.dialog("Shot quality and luck", width="large", on_dismiss=dialogs.close)
 def dialog(game: Game) -> None:
     scores = scoring.game_scores(game.game_id)
     names = {team.team_id: shell.plain(team.name) for team in reversed(game.teams)}

@@ -49,7 +49,7 @@ def show(viewer: Viewer) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         for label, dialog in (
             ("By player", decision_totals.dialog),
-            ("Points against expected", report.dialog),
+            ("Shot quality and luck", report.dialog),
         ):
             st.button(label, size="small", width="stretch", on_click=dialogs.ask, args=(dialog, game))
     value = page.state.whose if page.state.whose in subjects else next(iter(subjects))

@@ -10,11 +10,11 @@ import { Ghosts } from "./ghosts.js";
 import { listenForKeys, takeKeys } from "./keys.js";
 import { Matchups } from "./matchups.js";
 import { mounter } from "../shared/mount.js";
-import { Panel } from "./panel.js";
+import { Panel, valueShown } from "./panel.js";
 import { pathsOf } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
-import { amount, worthOf } from "../shared/words.js";
+import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
 
 /** @import {Host, Numbers, Picture, Scene} from "../shared/types.js" */
 /** @import {ClipScores} from "./clip.js" */
@@ -333,13 +333,19 @@ export class Replay extends Court {
     else if (isConnected()) this.report("ended"); // otherwise the list would advance while the viewer is busy
   }
 
+  /** What stands beside the court and over it, which a download of the court would lack. */
+  figures() {
+    const [value, worth] = [valueShown(this, this.picture()), worthOf(settings.measure)];
+    const result = this.#result.hidden ? "" : this.#result.textContent;
+    return [result, value !== undefined && `${VALUE_NAMES[worth]} ${amount(value, worth)}`];
+  }
+
   caption() {
     const { kits, period_name, clock_text, title, scripted } = this.clip.data;
-    const points = this.picture().numbers?.scene_points;
     const parts = [
       `${kits[0].abbreviation} against ${kits[1].abbreviation}`,
       `${period_name} ${clock_text[this.row]}`,
-      points !== undefined && `${amount(points, "points")} expected points`,
+      ...this.figures(),
       settings.matchups && "lines join defenders to their men",
       this.editor?.isEdited && "edited",
       this.editor?.isSimulated && "simulated defense",

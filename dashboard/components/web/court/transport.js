@@ -12,18 +12,19 @@ const SPEEDS = [0.25, 0.5, 1, 1.5, 2];
 const MEASURES = [
   ["probability", "Likely", "On each line: how likely he is to do it in the next second (1)"],
   ["points", "Points", "On each line: the points that the possession is worth if he does it (2)"],
-  ["q_ball", "Q-Ball", "On each line and on the curve: Q-Ball, which favours scoring soon (3)"],
+  ["q_ball", "Q-Ball", "The Q-Ball score: expected points, but sooner is better and a turnover costs half a point (3)"],
 ];
 const HELP = [
   ["Space", "Play or pause"],
   ["← →", "Step a frame; with Shift, a second"],
   ["Home End", "Start or end of the possession"],
   ["P N", "Previous or next possession"],
+  ["↑ ↓ Enter", "In a list of plays: move, and open one"],
   ["− +", "Slower or faster"],
   ["F T V M", "Full court, trails, matchups, factor model"],
-  ["1 2 3", "Likely, points or Q-Ball on the lines"],
+  ["1 2 3", "Likely, points or the Q-Ball score on the lines"],
   ["Click, Tab", "Pick a player: the arrows move him until Esc"],
-  ["B", "Give him the ball; or drag the ball to him"],
+  ["B", "Give him the ball; or double-click or double-tap him"],
   ["Ctrl+Z", "Undo; with Shift, redo. Backspace resets"],
   ["R G", "React to a drag; ghosts of the usual defense"],
   ["W O", "Open this frame in What-if; play it out"],
@@ -31,8 +32,8 @@ const HELP = [
 const READING =
   "A line's width is how likely the option is in the next second, and its colour what the possession is then " +
   "worth. Best is the most valuable option that he takes at least one time in twenty. Values end at the shot, " +
-  "so they leave out second chances. Q-Ball is the same value, but sooner is better and a turnover costs half " +
-  "a point. With React on, a simulated defense answers a drag. Ghosts are the league's usual defense.";
+  "so they leave out second chances. The Q-Ball score is the same value, but sooner is better and a turnover " +
+  "costs half a point. With React on, a simulated defense answers a drag. Ghosts are the league's usual defense.";
 
 /** How the court is drawn: `Display` in `replay/state.py`. */
 export const settings = {

@@ -109,7 +109,7 @@ class RunViewer extends Replay {
   caption() {
     const { scene_title, choice, run } = this.runs;
     const second = this.clip.data.seconds[this.row].toFixed(1);
-    const parts = [scene_title, `simulated run ${run} of seed ${choice.seed}, at ${second} s`, "Q-Ball"];
+    const parts = [scene_title, `simulated run ${run} of seed ${choice.seed}, at ${second} s`, ...this.figures(), "Q-Ball"];
     return [this.clip.data.title, parts.filter(Boolean).join(" · ")];
   }
 
