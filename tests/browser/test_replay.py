@@ -101,8 +101,8 @@ def test_opens_on_a_moving_play_that_fits_a_laptop_and_runs_on_to_its_result(pag
     expect(court.locator("[data-mark]:not([data-mark=action])")).to_have_count(len(clip.releases))
     expect(court.get_by_test_id("story")).to_have_text(clip.story)
     expect(court.locator("[data-mark=shot]")).to_have_text("Bogut dunks")
-    expect(court.locator(".decision")).to_have_count(len(clip.choices))
-    expect(court.locator(".decision").first).to_contain_text(
+    expect(court.locator(".decisions .decision")).to_have_count(len(clip.choices))
+    expect(court.locator(".decisions .decision").first).to_contain_text(
         re.compile(r"Arrives \d\d%, worth \d.\d\d if it")
     )
 
