@@ -29,7 +29,8 @@ COVERAGES: tuple[Coverage, ...] = get_args(Coverage)
 BALL = "ball"
 PLAYER_ROUTES = tuple(f"{side}:{slot}" for side in ("offense", "defense") for slot in range(5))
 # ft/s over a beat. Points close together may each be off by the cameras' jitter, which must not add up.
-_TOP_SUSTAINED_SPEED = 40.0
+# Real tracking has glides of 45 ft/s, where it corrects a mistake.
+_TOP_SUSTAINED_SPEED = 60.0
 INBOUNDER_FEET = 0.5
 
 _Time = Annotated[float, Meta(ge=0, le=MAX_SECONDS)]

@@ -19,8 +19,9 @@ def downloaded(page, name):
 
 def test_a_pass_is_played_out_watched_downloaded_and_shared(server, page, new_page):
     page.goto(f"{server.url}/?game=demo&period=1&clock=708")
-    court = settled(page.get_by_test_id("court"))
+    settled(page.get_by_test_id("court"))
     page.get_by_role("button", name="Play it out").click()
+    court = page.locator(".court.runs")  # a page that is being replaced keeps its own court for a moment
     spread = page.get_by_test_id("spread")
     expect(spread).to_contain_text("200 simulated runs")
 
@@ -47,7 +48,7 @@ def test_a_pass_is_played_out_watched_downloaded_and_shared(server, page, new_pa
     link = page.url
     page.get_by_role("button", name="What if", exact=True).click()
     expect(page.get_by_test_id("ranked")).to_be_visible()
-    expect(court).to_contain_text("Simulated run, after")
+    expect(page.locator(".court.still")).to_contain_text("Simulated run, after")
     page.go_back()
     expect(court).to_have_attribute("data-run", str(number))
     page.close()

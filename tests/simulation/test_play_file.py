@@ -32,7 +32,7 @@ FAULTS = [
     ({"routes": {"offense:0": [[step / 100, 30, 25] for step in range(1001)]}}, "`routes.offense:0`"),
     ({"routes": {"offense:0": [[0.52, 5, 25]]}}, "`routes.offense:0` covers 25 ft"),
     ({"routes": {"offense:0": [[0, 5, 25]]}}, "`routes.offense:0` covers 25 ft"),
-    ({"routes": {"offense:0": [[step / 100, 30 - 2 * step, 25] for step in range(1, 14)]}}, "than a sprint"),
+    ({"routes": {"offense:0": [[step / 100, 30 + 2 * step, 25] for step in range(1, 21)]}}, "than a sprint"),
     ({"routes": {"ball": [[1, 30, 25]]}}, "`routes.ball[0]`"),
     ({"routes": {"ball": [[1, 30, 25, 4]]}, "shot_at": 1}, "`routes.ball` stands in"),
     ({"passes": [{"at": 1, "to": 0}]}, "`passes[0].to`"),
@@ -55,6 +55,11 @@ def test_a_fault_in_a_list_or_a_scene_says_where(play):
     bad = play | {"scene": play["scene"] | {"handler": 7}}
     with pytest.raises(InputError, match=r"item 1.*`scene\.handler`"):
         qball.simulate([play, bad])
+
+
+def test_a_glide_in_recorded_tracking_is_accepted(play):
+    glide = [[frame / 25, 30 - 1.8 * frame, 25] for frame in range(1, 14)]
+    assert len(to_play(play | {"routes": {"offense:0": glide}}).routes["offense:0"]) == 13
 
 
 def test_a_route_given_twice_is_not_silently_dropped(play):
