@@ -49,6 +49,7 @@ def test_a_pass_is_played_out_watched_downloaded_and_shared(server, page, new_pa
     page.get_by_role("button", name="What if", exact=True).click()
     expect(page.get_by_test_id("ranked")).to_be_visible()
     expect(page.locator(".court.still")).to_contain_text("Simulated run, after")
+    expect(page).not_to_have_url(link)  # the address is written last
     page.go_back()
     expect(court).to_have_attribute("data-run", str(number))
     page.close()
