@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from qball.api.exports import export as export
+    from qball.api.film import mark_up as mark_up
     from qball.api.film import mark_video as mark_video
     from qball.api.film import sportscode as sportscode
     from qball.api.film import video_marks as video_marks
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
 else:  # hidden from type checkers, which would otherwise accept any name
     _NAMES = {
         "exports": ["export"],
-        "film": ["mark_video", "sportscode", "video_marks"],
+        "film": ["mark_up", "mark_video", "sportscode", "video_marks"],
         "games": ["fetch", "import_games", "list_games"],
         "modelling": ["evaluate", "train"],
         "notebook.drawing_view": ["DrawingView", "draw"],

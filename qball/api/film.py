@@ -1,33 +1,94 @@
-"""The user's own video of a game: its marks, and Sportscode XML timed by them."""
+"""Film: a playlist's points and drawings, marks on the user's own video, and Sportscode XML."""
 
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 
 from qball.analysis.film.sportscode import Timeline, events_timeline, playlist_timeline
-from qball.analysis.film.sync import CORRECTS_SECONDS, frame_at, mark_at, sync
+from qball.analysis.film.sync import CORRECTS_SECONDS, mark_at_clock, sync
+from qball.analysis.replay import clip_of
 from qball.api.notebook import lookup
 from qball.errors import InputError, LibraryError
+from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
 from qball.library.files import user_path, write_atomically
+from qball.library.markup import Arrow, Circle, Instant, Markup, Spotlight
 from qball.library.saved import Item, SavedWork
 from qball.library.store import DEMO_GAME_ID, Library
 from qball.library.video_marks import VideoMarks
 
+Spot = tuple[float, float]
+
+
+def mark_up(
+    playlist: str,
+    position: int,
+    *,
+    start: float | str | None = None,
+    pause: float | str | None = None,
+    end: float | str | None = None,
+    arrows: Sequence[tuple[Spot, Spot]] = (),
+    circles: Sequence[tuple[Spot, float]] = (),
+    spotlights: Sequence[int | str] = (),
+    library: str | Path | None = None,
+) -> None:
+    """Give a playlist's play, counted from 1, these points and drawings in place of those that it has.
+
+    Points are game clocks, such as "7:32.4". An arrow is its tail and head, and a circle its centre and
+    radius, in feet with the attacked rim at (5.25, 25). A spotlight is a player's name or id.
+    """
+    games = Library(library)
+    items = _items(games, playlist)
+    item = items[position - 1] if 1 <= position <= len(items) else None
+    if not (item and isinstance(play := item.content, Bookmark)):
+        raise InputError(f"“{playlist}” has no play of a game at position {position}.")
+    game, plays = games.load(play.game_id, keyed=True)
+    if (possession_id := play.find(plays.possessions)) is None:
+        raise InputError(f"That play is no longer tracked in game {play.game_id}.")
+    clip = clip_of(game, plays, possession_id)
+    given = {"start": start, "pause": pause, "end": end}
+    clocks = {name: lookup.clock_seconds(clock) for name, clock in given.items() if clock is not None}
+    first, last = clip.game_clock.max(), clip.game_clock.min()
+    if not all(a >= b for a, b in pairwise([first + 1, *clocks.values(), last - 1])):
+        raise InputError(
+            f"Start, pause and end must come in that order, from {clock_text(first)} to {clock_text(last)}."
+        )
+    ten = {key: game.players[key] for key in set(clip.player_ids.ravel().tolist())}
+    shapes = (
+        *(Arrow(_spot(tail), _spot(head)) for tail, head in arrows),
+        *(Circle(_spot(centre), float(radius)) for centre, radius in circles),
+        *(Spotlight(lookup.player_key(who, ten, "on the floor")) for who in spotlights),
+    )
+    markup = Markup(**{name: Instant(clock) for name, clock in clocks.items()}, shapes=shapes)
+    SavedWork(games.folder).change_markup(item.item_id, lambda _: markup)
+
 
 def mark_video(
-    game_id: str | int, period: int, clock: float | str, seconds: float, *, library: str | Path | None = None
+    game_id: str | int,
+    period: int,
+    clock: float | str,
+    seconds: float | None,
+    *,
+    library: str | Path | None = None,
 ) -> None:
-    """Save that the running game clock passes `clock`, such as "7:32.4", `seconds` into the video."""
-    games = Library(library)
+    """Save that the running game clock passes `clock`, such as "7:32.4", `seconds` into the video.
+
+    With None for `seconds`, remove the mark at that clock.
+    """
+    games, left = Library(library), lookup.clock_seconds(clock)
     game, _ = games.load(lookup.game_id(game_id))
-    frame, early = frame_at(game, period, lookup.clock_seconds(clock))
-    mark = mark_at(game, frame, max(seconds - early, min(seconds, 0)))
-    VideoMarks(games.folder, game.game_id).add(mark, CORRECTS_SECONDS)
+    marks = VideoMarks(games.folder, game.game_id)
+    if seconds is None:
+        near = [mark for mark in marks.all() if mark.period == period and abs(mark.clock - left) < 1]
+        marks.remove((mark.period, mark.clock) for mark in near)
+    else:
+        marks.add(mark_at_clock(game, period, left, seconds), CORRECTS_SECONDS)
 
 
 def video_marks(game_id: str | int, *, library: str | Path | None = None) -> pd.DataFrame:
@@ -101,3 +162,8 @@ def _only_game(items: list[Item], playlist: str | None) -> str:
             f"A file is timed on one video, so name one game of “{playlist}”: {', '.join(game_ids)}."
         )
     return game_ids[0]
+
+
+def _spot(given: Spot) -> Spot:
+    x, y = given
+    return float(x), float(y)

@@ -124,5 +124,5 @@ def test_a_film_session(serve, new_page, tmp_path):
     scrub(guest, 10)
     open_video(guest, video)
     video_shows(guest, times[1][10])
-    for name in ("Mark up", "Mark", "Set mark"):
+    for name in ("Mark up", "New mark", "Set mark"):
         expect(guest.get_by_role("button", name=name, exact=True)).to_be_hidden()

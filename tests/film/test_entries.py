@@ -83,6 +83,20 @@ def test_a_saved_decision_keeps_its_player_clock_and_cost(work):
     assert (row.player, row.decision_game_clock, row.gain, row.drawings) == ("Nenê", clock, -0.31, 1)
 
 
+def test_a_notebook_marks_up_a_play_by_clocks_and_names(work):
+    game, plays = Library().load("demo")
+    clip, item_id = clip_of(game, plays, 0), added(work, Bookmark.of("demo", plays.possessions, 0))
+    start, pause, player_id = clip.game_clock[10], clip.game_clock[40], int(clip.player_ids[0, 6])
+    drawn = {"arrows": [((20, 10), (8, 22))], "circles": [((25, 25), 4)]}
+    qball.mark_up("Film", 1, start=start, pause=pause, spotlights=[game.players[player_id].name], **drawn)
+    entry = entry_on(clip, work.item(item_id).content)
+    assert (entry.first, entry.pause, entry.shapes) == (10, 40, (*SHAPES, Spotlight(player_id)))
+    with pytest.raises(InputError, match="in that order"):
+        qball.mark_up("Film", 1, start=pause, end=start)
+    with pytest.raises(InputError, match="position 2"):
+        qball.mark_up("Film", 2)
+
+
 def test_two_tabs_keep_each_others_edits_and_a_refused_one_changes_nothing(work):
     game, plays = Library().load("demo")
     clip, item_id = clip_of(game, plays, 0), added(work, Bookmark.of("demo", plays.possessions, 0))

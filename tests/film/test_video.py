@@ -76,6 +76,14 @@ def test_a_mark_after_a_cut_rules_from_there_and_play_before_it_is_flagged(raw):
     )
 
 
+def test_a_cut_in_live_play_is_flagged_too(raw):
+    tracking = raw[0].tracking
+    unbroken = replace(tracking, stretch=np.minimum(tracking.stretch // 3, 1))
+    game, frames = replace(raw[0], tracking=unbroken), np.searchsorted(tracking.stretch, [0, 1, 2]) + 40
+    synced = sync(game, [mark_at(game, frames[0], 5.0), mark_at(game, frames[2], 50.0)])
+    assert synced.trust[frames].tolist() == [Trust.SURE, Trust.CUT, Trust.SURE]
+
+
 def test_two_marks_place_a_video_with_every_stoppage_cut_out(raw):
     game = raw[0]
     video = game.tracking.time + LEAD_IN - STOPPAGE * game.tracking.stretch
@@ -124,7 +132,10 @@ def test_a_second_try_replaces_a_mark_and_another_video_is_refused(library):
     with pytest.raises(InputError, match="another length"):
         marks.add(VideoMark(2, 700.0, 10.0, 90.0))
     assert qball.video_marks(files.GAME_ID).to_numpy().tolist() == [[1, 699, 12]]
-    marks.remove([(1, 699.0)])
+    for wrong in ((1, "11:39", -1), (1, "11:39", "0:12"), (4, "11:39", 5)):
+        with pytest.raises(InputError):
+            qball.mark_video(files.GAME_ID, *wrong)
+    qball.mark_video(files.GAME_ID, 1, "11:39", None)
     assert marks.all() == ()
 
 

@@ -6,6 +6,7 @@ import msgspec
 
 from qball.analysis.film.instants import instant_at, row_at
 from qball.analysis.replay import Clip
+from qball.analysis.replay.footage import Footage
 from qball.analysis.wording import signed
 from qball.errors import InputError
 from qball.league import when
@@ -41,17 +42,23 @@ class Edit(msgspec.Struct, frozen=True):
 
 def entry_on(clip: Clip, play: Bookmark, note: str = "") -> Entry:
     """`clip` is the play's, in the game as it now is."""
-
-    def row(instant: Instant) -> int:
-        return row_at(clip.game_clock, clip.seconds, instant)
-
-    markup, decision, end = play.markup, play.decision, len(clip.frames) - 1
-    first = min(row(markup.start), max(end - 1, 0)) if markup.start else 0
-    last = min(max(row(markup.end), first + 1), end) if markup.end else end
-    pause = min(max(row(markup.pause), first), last) if markup.pause else None
+    markup, decision = play.markup, play.decision
+    first, last, pause = rows_of(clip, markup)
     if decision is None:
         return Entry(first, last, pause, markup.shapes, clip.title, note=note)
     return Entry(first, last, pause, markup.shapes, entry_title(play), decision.why, note, decision.ghosts)
+
+
+def rows_of(footage: Footage, markup: Markup) -> tuple[int, int, int | None]:
+    """The first, the last, and that of the pause."""
+
+    def row(instant: Instant) -> int:
+        return row_at(footage.game_clock, footage.seconds, instant)
+
+    end = len(footage.frames) - 1
+    first = min(row(markup.start), max(end - 1, 0)) if markup.start else 0
+    last = min(max(row(markup.end), first + 1), end) if markup.end else end
+    return first, last, min(max(row(markup.pause), first), last) if markup.pause else None
 
 
 def edited(markup: Markup, clip: Clip, edit: Edit) -> Markup:

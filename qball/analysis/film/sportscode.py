@@ -8,15 +8,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from qball.analysis.film.entries import entry_on
+from qball.analysis.film.entries import rows_of
 from qball.analysis.film.sync import Sync, Trust
-from qball.analysis.replay import clip_of
+from qball.analysis.replay.captions import titles
+from qball.analysis.replay.footage import footage_of
 from qball.analysis.telling.phrases import EVENT_NAMES
 from qball.analysis.wording import counted, full_name, opening
 from qball.game import Game, Plays
 from qball.league import period_name, team_colours, when
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import Item
+from qball.plays.choices import find_choices
 from qball.text import one_line
 
 LEAD_SECONDS, LAG_SECONDS = 3.0, 3.0  # around an event, to see how it came about and what came of it
@@ -118,15 +120,16 @@ def events_timeline(game: Game, plays: Plays, synced: Sync) -> Timeline:
 def playlist_timeline(game: Game, plays: Plays, synced: Sync, name: str, items: Sequence[Item]) -> Timeline:
     """One row, with the playlist's plays of this game from their in points to their out points."""
     teams, instances = {team.team_id: team.abbreviation for team in game.teams}, []
+    choices, results = find_choices(game, plays), titles(game, plays)
     for position, item in enumerate(items, 1):
         play = item.content
         if not isinstance(play, Bookmark) or play.game_id != game.game_id:
             continue
         if (possession_id := play.find(plays.possessions)) is None:
             continue
-        clip = clip_of(game, plays, possession_id)
-        entry, decision = entry_on(clip, play), play.decision
-        frames = clip.frames[entry.first : entry.last + 1]
+        footage, decision = footage_of(game, plays, possession_id, choices), play.decision
+        first, last, _ = rows_of(footage, play.markup)
+        frames = footage.frames[first : last + 1]
         trust, seconds = _known_part(synced, frames, game.tracking.live[frames])
         labels = {
             "Team": teams.get(play.team_id, ""),
@@ -134,8 +137,8 @@ def playlist_timeline(game: Game, plays: Plays, synced: Sync, name: str, items: 
             "Decision": decision.text if decision else "",
             "Points": f"{decision.gain:+.2f}" if decision and decision.gain is not None else "",
             "Period": period_name(play.period),
-            "Clock": when(play.period, decision.clock if decision else clip.game_clock[entry.first]),
-            "Result": clip.title,
+            "Clock": when(play.period, decision.clock if decision else footage.game_clock[first]),
+            "Result": results[possession_id][0],
             "Note": item.note,
             "Position": str(position),
         }

@@ -13,7 +13,7 @@ import numpy as np
 from qball.arrays import runs_between
 from qball.errors import InputError
 from qball.game import Game, Tracking
-from qball.league import period_name, when
+from qball.league import SHOT_CLOCK_SECONDS, period_name, when
 from qball.library.video_marks import MAX_VIDEO_SECONDS, VideoMark
 
 AGREE_SECONDS = 1.0  # two marks made by eye differ by less, unless the video is cut between them
@@ -86,8 +86,7 @@ def sync(game: Game, marks: Sequence[VideoMark]) -> Sync:
 
 def mark_at(game: Game, frame: int, seconds: float, video_length: float = 0.0) -> VideoMark:
     """The mark which says that `frame` is `seconds` into the video. It is kept where the clock runs."""
-    if not 0 <= seconds <= MAX_VIDEO_SECONDS:
-        raise InputError(f"{seconds} is not a time in a video: give the seconds from its start.")
+    _check_time(seconds)
     tracking = game.tracking
     apart, period = np.abs(tracking.time - tracking.time[frame]), int(tracking.period[frame])
     near = np.flatnonzero((apart <= _SHIFT_SECONDS) & (tracking.stretch == tracking.stretch[frame]))
@@ -99,11 +98,21 @@ def mark_at(game: Game, frame: int, seconds: float, video_length: float = 0.0) -
     raise InputError("The game clock is stopped here. Mark a moment at which it runs.")
 
 
-def frame_at(game: Game, period: int, clock: float) -> tuple[int, float]:
-    """The frame at which the running clock passes `clock`, and how many seconds before it that frame is."""
-    if place := _crossing(game.tracking, period, clock):
-        return place[0], place[1] - float(game.tracking.time[place[0]])
-    raise InputError(f"Game {game.game_id} has no tracking with the clock running at {when(period, clock)}.")
+def mark_at_clock(game: Game, period: int, clock: float, seconds: float) -> VideoMark:
+    """The mark which says that the running clock passes `clock` at `seconds` into the video."""
+    _check_time(seconds)
+    if _crossing(game.tracking, period, clock) is None:
+        raise InputError(
+            f"Game {game.game_id} has no tracking with the clock running at {when(period, clock)}."
+        )
+    return VideoMark(int(period), round(clock, 2), float(seconds))
+
+
+def _check_time(seconds: float) -> None:
+    if isinstance(seconds, str) or not 0 <= seconds <= MAX_VIDEO_SECONDS:
+        raise InputError(
+            f"“{seconds}” is not a time in a video: give the seconds from its start, as a number."
+        )
 
 
 def has_wall_clock(game: Game) -> bool:
@@ -162,13 +171,14 @@ def _place_period(
     beyond = Trust.ASSUMED if wall else Trust.NEEDS_MARK
     seconds[first : edges[0]] = tracking.time[first : edges[0]] - marks[0][1] + marks[0][2].seconds
     trust[first:end] = beyond
-    for index, (_, time, mark) in enumerate(marks):
+    for run in runs:
+        trust[starts[run] : starts[run + 1]] = Trust.SURE
+    for index, (frame, time, mark) in enumerate(marks):
         ruled = slice(edges[index], edges[index + 1])
         seconds[ruled] = tracking.time[ruled] - time + mark.seconds
-        trust[edges[index] : min(starts[runs[index] + 1], ruled.stop)] = Trust.SURE
         if index + 1 == len(marks):
             break
-        _, next_time, following = marks[index + 1]
+        next_frame, next_time, following = marks[index + 1]
         between, filmed = slice(starts[runs[index] + 1], ruled.stop), following.seconds - mark.seconds
         if abs(filmed - (next_time - time)) <= AGREE_SECONDS:
             trust[between] = Trust.SURE
@@ -180,3 +190,10 @@ def _place_period(
             latest = following.seconds - (tracking.game_clock[between] - following.clock) + AGREE_SECONDS
             trust[between] = np.where(seconds[between] <= latest, Trust.CUT, Trust.NEEDS_MARK)
             seconds[between] = np.minimum(seconds[between], latest)
+            # The cut may be in live play too, so each mark vouches for no more than its own possession.
+            inside = slice(frame, next_frame)
+            far = (
+                np.minimum(tracking.time[inside] - time, next_time - tracking.time[inside])
+                > SHOT_CLOCK_SECONDS
+            )
+            trust[inside][far] = np.minimum(trust[inside][far], Trust.CUT)

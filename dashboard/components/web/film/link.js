@@ -62,7 +62,7 @@ export class VideoLink {
   /** Whether the two move together now. */
   get isLinked() {
     const { data, video } = this;
-    if (!data || !video.readyState || this.isParted || this.isOtherVideo) return false;
+    if (!data || !video.readyState || video.error || this.isParted || this.isOtherVideo) return false;
     return this.isAway || data.seconds[this.replay.row] !== null;
   }
 

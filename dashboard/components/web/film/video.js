@@ -63,7 +63,7 @@ export class VideoPanel {
       write(step, text);
       return step;
     });
-    this.remark = button("Mark", () => this.link.part(true), {
+    this.remark = button("New mark", () => this.link.part(true), {
       hint: "Out of step? Move the video and the court apart, to mark this play",
     });
     this.cancel = button("Cancel", () => this.link.part(false));
