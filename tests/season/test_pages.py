@@ -1,13 +1,17 @@
 """The pages' states that a task in the browser does not pass through."""
 
+import json
 import re
 import threading
 
+import msgspec
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
+from dashboard.components.forms import Submission
 from dashboard.jobs import scoring
+from dashboard.replay.panels import saving
 from qball.analysis.find import Filter, find
 from qball.analysis.links import from_query
 from qball.analysis.season import Season
@@ -152,3 +156,22 @@ def test_damaged_saved_work_leaves_the_court_working(library):
     app = replay("Saved")
     assert "is damaged" in app.error[0].value
     assert "Storyboard" in {button.label for button in app.button}
+
+
+def test_a_playlist_lists_reviews_decisions_as_they_were_and_other_plays_by_their_stories(library, model):
+    def listed(app):
+        data = (json.loads(element.proto.json or "{}") for element in app.get("bidi_component"))
+        return next(json.loads(each["rows"]) for each in data if "followed" in each)
+
+    scoring.season().score(COARSE, model)
+    review = replay("Review", decisions="best")
+    decisions = [(row["text"], row["figure"]) for row in listed(review)]
+    next(button for button in review.button if button.label == "Add to playlist").click().run()
+    form = review.session_state["panel_form_exchange"].form
+    assert form.fields[0].options[-1] == f"All {len(decisions)} decisions in the list"
+    for what in ("1", "0"):
+        values = {"what": what, "playlist": "Film", "note": ""}
+        saving._store(Submission("add", msgspec.to_builtins(form.subject), values), saving.Changes())
+    *kept, play = listed(replay("Saved"))
+    assert [(row["text"], row["figure"]) for row in kept] == decisions
+    assert play["note"] == library.table(COARSE, "possessions")["description"][0] != play["text"]

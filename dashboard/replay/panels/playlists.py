@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import pandas as pd
 import streamlit as st
@@ -11,6 +12,7 @@ from dashboard.court.still import still_court
 from dashboard.draw import watch
 from dashboard.draw.opening import open_drawing
 from dashboard.film.sportscode import playlist_dialog
+from dashboard.jobs import scoring
 from dashboard.replay.panels import dialogs, listing, saving
 from dashboard.replay.state import Viewer
 from dashboard.runs.saved import watch_saved
@@ -18,6 +20,7 @@ from dashboard.video.button import playlist_video
 from qball.analysis.cases import run_query, to_query
 from qball.analysis.playlists import as_now, located, playlist_table
 from qball.analysis.replay.moments import Moment
+from qball.analysis.telling import named
 from qball.analysis.wording import file_stem, signed
 from qball.demo import DEMO_GAME_ID
 from qball.drawing import SavedDrawing
@@ -109,7 +112,25 @@ def _rows(items: list[Item]) -> list[listing.Row]:
     games = listing.games_by_id()
     marks = [(item.item_id, item.content) for item in items if isinstance(item.content, Bookmark)]
     places = _places(repr((shell.library().folder, [info.revision for info in games.values()], marks)), items)
-    return [_row(item, places.get(item.item_id), games) for item in items]
+    stories = _stories(items, places)
+    return [_row(item, places.get(item.item_id), games, stories.get(item.item_id, "")) for item in items]
+
+
+def _stories(items: list[Item], places: dict[int, pd.Series]) -> dict[int, str]:
+    """By `item_id`, for the plays whose games have been scored."""
+    if not places:
+        return {}
+    season, stories = scoring.season(), {}
+    scores, names = cache(season.scores), season.namer()
+    for item in items:
+        if (
+            item.item_id in places
+            and isinstance(play := item.content, Bookmark)
+            and (scored := scores(play.game_id))
+        ):
+            story = scored.possessions["story"][int(places[item.item_id]["possession_id"])].as_py()
+            stories[item.item_id] = named(story, names(play.game_id))
+    return stories
 
 
 def _offer_undo() -> None:
@@ -173,7 +194,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
             address.go("what-if", to_query(saved) | run_query(saved.played))
 
 
-def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> listing.Row:
+def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo], story: str) -> listing.Row:
     content = item.content
     if not isinstance(content, Bookmark):
         if isinstance(content, SavedDrawing):
@@ -192,6 +213,8 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo]) -> lis
     if decision:
         figure = "" if decision.gain is None else signed(decision.gain)
         row = replace(row, text=decision.text, figure=figure, note=f"{decision.why}\n{item.note}".strip())
+    elif story:
+        row = replace(row, text=story, note=f"{content.description}\n{item.note}".strip())
     if place is None:
         why = (
             "No longer tracked in this game."
