@@ -52,7 +52,7 @@ def test_a_real_game_comes_first_and_its_names_stay_text(page, app):
     expect(court.locator("[data-unseen]")).to_have_count(1)
     expect(court.locator("[data-unseen]")).to_have_attribute("aria-label", f"{ODD_NAME} (new to the model)")
     expect(court.locator("p", has_text="New to the model")).to_be_visible()
-    expect(court.locator(".decision").first).to_contain_text("<img/src=x>**b**")
+    expect(court.locator(".decisions .decision").first).to_contain_text("<img/src=x>**b**")
     expect(court.locator("img")).to_have_count(0)
 
 
