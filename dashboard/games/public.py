@@ -63,6 +63,7 @@ def _table(
 ) -> list[PublicGame]:
     """Returns the games that are ticked."""
     held = {info.game_id: f"{minutes(info.tracked_seconds)} at {rate(info)}" for info in games}
+    may_tick = shell.can_change_library()
     table = st.dataframe(
         {
             "Date": [game.date for game in shown],
@@ -73,8 +74,8 @@ def _table(
         },
         height=table_height(len(shown)),
         hide_index=True,
-        on_select="rerun",
+        on_select="rerun" if may_tick else "ignore",
         selection_mode="multi-row",
         key=key,
     )
-    return [shown[row] for row in table["selection"]["rows"]]
+    return [shown[row] for row in table["selection"]["rows"]] if isinstance(table, dict) else []

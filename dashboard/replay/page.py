@@ -27,7 +27,7 @@ def open_what_if(viewer: Viewer) -> None:
 
 def first_steps() -> None:
     """For a newcomer, whose library is still empty."""
-    st.caption("Drag any player, and the numbers follow. Then:")
+    st.caption("Drag any player on the court. Then:")
     with st.container(horizontal=True, gap="xsmall", key="first_steps"):
         if st.button("Draw a play", help="And see how a simulated defense answers it"):
             address.go("draw")

@@ -62,6 +62,8 @@ def show(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None:
         else:
             better = "The alternative" if gap > 0 else first
             text.say(f"{better} is better.", f"It leads by {amount(abs(gap), measure)}.", kind="verdict")
+        if measure == "q_ball":
+            text.say("That score favours shooting at once. For advice, choose Points.", kind="quiet")
         if not alternative.plausible:
             text.say(
                 "Players seldom try this alternative from here, so its value is less sure.", kind="caution"

@@ -224,7 +224,8 @@ def test_the_numbers_and_controls_fit_a_small_laptop_and_a_phone(page, server, s
     expect(court.get_by_test_id("decisions")).to_be_in_viewport(ratio=1)
     for button in court.locator("header button:visible, footer button:visible").all():
         expect(button).to_be_in_viewport(ratio=0.99)
-    expect(page.get_by_role("button", name="Draw a play")).to_be_in_viewport()
+    for name in ("Draw a play", "Get a real game", "Storyboard"):
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=0.99)
 
     page.set_viewport_size({"width": 360, "height": 740})
     expect(court.locator("aside")).to_have_css("display", "flex")

@@ -1,5 +1,7 @@
 """Who may change the library."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +63,30 @@ def test_a_read_only_app_says_so(monkeypatch):
     page = AppTest.from_file(str(APP_ROOT / "dashboard" / "games" / "page.py"), default_timeout=60).run()
     assert "--read-only" in page.caption[0].value.replace("\\", "")
     assert not page.button
+
+
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [
+        ("replay", {"panel": "Find", "player": "1"}),
+        ("replay", {"panel": "Saved"}),
+        ("replay", {"game": "0021500177"}),
+        ("rankings", {"data": "My library"}),
+        ("rankings", {"minimum": "99999"}),
+        ("scout", {"game": "0021500177"}),
+    ],
+)
+def test_only_a_viewer_who_can_add_things_is_told_to(path, query, monkeypatch):
+    def is_told(may_change):
+        monkeypatch.setattr(shell, "can_change_library", lambda: may_change)
+        page = AppTest.from_file(str(APP_ROOT / "dashboard" / "main.py"), default_timeout=120).run()
+        page.switch_page(f"{path}/page.py").query_params.update(query)
+        assert not page.run().exception
+        said = [each.value for each in (*page.caption, *page.info, *page.warning, *page.error)]
+        said += [button.label for button in page.button]
+        return any(re.search(r"(?i)\badd\b|adds more|\bget (more )?games", line) for line in said)
+
+    assert (is_told(True), is_told(False)) == (True, False)
 
 
 def test_options_that_contradict_each_other_are_refused():

@@ -310,7 +310,7 @@ export class Replay extends Court {
   }
 
   advice() {
-    if (this.playing) return "";
+    if (this.playing) return this.clip.data.scripted ? "Drag any player, and the numbers follow" : "";
     if (this.film.entry.hint) return this.film.entry.hint;
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
     const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";
