@@ -22,7 +22,12 @@ export function markLabels(marks, xs, width) {
   const place = (index, text, left) => {
     const reach = textWidth(text, FONT_PIXELS) + 2 * GAP_PIXELS;
     const [from, to] = left ? [xs[index] - reach, xs[index]] : [xs[index], xs[index] + reach];
-    const clear = [...spans].every(([other, [start, end]]) => other === index || end <= from || start >= to);
+    // Two marks can share a moment, as a cut and its pass do: the first's words go left, and the second's right.
+    const inset = marks[index].told ? GAP_PIXELS : 0;
+    const [first, last] = left ? [from, to - inset] : [from + inset, to];
+    const clear = [...spans].every(([other, [start, end]]) =>
+      other < index ? end <= first : other === index || start >= last,
+    );
     if (!text || !clear || from < 0 || to > width + GAP_PIXELS) return false;
     spans.set(index, [from - GAP_PIXELS / 2, to + GAP_PIXELS / 2]);
     labels[index] = { text, left };
