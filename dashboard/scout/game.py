@@ -20,7 +20,7 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
         placeholder="Choose a game",
         width=280,
         **page.widget(
-            "game_id", titles, lambda id_: report.open_another(game_id=id_), game_id if known else None
+            "game_id", titles, lambda id_: report.open_another(page, game_id=id_), game_id if known else None
         ),
     )
     try:

@@ -13,7 +13,7 @@ page = address.page(ScoutState)
 
 
 def change_report(kind: str) -> None:
-    report.open_another(game_id=default_game_id() if kind == GAME else "")
+    report.open_another(page, game_id=default_game_id() if kind == GAME else "")
 
 
 controls = st.container(horizontal=True, vertical_alignment="center")

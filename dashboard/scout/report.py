@@ -7,16 +7,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import address, shell
 from dashboard.components.mounting import mount
+from dashboard.scout.state import ScoutState
 from qball.analysis.links import APP
 from qball.analysis.scouting.document import Document
 from qball.analysis.wording import file_stem
 from qball.figures.report import STYLE, fragment, whole_page
 
 
-def open_another(**subject: object) -> None:
+def open_another(page: address.Page[ScoutState], **subject: object) -> None:
     """Back then returns to the report that was open."""
     address.new_entry()
-    address.current().set(**subject)
+    page.set(**subject)
 
 
 def show(document: Document, controls: DeltaGenerator) -> None:

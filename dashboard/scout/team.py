@@ -30,7 +30,7 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
         st.warning("That link names a team of which there is no game here, so this is another.")
     chosen = page.state.team_id if page.state.team_id in teams else first
     with controls:
-        field = page.widget("team_id", names, lambda id_: report.open_another(team_id=id_), chosen)
+        field = page.widget("team_id", names, lambda id_: report.open_another(page, team_id=id_), chosen)
         team_id = st.selectbox("Team", label_visibility="collapsed", width=240, **field)
         from_library = team_id in played
         if from_library and team_id in carried:
