@@ -72,8 +72,8 @@ class _Film:
 def film_data(viewer: Viewer) -> dict[str, Any]:
     """The `FilmData` of `web/film/film.js`. Saved work that cannot be read does not stop the court."""
     film = _film()
-    data = {"entry": None, "video": None, "can_change": shell.can_change_library(), "problem": film.problem}
-    data["watching"] = film.is_watching
+    data: dict[str, Any] = {"entry": None, "video": None, "watching": film.is_watching}
+    data |= {"can_change": shell.can_change_library(), "problem": film.problem}
     try:
         data["entry"] = _entry(viewer)
         data["video"] = _video(viewer, film) if film.is_watching else None

@@ -18,7 +18,7 @@ from qball.errors import InputError, LibraryError
 from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
 from qball.library.files import user_path, write_atomically
-from qball.library.markup import Arrow, Circle, Instant, Markup, Spotlight
+from qball.library.markup import Arrow, Circle, Instant, Markup, Shapes, Spotlight
 from qball.library.saved import Item, SavedWork
 from qball.library.store import DEMO_GAME_ID, Library
 from qball.library.video_marks import VideoMarks
@@ -60,7 +60,7 @@ def mark_up(
             f"Start, pause and end must come in that order, from {clock_text(first)} to {clock_text(last)}."
         )
     ten = {key: game.players[key] for key in set(clip.player_ids.ravel().tolist())}
-    shapes = (
+    shapes: Shapes = (
         *(Arrow(_spot(tail), _spot(head)) for tail, head in arrows),
         *(Circle(_spot(centre), float(radius)) for centre, radius in circles),
         *(Spotlight(lookup.player_key(who, ten, "on the floor")) for who in spotlights),

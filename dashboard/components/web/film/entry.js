@@ -1,6 +1,7 @@
 /** The playlist's entry on the court: where it starts, pauses and ends, and the tools that change it. */
 
 import { follow } from "../court/input.js";
+import { takeKeys } from "../court/keys.js";
 import { button, press } from "../shared/controls.js";
 import { html, set, write } from "../shared/dom.js";
 
@@ -91,6 +92,8 @@ export class EntryTools {
     if (!isNew) return;
     this.#tool = this.#draft = null;
     if (!entry || !replay.playing) return;
+    // Space is to go on from the pause, and must not press Play all again.
+    if (entry.pause !== null && document.activeElement instanceof HTMLButtonElement) takeKeys();
     if (entry.pause === entry.first) replay.seek(entry.first);
     else if (replay.row < entry.first) replay.goTo(entry.first, true);
   }
