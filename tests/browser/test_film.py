@@ -38,7 +38,6 @@ def move_video(page, seconds):
 
 def mark_up(page):
     court = page.get_by_test_id("court")
-    press(page, "Play all")
     press(page, "Mark up")
     for row, name in ((20, "Start here"), (45, "End here")):
         scrub(page, row)
@@ -99,7 +98,8 @@ def test_a_film_session(serve, new_page, tmp_path):
     app, page, uploads = serve(library=Library().folder), new_page(), []
     page.on("request", lambda request: request.method == "GET" or uploads.append(request.url))
 
-    page.goto(f"{app.url}/?panel=Saved")
+    paused = f"game={game.game_id}&period=1&clock={entries[0].start_clock - 1:.2f}"
+    page.goto(f"{app.url}/?{paused}&panel=Saved&playlist=1&item=1")
     mark_up(page)
     scrub(page, 60)
     open_video(page, video)
