@@ -39,7 +39,7 @@ def query_of(link: str) -> dict[str, str]:
 
 def to_query(state: Any) -> dict[str, str]:
     query: dict[str, str] = {}
-    for name, default, _, param in _parameters(type(state)):
+    for name, default, _, param in _parameters(type(state)):  # type: ignore[arg-type]
         if is_dataclass(value := getattr(state, name)):
             query |= to_query(value)
         elif value != default:
@@ -51,7 +51,7 @@ def from_query(kind: type[State], query: Mapping[str, str]) -> tuple[State, list
     """The state, and a sentence on each parameter that could not be read and so has its default."""
     state: Any = kind()
     problems: list[str] = []
-    for name, default, hint, param in _parameters(kind):
+    for name, default, hint, param in _parameters(kind):  # type: ignore[arg-type]
         if is_dataclass(default):
             part, its_problems = from_query(type(default), query)
             state, problems = replace(state, **{name: part}), problems + its_problems
