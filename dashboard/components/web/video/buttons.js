@@ -7,10 +7,12 @@ import { ICONS, button } from "../shared/controls.js";
 
 /** @param {() => Subject} subject */
 export function videoButton(subject) {
+  let isLoading = false; // a second click meanwhile would open a second dialog
   const open = async () => {
+    if (isLoading) return;
+    isLoading = true;
     const wanted = subject();
-    element.disabled = true; // a second click would open a second dialog
-    const { VideoDialog } = await import("./dialog.js").finally(() => (element.disabled = false));
+    const { VideoDialog } = await import("./dialog.js").finally(() => (isLoading = false));
     new VideoDialog(element, wanted);
   };
   const element = button("Download video", open, { icon: ICONS.download, text: "Video", hint: "An MP4 or a GIF, for a slide" });

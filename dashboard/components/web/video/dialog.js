@@ -61,6 +61,7 @@ export class VideoDialog {
   #leftOut = html("div", { class: "note left-out" });
   #problem = html("p", { role: "alert" });
   #progress = html("progress", { "aria-label": "Progress" });
+  #cancel = button("Cancel", () => this.#dialog.close());
   #start = button("Download", () => this.#make(), { kind: "primary" });
   #dialog = html(
     "dialog",
@@ -71,7 +72,7 @@ export class VideoDialog {
     this.#leftOut,
     this.#progress,
     this.#problem,
-    html("footer", {}, button("Cancel", () => this.#dialog.close()), set(this.#start, { autofocus: true })),
+    html("footer", {}, this.#cancel, set(this.#start, { autofocus: true })),
   );
 
   /** @param {Element} opener whose theme it takes @param {Subject} subject */
@@ -137,6 +138,7 @@ export class VideoDialog {
     const studio = new Studio(order.height, this.#chosen.Theme === "dark" ? DARK : LIGHT);
     const { signal } = this.#life;
     this.#state = "making";
+    this.#cancel.focus();
     write(this.#problem, "");
     write(this.#status, "Drawing it…");
     set(this.#progress, { value: 0, max: order.frames });
