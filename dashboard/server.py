@@ -50,7 +50,7 @@ OPTIONS: dict[str, Any] = {
         WebSocketRoute("/court/live", live.serve),
         WebSocketRoute("/court/jobs", feed.serve),
         WebSocketRoute("/court/video", video.encode),
-        WebSocketRoute("/court/playlist", video.playlist),
+        WebSocketRoute("/court/parts", video.parts),
         Mount("/web", FreshFiles(directory=Path(__file__).parent / "components" / "web")),
         Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
     ],

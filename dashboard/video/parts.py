@@ -1,48 +1,67 @@
-"""A playlist's item as a part of a video: the `Part` of `web/video/takes.js`."""
+"""The parts of the video of a playlist or a drawn play. Each is a `Part` of `web/video/takes.js`."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from dashboard import shell
 from dashboard.court import payloads
-from dashboard.draw import answers
-from dashboard.draw.payloads import cast
+from dashboard.draw.payloads import answer_json, cast
 from dashboard.replay.ghosts import ghosts_json
 from dashboard.runs.queue import in_turn
 from dashboard.runs.viewer import possible
 from dashboard.what_if.cache import everyone
+from qball.analysis.drawing.answers import answer
 from qball.analysis.edits import ten_of
 from qball.analysis.film.entries import entry_on, entry_title
 from qball.analysis.playlists import located
 from qball.analysis.react import shown
 from qball.analysis.replay import Clip, clip_of, scene_numbers
 from qball.analysis.runs import play_out_choice
-from qball.analysis.runs.clips import STAND_INS
-from qball.drawing import SavedDrawing
+from qball.analysis.runs.clips import STAND_INS, run_clip
+from qball.drawing import Drawing
 from qball.edited_scene import EditedScene, RunChoice
 from qball.errors import InputError
 from qball.figures.tokens import kits, people
 from qball.library.bookmarks import Bookmark
 from qball.library.saved import Item
 
+Part = dict[str, Any]
 
-def part_json(item: Item) -> str:
-    """An item that cannot be played says so, and the video goes on without it."""
+
+class DrawnPlay(msgspec.Struct, forbid_unknown_fields=True):
+    drawing: Drawing
+    compare: bool = False
+    ending: Literal["drawn", "read"] = "drawn"
+
+
+Asked = Annotated[int, msgspec.Meta(ge=0, lt=2**53)] | DrawnPlay  # a playlist, by its id
+
+
+def makers(asked: int | DrawnPlay) -> list[Callable[[], Part]]:
+    """One for each part, so that a playlist is sent an item at a time."""
+    if isinstance(asked, DrawnPlay):
+        return [part.copy for part in _drawn(asked)]
+    return [partial(_item, item) for item in shell.saved_work().items(asked)]
+
+
+def _item(item: Item) -> Part:
+    """One that cannot be played says so, and the video goes on without it."""
     content = item.content
     if isinstance(content, Bookmark):
-        part = {"note": item.note} | _possession(item, content)
-    else:
-        part = {"note": "\n".join(filter(None, (content.note, item.note)))}
-        if isinstance(content, SavedDrawing):
-            part |= _drawn(content)
-        else:
-            part |= _run(content, content.played) if content.played else _scene(content)
-    return msgspec.json.encode(part).decode()
+        return {"note": item.note} | _possession(item, content)
+    noted = {"note": "\n".join(filter(None, (content.note, item.note)))}
+    if isinstance(content, EditedScene):
+        return noted | (_run(content, content.played) if content.played else _scene(content))
+    try:
+        return noted | _drawn(DrawnPlay(content.drawing))[0]
+    except InputError as error:
+        return {"kind": "missing", "title": content.drawing.title, "why": str(error).rstrip(".")}
 
 
-def _possession(item: Item, play: Bookmark) -> dict[str, Any]:
+def _possession(item: Item, play: Bookmark) -> Part:
     place = located(shell.library(), [item]).get(item.item_id)
     if place is None:
         return {"kind": "missing", "title": entry_title(play), "why": "it is no longer in the library"}
@@ -55,7 +74,7 @@ def _possession(item: Item, play: Bookmark) -> dict[str, Any]:
     return part
 
 
-def _run(saved: EditedScene, choice: RunChoice) -> dict[str, Any]:
+def _run(saved: EditedScene, choice: RunChoice) -> Part:
     model, players = shell.model(), everyone()
     scene = shown(model, saved)
     choice = possible(scene, choice)
@@ -63,7 +82,7 @@ def _run(saved: EditedScene, choice: RunChoice) -> dict[str, Any]:
     return _clip(played.clip(choice.run)) | {"run_of": saved.title}
 
 
-def _clip(clip: Clip) -> dict[str, Any]:
+def _clip(clip: Clip) -> Part:
     model = shell.model()
     scores = model.score(clip.scenes) if len(clip.scenes) else None
     return {
@@ -73,17 +92,20 @@ def _clip(clip: Clip) -> dict[str, Any]:
     }
 
 
-def _drawn(saved: SavedDrawing) -> dict[str, Any]:
-    try:
-        answer = msgspec.json.decode(answers.answer_json(saved.drawing, compare=False))
-    except InputError as error:
-        return {"kind": "missing", "title": saved.drawing.title, "why": str(error).rstrip(".")}
-    [column] = answer["columns"]
-    part = {"kind": "drawn", "column": column, "ending": "drawn", "cautions": answer["cautions"]}
-    return cast(saved.drawing) | part
+def _drawn(asked: DrawnPlay) -> list[Part]:
+    """For each defense, the run that Draw shows, and its clip for the curve."""
+    model, shared, parts = shell.model(), cast(asked.drawing), []
+    answered = in_turn(lambda pause: answer(model, asked.drawing, asked.compare, pause=pause))
+    worded = msgspec.json.decode(answer_json(model, answered, shared["people"]))
+    shared |= {"kind": "drawn", "ending": asked.ending, "cautions": worded["cautions"]}
+    for defense, column in zip(answered.defenses, worded["columns"], strict=True):
+        outcome = defense.best if asked.ending == "read" else defense.drawn
+        clip = run_clip(model, outcome.play, outcome.runs, outcome.typical, everyone())
+        parts.append(_clip(clip) | shared | {"column": column})
+    return parts
 
 
-def _scene(saved: EditedScene) -> dict[str, Any]:
+def _scene(saved: EditedScene) -> Part:
     model = shell.model()
     scene = shown(model, saved)
     numbers, before = scene_numbers(model, [scene, saved.original], True)

@@ -1,7 +1,7 @@
 """The two sockets of a video. Each closes with code 1000 when it is done, and else with a reason to show.
 
 `encode` takes an `Order` and then its frames, answers each with its number, and sends the file in pieces.
-`playlist` takes a playlist's id, and sends how many items it has and then each as a part of the video.
+`parts` takes a playlist's id or a drawn play, and sends how many parts its video has, and then each.
 """
 
 import asyncio
@@ -10,14 +10,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from starlette import status
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from dashboard import live, shell
+from dashboard import live
 from dashboard.runs.queue import LONGEST_WAIT_SECONDS
 from dashboard.video.frames import Order
 from qball.errors import InputError, QBallError
@@ -72,14 +72,14 @@ async def encode(socket: WebSocket) -> None:
 
 
 @_served
-async def playlist(socket: WebSocket) -> None:
-    from dashboard.video.parts import part_json
+async def parts(socket: WebSocket) -> None:
+    from dashboard.video.parts import Asked, makers  # with the simulation, which the first page does without
 
-    playlist_id = await _read(socket, Annotated[int, msgspec.Meta(ge=0, lt=2**53)])
-    items = await run_in_threadpool(shell.saved_work().items, playlist_id)
-    await socket.send_text(str(len(items)))
-    for item in items:
-        await socket.send_text(await run_in_threadpool(_giving_way, part_json, item))
+    made = await run_in_threadpool(makers, await _read(socket, Asked))
+    await socket.send_text(str(len(made)))
+    for make in made:
+        part = await run_in_threadpool(_giving_way, make)
+        await socket.send_text(msgspec.json.encode(part).decode())
 
 
 def _encoder(order: Order, path: Path) -> "Mp4 | Gif":
@@ -88,14 +88,16 @@ def _encoder(order: Order, path: Path) -> "Mp4 | Gif":
     return ENCODERS[order.format](order, path)
 
 
-def _giving_way(step: Callable[[Any], _Result], given: object) -> _Result:
+def _giving_way(step: Callable[..., _Result], *given: object) -> _Result:
     _give_way()
-    return step(given)
+    return step(*given)
 
 
 async def _read(socket: WebSocket, kind: Any) -> Any:
+    if len(message := await _receive(socket)) > live.MAX_MESSAGE_CHARACTERS:
+        raise InputError("The message is too large.")
     try:
-        return msgspec.json.decode(await _receive(socket), type=kind)
+        return msgspec.json.decode(message, type=kind)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise InputError(f"That video cannot be made: {error}.") from None
 

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+import qball
 from dashboard.video.sockets import AT_ONCE
 from qball.analysis.film.entries import PAUSE_SECONDS, entry_on
 from qball.analysis.replay import clip_of
@@ -106,6 +107,16 @@ def test_a_run_says_that_it_is_simulated_and_a_cancelled_video_saves_nothing(ser
     assert "Simulated" in page.evaluate("[...painted]")
 
 
+def test_a_drawn_play_is_sent_with_the_curve_of_the_very_run_that_it_shows(server):
+    drawing = qball.draw("horns").pass_to("Green").shoot()._drawing
+    with connected(server, "/court/parts", max_size=None) as socket:
+        socket.send(json.dumps({"drawing": msgspec.to_builtins(drawing)}))
+        count, part = map(json.loads, socket)
+    shown = part["column"]["drawn"]["run"]["xy"]
+    assert count == 1 and len(part["scores"]["curves"]["points"]) == len(part["clip"]["xy"])
+    np.testing.assert_allclose(part["clip"]["xy"][: len(shown)], shown, atol=0.02)
+
+
 def refusal(socket):
     with pytest.raises(ConnectionClosed) as closed:
         socket.recv(60)
@@ -127,7 +138,7 @@ def test_an_order_past_a_limit_is_refused_at_once(server, order, reason):
 
 
 def test_only_a_few_are_made_at_once_and_only_for_our_own_pages(server):
-    for path in ("/court/video", "/court/playlist"):
+    for path in ("/court/video", "/court/parts"):
         with pytest.raises(InvalidStatus):
             connected(server, path, origin="http://elsewhere.test")
     with ExitStack() as stack:

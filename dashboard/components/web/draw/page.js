@@ -68,7 +68,11 @@ class Page {
     this.playback = new Playback(host);
     this.playback.transport.append(
       this.#endings.element,
-      drawnVideoButton(host, () => ({ drawing: this.editor.drawing, answer: this.#answer, ending: this.#shownEnding })),
+      drawnVideoButton(host, () => ({
+        drawing: this.editor.drawing,
+        compare: this.#view === "compare",
+        ending: this.#shownEnding,
+      })),
       button("Back to drawing", toBoard, { kind: "outlined" }),
     );
     this.playback.courts.addEventListener("click", () => this.#view === "play" && toBoard());

@@ -1,6 +1,7 @@
 /** The Video button of each kind of court. What makes the video is loaded only when one is pressed. */
 
 import { ICONS, button } from "../shared/controls.js";
+import { serverParts } from "./upload.js";
 
 /** @import {Subject} from "./dialog.js" */
 /** @import {Part} from "./takes.js" */
@@ -15,12 +16,13 @@ export function videoButton(subject) {
     const { VideoDialog } = await import("./dialog.js").finally(() => (isLoading = false));
     new VideoDialog(element, wanted);
   };
-  const element = button("Download video", open, { icon: ICONS.download, text: "Video", hint: "An MP4 or a GIF, for a slide" });
+  const element = button("Download video", open, {
+    icon: ICONS.download,
+    text: "Video",
+    hint: "An MP4 or a GIF, for a slide",
+  });
   return element;
 }
-
-/** @param {Part[]} parts */
-const listed = (parts) => parts.map((part) => ({ part, of: parts.length }));
 
 /** The possession or run as it was played, without any drag. @param {import("../court/replay.js").Replay} replay */
 export const replayVideoButton = (replay) =>
@@ -28,7 +30,8 @@ export const replayVideoButton = (replay) =>
     const { clip, host } = replay;
     const entry = replay.film.entry.current;
     const run_of = host.data.scene_title; // which only a simulated run has
-    const name = run_of === undefined ? `q-ball-${clip.data.name}-${clip.data.period_name}-${clip.data.clock_text[0]}` : replay.fileName();
+    const { name: game, period_name, clock_text } = clip.data;
+    const name = run_of === undefined ? `q-ball-${game}-${period_name}-${clock_text[0]}` : replay.fileName();
     if (replay.playing) replay.togglePlay();
     /** @param {AbortSignal} signal */
     async function* parts(signal) {
@@ -36,7 +39,9 @@ export const replayVideoButton = (replay) =>
       const isWaiting = () => !replay.scores && replay.data.no_scores.endsWith("…") && !signal.aborted;
       while (isWaiting()) await new Promise((resolve) => setTimeout(resolve, 100));
       const ghosts = replay.ghosts.clock === null ? null : replay.data.ghosts;
-      yield* listed([{ kind: "clip", clip: replay.clip.data, scores: replay.scores, entry, ghosts, run_of, note: entry?.note }]);
+      /** @type {Part} */
+      const part = { kind: "clip", clip: replay.clip.data, scores: replay.scores, entry, ghosts, run_of };
+      yield { part: { ...part, note: entry?.note }, of: 1 };
     }
     return { name, geometry: host.data.geometry, parts };
   });
@@ -44,11 +49,10 @@ export const replayVideoButton = (replay) =>
 /**
  * Coverages that are compared play one after another.
  * @param {import("../shared/types.js").Host} host of Draw's page
- * @param {() => {drawing: import("../draw/types.js").Drawing, answer: import("../draw/types.js").Answer | null, ending: "drawn" | "read"}} shown
+ * @param {() => object} shown `DrawnPlay` in `video/parts.py`
  */
 export const drawnVideoButton = (host, shown) =>
   videoButton(() => {
-    const [{ geometry, people, kits, file_stem }, { drawing, answer, ending }] = [host.data, shown()];
-    const cast = { geometry, people, kits, drawing, ending, cautions: answer?.cautions ?? [] };
-    return { name: file_stem, geometry, parts: () => listed((answer?.columns ?? []).map((column) => ({ kind: "drawn", column, ...cast }))) };
+    const [{ geometry, file_stem }, play] = [host.data, shown()];
+    return { name: file_stem, geometry, parts: (signal) => serverParts(play, signal) };
   });

@@ -14,11 +14,19 @@ import { encode } from "./upload.js";
  * @typedef {object} Subject
  * @property {string} name of the file
  * @property {import("../shared/types.js").Geometry} geometry
- * @property {(signal: AbortSignal) => AsyncIterable<{part: Part, of: number}> | {part: Part, of: number}[]} parts
+ * @property {(signal: AbortSignal) => AsyncIterable<{part: Part, of: number}>} parts
  */
 
 const LONGEST_SECONDS = { mp4: 600, gif: 30 }; // as in `video/frames.py`
-const THEME = ["text-color", "background-color", "secondary-background-color", "primary-color", "border-color", "link-color", "font"];
+const THEME = [
+  "text-color",
+  "background-color",
+  "secondary-background-color",
+  "primary-color",
+  "border-color",
+  "link-color",
+  "font",
+];
 const CHOICES = /** @type {Record<string, [string, string, string][]>} */ ({
   Format: [
     ["mp4", "MP4", "H.264, which PowerPoint and Keynote play"],
@@ -35,7 +43,8 @@ const CHOICES = /** @type {Record<string, [string, string, string][]>} */ ({
 });
 
 /** @param {number} seconds */
-const length = (seconds) => (seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`);
+const length = (seconds) =>
+  seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 
 /** @param {Take[]} takes */
 const framesOf = (takes) => takes.reduce((sum, { instants }) => sum + instants.length, 0);
@@ -81,7 +90,13 @@ export class VideoDialog {
     this.#chosen.Theme = paletteOf(opener).dark ? "dark" : "light";
     const [host, theme] = [html("div"), getComputedStyle(opener)];
     for (const name of THEME) host.style.setProperty(`--st-${name}`, theme.getPropertyValue(`--st-${name}`));
-    const sheets = html("style", {}, ["../shared/base.css", "dialog.css"].map((path) => `@import "${new URL(path, import.meta.url)}";`).join(""));
+    const sheets = html(
+      "style",
+      {},
+      ["../shared/base.css", "dialog.css"]
+        .map((path) => `@import "${new URL(path, import.meta.url)}";`)
+        .join(""),
+    );
     sheets.onload = sheets.onerror = () => this.#dialog.showModal();
     host.attachShadow({ mode: "open" }).append(sheets, this.#dialog);
     document.body.append(host);
@@ -105,7 +120,8 @@ export class VideoDialog {
     write(this.#status, "Getting the plays…");
     let count = 0;
     for await (const { part, of } of this.subject.parts(this.#life.signal)) {
-      if (part.kind === "missing") this.#leftOut.append(html("p", {}, `“${part.title}” is left out: ${part.why}.`));
+      if (part.kind === "missing")
+        this.#leftOut.append(html("p", {}, `“${part.title}” is left out: ${part.why}.`));
       else this.#takes.push(takeOf(part, this.subject.geometry, { ...settings }));
       set(this.#progress, { value: ++count, max: of });
       if (this.#seconds > LONGEST_SECONDS.mp4) {
@@ -127,12 +143,16 @@ export class VideoDialog {
     set(this.#progress, { hidden: this.#state === "ready" });
     if (this.#state !== "ready") return;
     const plays = this.#takes.length > 1 ? `${this.#takes.length} plays, ` : "";
-    const limit = this.#format === "gif" ? `A GIF is at most ${longest} seconds` : `An MP4 is at most ${longest / 60} minutes`;
+    const limit =
+      this.#format === "gif"
+        ? `A GIF is at most ${longest} seconds`
+        : `An MP4 is at most ${longest / 60} minutes`;
     write(this.#status, `${plays}${length(seconds)}. ${limit}${seconds > longest ? ": choose MP4" : ""}.`);
   }
 
   async #make() {
-    const isKept = (/** @type {number} */ _, /** @type {number} */ frame) => this.#format === "mp4" || frame % 2 === 0;
+    const isKept = (/** @type {number} */ _, /** @type {number} */ frame) =>
+      this.#format === "mp4" || frame % 2 === 0;
     const takes = this.#takes.map((take) => ({ ...take, instants: take.instants.filter(isKept) }));
     const order = { format: this.#format, height: Number(this.#chosen.Size), frames: framesOf(takes) };
     const studio = new Studio(order.height, this.#chosen.Theme === "dark" ? DARK : LIGHT);

@@ -39,7 +39,8 @@ export const fromStyleSheet = (element, name) => getComputedStyle(element).getPr
  */
 export function paint(context, element, read = fromAttribute, inherited = { ...INHERITED, alpha: 1 }) {
   const tag = element.localName;
-  if (tag === "title" || read(element, "display") === "none" || element.hasAttribute("data-screen-only")) return;
+  if (tag === "title" || read(element, "display") === "none" || element.hasAttribute("data-screen-only"))
+    return;
   const style = styleOf(element, read, inherited);
   context.save();
   const transforms = /** @type {SVGGraphicsElement} */ (element).transform.baseVal;
@@ -52,7 +53,12 @@ export function paint(context, element, read = fromAttribute, inherited = { ...I
   } else if (tag === "text") paintText(context, element, read, style);
   else {
     const path = outlineOf(element);
-    ink(context, style, () => context.fill(path), () => context.stroke(path));
+    ink(
+      context,
+      style,
+      () => context.fill(path),
+      () => context.stroke(path),
+    );
   }
   context.restore();
 }
@@ -91,16 +97,25 @@ function outlineOf(element) {
 /** @param {CanvasRenderingContext2D} context @param {Element} element @param {Reader} read @param {Style} style */
 function paintText(context, element, read, style) {
   const runs = [...element.childNodes].map((node) => {
-    const [own, text] = [node instanceof Element ? styleOf(node, read, style) : style, node.textContent ?? ""];
+    const [own, text] = [
+      node instanceof Element ? styleOf(node, read, style) : style,
+      node.textContent ?? "",
+    ];
     const font = `${own["font-weight"]} ${parseFloat(own["font-size"]).toFixed(1)}px ${FONT}`;
     if (text) context.font = font;
     return { own, text, font, width: text ? context.measureText(text).width : 0 };
   });
   const y = lengthOf(element, "y") + lengthOf(element, "dy") * parseFloat(style["font-size"]); // dy is in ems
-  let x = lengthOf(element, "x") - ANCHORS[style["text-anchor"]] * runs.reduce((sum, run) => sum + run.width, 0);
+  let x =
+    lengthOf(element, "x") - ANCHORS[style["text-anchor"]] * runs.reduce((sum, run) => sum + run.width, 0);
   for (const { own, text, font, width } of runs.filter((run) => run.text)) {
     context.font = font;
-    ink(context, own, () => context.fillText(text, x, y), () => context.strokeText(text, x, y));
+    ink(
+      context,
+      own,
+      () => context.fillText(text, x, y),
+      () => context.strokeText(text, x, y),
+    );
     x += width;
   }
 }
@@ -123,5 +138,6 @@ function ink(context, style, fill, stroke) {
     context.setLineDash((style["stroke-dasharray"].match(/[\d.]+/g) ?? []).map(Number));
     stroke();
   };
-  for (const step of style["paint-order"].startsWith("stroke") ? [stroking, filling] : [filling, stroking]) step();
+  for (const step of style["paint-order"].startsWith("stroke") ? [stroking, filling] : [filling, stroking])
+    step();
 }

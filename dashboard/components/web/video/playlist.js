@@ -3,7 +3,7 @@
 import { html } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
 import { videoButton } from "./buttons.js";
-import { playlistParts } from "./upload.js";
+import { serverParts } from "./upload.js";
 
 /** @import {Host} from "../shared/types.js" */
 
@@ -12,7 +12,7 @@ class PlaylistVideo {
   constructor(host) {
     const button = videoButton(() => {
       const { id, stem, geometry } = host.data;
-      return { name: stem, geometry, parts: (signal) => playlistParts(id, signal) };
+      return { name: stem, geometry, parts: (signal) => serverParts(id, signal) };
     });
     button.ariaLabel = "Download playlist as video";
     this.root = html("div", { class: "court" }, button);

@@ -4,12 +4,14 @@ import { Timeline } from "../court/timeline.js";
 import { textWidth } from "../court/placer.js";
 import { changeDetector, html, set, svg } from "../shared/dom.js";
 import { FONT } from "../shared/palette.js";
+import { VALUE_NAMES } from "../shared/words.js";
 import { fromStyleSheet, paint } from "./paint.js";
+import { paragraph } from "./paragraph.js";
 
 /** @import {Palette} from "../shared/palette.js" */
 /** @import {Readout, Take} from "./takes.js" */
 /** @import {Patch} from "./upload.js" */
-/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @import {Box} from "./paragraph.js" */
 
 // Everything is laid out on 1280 x 720, and scaled as it is painted.
 const [WIDTH, HEIGHT, MARGIN] = [1280, 720, 24];
@@ -19,32 +21,6 @@ const CURVE = { x: 62, y: 616, width: 1040, height: 88 };
 const CAPTION_TOP = 196;
 const FIGURES = { x: COLUMN.x - 4, y: COLUMN.y, width: COLUMN.width + 8, height: CAPTION_TOP - COLUMN.y };
 const ALL = { x: 0, y: 0, width: WIDTH, height: HEIGHT };
-const LEADING = 1.3;
-
-/** @param {string} text @param {number} size @param {number} width @returns {string[]} */
-function wrapped(text, size, width) {
-  const fits = (/** @type {string} */ line) => textWidth(line.trimEnd(), size) <= width;
-  return text.split("\n").flatMap((paragraph) => {
-    const words = paragraph.split(/(?<= )/).flatMap((word) => (fits(word) ? [word] : [...word]));
-    const lines = [""];
-    for (const word of words) lines.push(...(fits(lines.at(-1) + word) ? [lines.pop() + word] : [word]));
-    return paragraph.trim() ? lines : [];
-  });
-}
-
-/** Text in the largest size at which it fits, and cut short only below the smallest.
- * @param {string} text @param {Box} box @param {number} largest @param {number} smallest */
-function paragraph(text, { x, y, width, height }, largest, smallest = largest) {
-  const room = (/** @type {number} */ size) => Math.max(Math.floor(height / (LEADING * size)), 1);
-  let size = largest;
-  while (size > smallest && wrapped(text, size, width).length > room(size)) size--;
-  const all = wrapped(text, size, width);
-  const lines = all.slice(0, room(size)).map((line, index, kept) => {
-    const isCut = index === kept.length - 1 && kept.length < all.length;
-    return svg("text", { x, y: y + size * (1 + LEADING * index) }, isCut ? `${line.trimEnd()}…` : line);
-  });
-  return { element: svg("g", { "font-size": size }, ...lines), height: lines.length * LEADING * size };
-}
 
 export class Studio {
   #context;
@@ -97,8 +73,12 @@ export class Studio {
       this.#room.append(set(board.element, { hidden: true }));
       Object.assign(board.camera, { width: court.width, height: court.height });
       board.paint();
-      const storyEnd = this.#paintFixed(take, court, takes.length > 1 ? `${index + 1} of ${takes.length}` : "");
-      const strip = take.timeline && this.#paintCurve(take.timeline, take.valueName);
+      const storyEnd = this.#paintFixed(
+        take,
+        court,
+        takes.length > 1 ? `${index + 1} of ${takes.length}` : "",
+      );
+      const strip = take.timeline && this.#paintCurve(take.timeline);
       const [isNewInstant, isNewStory] = [changeDetector(), changeDetector()];
       /** @type {Box | null} */
       let playhead = null;
@@ -109,7 +89,8 @@ export class Studio {
           this.#paintCourt(board.image, court, readout.result);
           this.#paintFigures(readout, take.valueName);
           painted.push(court, FIGURES);
-          if (isNewStory(readout.told)) painted.push(this.#paintStory(take.captions.slice(0, readout.told), storyEnd));
+          if (isNewStory(readout.told))
+            painted.push(this.#paintStory(take.captions.slice(0, readout.told), storyEnd));
           if (strip && playhead) painted.push(this.#restore(strip, playhead));
           if (strip) painted.push((playhead = this.#paintPlayhead(readout.share ?? 0)));
         }
@@ -162,7 +143,12 @@ export class Studio {
 
     const legend = paragraph(key.filter(Boolean).join(" "), { ...COLUMN, y: 0, height: 130 }, 13, 11);
     const keyTop = court.y + court.height - legend.height;
-    const noted = paragraph(note, { x: COLUMN.x + 16, y: 10, width: COLUMN.width - 28, height: keyTop - CAPTION_TOP - 90 }, 20, 11);
+    const noted = paragraph(
+      note,
+      { x: COLUMN.x + 16, y: 10, width: COLUMN.width - 28, height: keyTop - CAPTION_TOP - 90 },
+      20,
+      11,
+    );
     const noteBox = { ...COLUMN, y: 0, height: noted.height + 22 };
     const noteTop = keyTop - (noted.height ? noteBox.height + 12 : 0);
     const noteCard = svg(
@@ -183,8 +169,8 @@ export class Studio {
     return noteTop - 8;
   }
 
-  /** @param {NonNullable<Take["timeline"]>} shown @param {string} name @returns {Patch} the strip that it is on */
-  #paintCurve(shown, name) {
+  /** @param {NonNullable<Take["timeline"]>} shown @returns {Patch} the strip that it is on */
+  #paintCurve(shown) {
     const [context, { element }, { soft }] = [this.#context, this.#timeline, this.palette];
     this.#timeline.draw(...shown);
     const chart = /** @type {Element} */ (element.querySelector(".plot > svg"));
@@ -192,14 +178,21 @@ export class Studio {
     context.translate(CURVE.x, CURVE.y);
     paint(context, chart, fromStyleSheet);
     const ticks = [...element.querySelectorAll(".axis > *")].slice(0, 2).map(({ textContent }, index) => {
-      return svg("text", { x: -7, y: [20, CURVE.height - 21][index], "text-anchor": "end" }, textContent ?? "");
+      return svg(
+        "text",
+        { x: -7, y: [20, CURVE.height - 21][index], "text-anchor": "end" },
+        textContent ?? "",
+      );
     });
     const bands = ["Shoot", "Pass", "Hold"].flatMap((text, index) => {
       const [x, y] = [CURVE.width + 10 + [0, 54, 101][index], CURVE.height - 4];
       const fill = getComputedStyle(chart.querySelector(`.${text.toLowerCase()}`) ?? chart).fill;
-      return [svg("rect", { x, y: y - 9, width: 9, height: 9, rx: 2, fill }), svg("text", { x: x + 12, y }, text)];
+      return [
+        svg("rect", { x, y: y - 9, width: 9, height: 9, rx: 2, fill }),
+        svg("text", { x: x + 12, y }, text),
+      ];
     });
-    const label = svg("text", { x: CURVE.width + 10, y: 46 }, name);
+    const label = svg("text", { x: CURVE.width + 10, y: 46 }, VALUE_NAMES[shown[2]]);
     paint(context, svg("g", { fill: soft, "font-size": 13 }, ...ticks, label, ...bands));
     context.restore();
     return this.#read({ ...CURVE, x: 0, width: WIDTH });
@@ -222,7 +215,13 @@ export class Studio {
     if (result) {
       const size = Math.min(20, (width - 50) / textWidth(result, 1));
       const wide = textWidth(result, size) + 28;
-      const words = { x: width - 10 - wide / 2, y: 34, "text-anchor": "middle", "font-size": size, "font-weight": 600 };
+      const words = {
+        x: width - 10 - wide / 2,
+        y: 34,
+        "text-anchor": "middle",
+        "font-size": size,
+        "font-weight": 600,
+      };
       paint(context, svg("rect", { x: width - 10 - wide, y: 10, width: wide, height: 36, rx: 8, fill: ink }));
       paint(context, svg("text", { ...words, fill: card }, result));
     }
@@ -237,7 +236,11 @@ export class Studio {
       FIGURES,
       svg("text", { x, y: y + 20, "font-size": size, "font-weight": 600 }, clocks),
       svg("text", { x, y: y + 84, "font-size": 19, fill: this.palette.soft }, name),
-      svg("text", { x: x + width, y: y + 84, "font-size": 48, "font-weight": 650, "text-anchor": "end" }, value),
+      svg(
+        "text",
+        { x: x + width, y: y + 84, "font-size": 48, "font-weight": 650, "text-anchor": "end" },
+        value,
+      ),
       svg("rect", { x, y: y + 102, width, height: 1, fill: this.palette.soft, opacity: 0.4 }),
     );
   }
@@ -250,7 +253,11 @@ export class Studio {
     let y = CAPTION_TOP;
     for (const [index, { element, height }] of lines.entries()) {
       const isLatest = index === lines.length - 1;
-      set(element, { transform: `translate(0 ${y})`, "font-weight": isLatest && 600, fill: !isLatest && this.palette.soft });
+      set(element, {
+        transform: `translate(0 ${y})`,
+        "font-weight": isLatest && 600,
+        fill: !isLatest && this.palette.soft,
+      });
       y += height + 5;
     }
     const box = { x: COLUMN.x - 4, y: CAPTION_TOP, width: COLUMN.width + 24, height: end - CAPTION_TOP };

@@ -25,7 +25,7 @@ import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
  * @property {string} [run_of] for a simulated run: the title of the scene that it starts from
  *
  * @typedef {Cast & {kind: "drawn", drawing: Drawing, geometry: Whiteboard["geometry"], column: Column,
- *   ending: "drawn" | "read", cautions: string[]}} DrawnPart
+ *   ending: "drawn" | "read", cautions: string[], clip: ClipData, scores: ClipScores}} DrawnPart
  * @typedef {Cast & {kind: "scene", title: string, badges: string[], scene: Scene, original: Scene,
  *   numbers: Numbers, before: Numbers | null}} ScenePart
  * @typedef {(ClipPart | DrawnPart | ScenePart | {kind: "missing", title: string, why: string}) & {note?: string}} Part
@@ -81,7 +81,11 @@ export function takeOf(part, geometry, display) {
 }
 
 /** @param {ClipPart & {note?: string}} part @param {Geometry} geometry @param {Display} display @returns {Take} */
-function clipTake({ clip: data, scores, entry = null, ghosts: given = null, run_of, note }, geometry, display) {
+function clipTake(
+  { clip: data, scores, entry = null, ghosts: given = null, run_of, note },
+  geometry,
+  display,
+) {
   const [clip, { seconds, kits }, worth] = [new Clip(data), data, worthOf(display.measure)];
   const [first, last] = [seconds[entry?.first ?? 0], seconds[entry?.last ?? clip.last]];
   const pause = typeof entry?.pause === "number" ? seconds[entry.pause] : null;
@@ -92,13 +96,19 @@ function clipTake({ clip: data, scores, entry = null, ghosts: given = null, run_
   const marks = data.marks.filter(({ row, text }) => text && seconds[row] <= last);
   const isRun = run_of !== undefined;
   // A play that stays in the half court needs no zooming, and a still floor makes a far smaller file.
-  const deepest = Math.max(...clip.focus.slice(clip.rowAt(first), clip.rowAt(last) + 1).map(([depth]) => depth));
+  const deepest = Math.max(
+    ...clip.focus.slice(clip.rowAt(first), clip.rowAt(last) + 1).map(([depth]) => depth),
+  );
   const steadyDepth = deepest < geometry.length / 2 - MARGIN_FEET ? deepest : null;
 
   /** @param {number} row */
   const clocks = (row) => {
-    const teams = [1 - data.side, data.side].map((team) => `${kits[team].abbreviation} ${data.score[row][team] ?? ""}`.trim());
-    const game = isRun ? [`${seconds[row].toFixed(1)} s`] : [teams.join(" – "), `${data.period_name} ${data.clock_text[row]}`];
+    const teams = [1 - data.side, data.side].map((team) =>
+      `${kits[team].abbreviation} ${data.score[row][team] ?? ""}`.trim(),
+    );
+    const game = isRun
+      ? [`${seconds[row].toFixed(1)} s`]
+      : [teams.join(" – "), `${data.period_name} ${data.clock_text[row]}`];
     return [...game, `Shot clock ${data.shot_clock[row]?.toFixed(1) ?? "off"}`].join("  ·  ");
   };
 
@@ -165,11 +175,14 @@ function clipTake({ clip: data, scores, entry = null, ghosts: given = null, run_
 function drawnTake(part) {
   const { drawing, geometry, people, column, ending, cautions } = part;
   const { run, shot, points, detail } = shownOf(column, ending);
-  const last = run.seconds[run.seconds.length - 1];
-  const moves = layOut(drawing, geometry).moves.filter(({ kind, step }) => kind !== "shot" && run.step.includes(step));
+  const [clip, last] = [new Clip(part.clip), run.seconds[run.seconds.length - 1]];
+  const moves = layOut(drawing, geometry).moves.filter(
+    ({ kind, step }) => kind !== "shot" && run.step.includes(step),
+  );
   const steps = [...new Set(moves.map(({ step }) => step))];
   /** @param {number} step */
-  const told = (step) => moves.flatMap((move) => (move.step === step ? [describe(move, people)] : [])).join(", ");
+  const told = (step) =>
+    moves.flatMap((move) => (move.step === step ? [describe(move, people)] : [])).join(", ");
   const stage = () => {
     const board = new Whiteboard(geometry, () => {});
     /** @param {number} second */
@@ -182,6 +195,7 @@ function drawnTake(part) {
         value: points,
         told: steps.filter((step) => step <= reached).length,
         result: second >= (run.shot?.seconds ?? last) ? shot : "",
+        share: clip.placeAt(second) / Math.max(clip.last, 1),
       };
     };
     return { board, draw };
@@ -191,9 +205,15 @@ function drawnTake(part) {
     badges: ["Simulated", "Drawn play"],
     title: [drawing.title, column.title].filter(Boolean).join(" · "),
     detail: `${shot}. ${detail}`,
-    valueName: VALUE_NAMES.points,
+    valueName: "Points for the play",
     captions: steps.map((step) => `${step + 1}. ${told(step)}`),
-    key: [`${column.meaning.replace(/^./, (first) => first.toUpperCase())}.`, "This is a typical run; the points are the average of all runs.", ...cautions],
+    key: [
+      `${column.meaning.replace(/^./, (first) => first.toUpperCase())}.`,
+      "The points are the average of all runs, and this one is typical.",
+      "The curve is its worth at each instant, if the handler then chose as players usually do.",
+      ...cautions,
+    ],
+    timeline: [clip, part.scores, "points", 0],
     stage,
   };
 }

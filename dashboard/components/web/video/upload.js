@@ -32,9 +32,10 @@ async function ask(name, question, signal) {
   return { socket, next: async () => (await reader.read()).value };
 }
 
-/** @param {number} id @param {AbortSignal} signal @returns {AsyncGenerator<{part: Part, of: number}>} */
-export async function* playlistParts(id, signal) {
-  const { socket, next } = await ask("playlist", id, signal);
+/** @param {number | object} asked `Asked` in `video/parts.py`
+ * @param {AbortSignal} signal @returns {AsyncGenerator<{part: Part, of: number}>} */
+export async function* serverParts(asked, signal) {
+  const { socket, next } = await ask("parts", asked, signal);
   try {
     const count = Number(await next());
     for (let index = 0; index < count; index++) yield { part: JSON.parse(`${await next()}`), of: count };
@@ -95,7 +96,7 @@ export async function encode(order, frames, onProgress, signal) {
     }
     await waitFor(sent);
     const pieces = [];
-    for (let piece; (piece = await next()); ) pieces.push(piece);
+    for (let piece; (piece = await next());) pieces.push(piece);
     return new Blob(pieces, { type: order.format === "gif" ? "image/gif" : "video/mp4" });
   } finally {
     socket.close();
