@@ -123,6 +123,12 @@ def test_presenting_hides_every_control_and_turns_the_slides(server, page):
     page.goto(f"{server.url}/model?present=1")
     first_slide(page, "What will he do next?")
     expect(controls).to_have_count(0)
+    screen = page.context.new_cdp_session(page)
+    for kind, xs in (("touchStart", [900]), ("touchMove", [750]), ("touchMove", [600]), ("touchEnd", [])):
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 60} for x in xs]}
+        )
+    expect(page).to_have_url(f"{server.url}/model?present=2")
     page.keyboard.press("Escape")
     expect(page).to_have_url(f"{server.url}/model")
     page.goto(f"{server.url}/model?present=0")
