@@ -26,6 +26,7 @@ NAMES = (
     "movement_sense",
     "simulation",
     "draw",
+    "coverages",
     "film",
     "video",
 )

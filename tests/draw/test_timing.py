@@ -12,6 +12,7 @@ import pytest
 from hypothesis import assume, given
 from msgspec.structs import replace
 
+from benchmarks.coverages import drawn_screens
 from dashboard.components.mounting import WEB
 from dashboard.draw.payloads import cast
 from qball import court
@@ -91,6 +92,14 @@ def test_a_roller_catches_on_the_move_and_finishes_in_stride():
     five = paths(play)
     assert speeds(five)[round(times.end(times.passes[0]) / TICK), BOGUT] > 10
     assert abs(five[round(play.shot_at / TICK), BOGUT] - complex(*ROLL.path[0])) < 1.5
+
+
+def test_a_pass_to_a_screener_who_stays_near_waits_until_the_handler_has_come_off_him():
+    for drawing in drawn_screens(10, seed=0):
+        if drawing.title == "pop":
+            times = timed(drawing)
+            [use], [thrown] = times.uses, times.passes
+            assert times.starts[thrown] >= min(times.passing(use) + 1.19, times.end(use.run) - 0.01)
 
 
 def test_a_step_waits_for_the_one_before_and_whoever_has_no_stroke_stays():

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks import movement_sense
+from benchmarks import coverages, movement_sense
 from benchmarks.sense import Family
 from qball import court
 from qball.errors import InputError, ModelError
@@ -118,6 +118,19 @@ def test_basketball_sense(model, rule):
 def test_the_recogniser_names_the_coverage_asked_for(model, coverage):
     named = movement_sense.named_coverages(model, Family(model, "standing", 60), coverage, sampled=False)
     assert (named == coverage).mean() >= 0.8
+
+
+def test_drawn_ball_screens_are_played_in_the_coverage_asked_for(model):
+    assert coverages.named_shares(model, coverages.drawn_screens(25, seed=3), runs=4).mean().min() >= 0.8
+
+
+def test_a_later_pass_is_hidden_but_not_one_in_the_air():
+    routes = Routes.free(3, 3)
+    routes.handler[:] = [[0, 2, 2], [2, 2, 3], [0, UNDECIDED, UNDECIDED]]
+    routes.ball[0, 1], routes.ball[1] = 20, 20
+    hidden = routes.without_later_passes()
+    assert hidden.handler.tolist() == [[0, 0, 0], [2, 2, 2], [0, UNDECIDED, UNDECIDED]]
+    assert np.isfinite(hidden.ball[..., 0]).tolist() == [[False] * 3, [True, True, False], [False] * 3]
 
 
 def test_a_ball_route_says_who_has_it_and_to_whom_it_flies():

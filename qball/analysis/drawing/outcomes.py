@@ -10,8 +10,8 @@ from qball import court
 from qball.analysis.decisions import spot_names
 from qball.plays.events import recognise
 from qball.scene import BEAT_SECONDS
-from qball.simulation.paths import beats_in
-from qball.simulation.play import Play
+from qball.simulation.paths import Paths, beats_in
+from qball.simulation.play import Coverage, Play
 from qball.simulation.summary import Summary, summarise
 from qball.simulation.valuation import Runs
 from qball.training.movement_data import coverage_names
@@ -37,7 +37,7 @@ class Outcome:
     def of(cls, play: Play, runs: Runs) -> Outcome:
         summary, xy = summarise(runs), runs.end_xy
         table = summary.table.assign(spot=spot_names(xy, court.beyond_arc(xy) > 0))
-        shots, covered = table[table["ending"] == "shot"], _shows_coverage(play, runs)
+        shots, covered = table[table["ending"] == "shot"], shows_coverage(play.coverage, runs)
         if shots.empty:
             last = int(runs.last_handler[summary.typical])
             return cls(play, runs, summary, last, "", 0.0, 0.0, summary.typical, float(covered.mean()))
@@ -60,14 +60,14 @@ class Outcome:
         return bool(gaps.mean() > max(_CLEAR_POINTS, 1.96 * gaps.std() / len(gaps) ** 0.5))
 
 
-def _shows_coverage(play: Play, runs: Runs) -> np.ndarray:
-    """(r,) whether the recogniser names the play's coverage for a ball screen of each run."""
-    if play.coverage is None:
+def shows_coverage(coverage: Coverage | None, runs: Paths) -> np.ndarray:
+    """(r,) whether the recogniser names this coverage for a ball screen of each run."""
+    if coverage is None:
         return np.ones(len(runs), bool)
     beats = np.arange(runs.xy.shape[1]) * BEAT_SECONDS + np.zeros((len(runs), 1))
     played = np.arange(beats.shape[1]) <= runs.steps[:, None]
     xy, run = runs.xy[played], played.nonzero()[0]
     ball, handler = runs.ball_at(beats)[played], runs.handler_at(beats)[played]
     events = recognise(beats[played], xy[:, :5], xy[:, 5:], ball, handler, run).events
-    named = coverage_names(events.coverage, events.screener_coverage) == play.coverage
+    named = coverage_names(events.coverage, events.screener_coverage) == coverage
     return np.isin(np.arange(len(runs)), run[events.frame[named & (events.event == "ball_screen")]])

@@ -9,12 +9,17 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from qball import court
-from qball.analysis.drawing.timing import GATHER_SECONDS, Schedule, ScreenUse, catch_to_shot_seconds
+from qball.analysis.drawing.timing import (
+    GATHER_SECONDS,
+    READ_SECONDS,
+    Schedule,
+    ScreenUse,
+    catch_to_shot_seconds,
+)
 from qball.simulation.flight import pass_seconds
 from qball.simulation.play import PLAYER_ROUTES, Pass, Play
 
 _PULL_UP_SECONDS = 0.7  # after he passes the screen
-_READ_SECONDS = 1.2  # by when the coverage has shown itself, and he passes
 DECIDING_SECONDS = 0.2  # before he pulls up or lets go
 _FINISH_SECONDS = 1.5  # a cutter who catches this near the end of his run goes on to it
 
@@ -34,7 +39,7 @@ def ball_screen(times: Schedule) -> ScreenUse | None:
 def reads(play: Play, times: Schedule, use: ScreenUse) -> list[Read]:
     """A pull-up, a shot where his dribble ends, and a pass to each teammate, who shoots."""
     handler, dribble_ends = use.run.player, times.end(use.run)
-    thrown = min(times.passing(use) + _READ_SECONDS, dribble_ends)
+    thrown = min(times.passing(use) + READ_SECONDS, dribble_ends)
     before = [each for each in play.passes if each.at < times.starts[use.run]]
     # What he would do is read from runs of the play as drawn, while he still has the ball in them.
     kept_until = min([dribble_ends, *(each.at for each in play.passes[len(before) :])])

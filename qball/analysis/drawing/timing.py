@@ -15,6 +15,9 @@ LEAD_IN_SECONDS = 0.3  # before anyone moves
 SET_SECONDS = 0.6  # a screener stands for this long before his man comes by
 _ROLL_SECONDS = 0.25  # and for this long after
 _POCKET_PASS_SECONDS = 0.7  # a pass to the roller may leave this long before the dribble would have ended
+# From passing a ball screen to the pass, by when the coverage has shown itself. It is the median for real
+# passes to the screener.
+READ_SECONDS = 1.2
 _UNUSED_SCREEN_SECONDS = 0.8
 _CATCH_TO_PASS_SECONDS, _CATCH_TO_SHOT_SECONDS, _CATCH_TO_LAYUP_SECONDS = 0.55, 0.7, 0.45
 GATHER_SECONDS = 0.3  # from the end of a dribble to a jump shot; a layup is taken on the move
@@ -78,8 +81,10 @@ def schedule(moves: list[Move]) -> Schedule:
     rolls = {use: _next_of(use.screen.player, moves[moves.index(use.screen) + 1 :]) for use in uses}
     for index, move in enumerate(moves):
         dribble, run = (_last_of(player, moves[:index]) for player in (move.player, move.receiver))
-        to_roller = any(use.run is dribble and roll is run for use, roll in rolls.items() if roll)
-        _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves), to_roller)
+        rolled_from = [use for use, roll in rolls.items() if roll and roll is run and use.run is dribble]
+        _follow_own_moves(rules, move, moves[:index], _lead_seconds(move, moves), bool(rolled_from))
+        for use in rolled_from:
+            rules.add(move, use.run, min(use.seconds + READ_SECONDS, duration(use.run)))
         _follow_step_before(rules, move, moves[:index], uses)
     for use in uses:
         rules.add_unless_circular(use.run, use.screen, duration(use.screen) + SET_SECONDS - use.seconds)

@@ -83,6 +83,13 @@ class Routes(Batch):
         """What remains once that many beats have passed."""
         return Routes(self.players[:, beats:], self.ball[:, beats:], self.handler[:, beats:])
 
+    def without_later_passes(self) -> Routes:
+        """As if whoever has the ball after the first beat, or is about to, then kept it."""
+        handler = np.where(self.handler == UNDECIDED, UNDECIDED, self.handler[:, :1])
+        flying = np.logical_and.accumulate(~np.isnan(self.ball), axis=1)
+        same = (handler == self.handler)[..., None]
+        return Routes(self.players, np.where(flying & same, self.ball, np.float32(np.nan)), handler)
+
 
 def ball_handlers(ball: np.ndarray, attackers: np.ndarray) -> np.ndarray:
     """(..., n, 3) and (..., n, 5, 2), on the beat -> (..., n) who has the ball, or to whom it is flying.

@@ -45,7 +45,7 @@ class NextSteps:
         """(b, 10) of `steps` (b, 10, 2), up to a constant."""
         logit, mean, spread, shear = self.mixture.split([1, 2, 2, 1], dim=-1)
         spread = softplus(spread) + _LEAST_SPREAD
-        x, y = (((steps - self._reaction(steps))[:, :, None] - mean) / spread).unbind(dim=-1)
+        x, y = (((steps - self.reaction(steps))[:, :, None] - mean) / spread).unbind(dim=-1)
         density = -(x**2 + (y - shear[..., 0] * x) ** 2) / 2 - spread.log().sum(dim=-1)
         return (logit[..., 0].log_softmax(dim=-1) + density).logsumexp(dim=-1)
 
@@ -58,9 +58,10 @@ class NextSteps:
         _, mean, spread, shear = component.split([1, 2, 2, 1], dim=-1)
         own = mean + (softplus(spread) + _LEAST_SPREAD) * torch.cat([x, y + shear * x], dim=-1)
         # The first round settles the attackers, whom the defenders answer in the second.
-        return own + self._reaction(own + self._reaction(own))
+        return own + self.reaction(own + self.reaction(own))
 
-    def _reaction(self, steps: Tensor) -> Tensor:
+    def reaction(self, steps: Tensor) -> Tensor:
+        """(b, 10, 2) each player's answer to how far the others' `steps` stray from their means."""
         strayed = ((steps - self.mean) * self.free[..., None]).detach()
         of_handler = (self.handler[:, None] @ strayed) * (1 - self.handler[..., None])
         surprises = torch.cat([of_handler, pad(self.matchups @ strayed, (0, 0, 5, 0))], dim=-1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from qball.errors import InputError
 from qball.game import NOBODY
@@ -12,8 +13,11 @@ from qball.models.movement.network import MovementNetwork
 from qball.models.roster import Roster
 
 _CHUNK = 256  # moments at a time, so that the arrays stay in the processor's cache
-# Classifier-free guidance: a coverage's effect on the defenders' steps is multiplied by this.
-_GUIDANCE = torch.tensor([1.5, 1.5, 1.5])  # by `COVERAGES`
+# A coverage concerns a defender by how far it changes his step: not at all, and fully.
+_CONCERN_FEET = (0.1, 0.4)
+_DISCIPLINE = 0.85  # the share of his sampling noise that he then loses
+# Classifier-free guidance multiplies that change. Without a limit, a trapper overruns the ball.
+_GUIDANCE, _MOST_GUIDANCE_FEET = 3.5, 0.8
 
 
 class Movement:
@@ -71,14 +75,27 @@ class Movement:
         answer = self.network(features)
         steps = answer.estimate if noise is None else answer.sample(torch.tensor(noise, dtype=torch.float32))
         if len(asked := np.flatnonzero(coverage != NOBODY)):
-            usual = features[asked]
-            usual.tokens[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
-            told, untold = (
-                each.estimate if noise is None else each.mean for each in (answer, self.network(usual))
-            )
-            effect = told[asked] - untold
-            steps[asked, 5:] += (_GUIDANCE[coverage[asked], None, None] - 1) * effect[:, 5:]
+            steps[asked, 5:] = self._covering(
+                state[asked], routes[asked], coverage[asked], steps[asked], estimated=noise is None
+            )[:, 5:]
         return steps.numpy()
+
+    def _covering(
+        self, state: MovementState, routes: Routes, coverage: np.ndarray, steps: Tensor, estimated: bool
+    ) -> Tensor:
+        """`steps`, with each player held to the coverage as far as it concerns him.
+
+        He does not know of a pass that is yet to be thrown, or he would leave the ball before it has gone.
+        """
+        features = movement_features(state, routes.without_later_passes(), self.roster, coverage, estimated)
+        told = self.network(features)
+        features.tokens[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
+        effect = told.estimate - self.network(features).estimate
+        feet = effect.norm(dim=-1, keepdim=True) * STEP_FEET
+        concerned = ((feet - _CONCERN_FEET[0]) / (_CONCERN_FEET[1] - _CONCERN_FEET[0])).clamp(0, 1)
+        guidance = effect * (_MOST_GUIDANCE_FEET / feet).clamp(max=_GUIDANCE - 1)
+        planned = told.estimate if estimated else told.estimate + told.reaction(steps)
+        return steps + concerned * (_DISCIPLINE * (planned - steps) + guidance)
 
 
 def _coverage_indices(coverage: str | np.ndarray | None) -> np.ndarray | int:
