@@ -1,7 +1,5 @@
 """The circumstances of each possession's ending, which Find filters by and the reports count."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 
@@ -12,6 +10,7 @@ from qball.analysis.telling.selection import PASS_SECONDS
 from qball.game import NOBODY, SHOT_ENDINGS, SHOT_TYPES, Game, Plays
 from qball.league import SHOT_CLOCK_SECONDS
 from qball.plays.endings import Ending, logged_endings
+from qball.plays.second_chances import second_chances
 
 COLUMNS = [
     *DEFENDERS,
@@ -52,7 +51,7 @@ def circumstances(game: Game, plays: Plays) -> dict[str, np.ndarray]:
         "matchup_id": np.where(finisher.any(axis=1) & (man != NOBODY), theirs[each, man], 0),
         **_shots(game, plays),
         "shot_clock": np.where(tracked, np.fmin(tracking.shot_clock[end], clock), np.float32(np.nan)),
-        "second_chance": _second_chances(game, possessions),
+        "second_chance": second_chances(game, possessions),
     }
 
 
@@ -108,18 +107,3 @@ def _logged_passer(ending: Ending) -> int:
     if ending.detail == "bad_pass":
         return ending.player_id
     return ending.other_player_id if ending.field_goal_points else 0
-
-
-def _second_chances(game: Game, possessions: pd.DataFrame) -> np.ndarray:
-    """By the play-by-play, which also has the misses that were not tracked; else by the tracking."""
-    before = possessions.shift()
-    again = (possessions["side"] == before["side"]) & (possessions["period"] == before["period"])
-    again &= (before["ending"] == "shot") & (before["field_goal_points"] == 0)
-    endings = [ending for ending in logged_endings(game) if not ending.keeps_ball]
-    logged = {
-        ending.event_number: ending.follows_miss(miss)
-        for miss, ending in pairwise(endings)
-        if ending.possession_side != NOBODY
-    }
-    numbers = possessions["event_number"].to_numpy(np.int64, na_value=NOBODY).tolist()
-    return np.array([logged.get(*pair) for pair in zip(numbers, again.tolist(), strict=True)], bool)

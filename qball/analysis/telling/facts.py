@@ -10,8 +10,7 @@ import pandas as pd
 from qball import court
 from qball.game import NOBODY, SHOT_ENDINGS, Game, Plays
 from qball.plays.intentional_fouls import intentional_fouls
-
-_REBOUND_SECONDS = 5.0  # from a miss to the next possession's start; any longer, and a play may be missing
+from qball.plays.second_chances import second_chances
 
 
 @dataclass(frozen=True)
@@ -104,10 +103,7 @@ def _drives_last(events: list[Event]) -> list[Event]:
 
 def facts_of(game: Game, plays: Plays, possession_id: int | None = None) -> list[Facts]:
     """Of each of a game's possessions, or of the one."""
-    tracking, before = game.tracking, plays.possessions[["side", "period", "end_clock", "ending"]].shift()
-    again = (plays.possessions[["side", "period"]] == before[["side", "period"]]).all(axis=1)
-    again &= (before["ending"] == "shot") & (plays.possessions["field_goal_points"].shift() == 0)
-    again &= before["end_clock"] - plays.possessions["start_clock"] <= _REBOUND_SECONDS
+    tracking, again = game.tracking, second_chances(game, plays.possessions)
     possessions, actions, events = (
         table if possession_id is None else table[table["possession_id"] == possession_id]
         for table in (plays.possessions.assign(again=again), plays.actions, plays.events)
