@@ -30,7 +30,8 @@ BALL = "ball"
 PLAYER_ROUTES = tuple(f"{side}:{slot}" for side in ("offense", "defense") for slot in range(5))
 # ft/s over a beat. Points close together may each be off by the cameras' jitter, which must not add up.
 # Real tracking has glides of 45 ft/s, where it corrects a mistake.
-_TOP_SUSTAINED_SPEED = 60.0
+_TOP_SUSTAINED_SPEED, _TOP_BALL_SPEED = 60.0, 160.0
+_SKIP_FEET = 10.0  # a tracked player can be moved this far between two frames
 INBOUNDER_FEET = 0.5
 
 _Time = Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
@@ -178,11 +179,12 @@ def _check_route(play: Play, name: str) -> None:
         raise ValueError(f"the times of `routes.{name}` must rise, but point {unordered[0] + 1} does not")
     points = play.points(name)
     seconds, feet = np.diff(points[:, 0]), np.linalg.norm(np.diff(points[:, 1:], axis=0), axis=1)
-    too_fast = feet > farthest_move(seconds, ball=name == BALL)
-    if name != BALL and not too_fast.any():
+    # The cameras lose the ball and find it far away, so only its moves over a whole beat are checked.
+    too_fast = (feet > np.maximum(farthest_move(seconds, ball=False), _SKIP_FEET)) & (name != BALL)
+    if not too_fast.any():
         seconds = np.full(len(feet), BEAT_SECONDS)
         feet = np.linalg.norm(points[1:, 1:] - play.along(name, points[1:, 0] - BEAT_SECONDS), axis=1)
-        too_fast = feet > _TOP_SUSTAINED_SPEED * BEAT_SECONDS
+        too_fast = feet > (_TOP_BALL_SPEED if name == BALL else _TOP_SUSTAINED_SPEED) * BEAT_SECONDS
     if too_fast.any():
         at = too_fast.argmax()
         raise ValueError(

@@ -33,6 +33,7 @@ FAULTS = [
     ({"routes": {"offense:0": [[0.52, 5, 25]]}}, "`routes.offense:0` covers 25 ft"),
     ({"routes": {"offense:0": [[0, 5, 25]]}}, "`routes.offense:0` covers 25 ft"),
     ({"routes": {"offense:0": [[step / 100, 30 + 2 * step, 25] for step in range(1, 21)]}}, "than a sprint"),
+    ({"routes": {"ball": [[0.1, 1, 25, 4], [0.2, 93, 25, 4]]}}, "faster than any pass"),
     ({"routes": {"ball": [[1, 30, 25]]}}, "`routes.ball[0]`"),
     ({"routes": {"ball": [[1, 30, 25, 4]]}, "shot_at": 1}, "`routes.ball` stands in"),
     ({"passes": [{"at": 1, "to": 0}]}, "`passes[0].to`"),
@@ -60,6 +61,14 @@ def test_a_fault_in_a_list_or_a_scene_says_where(play):
 def test_a_glide_in_recorded_tracking_is_accepted(play):
     glide = [[frame / 25, 30 - 1.8 * frame, 25] for frame in range(1, 14)]
     assert len(to_play(play | {"routes": {"offense:0": glide}}).routes["offense:0"]) == 13
+
+
+def test_a_ball_that_the_cameras_lose_and_a_player_who_skips_are_played(play):
+    ball = [[frame / 25, 30 + 50 * (10 < frame < 16), 25, 4] for frame in range(1, 40)]
+    skip = [[frame / 25, 30 - 7 * (frame > 20), 25] for frame in range(1, 40)]
+    answer = qball.simulate(play | {"routes": {"ball": ball, "offense:0": skip}, "seconds": 1.56}, runs=4)
+    assert answer["seconds"] == [0.52, 1.04, 1.56]
+    assert 0 <= answer["expected_points"] < 2
 
 
 def test_a_route_given_twice_is_not_silently_dropped(play):
