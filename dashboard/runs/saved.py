@@ -1,5 +1,8 @@
 """A saved run, where a playlist has reached it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from dashboard import address
@@ -8,8 +11,8 @@ from qball.analysis.cases import to_query
 from qball.edited_scene import EditedScene
 
 
-def watch_saved(saved: EditedScene, item_id: int) -> None:
-    """The viewer may ask for other runs meanwhile, which changes nothing that is saved."""
+def watch_saved(saved: EditedScene, item_id: int, on_end: Callable[[int], object]) -> None:
+    """The viewer may ask for other runs meanwhile. The list then waits, and nothing saved changes."""
     from dashboard.runs.viewer import show_runs  # Replay's first paint does not wait for the engine
     from dashboard.what_if.cache import everyone
 
@@ -19,12 +22,14 @@ def watch_saved(saved: EditedScene, item_id: int) -> None:
     )
     if frames:
         address.go("what-if", to_query(frames.pop()))
+    choice = asked.get((item_id, saved.saved_version), saved.played)
     show_runs(
         shown_scene(saved),
-        asked.get((item_id, saved.saved_version), saved.played),
+        choice,
         key="playlist_runs",
         on_choice=lambda chosen: asked.update({(item_id, saved.saved_version): chosen}),
         on_frame=frames.append,
         players=everyone(),
         title=saved.title,
+        on_end=partial(on_end, item_id) if choice == saved.played else None,
     )

@@ -33,7 +33,7 @@ class Report(msgspec.Struct):
     """Another choice, or what the viewer asks of the run that he sees."""
 
     choice: RunChoice
-    command: Literal["what_if", "storyboard"] | None = None
+    command: Literal["what_if", "storyboard", "ended"] | None = None
     row: Annotated[int, msgspec.Meta(ge=0)] = 0
 
 
@@ -53,6 +53,7 @@ def show_runs(
     on_frame: Callable[[EditedScene], object],
     players: Mapping[int, Player] | None = None,
     title: str = "",
+    on_end: Callable[[], object] | None = None,
 ) -> None:
     """The caller owns `choice`. `on_frame` is given a frame of a run that the viewer wants to explore."""
 
@@ -67,6 +68,10 @@ def show_runs(
         chosen = possible(scene, report.choice)
         if report.command is None:
             on_choice(chosen)
+            return
+        if report.command == "ended":
+            if on_end:
+                on_end()
             return
         played = played_out(chosen)
         clip = played.clip(chosen.run)
@@ -87,6 +92,7 @@ def show_runs(
         "choice": msgspec.to_builtins(choice),
         "run": run,
         "scene_title": title,
+        "moves_on": on_end is not None,
         "options": [["", f"{names[scene.handler]} chooses"], *options.items()],
         "coverages": [
             ["", "Usual defense"],

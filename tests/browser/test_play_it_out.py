@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import qball
+from qball.library.saved import SavedWork
 from tests.browser.driving import settled
 
 
@@ -56,3 +57,18 @@ def test_a_pass_is_played_out_watched_downloaded_and_shared(server, page, new_pa
     other = new_page()
     other.goto(link)
     expect(other.get_by_test_id("story")).to_have_text(runs.run(number).clip.story)
+
+
+def test_a_playlist_plays_a_saved_run_and_moves_on(serve, page):
+    app = serve()
+    scene = qball.open_game("demo", library=app.library).possession(0).scene(seconds=4)
+    scene.play_out("shoot").run("typical").save("His shot")
+    scene.save("The scene")
+    work = SavedWork(app.library)
+    for saved in sorted(work.scenes(), key=lambda each: each.title):
+        work.add_once("Talk", saved)
+    page.goto(f"{app.url}/?panel=Saved")
+    page.get_by_role("button", name="Play all").click()
+    entries = page.get_by_role("navigation", name="Playlist").locator("[data-play]")
+    expect(entries).to_have_text([re.compile("Simulated run"), re.compile("Saved scene")])
+    expect(entries.nth(1)).to_have_attribute("aria-current", "true")

@@ -168,7 +168,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
     if queued.drawn:
         watch.show(queued.drawn.drawing, queued.item_id, on_end)
     elif saved.played:
-        watch_saved(saved, queued.item_id)
+        watch_saved(saved, queued.item_id, on_end)
     else:
         still_court(
             saved.edited,
@@ -203,7 +203,7 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo], story:
             drawn, scene = None, content
         note = "\n".join(filter(None, (content.note, item.note)))
         queued = QueuedItem(DEMO_GAME_ID, item_id=item.item_id, scene=scene, drawn=drawn)
-        kind = "Drawn play" if drawn else "Saved scene"
+        kind = "Drawn play" if drawn else "Simulated run" if scene.played else "Saved scene"
         return listing.Row(queued, None, scene.edited.offense_team_id or 0, kind, scene.title, note=note)
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)

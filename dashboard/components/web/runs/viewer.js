@@ -19,6 +19,7 @@ import { SummaryPanel } from "./summary.js";
  * @property {Choice} choice
  * @property {number} run the number of the one that is shown
  * @property {string} scene_title
+ * @property {boolean} moves_on whether a playlist waits for the run's end
  * @property {string[][]} options values and labels
  * @property {string[][]} coverages
  * @property {import("./summary.js").Summary} summary
@@ -90,7 +91,7 @@ class RunViewer extends Replay {
 
   /** Playing and pausing are nothing to Python. @param {string} [command] */
   report(command) {
-    if (command === "what_if") this.#ask(command);
+    if (command === "what_if" || (command === "ended" && this.runs.moves_on)) this.#ask(command);
     if (command === "ended") this.seek(this.clip.data.result_row); // the shot says more than its flight's end
   }
 
