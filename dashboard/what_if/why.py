@@ -1,5 +1,6 @@
 """Why an option is worth what it is: halos on the court, a sentence, and the waterfall."""
 
+from concurrent.futures import wait
 from dataclasses import replace
 
 import streamlit as st
@@ -54,7 +55,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
         with court:
             editable_court(what_if, option=highlight)
         with figure, st.spinner("Working out why"):
-            shap_loading().result()
+            wait([shap_loading()])  # had it failed, explaining imports shap again
         st.rerun()
 
     explanations = cached(explain_scene, what_if.scene, pause=give_way, motion=what_if.motion)

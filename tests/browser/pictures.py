@@ -52,7 +52,8 @@ def review(page, url):
     choose(page, "Best")
     page.get_by_text("Green finds Bogut").nth(1).wait_for()  # in the list, as well as beside the court
     page.get_by_text("Iguodala finds Curry").click()
-    expect(page.locator(".decision[aria-current]")).to_contain_text("Iguodala finds Curry")
+    current = page.get_by_test_id("decisions").locator("[aria-current]")
+    expect(current).to_contain_text("Iguodala finds Curry")
     settled(page.get_by_test_id("court"))
     return page
 
@@ -79,6 +80,12 @@ def draw(page, url):
     return page
 
 
+def scout(page, url):
+    page.goto(f"{url}/scout?team=GSW")
+    page.get_by_text("Stay home").first.wait_for()
+    return page
+
+
 def factors(page, url):
     page.goto(f"{url}/factors")
     return first_slide(page)
@@ -96,7 +103,7 @@ def rankings(page, url):
     return page
 
 
-SUBJECTS = (replay, find, review, storyboard, what_if, draw, factors, players, rankings)
+SUBJECTS = (replay, find, review, storyboard, what_if, draw, scout, factors, players, rankings)
 
 
 def take(subject, page, url, folder):
