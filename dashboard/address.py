@@ -46,11 +46,13 @@ class Page(Generic[State]):
         and `value` shown in place of it; given both, `name` need not be a field.
         """
         arguments: dict[str, Any] = {}
+        is_required = False
         if choices is not None:
             choices = _distinct(choices) if isinstance(choices, Mapping) else {each: each for each in choices}
             arguments = {"options": list(choices), "format_func": choices.__getitem__}
         if value is ...:
             value, default = attrgetter(name)(self.state), attrgetter(name)(type(self.state)())
+            is_required = choices is not None and default not in (None, ()) and None not in choices
             if choices is not None and value not in choices and default != ():
                 value = None if default is None else next(iter(choices))
                 self.state = _replaced(self.state, name, value)
@@ -59,7 +61,9 @@ class Page(Generic[State]):
 
         def changed() -> None:
             chosen, self.problems = _frozen(st.session_state[key]), []
-            if on_change:
+            if chosen is None and is_required:
+                pass  # not the viewer's doing: the browser never heard the value, and gets a new widget below
+            elif on_change:
                 on_change(chosen)
             else:
                 self.state = _replaced(self.state, name, chosen)
@@ -71,7 +75,8 @@ class Page(Generic[State]):
                 st.rerun()
             # A new widget, because the browser may yet send the old one's value with some other click.
             key = f"{_session().path}.{name}.{_session().serial()}"
-        if key not in st.session_state:
+        # The browser hears of a value only in the run that sets it, and on arrival one run overtakes another.
+        if key not in st.session_state or _session().is_arriving:
             st.session_state[key] = list(value) if is_several else value
         self._widgets[name] = (key, choices, value)
         return arguments | {"key": key, "on_change": changed}
@@ -83,6 +88,7 @@ class _Session:
     visit: int = 0
     unread: dict[str, str] | None = None  # a query that its page has not opened yet
     pages: dict[str | None, Page[Any]] = field(default_factory=dict)
+    is_arriving: bool = False  # no run has ended since the last visit or change of page
     entry: int = 0  # the browser adds a history entry when this changes
     destination: str | None = None
     serials: int = 0
@@ -142,8 +148,9 @@ def read(path: str) -> None:
         st.rerun()
     if path != session.path:  # the menu's links have no query, and return to the page as it was left
         session.path, session.unread, session.destination = path, st.query_params.to_dict() or None, None
+        session.is_arriving = True
     if received and received["visit"] != session.visit:
-        session.visit, session.destination = received["visit"], None
+        session.visit, session.destination, session.is_arriving = received["visit"], None, True
         if (
             urlsplit(received["url"]).path.rpartition("/")[2] == path
         ):  # or the change of page is still to come
@@ -153,7 +160,7 @@ def read(path: str) -> None:
 def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:
     """Called last in every run, to write the address. Its containers precede the page, so they never move."""
     session = _session()
-    found = session.pages.get(session.path)
+    found, session.is_arriving = session.pages.get(session.path), False
     if found and found.problems:
         problems.warning("  \n".join(map(shell.plain, found.problems)))
     data = {name: getattr(session, name) for name in ("path", "visit", "entry", "destination")}

@@ -181,6 +181,7 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     page.go_back()
     expect(page.get_by_role("columnheader", name="Passing")).to_have_attribute("aria-sort", "descending")
     expect(page).to_have_url(table)
+    expect(page.get_by_role("radio", name="My library")).to_be_checked()
     switch(page, "Q-Ball (Yanai et al.)")
     expect(page.get_by_role("columnheader", name="Impact")).to_be_visible()
     assert_download_is_export(page, app, "players")
@@ -197,6 +198,7 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     expect(page.get_by_text(", edited")).to_be_visible()
     expect(like.first.locator("b")).not_to_have_text(nearest)
 
+    expect(page).to_have_url(re.compile("moved="))
     colleague = new_page()
     colleague.goto(page.url)
     theirs = colleague.get_by_test_id("court")

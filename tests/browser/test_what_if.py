@@ -95,6 +95,7 @@ def test_it_fits_a_laptop_and_a_drag_reaches_the_table_the_explanation_and_the_l
 
     choose(page, "Against", "Hold")
     expect(page.locator(".reasons")).to_contain_text("holding the ball")
+    expect(page).to_have_url(re.compile("versus=hold"))
     other = new_page()
     expect(opened(other, page.url)).to_have_attribute("data-edited", "true")
     expect(other.locator(".reasons")).to_have_text(page.locator(".reasons").text_content())

@@ -57,3 +57,11 @@ def test_the_last_of_repeated_values_counts_and_good_ones_outlast_bad_ones_which
     app.query_params = {"ranking": ["Players", "Teams"], "minimum": "inf"}
     assert app.run().segmented_control[0].value == "Teams"
     assert "minimum\\=inf" in app.warning[0].value
+
+
+def test_a_switch_that_the_browser_reports_as_empty_keeps_its_choice():
+    app = AppTest.from_file(str(APP_ROOT / "dashboard" / "rankings" / "page.py"), default_timeout=120)
+    app.run().segmented_control[0].set_value("Teams").run()
+    app.segmented_control[0].set_value(None).run()
+    assert not app.exception
+    assert app.segmented_control[0].value == "Teams"
