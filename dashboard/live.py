@@ -116,11 +116,12 @@ def _answers(requests: list[Request]) -> list[dict[str, Any]]:
     for motion in {request.motion for request in requests}:
         rows = [row for row, request in enumerate(requests) if request.motion == motion]
         with suppress(QBallError):  # a model that cannot be opened: no numbers, and the page says why
+            model = shell.model()
             pairs = {row: (was, requests[row].scene) for row in rows if (was := requests[row].original)}
-            for row, reacted in zip(pairs, reactions(shell.model(), list(pairs.values())), strict=True):
+            for row, reacted in zip(pairs, reactions(model, list(pairs.values())), strict=True):
                 answers[row]["reacted"] = reacted
             scenes = [answers[row].get("reacted") or requests[row].scene for row in rows]
-            numbers = scene_numbers(shell.model(), scenes, motion)
+            numbers = scene_numbers(model, scenes, motion)
             for row, scored in zip(rows, numbers, strict=True):
                 answers[row]["numbers"] = scored
     return answers
