@@ -27,10 +27,16 @@ from qball.library.store import Library
 from tests.browser.driving import LAPTOP, App, chromium_path, running, running_app, settled, unused_port
 
 SECONDS = 5  # of each drag and each replay
-STARTS = 3
+STARTS = 5
 POINTER_HZ = 60
 PATIENCE_MS = 120_000
 BARE_PAGE = 'import streamlit as st\n\nst.write("Ready")\n'
+NO_DELAY_APP = """import streamlit as st
+from starlette.middleware import Middleware
+from dashboard.no_delay import NoDelay
+
+app = st.App({!r}, middleware=[Middleware(NoDelay)])
+"""
 
 
 def open_page(browser: Browser, url: str) -> Page:
@@ -59,12 +65,12 @@ def start_up(browser: Browser, library: Path) -> None:
         with running_app(library) as app, open_page(browser, app.url) as page:
             page.wait_for_function("replayCourt()?.dataset.playing === 'true'")
             moving.append(time.perf_counter() - start)
-            settled(page.get_by_test_id("court"))
+            page.wait_for_function("replayCourt().dataset.numbers === 'current'")
             numbers.append(time.perf_counter() - start)
-    ours, bare_seconds = np.median(moving), np.median(theirs)
+    ours, bare_seconds = np.median(numbers), np.median(theirs)
     print(
-        f"  Start to a moving play: {ours:.2f} s; a bare Streamlit page {bare_seconds:.2f} s; "
-        f"{ours / bare_seconds:.2f} times as long. Numbers follow at {np.median(numbers):.1f} s"
+        f"  Start to the first numbers: {ours:.2f} s; a bare Streamlit page {bare_seconds:.2f} s; "
+        f"{ours / bare_seconds:.2f} times as long. The play moves at {np.median(moving):.2f} s"
     )
 
 
@@ -85,10 +91,16 @@ def summary(result: dict[str, Any]) -> tuple[float, str]:
     return slow, f"p50 {median:.0f} ms, p95 {slow:.0f} ms, {result['updates'] / SECONDS:.1f} updates a second"
 
 
-def plotly_drag(browser: Browser, library: Path, game_id: str) -> dict[str, Any]:
-    port = unused_port()
-    command = streamlit_run(Path(__file__).with_name("plotly_court.py"), port)
-    with running(command, port, library) as app, open_page(browser, f"{app.url}/?game={game_id}") as page:
+def plotly_drag(browser: Browser, library: Path, game_id: str, no_delay: bool = False) -> dict[str, Any]:
+    """With `no_delay` it borrows our socket option, for which Streamlit has no setting."""
+    port, script = unused_port(), Path(__file__).with_name("plotly_court.py")
+    if no_delay:
+        served, script = script, library.parent / "no_delay_app.py"
+        script.write_text(NO_DELAY_APP.format(str(served)), "utf-8")
+    with (
+        running(streamlit_run(script, port), port, library) as app,
+        open_page(browser, f"{app.url}/?game={game_id}") as page,
+    ):
         page.wait_for_function("window.sendPointer && document.querySelector('.gtitle')")
         page.evaluate("dragPlotly(2)")
         page.wait_for_timeout(1000)
@@ -185,11 +197,16 @@ def measure(browser: Browser, library: Path, game_id: str, minutes: float) -> No
     clips = [clip_of(*Library(library).load(game_id), index) for index in range(12)]
     rows = [int(clip.scored_rows[len(clip.scenes) // 2]) for clip in clips if len(clip.scenes)]
     start_up(browser, library)
-    their_slow, theirs = summary(plotly_drag(browser, library, game_id))
+    alternatives = {
+        "A tuned rerun with Plotly": summary(plotly_drag(browser, library, game_id)),
+        "The same, given our socket option": summary(plotly_drag(browser, library, game_id, no_delay=True)),
+    }
     with running_app(library) as app, open_page(browser, app.url) as page:
         court = paused(page, rows[0])
         slow, ours = summary(drag(court))
-        print(f"  Drag: {ours}; a tuned rerun with Plotly {theirs}; p95 {their_slow / slow:.1f} times lower")
+        print(f"  Drag: {ours}")
+        for name, (their_slow, theirs) in alternatives.items():
+            print(f"    {name}: {theirs}; our p95 is {their_slow / slow:.1f} times lower")
         page.wait_for_timeout(1000)
         ten_viewers(app, court, msgspec.to_builtins(clips[0].scene(rows[0])))
         page.wait_for_timeout(1000)

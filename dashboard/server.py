@@ -1,9 +1,8 @@
 """What the app adds to Streamlit's server: the components' files and sockets, and the gate."""
 
 import sys
-import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,10 @@ from starlette.responses import Response
 from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from dashboard import access, live, settings, shell
+from dashboard import access, live, settings, shell, warm_up
 from dashboard.jobs import feed
-from dashboard.replay.state import default_game_id
+from dashboard.no_delay import NoDelay
 from dashboard.video import sockets as video
-from qball.errors import QBallError
 
 # A drag's scoring gives up the GIL at each tensor operation. At Python's default of 5 ms to get it back
 # from a busy page, one answer would take most of a second.
@@ -32,16 +30,11 @@ class FreshFiles(StaticFiles):
         return response
 
 
-def _read_first_game() -> None:
-    with suppress(QBallError):  # the page meets the same error, and shows it
-        shell.open_game(default_game_id())
-
-
 @asynccontextmanager
 async def _lifespan(app: object) -> AsyncIterator[None]:
     settings.apply_missing()
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
-    threading.Thread(target=_read_first_game, daemon=True).start()  # while the browser loads Streamlit
+    warm_up.start()
     yield
 
 
@@ -54,7 +47,7 @@ OPTIONS: dict[str, Any] = {
         Mount("/web", FreshFiles(directory=Path(__file__).parent / "components" / "web")),
         Mount("/plotly", FreshFiles(packages=[("plotly", "package_data")])),
     ],
-    "middleware": [Middleware(access.Gate)],
+    "middleware": [Middleware(NoDelay), Middleware(access.Gate)],
     "lifespan": _lifespan,
     "on_script_error": shell.show_error,
 }

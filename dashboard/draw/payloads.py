@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from dashboard.components.mounting import GEOMETRY
-from dashboard.what_if.cache import everyone
+from dashboard.people import everyone
 from qball import drawing as limits
 from qball import league
 from qball.analysis.drawing import files, words

@@ -9,7 +9,7 @@ import streamlit as st
 from msgspec.structs import replace
 
 from dashboard import address, shell
-from dashboard.what_if.cache import everyone
+from dashboard.people import everyone
 from qball.analysis import edits
 from qball.analysis.drawing import files, starts
 from qball.analysis.drawing.tracing import from_playbook

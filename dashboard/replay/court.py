@@ -68,7 +68,7 @@ def possession_list(viewer: Viewer) -> None:
 
 
 def load_model_once_painted(viewer: Viewer) -> None:
-    """The last thing that the page does: load the model behind the moving play, then run again with it."""
+    """The page's last step: wait for the model behind the moving play, then run again with it."""
     if not (viewer.painted and viewer.awaits_model) or viewer.model_problem:
         return
     try:

@@ -91,7 +91,7 @@ class Viewer:
     starts_list: bool = False  # a link named a list rather than a moment, so its panel is to start it
     problem: str = ""  # why the moment asked for is not the one shown
     model_problem: str = ""
-    painted: bool = False  # the play is moving on screen, so slow imports may begin
+    painted: bool = False  # the play is moving on screen, so the page may wait for the model
     awaits_model: bool = False
     wants_what_if: str = ""  # the command that asked for it
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard import address
 from dashboard.court.reactions import shown_scene
+from dashboard.people import everyone
 from qball.analysis.cases import to_query
 from qball.edited_scene import EditedScene
 
@@ -14,7 +15,6 @@ from qball.edited_scene import EditedScene
 def watch_saved(saved: EditedScene, item_id: int, on_end: Callable[[int], object]) -> None:
     """The viewer may ask for other runs meanwhile. The list then waits, and nothing saved changes."""
     from dashboard.runs.viewer import show_runs  # Replay's first paint does not wait for the engine
-    from dashboard.what_if.cache import everyone
 
     asked, frames = (
         st.session_state.setdefault("saved_runs", {}),

@@ -9,10 +9,10 @@ import msgspec
 from dashboard import shell
 from dashboard.court import payloads
 from dashboard.draw.payloads import answer_json, cast
+from dashboard.people import everyone
 from dashboard.replay.ghosts import ghosts_json
 from dashboard.runs.queue import in_turn
 from dashboard.runs.viewer import possible
-from dashboard.what_if.cache import everyone
 from qball.analysis.drawing.answers import answer
 from qball.analysis.edits import ten_of
 from qball.analysis.film.entries import entry_on, entry_title

@@ -1,7 +1,7 @@
 """The page's numbers, kept for all viewers. The slow ones give way to every drag."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -12,13 +12,12 @@ import streamlit as st
 
 from dashboard import live, shell
 from dashboard.court.still import still_court
+from dashboard.people import everyone
 from dashboard.what_if.state import WhatIf
 from qball.analysis.edits import ten_of
 from qball.analysis.explanations.reasons import option_title
 from qball.analysis.options import Appraisal, appraise
-from qball.api.workspace import Workspace
 from qball.figures.tokens import people
-from qball.game import Player
 from qball.scene import Scene, encode_scenes
 
 _Result = TypeVar("_Result")
@@ -74,17 +73,6 @@ def shap_loading() -> Future[None]:
             importlib.import_module(module)
 
     return ThreadPoolExecutor(1, "shap").submit(load)
-
-
-def everyone() -> Mapping[int, Player]:
-    """The league's players, and any others in the library's games."""
-    return _everyone(str(shell.library().folder))
-
-
-# A season's rosters take too long to read on every run.
-@st.cache_resource(ttl=30, max_entries=2, show_spinner=False)
-def _everyone(folder: str) -> dict[int, Player]:
-    return Workspace(shell.library()).players()
 
 
 def editable_court(what_if: WhatIf, **look: Any) -> None:

@@ -4,8 +4,9 @@ import streamlit as st
 
 from dashboard import shell
 from dashboard.court.still import still_court
+from dashboard.people import everyone
 from dashboard.what_if import text
-from dashboard.what_if.cache import ScoredScene, editable_court, everyone
+from dashboard.what_if.cache import ScoredScene, editable_court
 from dashboard.what_if.state import WhatIf
 from qball.analysis.explanations.reasons import amount
 from qball.analysis.options import Measure, Worth

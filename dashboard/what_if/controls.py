@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from dashboard import shell
-from dashboard.what_if.cache import ScoredScene, everyone
+from dashboard.people import everyone
+from dashboard.what_if.cache import ScoredScene
 from dashboard.what_if.state import WhatIf
 from qball import league
 from qball.analysis.edits import ball_given, steered, swapped, ten_of, with_clocks

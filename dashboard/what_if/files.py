@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell
-from dashboard.what_if.cache import everyone
+from dashboard.people import everyone
 from dashboard.what_if.state import WhatIf
 from qball.analysis.cases import presets, to_query
 from qball.analysis.edits import repeated_players

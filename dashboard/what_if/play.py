@@ -1,8 +1,8 @@
 """Play it out: the scene's simulated runs, for whichever option the viewer asks about."""
 
+from dashboard.people import everyone
 from dashboard.replay.panels import dialogs
 from dashboard.runs.viewer import possible, show_runs
-from dashboard.what_if.cache import everyone
 from dashboard.what_if.state import WhatIf
 from qball.edited_scene import EditedScene
 

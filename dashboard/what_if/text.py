@@ -5,7 +5,8 @@ from html import escape
 import streamlit as st
 
 from dashboard import shell
-from dashboard.what_if.cache import ScoredScene, everyone
+from dashboard.people import everyone
+from dashboard.what_if.cache import ScoredScene
 from qball.analysis.edits import repeated_players
 from qball.analysis.options import MEASURES, Measure
 from qball.analysis.react import placed_defenders

@@ -1,6 +1,7 @@
 """`qball app`: start the dashboard."""
 
 import errno
+import gc
 import importlib
 import os
 import socket
@@ -43,6 +44,7 @@ def app(
     if allow_changes and read_only:
         raise typer.BadParameter("it cannot go with --allow-changes.", param_hint="--read-only")
     port = free_port(host, port)
+    gc.disable()  # until the imports are over: see `dashboard.warm_up`
     sys.path.insert(0, str(APP_ROOT))
     access = importlib.import_module("dashboard.access")
     given = {

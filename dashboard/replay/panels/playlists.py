@@ -9,7 +9,6 @@ import streamlit as st
 
 from dashboard import address, shell
 from dashboard.court.still import still_court
-from dashboard.draw import watch
 from dashboard.draw.opening import open_drawing
 from dashboard.film.sportscode import playlist_dialog
 from dashboard.jobs import scoring
@@ -166,6 +165,8 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
             viewer.skip(1)
 
     if queued.drawn:
+        from dashboard.draw import watch  # it needs torch, for which Replay's first paint does not wait
+
         watch.show(queued.drawn.drawing, queued.item_id, on_end)
     elif saved.played:
         watch_saved(saved, queued.item_id, on_end)

@@ -99,7 +99,7 @@ export class Replay extends Court {
     this.tools.react.before(this.film.video.switch, this.ghosts.switch);
     listenForKeys(this, (event) => this.key(event));
     this.live.connect();
-    // The model's libraries take seconds to load, so Python starts on them only once the play is moving.
+    // The model is still loading. Once the play is moving, Python waits for it and sends the numbers.
     if (!host.data.scores) requestAnimationFrame(() => setTimeout(() => this.report("painted")));
   }
 
