@@ -1,4 +1,6 @@
-"""Importing and listing games, each as a whole process: `python -m benchmarks.importing`.
+"""Importing and listing games, each as a whole process.
+
+    python -m benchmarks.importing [each]     # `each` stops after the comparison on each whole game
 
 The alternative to importing does less than we do: it only unpacks with py7zr and loads with
 `pandas.read_json`, as the popular viewers do.
@@ -91,8 +93,10 @@ def main() -> None:
     games = sorted((data / "games").glob("*.7z"), key=lambda path: path.stat().st_size)
     quarters = sorted((data / "quarters").iterdir())
     print(f"One raw game, labelled and stored, beside py7zr and pandas.read_json (best of {REPEATS})")
-    for archive in (games[0], games[-1]):
+    for archive in games:
         one_game(archive, logs)
+    if "each" in sys.argv[1:]:
+        return
 
     cores = psutil.cpu_count()
     print("Many games")

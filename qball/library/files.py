@@ -20,7 +20,10 @@ def user_path(path: str | os.PathLike[str]) -> Path:
 
 def when_released(change: Callable[..., object], *arguments: Any, **options: Any) -> None:
     """Rename or delete a file. Windows refuses both while it is open, so wait for its readers."""
-    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
+    with suppress(PermissionError):
+        change(*arguments, **options)
+        return
+    from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed  # slow to import
 
     Retrying(
         retry=retry_if_exception_type(PermissionError),

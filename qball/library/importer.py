@@ -23,6 +23,7 @@ from qball.readers.play_by_play import PlayByPlay
 from qball.readers.players import PlayersTable
 
 _STORED = {"imported", "updated", "unchanged"}
+_STORING = ("qball.plays.label", "qball.library.columns", "filelock")  # what `Library.update` imports
 _WORTH_WORKERS_BYTES = 2**21  # a smaller batch takes less time than starting the workers
 
 
@@ -119,7 +120,7 @@ def _import_file(library: Library, finder: PlayByPlayFinder, path: Path | None) 
     done = _FileResult()
     if path is None:
         return done
-    for item in read_file(path, on_error=lambda error: done.outcomes.append(Outcome("refused", str(error)))):
+    for item in read_file(path, lambda error: done.outcomes.append(Outcome("refused", str(error))), _STORING):
         try:
             with refusing_out_of_memory():
                 if isinstance(item, Game):

@@ -71,13 +71,15 @@ def _members(name: str, content: bytes, room: int) -> dict[str, bytes]:
 
 
 def _seven_zip_members(content: bytes, room: int) -> dict[str, bytes]:
-    import py7zr.io  # slow to import, and only this format needs it
+    import py7zr  # slow to import, and only this format needs it
 
-    memory = py7zr.io.BytesIOFactory(MAX_UNPACKED_BYTES)
+    from qball.readers.seven_zip import Members
+
+    members = Members()
     with py7zr.SevenZipFile(io.BytesIO(content)) as archive:
         sizes = {item.filename: item.uncompressed for item in archive.list() if not item.is_directory}
-        archive.extract(targets=_wanted(sizes, room), factory=memory)
-    return {name: member.read() for name, member in memory.products.items()}
+        archive.extract(targets=_wanted(sizes, room), factory=members)
+    return members.contents()
 
 
 def _zip_members(content: bytes, room: int) -> dict[str, bytes]:

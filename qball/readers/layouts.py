@@ -41,10 +41,13 @@ _NO_PLAYER_IDS = (
 )
 
 
-def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) -> Iterator[Item]:
+def read_file(
+    path: Path, on_error: Callable[[InputError], None] | None = None, preload: Iterable[str] = ()
+) -> Iterator[Item]:
     """Everything in a file: an archive or a table can hold many games.
 
     Errors name the file. They are raised, or with `on_error` reported, and its other members and games read.
+    `preload` names modules that the caller will need, which are imported while the file unpacks.
     """
 
     def refuse(error: InputError, member: str = "") -> None:
@@ -54,9 +57,9 @@ def read_file(path: Path, on_error: Callable[[InputError], None] | None = None) 
         on_error(named)
 
     try:
-        # Unpacking releases the GIL, so the slow imports of reading and labelling run meanwhile.
+        # Unpacking releases the GIL, so the slow imports run meanwhile.
         with refusing_out_of_memory(), ThreadPoolExecutor(1) as meanwhile:
-            meanwhile.map(import_module, ["pandas", "pyarrow.parquet", "charset_normalizer"])
+            meanwhile.map(import_module, ["pandas", "charset_normalizer", *preload])
             members = unpack(path)
     except InputError as error:
         refuse(error)
@@ -94,8 +97,6 @@ def _read(content: bytes) -> Iterable[Item | InputError]:
 
 
 def _read_json(content: bytes) -> Iterable[Item | InputError]:
-    if b"NaN" in content:  # not JSON, but it is how Python saves a blank from pandas
-        content = _BARE_NAN.sub(b"null", content)
     try:
         response = msgspec.json.decode(content, type=sportvu.Response | list[Any], strict=False)
         if isinstance(response, list):
@@ -105,6 +106,8 @@ def _read_json(content: bytes) -> Iterable[Item | InputError]:
     except msgspec.ValidationError as error:
         raise InputError(f"it is not laid out as SportVU or play-by-play JSON ({error}).") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if _BARE_NAN.search(content):  # not JSON, but it is how Python saves a blank from pandas
+            return _read_json(_BARE_NAN.sub(b"null", content))
         raise InputError(f"its JSON is damaged or cut short ({error}).") from None
     return [sportvu.read(response)]
 

@@ -69,8 +69,7 @@ class PlayByPlayFinder:
 
     def likely(self, game_id: str) -> list[Path]:
         """The only file, or those whose names hold the id. Play-by-play with no id in these is the game's."""
-        paths = list(map(Path, self.files))
-        return paths if len(paths) == 1 else [path for path in paths if game_id.lstrip("0") in str(path)]
+        return [Path(file) for file in self.files if len(self.files) == 1 or game_id.lstrip("0") in file]
 
     def find(self, game_id: str, on_error: Callable[[InputError], None] | None = None) -> PlayByPlay | None:
         """The game's play-by-play, joined from every file that has a part of it; None where none has.

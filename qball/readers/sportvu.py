@@ -1,6 +1,7 @@
 """Raw SportVU JSON: a whole game of overlapping events, or the response for a single event."""
 
 import datetime
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import numpy as np
@@ -15,6 +16,7 @@ from qball.readers.raw_tracking import MAX_PERIOD, RawTracking, check_frame_coun
 from qball.readers.timeline import build_game
 
 _BATCH = 5_000  # moments parsed at once: some 2 MB of text
+_THREADS = 2  # a third of a batch's work holds the GIL, so more would mostly wait
 _WIDTH = 5  # period, unix_ms, game_clock, shot_clock, null; then rows of team_id, player_id, x, y, z
 _MALFORMED = "one of its moments is malformed: {}. Each is five values, then rows of five numbers."
 _LATEST_MS = 1e14
@@ -79,8 +81,9 @@ def read(response: Response) -> Game:
 
 def _raw_tracking(moments: list[msgspec.Raw]) -> RawTracking:
     """One frame for each timestamp, so a ball-only and a players-only moment at one time are joined."""
-    batches = [_numbers(moments[start : start + _BATCH]) for start in range(0, len(moments), _BATCH)]
-    heads, sizes, table = (np.concatenate(parts) for parts in zip(*batches, strict=True))
+    batches = (moments[start : start + _BATCH] for start in range(0, len(moments), _BATCH))
+    with ThreadPoolExecutor(_THREADS) as threads:
+        heads, sizes, table = map(np.concatenate, zip(*threads.map(_numbers, batches), strict=True))
     period, unix_ms, game_clock, shot_clock, _ = heads.T
     dated = (unix_ms >= 0) & (unix_ms < _LATEST_MS) & (period >= 1) & (period <= MAX_PERIOD)
     # By period first, in case the wall clock was set back between two of them.
@@ -107,7 +110,7 @@ def _numbers(moments: list[msgspec.Raw]) -> tuple[np.ndarray, np.ndarray, np.nda
     """The (m, 5) heads of moments, how many rows each has, and those (r, 5) rows.
 
     Without their brackets, moments are one list of numbers, which Arrow reads with no Python object for
-    each. These kernels run in the calling thread, unlike its CSV reader, so timing cannot change the result.
+    each. These kernels work in order, unlike its CSV reader, so timing cannot change the result.
     An infinity, which JSON cannot hold, marks where each moment ends.
     """
     text = b",inf,".join([*moments, b""]).translate(None, delete=b'[]" \t\r\n').replace(b"null", b"nan")

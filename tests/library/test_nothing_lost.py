@@ -162,7 +162,7 @@ def test_a_game_is_replaced_once_its_reader_lets_go_as_windows_requires(
 
     monkeypatch.setattr(os, "replace", windows_replace)
     assert statuses(qball.import_games(save("game.json", files.raw_json(game)))) == ["updated"]
-    refusals.append(held)
+    refusals += [held, held]  # the first try, and the only retry
     monkeypatch.setattr("qball.library.files._READER_WAIT_SECONDS", 0)
     assert "may have it open" in qball.import_games(save("log.csv", files.v2_csv(game)))[0].message
 
