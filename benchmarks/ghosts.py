@@ -15,7 +15,7 @@ import pandas as pd
 from qball.analysis.replay import Clip, clip_of
 from qball.analysis.replay.ghosts import ghosts_from
 from qball.analysis.replay.rotations import LEAST_POINTS, is_shot, judged_rows
-from qball.analysis.rotation_review import game_rotations
+from qball.analysis.rotation_review import GameRotations
 from qball.court import spots_of
 from qball.library.store import Library
 from qball.models.bundle import load_model
@@ -80,7 +80,7 @@ def main(role: str = "validation", count: str = "10") -> None:
 
     game, plays = library.load(max(games, key=lambda info: info.possessions).game_id, keyed=True)
     began = time.process_time()
-    found = game_rotations(game, plays, model)
+    found = pd.concat(map(GameRotations(game, plays, model).clear, ("worst", "best")))
     print(
         f"{len(found)} rotations in {len(plays.possessions)} possessions: {time.process_time() - began:.2f} s"
     )

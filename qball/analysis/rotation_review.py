@@ -15,7 +15,7 @@ import pandas as pd
 
 from qball import court
 from qball.analysis.replay.footage import footage_of
-from qball.analysis.replay.ghosts import defenses_against, ghosts_from, start_row
+from qball.analysis.replay.ghosts import defenses_against, ghosts_of_each, start_row
 from qball.analysis.replay.rotations import LEAST_POINTS, has_a_glitch, judged_frames, rotation_at
 from qball.analysis.stepping import score_in_steps
 from qball.arrays import hundredths
@@ -38,17 +38,53 @@ COLUMNS = ["possession_id", "period", "game_clock", "frame", "team_id", "player_
 COLUMNS += ["occasion", "saved", "points", "usual_points", "ghosts_clock"]
 
 
-def game_rotations(
-    game: Game, plays: Plays, model: Model, pause: Callable[[], None] = lambda: None
-) -> pd.DataFrame:
-    """A row for each clear rotation, of `COLUMNS`. A possession has at most one of each kind.
+class GameRotations:
+    """Each team's list of each kind is worked out when it is first asked for."""
 
-    `team_id` and `player_id` are the defender's. `saved` is `usual_points` less `points`, so it is negative
-    for a bad one. Its ghosts start at `ghosts_clock`.
-    """
+    def __init__(self, game: Game, plays: Plays, model: Model) -> None:
+        self._game, self._plays, self._model = game, plays, model
+        self._candidates: pd.DataFrame | None = None
+        self._lists: dict[tuple[Kind, int], pd.DataFrame] = {}
+
+    def clear(
+        self,
+        kind: Kind,
+        team_id: int | None = None,
+        player_id: int | None = None,
+        pause: Callable[[], None] = lambda: None,
+    ) -> pd.DataFrame:
+        """A row of `COLUMNS` for each clear rotation, the largest first. A possession has at most one.
+
+        `team_id` and `player_id` are the defender's. `saved` is `usual_points` less `points`, so it is
+        negative for a bad one. Its ghosts start at `ghosts_clock`.
+        """
+        teams = {team.team_id for team in self._game.teams}
+        if team_id is not None:
+            teams &= {team_id}
+        if player := self._game.players.get(player_id or 0):
+            teams &= {player.team_id}
+        lists = [found for team in sorted(teams) if len(found := self._of_team(kind, team, pause))]
+        if not lists:
+            return pd.DataFrame(columns=COLUMNS)
+        rows = _largest(pd.concat(lists).sort_index())
+        return rows if player_id is None else rows[rows["player_id"] == player_id].reset_index(drop=True)
+
+    def _of_team(self, kind: Kind, team_id: int, pause: Callable[[], None]) -> pd.DataFrame:
+        if self._candidates is None:
+            self._candidates = _candidates(self._game, self._plays, self._model, pause)
+        if (kind, team_id) not in self._lists:
+            found = self._candidates
+            found = found[(found["team_id"] == team_id) & ((found["saved"] > 0) == (kind == "best"))]
+            judged = _judged(self._game, self._plays, self._model, found.head(_CANDIDATES), pause)
+            self._lists[kind, team_id] = judged
+        return self._lists[kind, team_id]
+
+
+def _candidates(game: Game, plays: Plays, model: Model, pause: Callable[[], None]) -> pd.DataFrame:
+    """The `frame`, `possession_id`, `team_id` and rough `saved` of each, the largest first."""
     frames, scenes = fair_moments(game, plays, model)
     if model.card.no_skill or not len(frames):
-        return pd.DataFrame(columns=COLUMNS)
+        return pd.DataFrame(columns=["frame", "possession_id", "team_id", "saved"])
     real, usual = (
         score_in_steps(model.score, each, pause).expected_points
         for each in (scenes, _with_ghosts(model, scenes, pause))
@@ -57,31 +93,30 @@ def game_rotations(
     teams = plays.possessions["defense_team_id"].to_numpy()[owner]
     found = pd.DataFrame({"frame": frames, "possession_id": owner, "team_id": teams, "saved": usual - real})
     listed = ~model.out_of_distribution(scenes).scene & (found["saved"].abs() >= _CANDIDATE_POINTS)
-    found = _largest(found[listed & ~((usual > real) & _ends_in_a_dunk_or_foul(game, plays, frames))])
-    rows, choices = [], find_choices(game, plays)
-    for each in found.groupby(["team_id", found["saved"] > 0]).head(_CANDIDATES).itertuples():
+    return _largest(found[listed & ~((usual > real) & _ends_in_a_dunk_or_foul(game, plays, frames))])
+
+
+def _judged(
+    game: Game, plays: Plays, model: Model, candidates: pd.DataFrame, pause: Callable[[], None]
+) -> pd.DataFrame:
+    """Those that are clear, as `COLUMNS`, under the same index."""
+    wanted, starts, choices = [], [], find_choices(game, plays)
+    for each in candidates.itertuples():
         footage = footage_of(game, plays, each.possession_id, choices)
-        row, clocks = footage.row(each.frame), hundredths(footage.game_clock)
-        ghosts_clock = clocks[np.abs(footage.seconds[row] - LAGS[_BEATS] - footage.seconds).argmin()]
-        ghosts = ghosts_from(model, footage, start_row(footage, ghosts_clock), row, pause)
-        rotation = rotation_at(model, ghosts, row)
+        row = footage.row(each.frame)
+        earlier = np.abs(footage.seconds[row] - LAGS[_BEATS] - footage.seconds).argmin()
+        starts.append(hundredths(footage.game_clock[earlier]))
+        wanted.append((footage, start_row(footage, starts[-1]), row))
+    rows, played = {}, ghosts_of_each(model, wanted, pause)
+    for each, ghosts, ghosts_clock in zip(candidates.itertuples(), played, starts, strict=True):
+        rotation = rotation_at(model, ghosts, ghosts.clip.row(each.frame), pause=pause)
         if rotation.defender_id and rotation.saved * each.saved > 0:
-            place = each.possession_id, int(game.tracking.period[each.frame]), clocks[row], each.frame
+            clock = hundredths(ghosts.clip.game_clock[rotation.row])
+            place = each.possession_id, int(game.tracking.period[each.frame]), clock, each.frame
             words = rotation.text, rotation.occasion
             worth = rotation.saved, rotation.points, rotation.usual_points
-            rows.append((*place, each.team_id, rotation.defender_id, *words, *worth, ghosts_clock))
-    return _largest(pd.DataFrame(rows, columns=COLUMNS))
-
-
-def clear_rotations(
-    rotations: pd.DataFrame, kind: Kind, team_id: int | None = None, player_id: int | None = None
-) -> pd.DataFrame:
-    """The `worst` or the `best` rows of `game_rotations`, the largest first."""
-    keep = rotations["saved"] > 0 if kind == "best" else rotations["saved"] < 0
-    for name, value in (("team_id", team_id), ("player_id", player_id)):
-        if value is not None:
-            keep &= rotations[name] == value
-    return rotations[keep].reset_index(drop=True)
+            rows[each.Index] = (*place, each.team_id, rotation.defender_id, *words, *worth, ghosts_clock)
+    return pd.DataFrame(rows.values(), list(rows), COLUMNS)
 
 
 def fair_moments(game: Game, plays: Plays, model: Model) -> tuple[np.ndarray, Scenes]:
@@ -123,9 +158,8 @@ def _with_ghosts(model: Model, scenes: Scenes, pause: Callable[[], None]) -> Sce
         shot_clock=scenes.shot_clock + np.float32(LAGS[_BEATS]),
     )
     players[:, HISTORY:, 5:] = np.nan
-    pause()
     routes = Routes(players[:, HISTORY:], ball[:, HISTORY:, :2], handler[:, HISTORY:])
-    players[:, HISTORY:, 5:] = defenses_against(model, state, routes, [None] * _BEATS)
+    players[:, HISTORY:, 5:] = defenses_against(model, state, routes, [None] * _BEATS, pause)
     return replace(scenes, players=players[:, ::-1].copy())
 
 

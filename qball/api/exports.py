@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qball.errors import InputError, LibraryError, ModelError
+from qball.game import LABEL_TABLES
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import DEMO_GAME_ID, Library
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# These are written a game at a time, so memory stays flat.
+# These are written a few games at a time, so memory stays flat.
 PER_GAME = ("actions", "possessions", "events", "matchups", "frames", "decisions")
 RATINGS = {"ratings": "players", "team_ratings": "teams", "lineup_ratings": "lineups"}
 PAPERS_RANKINGS = ("teams", "players", "lineups")
 TABLES = (*PER_GAME, *RATINGS, *PAPERS_RANKINGS)
+_GAMES_AT_ONCE = 50  # of labels: pandas takes about as long over these as over one
 
 
 def export(
@@ -54,7 +56,7 @@ def parts(
     table: str, library: Library, on_damage: Callable[[str], None], progress: Progress = no_progress
 ) -> Iterator[pd.DataFrame]:
     """A table in pieces, at least one. `on_damage` hears of each game that is left out."""
-    from qball.api.tables import with_names
+    from qball.api.tables import Names, with_each_games_names, with_names
 
     if table not in TABLES:
         raise InputError(f"There is no table “{table}”; choose from {', '.join(TABLES)}.")
@@ -64,34 +66,45 @@ def parts(
         yield _ranked(table, library, on_damage, progress)
         return
     games = [info for info in library.games() if not info.scripted]
-    empty = True
-    for done, info in enumerate(games, 1):
-        try:
-            rows = _game_rows(table, library, info.game_id)
-        except LibraryError as error:
-            on_damage(str(error))
-        else:
-            if len(rows):
-                empty = False
-                yield with_names(rows, info.teams, library.players([info]))
-        progress(done, len(games), info.title)
-    if empty:
-        yield with_names(_game_rows(table, library, DEMO_GAME_ID), (), {}).iloc[:0]  # the columns alone
+    empty, at_once = True, _GAMES_AT_ONCE if table in LABEL_TABLES else 1
+    for start in range(0, len(games), at_once):
+        found, names = {}, {}
+        for done, info in enumerate(games[start : start + at_once], start + 1):
+            try:
+                rows = _game_rows(table, library, info.game_id)
+            except LibraryError as error:
+                on_damage(str(error))
+            else:
+                if len(rows):
+                    found[info.game_id] = rows
+                    names[info.game_id] = Names(info.teams, library.players([info]))
+            progress(done, len(games), info.title)
+        if found:
+            empty = False
+            yield with_each_games_names(_together(table, found), names)
+    if empty:  # the columns alone
+        demo = _together(table, {DEMO_GAME_ID: _game_rows(table, library, DEMO_GAME_ID)})
+        yield with_names(demo, (), {}).iloc[:0]
 
 
 def _game_rows(table: str, library: Library, game_id: str) -> pd.DataFrame:
-    from qball.api.tables import LABELLED
+    if table in LABEL_TABLES:
+        return library.table(game_id, table, keyed=True)
 
-    if labelled := LABELLED.get(table):
-        return labelled(game_id, library.table(game_id, table, keyed=True))
-
-    from qball.analysis.decisions.export import decisions_table
     from qball.analysis.season.frames import frames_table
-    from qball.models.bundle import load_model  # torch takes seconds, and labels do not need it
+    from qball.api.workspace import Workspace
 
     if table == "frames":
-        return frames_table(*library.load(game_id), load_model())
-    return decisions_table(*library.load(game_id, keyed=True), load_model())
+        return frames_table(*library.load(game_id), Workspace(library).model)
+    return Workspace(library).decisions(*library.load(game_id, keyed=True))
+
+
+def _together(table: str, games: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    import pandas as pd
+
+    from qball.api.tables import LABELLED
+
+    return LABELLED[table](games) if table in LABELLED else pd.concat(games.values())
 
 
 def _ranked(
@@ -102,7 +115,7 @@ def _ranked(
     from qball.api.workspace import Workspace
     from qball.plays.player_keys import with_own_ids
 
-    workspace = Workspace(library)
+    workspace = Workspace(library, totals_only=True)
     if table == "ratings" and workspace.card.no_skill:
         raise ModelError(f"{workspace.card.no_skill} It rates no players.")
     rank = library_ratings if table in RATINGS else library_rankings

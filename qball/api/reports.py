@@ -15,11 +15,7 @@ from qball.analysis.scouting.team import carried_report, library_report, scouted
 from qball.api.notebook import lookup
 from qball.api.workspace import Workspace
 from qball.errors import InputError
-from qball.figures.report import (
-    check_app,
-    shot_chart,  # noqa: F401
-    whole_page,
-)
+from qball.figures.report import check_app, whole_page
 from qball.library.files import user_path, write_atomically
 from qball.library.outcomes import Progress, no_progress
 
@@ -80,7 +76,7 @@ def report(
         raise InputError("Only a team's report from the library can be of its recent games.")
     if out is not None and Path(out).suffix.lower() not in _SUFFIXES:
         raise InputError(f"A report is a web page, so its name must end in .html: “{Path(out).name}”.")
-    workspace = Workspace.at(library, model)
+    workspace = Workspace.at(library, model, totals_only=kind == "team")
     if kind == "team":
         document = _team_document(workspace, which, games, recent, progress)
     else:

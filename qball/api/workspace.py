@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from qball import league
+from qball.analysis.decisions.export import decisions_table, for_export
 from qball.analysis.find import ending_value
 from qball.analysis.season import Season, Snapshot
 from qball.analysis.season.game_scores import GameScores
 from qball.analysis.telling import named
 from qball.api.tables import rounded, with_names
-from qball.game import Player, Team
+from qball.game import Game, Player, Plays, Team
 from qball.library.files import user_path
 from qball.library.outcomes import Progress, no_progress
 from qball.library.store import DEMO_GAME_ID, Library
@@ -35,10 +36,11 @@ _EVENT_COLUMNS = ["event", "handler_id", "screener_id", "coverage", "screener_co
 class Workspace:
     library: Library
     model_folder: Path | None = None  # by default, the bundle in use
+    totals_only: bool = False  # its season is for ratings and team reports, which need a third of the scores
 
     @classmethod
-    def at(cls, library: str | Path | None, model: str | Path | None) -> Workspace:
-        return cls(Library(library), None if model is None else user_path(model))
+    def at(cls, library: str | Path | None, model: str | Path | None, totals_only: bool = False) -> Workspace:
+        return cls(Library(library), None if model is None else user_path(model), totals_only)
 
     @property
     def card(self) -> Card:
@@ -52,11 +54,18 @@ class Workspace:
 
     @property
     def season(self) -> Season:
-        return _season(self.library.folder, self.card.fingerprint)
+        return _season(self.library.folder, self.card.fingerprint, self.totals_only)
 
     def game_scores(self, game_id: str) -> GameScores:
         """A game that is not scored yet is scored now, and its scores kept."""
         return self.season.scores(game_id) or self.season.score(game_id, self.model)
+
+    def decisions(self, game: Game, plays: Plays) -> pd.DataFrame:
+        """A keyed game's, for export. Where its scores are kept, it needs no model."""
+        kept = None if game.game_id == DEMO_GAME_ID else self.season.kept_scores(game.game_id)
+        if kept is None:
+            return decisions_table(game, plays, self.model)
+        return for_export(kept.decisions.to_pandas(), game.game_id, plays)
 
     def scored_season(
         self, progress: Progress = no_progress, on_damage: Callable[[str], None] = warnings.warn
@@ -107,7 +116,7 @@ class Workspace:
             warnings.warn(f"{self.card.no_skill} {consequence}", stacklevel=3)
 
 
-@lru_cache(2)
-def _season(folder: Path, fingerprint: str) -> Season:
+@lru_cache(3)
+def _season(folder: Path, fingerprint: str, totals_only: bool) -> Season:
     """Kept between calls: it follows the library by itself."""
-    return Season(Library(folder), fingerprint)
+    return Season(Library(folder), fingerprint, totals_only)

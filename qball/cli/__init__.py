@@ -3,6 +3,8 @@
 Every module here is imported to print the help, so each imports its heavy libraries inside its commands.
 """
 
+import atexit
+import gc
 import io
 import sys
 
@@ -11,6 +13,8 @@ import typer
 from qball.cli import app, exporting, games, importing, modelling, reporting, simulating, sportscode
 from qball.cli.console import say
 from qball.errors import OUT_OF_MEMORY, QBallError, is_out_of_memory
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, collection takes a tenth of a command
 
 cli = typer.Typer(
     help="Replay NBA tracking, drag the players, and see what every option is worth. "
@@ -50,6 +54,9 @@ def main() -> None:
         return
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
         arguments.insert(0, "app")
+    if arguments[0] not in ("app", "train"):  # those run for long, and their memory matters more
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # skips the final collection: the process is about to exit
     try:
         if arguments == ["games"]:  # there is nothing to parse, and typer's parser takes a third of its time
             games.games()

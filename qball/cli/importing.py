@@ -1,7 +1,5 @@
 """`qball import` and `qball fetch`."""
 
-import atexit
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +8,6 @@ import typer
 from qball.api import games
 from qball.cli.console import progress_bar, report, say
 from qball.readers.catalogue import CREDIT
-
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at the default of 700, collection takes a tenth of an import
 
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Games at once. Default: one for each core.")
@@ -33,8 +29,6 @@ def import_(
     """Add tracking and play-by-play files to the library."""
     if not (paths or play_by_play or players):
         raise typer.BadParameter("name a file or a folder to import.", param_hint="PATH")
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # skips the final collection: the process is about to exit
     with progress_bar("Importing") as progress:
         outcomes = games.import_games(paths or [], play_by_play, players, jobs, progress=progress)
     report(outcomes)

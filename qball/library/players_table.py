@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -77,11 +78,9 @@ def _corrected(player: Player, entry: Player | None) -> Player:
     )
 
 
-def _read(folder: Path) -> dict[int, Player]:
+def _read(folder: Path) -> Mapping[int, Player]:
     try:
-        content = (folder / _FILE).read_bytes()
-        stored.check_version(content, "The library's players table")
-        return {player.player_id: player for player in msgspec.json.decode(content, type=_Table).players}
+        return _decoded((folder / _FILE).read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:
@@ -90,3 +89,9 @@ def _read(folder: Path) -> dict[int, Player]:
         raise LibraryError(
             f"The library's {_FILE} is damaged: delete it, and import your players again."
         ) from None
+
+
+@lru_cache(1)  # an export or a list applies the table once for each game
+def _decoded(content: bytes) -> Mapping[int, Player]:
+    stored.check_version(content, "The library's players table")
+    return {player.player_id: player for player in msgspec.json.decode(content, type=_Table).players}

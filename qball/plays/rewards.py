@@ -1,9 +1,14 @@
 """Q-Ball's reward for the way each possession ended (Yanai et al., 2022)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
+
+if TYPE_CHECKING:  # the model reads the reward here, and scoring a scene needs no pandas
+    import pandas as pd
 
 TURNOVER_REWARD = -0.5
 

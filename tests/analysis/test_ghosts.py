@@ -6,9 +6,9 @@ import pytest
 import qball
 from qball.analysis import rotation_review
 from qball.analysis.replay import clip_of
-from qball.analysis.replay.ghosts import LEAST_SECONDS, ghosts_from, start_row
+from qball.analysis.replay.ghosts import LEAST_SECONDS, ghosts_from, ghosts_of_each, start_row
 from qball.analysis.replay.rotations import judged_rows, rotation_at
-from qball.analysis.rotation_review import clear_rotations, fair_moments, game_rotations
+from qball.analysis.rotation_review import GameRotations, fair_moments
 from qball.court import spots_of, turned, xy_of
 from qball.demo import demo_game
 from qball.errors import InputError
@@ -86,9 +86,19 @@ def test_ghosts_that_are_asked_for_at_the_end_start_early_enough_to_show_somethi
     assert played == pytest.approx(LEAST_SECONDS, abs=0.05)
 
 
+def test_ghosts_played_together_are_those_played_alone(model, demo):
+    clips = [clip_of(*demo, index) for index in (PICK_AND_ROLL, POST_UP, FAST_BREAK)]
+    wanted = [(clip, len(clip.frames) - 70, len(clip.frames) - 1) for clip in clips[:2]]
+    wanted += [(clips[0], 10, 79), (clips[2], 0, 30)]
+    for each, together in zip(wanted, ghosts_of_each(model, wanted, lambda: None), strict=True):
+        alone = ghosts_from(model, *each)
+        np.testing.assert_allclose(together.spots, alone.spots, atol=1e-2)
+        np.testing.assert_allclose(together.sampled, alone.sampled, atol=1e-2)
+
+
 def test_a_man_who_leaves_the_shooter_is_named_with_the_figure_that_replay_shows(model, demo):
     (game, plays), frame, defender_id = left_open(model, demo)
-    worst = clear_rotations(game_rotations(game, plays, model), "worst", player_id=defender_id)
+    worst = GameRotations(game, plays, model).clear("worst", player_id=defender_id)
     [found] = worst[worst["possession_id"] == POST_UP].itertuples()
     assert (found.frame, found.team_id) == (frame, game.players[defender_id].team_id)
     assert found.description.startswith(game.players[defender_id].name.split()[-1])

@@ -13,7 +13,7 @@ from dashboard.replay.state import Viewer
 from dashboard.runs.queue import in_turn
 from qball.analysis.film.decisions import saved_rotation
 from qball.analysis.replay.moments import Position, moment_of
-from qball.analysis.rotation_review import clear_rotations, game_rotations
+from qball.analysis.rotation_review import GameRotations
 from qball.analysis.wording import counted, signed
 from qball.league import when
 
@@ -31,8 +31,7 @@ def show(viewer: Viewer, **whose: int) -> None:
     position, game_id = viewer.position, viewer.position.game.game_id
     kind: Any = shell.small_switch("Rotations", **address.current().widget("rotations", KINDS))
     with st.spinner("Playing the usual defense against this game…"):
-        everyone = _rotations(shell.model().card.fingerprint, game_id, viewer.revision, position)
-    found = clear_rotations(everyone, kind, **whose)
+        found = _listed((shell.model().card.fingerprint, game_id, viewer.revision), kind, whose, position)
     if found.empty:
         st.caption(
             f"No rotation was clearly {'worse' if kind == 'worst' else 'better'} than usual.", help=_MEANING
@@ -44,11 +43,18 @@ def show(viewer: Viewer, **whose: int) -> None:
 
 
 @st.cache_resource(max_entries=32, show_spinner=False)
-def _rotations(fingerprint: str, game_id: str, revision: str, _position: Position) -> pd.DataFrame:
-    rows = in_turn(partial(game_rotations, _position.game, _position.plays, shell.model()))
+def _listed(version: tuple[str, ...], kind: Any, whose: dict[str, int], _position: Position) -> pd.DataFrame:
+    """`version` names the model and the game's revision."""
+    team_id, player_id = whose.get("team_id"), whose.get("player_id")
+    rows = in_turn(partial(_rotations(version, _position).clear, kind, team_id, player_id))
     # Found once here, because the search for a frame's link is slow.
     places = zip(rows["possession_id"], rows["frame"], strict=True)
     return rows.assign(moment=[moment_of(_position.game, _position.plays, *place) for place in places])
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)  # few, as each holds its game
+def _rotations(version: tuple[str, ...], _position: Position) -> GameRotations:
+    return GameRotations(_position.game, _position.plays, shell.model())
 
 
 def _row(position: Position, rotation: Any) -> listing.Row:

@@ -23,7 +23,7 @@ def saved_decision(decision: Any, players: Mapping[int, Player], name: Name) -> 
 
 
 def saved_rotation(rotation: Any, players: Mapping[int, Player]) -> SavedDecision:
-    """`rotation` is a row of `rotation_review.game_rotations`."""
+    """`rotation` is a row of `GameRotations.clear`."""
     why = f"At {rotation.occasion}: {rotation.points:.2f}, usually {rotation.usual_points:.2f}"
     return _saved(rotation, players, rotation.description, rotation.saved, why, float(rotation.ghosts_clock))
 

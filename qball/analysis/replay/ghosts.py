@@ -7,9 +7,10 @@ vary as real ones do, and also say how unusual a difference is. `benchmarks/ghos
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from qball.analysis.stepping import score_in_steps
 from qball.arrays import runs
 from qball.court import spots_of, xy_of
 from qball.game import NOBODY
-from qball.models.movement import HISTORY, NOISE, UNDECIDED, MovementState, Routes, ball_handlers
+from qball.models.movement import AHEAD, HISTORY, NOISE, UNDECIDED, MovementState, Routes, ball_handlers
 from qball.scene import BEAT_SECONDS, LAGS, Scenes
 from qball.simulation.stepper import move
 
@@ -93,46 +94,77 @@ def ghosts_from(
     pause: Callable[[], None] = lambda: None,
 ) -> Ghosts:
     """The same every time. Stopping at row `until` saves work, and changes nothing up to there."""
-    until = len(clip.frames) - 1 if until is None else until
-    defenses = np.tile(spots_of(clip.xy[:, 5:]), (1 + SAMPLES, 1, 1))
-    part = np.cumsum(clip.cut)
-    for each in np.unique(part[start : until + 1]):
-        pause()
-        unbroken = np.flatnonzero(part == each)
-        played = unbroken[(unbroken >= start) & (unbroken <= until)]
-        defenses[:, played] = _played(model, clip, unbroken, played)
-    return Ghosts(clip, start, defenses[0], defenses[1:])
+    return ghosts_of_each(model, [(clip, start, len(clip.frames) - 1 if until is None else until)], pause)[0]
 
 
-def _played(model: Model, clip: Footage, unbroken: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """(1 + SAMPLES, rows, 5) the best estimate and the samples, in `rows` of an `unbroken` run of rows."""
-    places = (clip.seconds[rows] - clip.seconds[rows[0]]) / BEAT_SECONDS
-    steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
-    state, routes = _real_play(clip, unbroken, rows[0])
+def ghosts_of_each(
+    model: Model, wanted: Sequence[tuple[Footage, int, int]], pause: Callable[[], None]
+) -> list[Ghosts]:
+    """The `ghosts_from` each (clip, start, until). Stretches of one length share the network's batches."""
+    defenses = [np.tile(spots_of(clip.xy[:, 5:]), (1 + SAMPLES, 1, 1)) for clip, _, _ in wanted]
+    by_steps: dict[int, list[_Stretch]] = defaultdict(list)
+    for (clip, start, until), own in zip(wanted, defenses, strict=True):
+        part = np.cumsum(clip.cut)
+        for each in np.unique(part[start : until + 1]):
+            unbroken = np.flatnonzero(part == each)
+            rows = unbroken[(unbroken >= start) & (unbroken <= until)]
+            places = (clip.seconds[rows] - clip.seconds[rows[0]]) / BEAT_SECONDS
+            steps = int(places[-1]) + 2  # the curve between two beats also reads the one after them
+            by_steps[steps].append(_Stretch(own, rows, places, *_real_play(clip, unbroken, rows[0], steps)))
+    for steps, stretches in by_steps.items():
+        for stretch, beats in zip(stretches, _played(model, stretches, steps, pause), strict=True):
+            stretch.defenses[:, stretch.rows] = _smoothed(beats, stretch.places)
+    return [
+        Ghosts(clip, start, own[0], own[1:]) for (clip, start, _), own in zip(wanted, defenses, strict=True)
+    ]
+
+
+class _Stretch(NamedTuple):
+    """Some `rows` of a clip with no cut among them, for which `defenses` is to be filled in."""
+
+    defenses: np.ndarray  # (1 + SAMPLES, n, 5)
+    rows: np.ndarray
+    places: np.ndarray  # of the rows, in beats since the first
+    state: MovementState
+    routes: Routes
+
+
+def _played(model: Model, stretches: list[_Stretch], steps: int, pause: Callable[[], None]) -> np.ndarray:
+    """(stretches, 1 + SAMPLES, 2 + steps, 5) the best estimate and the samples, from a beat earlier."""
+    count = len(stretches)
+    state = MovementState.join([each.state for each in stretches])
+    routes = Routes.join([each.routes for each in stretches])
     # Opposite draws, so that their errors cancel; and drawn step by step, so that `until` changes none.
     noise = np.random.default_rng(0).standard_normal((steps, SAMPLES // 2, 10, NOISE))
-    copies = np.zeros(SAMPLES, np.int64)
-    best = defenses_against(model, state, routes, [None] * steps)
-    sampled = defenses_against(model, state[copies], routes[copies], np.concatenate([noise, -noise], axis=1))
-    before, now = spots_of(state.players[0, 1::-1, 5:])
-    known = np.broadcast_to([np.where(np.isnan(before), now, before), now], (1 + SAMPLES, 2, 5))
-    return _smoothed(np.concatenate([known, spots_of(np.concatenate([best, sampled]))], axis=1), places)
+    copies = np.repeat(np.arange(count), SAMPLES)
+    best = defenses_against(model, state, routes, [None] * steps, pause)
+    draws = np.concatenate([noise, -noise] * count, axis=1)
+    sampled = defenses_against(model, state[copies], routes[copies], draws, pause)
+    played = np.concatenate([best[:, None], sampled.reshape(count, SAMPLES, *best.shape[1:])], axis=1)
+    known = spots_of(state.players[:, None, 1::-1, 5:])
+    known = np.where(np.isnan(known), known[:, :, 1:], known)
+    return np.concatenate([known.repeat(1 + SAMPLES, axis=1), spots_of(played)], axis=2)
 
 
 def defenses_against(
-    model: Model, state: MovementState, routes: Routes, noise: Iterable[np.ndarray | None]
+    model: Model,
+    state: MovementState,
+    routes: Routes,
+    noise: Iterable[np.ndarray | None],
+    pause: Callable[[], None],
 ) -> np.ndarray:
     """(b, steps, 5, 2) the defenders, with a step for each item of `noise`. None is the best estimate."""
     steps, usual = [], np.full(len(state), NOBODY)
     for beat, draws in enumerate(noise):
+        pause()
         players = move(model, state, routes.after(beat), usual, draws)
         state = state.advanced(players, routes.ball[:, beat], routes.handler[:, beat])
         steps.append(players[:, 5:])
     return np.stack(steps, axis=1)
 
 
-def _real_play(clip: Footage, unbroken: np.ndarray, first: int) -> tuple[MovementState, Routes]:
-    """Everyone up to row `first`, and then the offense and the ball, as far as `unbroken` goes."""
+def _real_play(clip: Footage, unbroken: np.ndarray, first: int, steps: int) -> tuple[MovementState, Routes]:
+    """Everyone up to row `first`, and then the offense and the ball, as far as so many `steps` read them."""
     seconds = clip.seconds[unbroken]
     beats = int((seconds[-1] - clip.seconds[first]) / BEAT_SECONDS) + 2
     times = clip.seconds[first] + BEAT_SECONDS * np.arange(1 - HISTORY, beats + 1)
@@ -149,7 +181,11 @@ def _real_play(clip: Footage, unbroken: np.ndarray, first: int) -> tuple[Movemen
         shot_clock=clip.shot_clock[None, first],
         steps=np.zeros(1, np.int64),
     )
-    return state, Routes(players[None, HISTORY:], ball[None, HISTORY:, :2], handler[None, HISTORY:])
+    routes, known = Routes.free(1, steps + AHEAD), min(beats, steps + AHEAD)
+    later = slice(HISTORY, HISTORY + known)
+    routes.players[0, :known], routes.ball[0, :known] = players[later], ball[later, :2]
+    routes.handler[0, :known] = handler[later]
+    return state, routes
 
 
 def _smoothed(beats: np.ndarray, places: np.ndarray) -> np.ndarray:

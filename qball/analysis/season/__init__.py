@@ -88,10 +88,12 @@ class Snapshot:
 class Season:
     """Safe to share between threads. Nothing but `score` and `fill` needs the model itself."""
 
-    def __init__(self, library: Library, fingerprint: str) -> None:
+    def __init__(self, library: Library, fingerprint: str, totals_only: bool = False) -> None:
+        """With `totals_only`, each game's kept `decisions` and `situations` are left unread."""
         self.library, self.fingerprint = library, fingerprint
         self.damaged: dict[str, str] = {}
         self._cache = ScoreCache(library.folder, fingerprint)
+        self._unread = ("decisions", "situations") if totals_only else ()
         self._entries: dict[str, _Entry] = {}
         self._snapshot = Snapshot({})
         self._players: tuple[list[str], dict[int, Player]] = ([], {})
@@ -100,6 +102,10 @@ class Season:
     def scores(self, game_id: str) -> GameScores | None:
         """None until the game is scored."""
         return self._entry(self._info(game_id)).scores
+
+    def kept_scores(self, game_id: str) -> GameScores | None:
+        """A stored game's, from their file, without holding them in memory."""
+        return self._cache.read(self.library.info(game_id))
 
     def score(self, game_id: str, model: Model, pause: Callable[[], None] = lambda: None) -> GameScores:
         """A game's scores, made now if need be. Where they cannot be written, they are kept in memory."""
@@ -181,7 +187,7 @@ class Season:
             entry = self._entries.get(game_id)
             if entry is None or entry.revision != revision:
                 self.damaged.pop(game_id, None)
-                scores = self._cache.read(info) if info else None
+                scores = self._cache.read(info, self._unread) if info else None
                 entry = self._entries[game_id] = _Entry(revision, scores and scores.possessions, scores)
                 try:
                     if scores is None:

@@ -7,7 +7,7 @@ This is only a cache: whatever is missing or damaged is scored again.
 
 import shutil
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -20,6 +20,7 @@ from qball.library.stored import GameInfo
 
 FORMAT = 7
 _MODELS_KEPT = 3  # so that comparing a few models does not rescore the library at each change
+_NO_COLUMNS = pa.table({})
 
 
 class ScoreCache:
@@ -29,11 +30,16 @@ class ScoreCache:
     def path(self, info: GameInfo) -> Path:
         return self.folder / f"{info.game_id}.{info.revision}.zip"
 
-    def read(self, info: GameInfo) -> GameScores | None:
+    def read(self, info: GameInfo, unread: Collection[str] = ()) -> GameScores | None:
+        """The tables named in `unread` are left with no columns."""
         try:
             with zipfile.ZipFile(self.path(info)) as parts:
-                contents = [parts.read(f"{table.name}.arrow") for table in fields(GameScores)]
-            return GameScores(*(pa.ipc.open_stream(content).read_all() for content in contents))
+                tables = {
+                    field.name: pa.ipc.open_stream(parts.read(f"{field.name}.arrow")).read_all()
+                    for field in fields(GameScores)
+                    if field.name not in unread
+                }
+            return GameScores(**tables, **dict.fromkeys(unread, _NO_COLUMNS))
         except Exception:  # absent or damaged: zipfile and pyarrow each have several errors of their own
             return None
 

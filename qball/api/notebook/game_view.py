@@ -8,7 +8,7 @@ import pandas as pd
 
 from qball.analysis import review, rotation_review
 from qball.analysis.decisions import words
-from qball.analysis.decisions.export import decisions_table, for_export
+from qball.analysis.decisions.export import for_export
 from qball.analysis.replay import clip_of
 from qball.analysis.replay.moments import Moment, Position, locate
 from qball.analysis.scouting.game.facts import GameFacts
@@ -48,7 +48,7 @@ class GameView:
     @cached_property
     def possessions(self) -> pd.DataFrame:
         """A row for each possession, which an offensive rebound starts anew."""
-        return self._named(tables.possessions_table(self.game_id, self._plays.possessions))
+        return self._named(tables.possessions_table({self.game_id: self._plays.possessions}))
 
     @cached_property
     def stories(self) -> pd.DataFrame:
@@ -60,23 +60,23 @@ class GameView:
     @cached_property
     def actions(self) -> pd.DataFrame:
         """A row for each pass, shot, turnover, and foul that gives free throws."""
-        return self._named(tables.actions_table(self.game_id, self._plays.actions))
+        return self._named(tables.actions_table({self.game_id: self._plays.actions}))
 
     @cached_property
     def events(self) -> pd.DataFrame:
         """A row for each screen, hand-off, drive, cut, post-up, isolation and transition."""
-        return self._named(tables.events_table(self.game_id, self._plays.events))
+        return self._named(tables.events_table({self.game_id: self._plays.events}))
 
     @cached_property
     def matchups(self) -> pd.DataFrame:
         """A row for each attacker and defender who guarded him, with their seconds, shots and points."""
-        return self._named(tables.matchups_table(self.game_id, self._plays.matchups))
+        return self._named(tables.matchups_table({self.game_id: self._plays.matchups}))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """A row for each pass and shot that was a choice, and each turnover, with its value and verdict."""
         self._workspace.warn_of_no_skill("Verdicts are left empty.")
-        return self._named(decisions_table(self._game, self._plays, self._workspace.model))
+        return self._named(self._workspace.decisions(self._game, self._plays))
 
     @cached_property
     def frames(self) -> pd.DataFrame:
@@ -180,7 +180,7 @@ class GameView:
         self._workspace.warn_of_no_skill("So it calls no rotation good or bad.")
         team_id = None if team is None else lookup.team_id(team, self._game.teams)
         player_id = None if player is None else lookup.player_key(player, self._game.players, "in this game")
-        rows = rotation_review.clear_rotations(self._rotations, kind, team_id, player_id)
+        rows = self._rotations.clear(kind, team_id, player_id)
         rows.insert(0, "game_id", self.game_id)
         return self._named(rows)
 
@@ -212,8 +212,8 @@ class GameView:
         return position
 
     @cached_property
-    def _rotations(self) -> pd.DataFrame:
-        return rotation_review.game_rotations(self._game, self._plays, self._workspace.model)
+    def _rotations(self) -> rotation_review.GameRotations:
+        return rotation_review.GameRotations(self._game, self._plays, self._workspace.model)
 
     def _scores(self) -> GameScores:
         return self._workspace.game_scores(self.game_id)

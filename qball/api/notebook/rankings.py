@@ -42,7 +42,9 @@ def ratings(
     possessions come last, unranked.
     """
     lookup.check("table", of, get_args(Table))
-    return with_own_ids(_ranking(Workspace.at(library, model), of, by, games, progress).table(minimum))
+    return with_own_ids(
+        _ranking(Workspace.at(library, model, totals_only=True), of, by, games, progress).table(minimum)
+    )
 
 
 def ratings_slide(
@@ -58,7 +60,7 @@ def ratings_slide(
 ) -> go.Figure:
     """The first ten of `ratings`, with their intervals."""
     lookup.check("table with a slide", of, ("players", "teams", "lineups"))
-    ranking = _ranking(Workspace.at(library, model), of, by, games, progress)
+    ranking = _ranking(Workspace.at(library, model, totals_only=True), of, by, games, progress)
     rows = ranking.rows(minimum).dropna(subset="best_rank")
     if rows.empty:
         raise InputError(f"No {of} are ranked, so there is no slide: lower `minimum`, or add games.")

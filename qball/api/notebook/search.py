@@ -54,7 +54,7 @@ class Search:
         if game is None:
             snapshot, players = workspace.snapshot(progress), workspace.library.players()
         else:
-            workspace.season.score(game, workspace.model)
+            workspace.game_scores(game)
             snapshot, players = workspace.season.snapshot(with_demo=True), {}
         if game or not players:
             players = workspace.library.load(game or league.DEMO_GAME_ID, keyed=True)[0].players
