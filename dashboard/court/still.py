@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from dashboard import shell
 from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court.reactions import kept_reaction
+from dashboard.film import markup
 from qball.analysis.edits import swapped, ten_of
 from qball.analysis.replay import scene_numbers
 from qball.errors import InputError
@@ -90,6 +91,7 @@ def still_court(
     halos: Sequence[float] | np.ndarray | None = None,
     suggestions: np.ndarray | None = None,
     heat: HeatMap | None = None,
+    film: dict[str, Any] | None = None,
 ) -> CourtEdit | None:
     """Show `scene` with its numbers, each with its change from `original`.
 
@@ -103,6 +105,7 @@ def still_court(
     `hold` is that option's name until the scene is edited, as in "Drive".
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
     are in points, red for positive; `suggestions` (5, 2) are the attackers' velocities in ft/s.
+    `film` makes it a playlist's item, with its drawings: see `dashboard/film/markup.py`.
     """
     original = original or scene
     model = shell.model()
@@ -133,6 +136,11 @@ def still_court(
         "suggestions": None if suggestions is None else suggestions.tolist(),
         "heat": heat and heat.drawn(),
     }
+    if film:
+        mount(
+            "film/scene", key, data | {"film": film}, markup.receiver(lambda _: None), extends=("film/film",)
+        )
+        return None
     reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))))
     return _edit(reports[-1]) if reports else None
 

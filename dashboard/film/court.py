@@ -9,13 +9,11 @@ import numpy as np
 import streamlit as st
 
 from dashboard import shell
-from dashboard.film import sportscode
+from dashboard.film import markup, sportscode
 from dashboard.replay.panels import dialogs
 from dashboard.replay.panels.playlists import queued_item_id
 from dashboard.replay.state import Viewer
-from qball.analysis.film.entries import Edit, edited, entry_on
 from qball.analysis.film.sync import CORRECTS_SECONDS, Sync, Trust, mark_at, sync
-from qball.analysis.replay import clip_of
 from qball.analysis.replay.footage import replayed_frames
 from qball.errors import InputError, QBallError
 from qball.league import when
@@ -25,11 +23,6 @@ from qball.library.video_marks import MAX_VIDEO_SECONDS, SAME_LENGTH_SECONDS, Vi
 
 class _Request(msgspec.Struct, tag=str.lower, tag_field="film"):
     pass
-
-
-class Change(_Request):
-    item_id: int
-    edit: Edit
 
 
 class Watch(_Request):
@@ -65,37 +58,24 @@ class _Film:
     """One viewer's."""
 
     is_watching: bool = False
-    problem: str = ""  # with his last request
     synced: tuple[object, Sync, list[list[float]]] | None = None  # what it is of, the sync, and its spans
 
 
 def film_data(viewer: Viewer) -> dict[str, Any]:
     """The `FilmData` of `web/film/film.js`. Saved work that cannot be read does not stop the court."""
     film = _film()
-    data: dict[str, Any] = {"entry": None, "video": None, "watching": film.is_watching}
-    data |= {"can_change": shell.can_change_library(), "problem": film.problem}
     try:
-        data["entry"] = _entry(viewer)
+        data = markup.film_data(_item_id(viewer), viewer.position.clip)
         data["video"] = _video(viewer, film) if film.is_watching else None
     except QBallError as error:
-        data["problem"] = str(error)
-    return data
+        data = markup.film_data(0, None) | {"video": None, "problem": str(error)}
+    return data | {"watching": film.is_watching}
 
 
 def receiver(viewer: Viewer) -> Callable[[Any], None]:
     """For the court's reports: those about film are followed here, and the rest by the viewer."""
-    film = _film()
-
-    def receive(sent: Any) -> None:
-        film.problem = ""
-        if "film" not in sent:
-            return viewer.receive(sent)
-        try:
-            _follow(msgspec.convert(sent, Change | Watch | Mark | Unmark | Open | Export), viewer, film)
-        except (QBallError, msgspec.ValidationError) as error:
-            film.problem = str(error)
-
-    return receive
+    film, kinds = _film(), Watch | Mark | Unmark | Open | Export
+    return markup.receiver(viewer.receive, lambda sent: _follow(msgspec.convert(sent, kinds), viewer, film))
 
 
 def _film() -> _Film:
@@ -108,8 +88,6 @@ def _marks(game_id: str) -> VideoMarks:
 
 def _follow(request: _Request, viewer: Viewer, film: _Film) -> None:
     match request:
-        case Change(item_id, edit):
-            _change(item_id, edit)
         case Watch(is_open):
             film.is_watching = is_open
         case Mark(game_id, revision, frame, seconds, length):
@@ -126,26 +104,13 @@ def _follow(request: _Request, viewer: Viewer, film: _Film) -> None:
             dialogs.ask(sportscode.events_dialog, game_id)
 
 
-def _change(item_id: int, edit: Edit) -> None:
-    """By the item alone, since the court may have moved on before this arrives."""
-    work = shell.saved_work()
-    item = work.item(item_id)
-    if item and isinstance(item.content, Bookmark):
-        game, plays = shell.open_game(item.content.game_id)
-        if (possession_id := item.content.find(plays.possessions)) is not None:
-            clip = clip_of(game, plays, possession_id)
-            return work.change_markup(item_id, lambda markup: edited(markup, clip, edit))
-    raise InputError("That play is no longer in the playlist, so the change is not saved.")
-
-
-def _entry(viewer: Viewer) -> dict[str, Any] | None:
+def _item_id(viewer: Viewer) -> int:
+    """Of the playlist's item that the court shows, or 0."""
     position, item_id = viewer.position, queued_item_id(viewer)
     item = shell.saved_work().item(item_id) if item_id else None
     if not (item and isinstance(play := item.content, Bookmark) and play.game_id == position.clip.game_id):
-        return None
-    if play.find(position.plays.possessions) != position.clip.possession_id:
-        return None
-    return msgspec.to_builtins(entry_on(position.clip, play, item.note)) | {"item_id": item_id}
+        return 0
+    return item_id if play.find(position.plays.possessions) == position.clip.possession_id else 0
 
 
 def _video(viewer: Viewer, film: _Film) -> dict[str, Any]:

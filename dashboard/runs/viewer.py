@@ -11,11 +11,12 @@ import streamlit as st
 from dashboard import shell
 from dashboard.components.mounting import GEOMETRY, mount
 from dashboard.court import payloads
+from dashboard.film import markup
 from dashboard.replay.panels import dialogs, storyboard
 from dashboard.runs.queue import in_turn
 from qball.analysis.explanations.reasons import option_title
 from qball.analysis.replay.moments import held_row
-from qball.analysis.runs import PlayedOut, play_out_choice, words
+from qball.analysis.runs import PlayedOut, first_options, play_out_choice, possible, words
 from qball.analysis.runs.clips import STAND_INS
 from qball.arrays import hundredths
 from qball.edited_scene import NAMED_RUNS, EditedScene, RunChoice
@@ -23,10 +24,9 @@ from qball.errors import InputError
 from qball.game import Player
 from qball.library.tables import csv_bytes
 from qball.scene import Scene, encode_scenes
-from qball.scores import option_names
-from qball.simulation.play import COVERAGES, DEFAULT_RUNS, encode_plays, is_inbound
+from qball.simulation.play import COVERAGES, encode_plays
 
-_FROM_THE_START = {"row": 0, "playing": True, "motion": True, "react": False, "ghosts": None}
+FROM_THE_START = {"row": 0, "playing": True, "motion": True, "react": False, "ghosts": None}
 
 
 class Report(msgspec.Struct):
@@ -35,13 +35,6 @@ class Report(msgspec.Struct):
     choice: RunChoice
     command: Literal["what_if", "storyboard", "ended"] | None = None
     row: Annotated[int, msgspec.Meta(ge=0)] = 0
-
-
-def possible(scene: Scene, choice: RunChoice) -> RunChoice:
-    """`choice`, less whatever a link or an edit has left in it that this scene cannot do."""
-    first = choice.first if choice.first in _options(scene) else None
-    exists = choice.run in NAMED_RUNS or int(choice.run) < DEFAULT_RUNS
-    return replace(choice, first=first, run=choice.run if exists else NAMED_RUNS[0])
 
 
 def show_runs(
@@ -53,9 +46,12 @@ def show_runs(
     on_frame: Callable[[EditedScene], object],
     players: Mapping[int, Player] | None = None,
     title: str = "",
-    on_end: Callable[[], object] | None = None,
+    queued: markup.Queued | None = None,
 ) -> None:
-    """The caller owns `choice`. `on_frame` is given a frame of a run that the viewer wants to explore."""
+    """The caller owns `choice`. `on_frame` is given a frame of a run that the viewer wants to explore.
+
+    `queued` is the item of a playlist that this run is.
+    """
 
     def played_out(chosen: RunChoice) -> PlayedOut:
         return _played_out(shell.model().card.fingerprint, scene, replace(chosen, run=0), players)
@@ -70,8 +66,8 @@ def show_runs(
             on_choice(chosen)
             return
         if report.command == "ended":
-            if on_end:
-                on_end()
+            if queued:
+                queued.on_end()
             return
         played = played_out(chosen)
         clip = played.clip(chosen.run)
@@ -84,26 +80,23 @@ def show_runs(
     played = played_out(choice)
     run, identity = played.number(choice.run), f"{zlib.crc32(encode_plays(played.play))}-{choice.seed}"
     names = played.names
-    options = {option: option_title(option, names) for option in _options(scene)}
+    options = {option: option_title(option, names) for option in first_options(scene)}
     data = {
         "geometry": GEOMETRY,
         **_run_data(shell.model().card.fingerprint, identity, run, played),
-        "cue": _FROM_THE_START | {"id": f"{identity}-{run}"},
+        "cue": FROM_THE_START | {"id": f"{identity}-{run}-{queued and queued.cue}"},
+        "film": queued and markup.film_data(queued.item_id, played.clip(run)),
         "choice": msgspec.to_builtins(choice),
         "run": run,
         "scene_title": title,
-        "moves_on": on_end is not None,
+        "moves_on": queued is not None,
         "options": [["", f"{names[scene.handler]} chooses"], *options.items()],
         "coverages": [
             ["", "Usual defense"],
             *((each, f"{each.capitalize()} on screens") for each in COVERAGES),
         ],
     }
-    mount("runs/viewer", key, data, on_report, extends=("court/replay",))
-
-
-def _options(scene: Scene) -> list[str]:
-    return option_names(scene.handler)[is_inbound(scene) :]  # an inbounder cannot shoot
+    mount("runs/viewer", key, data, markup.receiver(on_report), extends=markup.SIMULATED_STYLES)
 
 
 # 200 runs are about a megabyte.

@@ -8,25 +8,25 @@ import msgspec
 
 from dashboard import shell
 from dashboard.court import payloads
-from dashboard.draw.payloads import answer_json, cast
+from dashboard.draw.watch import DrawnRun, typical_runs
 from dashboard.people import everyone
 from dashboard.replay.ghosts import ghosts_json
 from dashboard.runs.queue import in_turn
-from dashboard.runs.viewer import possible
-from qball.analysis.drawing.answers import answer
+from dashboard.video.frames import LONGEST_SECONDS
 from qball.analysis.edits import ten_of
 from qball.analysis.film.entries import entry_on, entry_title
+from qball.analysis.film.lengths import least_seconds
+from qball.analysis.film.simulated import saved_run_clip
 from qball.analysis.playlists import located
 from qball.analysis.react import shown
 from qball.analysis.replay import Clip, clip_of, scene_numbers
-from qball.analysis.runs import play_out_choice
-from qball.analysis.runs.clips import STAND_INS, run_clip
-from qball.drawing import Drawing
-from qball.edited_scene import EditedScene, RunChoice
-from qball.errors import InputError
+from qball.analysis.runs.clips import STAND_INS, cast_of
+from qball.drawing import Drawing, SavedDrawing
+from qball.edited_scene import EditedScene
+from qball.errors import InputError, LibraryError
 from qball.figures.tokens import kits, people
 from qball.library.bookmarks import Bookmark
-from qball.library.saved import Item
+from qball.library.saved import Content, Item
 
 Part = dict[str, Any]
 
@@ -40,46 +40,53 @@ class DrawnPlay(msgspec.Struct, forbid_unknown_fields=True):
 Asked = Annotated[int, msgspec.Meta(ge=0, lt=2**53)] | DrawnPlay  # a playlist, by its id
 
 
-def makers(asked: int | DrawnPlay) -> list[Callable[[], Part]]:
-    """One for each part, so that a playlist is sent an item at a time."""
+def makers(asked: int | DrawnPlay) -> tuple[float, list[Callable[[], Part]]]:
+    """Its least length in seconds, and a maker for each part, to send a playlist an item at a time."""
     if isinstance(asked, DrawnPlay):
-        return [part.copy for part in _drawn(asked)]
-    return [partial(_item, item) for item in shell.saved_work().items(asked)]
+        return 0, [partial(_drawn, run) for run in typical_runs(asked.drawing, asked.compare, asked.ending)]
+    items, longest = shell.saved_work().items(asked), LONGEST_SECONDS["mp4"]
+    if (seconds := least_seconds(shell.library(), items, longest)) > longest:
+        raise InputError(
+            f"A video is at most {longest // 60} minutes, and this playlist is longer. "
+            "Split it, or shorten its plays."
+        )
+    return seconds, [partial(_item, item) for item in items]
 
 
 def _item(item: Item) -> Part:
     """One that cannot be played says so, and the video goes on without it."""
     content = item.content
-    if isinstance(content, Bookmark):
-        return {"note": item.note} | _possession(item, content)
-    noted = {"note": "\n".join(filter(None, (content.note, item.note)))}
-    if isinstance(content, EditedScene):
-        return noted | (_run(content, content.played) if content.played else _scene(content))
     try:
-        return noted | _drawn(DrawnPlay(content.drawing))[0]
-    except InputError as error:
-        return {"kind": "missing", "title": content.drawing.title, "why": str(error).rstrip(".")}
+        if isinstance(content, Bookmark):
+            return _possession(item, content)
+        if isinstance(content, SavedDrawing):
+            [run] = typical_runs(content.drawing)
+            return _drawn(run) | {"entry": entry_on(run.clip, item)}
+        if content.played is None:
+            return _scene(content) | {"entry": entry_on(None, item)}
+        clip = in_turn(partial(saved_run_clip, shell.model(), content, content.played, everyone()))
+        return _clip(clip) | {"run_of": content.title, "entry": entry_on(clip, item)}
+    except (InputError, LibraryError) as error:
+        return {"kind": "missing", "title": _title(content), "why": str(error).rstrip(".")}
+
+
+def _title(content: Content) -> str:
+    if isinstance(content, Bookmark):
+        return entry_title(content)
+    return content.drawing.title if isinstance(content, SavedDrawing) else content.title
 
 
 def _possession(item: Item, play: Bookmark) -> Part:
     place = located(shell.library(), [item]).get(item.item_id)
     if place is None:
-        return {"kind": "missing", "title": entry_title(play), "why": "it is no longer in the library"}
+        raise LibraryError("it is no longer in the library")
     clip = clip_of(*shell.open_game(play.game_id), int(place["possession_id"]))
-    entry = entry_on(clip, play, item.note)
+    entry = entry_on(clip, item)
     part = _clip(clip) | {"entry": entry}
     if entry.ghosts is not None:
         json = in_turn(partial(ghosts_json, clip, True, entry.ghosts))
         part["ghosts"] = {"clock": entry.ghosts, "json": json}
     return part
-
-
-def _run(saved: EditedScene, choice: RunChoice) -> Part:
-    model, players = shell.model(), everyone()
-    scene = shown(model, saved)
-    choice = possible(scene, choice)
-    played = in_turn(lambda pause: play_out_choice(model, scene, choice, players=players, pause=pause))
-    return _clip(played.clip(choice.run)) | {"run_of": saved.title}
 
 
 def _clip(clip: Clip) -> Part:
@@ -92,17 +99,8 @@ def _clip(clip: Clip) -> Part:
     }
 
 
-def _drawn(asked: DrawnPlay) -> list[Part]:
-    """For each defense, the run that Draw shows, and its clip for the curve."""
-    model, shared, parts = shell.model(), cast(asked.drawing), []
-    answered = in_turn(lambda pause: answer(model, asked.drawing, asked.compare, pause=pause))
-    worded = msgspec.json.decode(answer_json(model, answered, shared["people"]))
-    shared |= {"kind": "drawn", "ending": asked.ending, "cautions": worded["cautions"]}
-    for defense, column in zip(answered.defenses, worded["columns"], strict=True):
-        outcome = defense.best if asked.ending == "read" else defense.drawn
-        clip = run_clip(model, outcome.play, outcome.runs, outcome.typical, everyone())
-        parts.append(_clip(clip) | shared | {"column": column})
-    return parts
+def _drawn(run: DrawnRun) -> Part:
+    return run.data | {"kind": "drawn"} | {name: msgspec.Raw(run.data[name]) for name in ("clip", "scores")}
 
 
 def _scene(saved: EditedScene) -> Part:
@@ -118,6 +116,7 @@ def _scene(saved: EditedScene) -> Part:
         "badges": [*badges, "Simulated defense" * (scene != saved.edited)],
         "scene": scene,
         "original": saved.original,
+        "ids": cast_of(scene, {}).ids,
         "numbers": numbers,
         "before": before if is_edited else None,
         "people": people(ids, everyone(), model.card.seen),

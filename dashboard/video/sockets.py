@@ -1,7 +1,7 @@
 """The two sockets of a video. Each closes with code 1000 when it is done, and else with a reason to show.
 
 `encode` takes an `Order` and then its frames, answers each with its number, and sends the file in pieces.
-`parts` takes a playlist's id or a drawn play, and sends how many parts its video has, and then each.
+`parts` takes a playlist's id or a drawn play, and sends its count of parts and least length, then each.
 """
 
 import asyncio
@@ -75,8 +75,8 @@ async def encode(socket: WebSocket) -> None:
 async def parts(socket: WebSocket) -> None:
     from dashboard.video.parts import Asked, makers  # with the simulation, which the first page does without
 
-    made = await run_in_threadpool(makers, await _read(socket, Asked))
-    await socket.send_text(str(len(made)))
+    seconds, made = await run_in_threadpool(makers, await _read(socket, Asked))
+    await socket.send_text(msgspec.json.encode({"count": len(made), "seconds": seconds}).decode())
     for make in made:
         part = await run_in_threadpool(_giving_way, make)
         await socket.send_text(msgspec.json.encode(part).decode())

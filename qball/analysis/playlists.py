@@ -10,6 +10,7 @@ from qball.drawing import SavedDrawing
 from qball.errors import LibraryError
 from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
+from qball.library.markup import Instant, Markup
 from qball.library.saved import Item
 from qball.library.store import DEMO_GAME_ID, Library
 
@@ -17,6 +18,7 @@ _COLUMNS = ["position", "kind", "game_id", "date", "game", "team", "period", "cl
 _COLUMNS += ["game_clock", "end_game_clock", "possession_id", "description", "note"]
 _COLUMNS += ["player_id", "player", "decision", "decision_clock", "decision_game_clock", "gain"]
 _COLUMNS += ["in_game_clock", "out_game_clock", "pause_game_clock", "drawings"]
+_COLUMNS += ["in_seconds", "out_seconds", "pause_seconds"]
 
 
 def located(library: Library, items: Sequence[Item]) -> dict[int, pd.Series]:
@@ -51,7 +53,7 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
     rows = []
     for position, item in enumerate(items, 1):
         content = item.content
-        row: dict[str, object] = {"position": position, "note": item.note}
+        row: dict[str, object] = {"position": position, "note": item.notes} | _markup_columns(item.markup)
         clocks: tuple[float | None, float | None]
         if isinstance(content, Bookmark):
             row |= {
@@ -59,7 +61,9 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
                 "period": content.period,
             }
             content = as_now(content, places.get(item.item_id))
-            row |= {"game_id": content.game_id, "description": content.description} | _film_columns(content)
+            row |= {"game_id": content.game_id, "description": content.description} | _decision_columns(
+                content
+            )
             if info := games.get(content.game_id):
                 row |= {"date": info.date, "game": info.matchup}
             if item.item_id in places:
@@ -71,7 +75,6 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
             else:
                 kind, scene, title = "scene", content.edited, content.title
             row |= {"kind": kind, "period": scene.period, "description": title}
-            row["note"] = "\n".join(filter(None, (content.note, item.note)))
             team_id, clocks = scene.offense_team_id or 0, (scene.game_clock, None)
         row["team"] = league.team(team_id).abbreviation if team_id else ""
         for prefix, seconds in zip(("", "end_"), clocks, strict=True):
@@ -82,12 +85,24 @@ def playlist_table(library: Library, items: Sequence[Item]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=_COLUMNS).astype(whole)
 
 
-def _film_columns(play: Bookmark) -> dict[str, object]:
-    markup = play.markup
-    points = {"in": markup.start, "out": markup.end, "pause": markup.pause}
-    row: dict[str, object] = {f"{name}_game_clock": at.clock for name, at in points.items() if at}
-    if decision := play.decision:
-        row |= {"player_id": league.own_id(decision.player_id), "player": decision.player}
-        row |= {"decision": decision.text, "gain": decision.gain}
-        row |= {"decision_clock": clock_text(decision.clock), "decision_game_clock": decision.clock}
-    return row | {"drawings": len(markup.shapes)}
+def _markup_columns(markup: Markup) -> dict[str, object]:
+    row: dict[str, object] = {"drawings": len(markup.shapes)}
+    for name, point in {"in": markup.start, "out": markup.end, "pause": markup.pause}.items():
+        if isinstance(point, Instant):
+            row[f"{name}_game_clock"] = point.clock
+        elif point is not None:
+            row[f"{name}_seconds"] = point
+    return row
+
+
+def _decision_columns(play: Bookmark) -> dict[str, object]:
+    if (decision := play.decision) is None:
+        return {}
+    return {
+        "player_id": league.own_id(decision.player_id),
+        "player": decision.player,
+        "decision": decision.text,
+        "gain": decision.gain,
+        "decision_clock": clock_text(decision.clock),
+        "decision_game_clock": decision.clock,
+    }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
@@ -13,17 +13,24 @@ import pandas as pd
 from qball.analysis.film.sportscode import Timeline, events_timeline, playlist_timeline
 from qball.analysis.film.sync import CORRECTS_SECONDS, mark_at_clock, sync
 from qball.analysis.replay import clip_of
+from qball.analysis.wording import counted
 from qball.api.notebook import lookup
+from qball.api.workspace import Workspace
+from qball.drawing import SavedDrawing
+from qball.edited_scene import EditedScene
 from qball.errors import InputError, LibraryError
+from qball.game import Player
 from qball.league import clock_text
 from qball.library.bookmarks import Bookmark
 from qball.library.files import user_path, write_atomically
-from qball.library.markup import Arrow, Circle, Instant, Markup, Shapes, Spotlight
+from qball.library.markup import Arrow, Circle, Instant, Markup, Point, Shapes, Spotlight
 from qball.library.saved import Item, SavedWork
 from qball.library.store import DEMO_GAME_ID, Library
 from qball.library.video_marks import VideoMarks
 
 Spot = tuple[float, float]
+_Placed = tuple[Mapping[str, Point], Mapping[int, Player]]  # an item's points by name, and its players
+_ORDER = "Start, pause and end must come in that order"
 
 
 def mark_up(
@@ -37,36 +44,69 @@ def mark_up(
     circles: Sequence[tuple[Spot, float]] = (),
     spotlights: Sequence[int | str] = (),
     library: str | Path | None = None,
+    model: str | Path | None = None,
 ) -> None:
-    """Give a playlist's play, counted from 1, these points and drawings in place of those that it has.
+    """Give a playlist's item, counted from 1, these points and drawings in place of those that it has.
 
-    Points are game clocks, such as "7:32.4". An arrow is its tail and head, and a circle its centre and
-    radius, in feet with the attacked rim at (5.25, 25). A spotlight is a player's name or id.
+    Points are game clocks, such as "7:32.4", or for a simulated run or a drawn play seconds from its start.
+    An arrow is its tail and head, and a circle its centre and radius, in feet with the attacked rim at
+    (5.25, 25). A spotlight is a player's name or id.
     """
-    games = Library(library)
-    items = _items(games, playlist)
-    item = items[position - 1] if 1 <= position <= len(items) else None
-    if not (item and isinstance(play := item.content, Bookmark)):
-        raise InputError(f"“{playlist}” has no play of a game at position {position}.")
-    game, plays = games.load(play.game_id, keyed=True)
-    if (possession_id := play.find(plays.possessions)) is None:
-        raise InputError(f"That play is no longer tracked in game {play.game_id}.")
-    clip = clip_of(game, plays, possession_id)
-    given = {"start": start, "pause": pause, "end": end}
-    clocks = {name: lookup.clock_seconds(clock) for name, clock in given.items() if clock is not None}
-    first, last = clip.game_clock.max(), clip.game_clock.min()
-    if not all(a >= b for a, b in pairwise([first + 1, *clocks.values(), last - 1])):
-        raise InputError(
-            f"Start, pause and end must come in that order, from {clock_text(first)} to {clock_text(last)}."
-        )
-    ten = {key: game.players[key] for key in set(clip.player_ids.ravel().tolist())}
+    workspace = Workspace.at(library, model)
+    items = _items(workspace.library, playlist)
+    if not 1 <= position <= len(items):
+        raise InputError(f"“{playlist}” has {counted(len(items), 'item')}, so none at position {position}.")
+    item = items[position - 1]
+    given = {name: at for name, at in {"start": start, "pause": pause, "end": end}.items() if at is not None}
+    if isinstance(item.content, Bookmark):
+        points, ten = _on_possession(workspace.library, item.content, given)
+    else:
+        points, ten = _on_scene(workspace, item.content, given)
     shapes: Shapes = (
         *(Arrow(_spot(tail), _spot(head)) for tail, head in arrows),
         *(Circle(_spot(centre), float(radius)) for centre, radius in circles),
         *(Spotlight(lookup.player_key(who, ten, "on the floor")) for who in spotlights),
     )
-    markup = Markup(**{name: Instant(clock) for name, clock in clocks.items()}, shapes=shapes)
-    SavedWork(games.folder).change_markup(item.item_id, lambda _: markup)
+    markup = Markup(*map(points.get, ("start", "end", "pause")), shapes=tuple(dict.fromkeys(shapes)))
+    SavedWork(workspace.library.folder).change_markup(item.item_id, lambda _: markup)
+
+
+def _on_possession(library: Library, play: Bookmark, given: dict[str, float | str]) -> _Placed:
+    game, plays = library.load(play.game_id, keyed=True)
+    if (possession_id := play.find(plays.possessions)) is None:
+        raise InputError(f"That play is no longer tracked in game {play.game_id}.")
+    clip = clip_of(game, plays, possession_id)
+    clocks = {name: lookup.clock_seconds(clock) for name, clock in given.items()}
+    first, last = clip.game_clock.max(), clip.game_clock.min()
+    if not all(a >= b for a, b in pairwise([first + 1, *clocks.values(), last - 1])):
+        raise InputError(f"{_ORDER}, from {clock_text(first)} to {clock_text(last)}.")
+    ten = {key: game.players[key] for key in set(clip.player_ids.ravel().tolist())}
+    return {name: Instant(clock) for name, clock in clocks.items()}, ten
+
+
+def _on_scene(
+    workspace: Workspace, saved: EditedScene | SavedDrawing, given: dict[str, float | str]
+) -> _Placed:
+    """Only points need the play to be run, to know its length."""
+    from qball.analysis.film.simulated import drawn_clip, saved_run_clip  # with the engine, which is slow
+    from qball.analysis.runs.clips import cast_of
+
+    players = workspace.players()
+    ten = cast_of(saved.edited if isinstance(saved, EditedScene) else saved.drawing.scene, players).players
+    if not given:
+        return {}, ten
+    if any(isinstance(at, str) for at in given.values()):
+        raise InputError("Only a play of a game has a clock: give the seconds from its start, as numbers.")
+    if isinstance(saved, SavedDrawing):
+        clip = drawn_clip(workspace.model, saved.drawing, players)
+    elif saved.played:
+        clip = saved_run_clip(workspace.model, saved, saved.played, players)
+    else:
+        raise InputError("A saved scene is one moment: it takes drawings, but no start, pause or end.")
+    seconds = {name: float(at) for name, at in given.items()}
+    if not all(a <= b for a, b in pairwise([0, *seconds.values(), clip.seconds[-1] + 0.1])):
+        raise InputError(f"{_ORDER}, from 0 to {clip.seconds[-1]:.1f} seconds.")
+    return seconds, ten
 
 
 def mark_video(
@@ -128,7 +168,7 @@ def written(
     marks = VideoMarks(library.folder, game_id).all()
     if not marks:
         raise InputError(
-            f"Game {game_id} has no marks on a video. Open it in Replay, press Video, and mark a moment."
+            f"Game {game_id} has no marks on a video. Open it in Replay, press My video, and mark a moment."
         )
     game, plays = library.load(game_id, keyed=True)
     if playlist is None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from qball.library.markup import Instant, Markup, SavedDecision, Spotlight
+from qball.library.markup import SavedDecision
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +26,6 @@ class Bookmark(msgspec.Struct, frozen=True, omit_defaults=True):
     event_number: int | None
     description: str
     decision: SavedDecision | None = None  # what it was saved for
-    markup: Markup = Markup()
 
     @classmethod
     def of(cls, game_id: str, possessions: pd.DataFrame, possession_id: int) -> Bookmark:
@@ -43,9 +42,7 @@ class Bookmark(msgspec.Struct, frozen=True, omit_defaults=True):
         )
 
     def of_decision(self, decision: SavedDecision) -> Bookmark:
-        """This play, saved for one decision: it pauses there, with a spotlight on the player."""
-        markup = Markup(pause=Instant(decision.clock), shapes=(Spotlight(decision.player_id),))
-        return msgspec.structs.replace(self, decision=decision, markup=markup)
+        return msgspec.structs.replace(self, decision=decision)
 
     def find(self, possessions: pd.DataFrame) -> int | None:
         """Its `possession_id` in the game as now labelled, or None where that play is no longer tracked."""

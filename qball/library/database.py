@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qball.errors import LibraryError
 
-FORMAT = 2
+FORMAT = 3
 FILE_NAME = "saved.sqlite3"
 _WAIT_SECONDS = 30  # for another tab's write, which takes milliseconds
 
@@ -44,9 +44,15 @@ _VIDEO_MARKS = """CREATE TABLE video_marks (
         PRIMARY KEY (game_id, period, clock)
     )"""
 _ITEMS_INDEX = "CREATE INDEX items_in_order ON items (playlist_id, position)"
+# In format 2 only a play of a game has markup, inside its `play`.
+_MARKUP = (
+    "ALTER TABLE items ADD COLUMN markup TEXT NOT NULL DEFAULT '{}'",
+    "UPDATE items SET markup = coalesce(json_extract(play, '$.markup'), '{}'), "
+    "play = json_remove(play, '$.markup') WHERE json_valid(play)",
+)
 # What brings a file of each earlier format, 0 for an empty one, up to `FORMAT`.
 _MIGRATIONS = {
-    0: (_SCENES, _DRAWINGS, _VIDEO_MARKS, _PLAYLISTS, _ITEMS, _ITEMS_INDEX),
+    0: (_SCENES, _DRAWINGS, _VIDEO_MARKS, _PLAYLISTS, _ITEMS, _ITEMS_INDEX, *_MARKUP),
     1: (  # it has no drawings. SQLite cannot change a CHECK, so the items move, with their counter of ids
         _DRAWINGS,
         _VIDEO_MARKS,
@@ -56,7 +62,9 @@ _MIGRATIONS = {
         "INSERT INTO items SELECT *, NULL FROM old_items",
         "DROP TABLE old_items",
         _ITEMS_INDEX,
+        *_MARKUP,
     ),
+    2: _MARKUP,
 }
 
 

@@ -1,4 +1,4 @@
-"""What a coach adds to a play in a playlist. None of it names a frame, so it outlives another import."""
+"""What a coach adds to an item of a playlist. None of it names a frame, so it outlives another import."""
 
 from typing import Annotated
 
@@ -25,6 +25,9 @@ class Instant(msgspec.Struct, frozen=True, omit_defaults=True):
     stopped: Annotated[float, Meta(ge=0)] = 0.0
 
 
+Point = Instant | Annotated[float, Meta(ge=0)]  # of a simulated play: seconds from its start
+
+
 class Arrow(msgspec.Struct, frozen=True, tag="arrow", tag_field="kind"):
     tail: _Spot
     head: _Spot
@@ -43,11 +46,11 @@ Shapes = Annotated[tuple[Arrow | Circle | Spotlight, ...], Meta(max_length=MAX_S
 
 
 class Markup(msgspec.Struct, frozen=True, omit_defaults=True):
-    """With no `start` or `end`, the play keeps its own."""
+    """With no `start` or `end`, the play keeps its own. A scene has only `shapes`."""
 
-    start: Instant | None = None
-    end: Instant | None = None
-    pause: Instant | None = None
+    start: Point | None = None
+    end: Point | None = None
+    pause: Point | None = None
     shapes: Shapes = ()
 
 
@@ -61,3 +64,8 @@ class SavedDecision(msgspec.Struct, frozen=True, omit_defaults=True):
     gain: float | None  # expected points; a cost is negative. None where it made no clear difference
     why: str = ""
     ghosts: Clock | None = None  # of a rotation: the game clock at which they start
+
+    @property
+    def markup(self) -> Markup:
+        """What its play starts with: a pause there, and a spotlight on the player."""
+        return Markup(pause=Instant(self.clock), shapes=(Spotlight(self.player_id),))

@@ -55,6 +55,13 @@ class Item:
     item_id: int
     note: str
     content: Content
+    markup: Markup
+
+    @property
+    def notes(self) -> str:
+        """Its note, after that of its saved scene or drawn play."""
+        own = "" if isinstance(self.content, Bookmark) else self.content.note
+        return "\n".join(filter(None, (own, self.note)))
 
 
 @dataclass(frozen=True)
@@ -145,14 +152,17 @@ class SavedWork:
                     f"{max(MAX_ITEMS - held, 0):,} more: start another."
                 )
             for position, content in enumerate(contents, last + 1):
+                markup = Markup()
                 if isinstance(content, Bookmark):
-                    column, value = "play", msgspec.json.encode(content).decode()
+                    column, value = "play", _encoded(content)
+                    markup = content.decision.markup if content.decision else markup
                 else:
                     kind = "scene" if isinstance(content, EditedScene) else "drawing"
                     column, value = f"{kind}_id", _row(database, f"{kind}s", content.saved_id or 0)[0]
                 database.execute(
-                    f"INSERT INTO items (playlist_id, position, note, {column}) VALUES (?, ?, ?, ?)",
-                    (playlist_id, position, note, value),
+                    f"INSERT INTO items (playlist_id, position, note, markup, {column}) "
+                    "VALUES (?, ?, ?, ?, ?)",
+                    (playlist_id, position, note, _encoded(markup), value),
                 )
         return Playlist(playlist_id, name, held + len(contents))
 
@@ -186,17 +196,14 @@ class SavedWork:
         return note
 
     def change_markup(self, item_id: int, change: Callable[[Markup], Markup]) -> None:
-        """`change` is given the play's markup as it is now, so another tab's edits are kept."""
+        """`change` is given the item's markup as it is now, so another tab's edits are kept."""
         with self._writing() as database:
-            if not (stored := _row(database, "items", item_id)[4]):
-                raise InputError("Only a play of a game has in and out points, a pause and drawings.")
-            play = _decoded(stored, Bookmark)
-            text = msgspec.json.encode(replace(play, markup=change(play.markup))).decode()
+            text = _encoded(change(_decoded(_row(database, "items", item_id)[-1], Markup)))
             try:
-                msgspec.json.decode(text, type=Bookmark)  # its limits are checked only as it is read
+                msgspec.json.decode(text, type=Markup)  # its limits are checked only as it is read
             except msgspec.ValidationError as error:
                 raise InputError(f"That change cannot be saved: {error}.") from None
-            database.execute("UPDATE items SET play = ? WHERE id = ?", (text, item_id))
+            database.execute("UPDATE items SET markup = ? WHERE id = ?", (text, item_id))
 
     def move(self, item_id: int, places: int) -> None:
         """Later in its playlist by `places`, or earlier if negative."""
@@ -237,7 +244,7 @@ class SavedWork:
         self, table: str, source: EditedScene | SavedDrawing, title: str, content: object, copy: bool
     ) -> tuple:
         """The row that now holds `content`. `source` has its note, and says what it was opened from."""
-        name, note, text = _name(title), _note(source.note), msgspec.json.encode(content).decode()
+        name, note, text = _name(title), _note(source.note), _encoded(content)
         with self._writing() as database:
             old = database.execute(f"SELECT * FROM {table} WHERE id = ?", (source.saved_id,)).fetchone()
             replaces = not copy and old and _version(*old[1:]) == source.saved_version
@@ -284,12 +291,15 @@ def _row(database: sqlite3.Connection, table: str, row_id: int) -> tuple:
 
 def _items(database: sqlite3.Connection, column: str, value: int) -> list[Item]:
     rows = database.execute(
-        "SELECT items.id, items.note, play, scenes.*, drawings.* FROM items "
+        "SELECT items.id, items.note, markup, play, scenes.*, drawings.* FROM items "
         "LEFT JOIN scenes ON scene_id = scenes.id LEFT JOIN drawings ON drawing_id = drawings.id "
         f"WHERE {column} = ? ORDER BY position, items.id",
         (value,),
     )
-    return [Item(item_id, note, _content(*columns)) for item_id, note, *columns in rows]
+    return [
+        Item(item_id, note, _content(*columns), _decoded(markup, Markup))
+        for item_id, note, markup, *columns in rows
+    ]
 
 
 def _scene(scene_id: int, name: str, note: str, content: str) -> EditedScene:
@@ -313,6 +323,10 @@ def _content(play: str | None, *joined: Any) -> Content:
 
 def _version(name: str, note: str, content: str) -> str:
     return f"{zlib.crc32(msgspec.json.encode((name, note, content))):08x}"
+
+
+def _encoded(content: object) -> str:
+    return msgspec.json.encode(content).decode()
 
 
 def _decoded(content: str, kind: type[_Stored]) -> _Stored:

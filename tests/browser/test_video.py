@@ -11,13 +11,17 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import qball
 from dashboard.video.sockets import AT_ONCE
-from qball.analysis.film.entries import PAUSE_SECONDS, entry_on
+from qball.analysis.film.entries import entry_on
+from qball.analysis.film.lengths import PAUSE_SECONDS
 from qball.analysis.replay import clip_of
+from qball.drawing import SavedDrawing
+from qball.edited_scene import EditedScene, RunChoice
 from qball.figures.tokens import kits
 from qball.library.bookmarks import Bookmark
 from qball.library.markup import Circle, Instant, Markup
 from qball.library.saved import SavedWork
 from qball.library.store import Library
+from tests.browser.driving import centre
 from tests.browser.test_live import connected
 from tests.browser.videos import frames_of, open_dialog, save_video
 
@@ -39,11 +43,12 @@ def entry(server):
     """A playlist of one second of the demo, with a pause, and of a play whose game is gone."""
     work, (game, plays) = SavedWork(server.library), Library().load("demo")
     markup = Markup(Instant(706.0), Instant(705.0), Instant(705.6), (CIRCLE,))
-    play = msgspec.structs.replace(Bookmark.of("demo", plays.possessions, 0), markup=markup)
+    play = Bookmark.of("demo", plays.possessions, 0)
     gone = msgspec.structs.replace(play, game_id="0021599999", description="Lost play")
     playlist = work.add("Horns", [play, gone], "Find <Bogut>")
-    clip = clip_of(game, plays, 0)
-    yield clip, entry_on(clip, play)
+    clip, item_id = clip_of(game, plays, 0), work.items(playlist.playlist_id)[0].item_id
+    work.change_markup(item_id, lambda _: markup)
+    yield clip, entry_on(clip, work.item(item_id))
     work.delete_playlist(playlist.playlist_id)
 
 
@@ -83,6 +88,74 @@ def test_a_playlist_plays_from_in_to_out_with_its_pause_drawings_and_note(server
     assert {"Scripted demo", "Pick and roll", "Find <Bogut>", "Expected points", "Curry to Green"} <= words
 
 
+@pytest.fixture
+def simulated(server):
+    """A playlist of a saved run, a drawn play and a scene."""
+    work = SavedWork(server.library)
+    scene = EditedScene.of(clip_of(*Library().load("demo"), 0).scene(100), "Scene")
+    saved = [
+        work.save_scene(msgspec.structs.replace(scene, title="Run", played=RunChoice("shoot"))),
+        work.save_drawing(SavedDrawing(qball.draw("horns").pass_to("Green").shoot()._drawing)),
+        work.save_scene(scene),
+    ]
+    playlist = work.add("Ideas", saved, "Look left")
+    yield playlist
+    work.delete_playlist(playlist.playlist_id)
+    work.delete_drawing(saved[1].saved_id)
+    for each in saved[::2]:
+        work.delete_scene(each.saved_id)
+
+
+def test_runs_drawn_plays_and_scenes_keep_their_markup_on_the_page_and_in_a_video(
+    server, page, simulated, tmp_path
+):
+    work, shapes = SavedWork(server.library), page.locator("[data-shape]")
+    page.add_init_script(RECORD_WORDS)
+    first = work.items(simulated.playlist_id)[0].item_id
+    work.change_markup(first, lambda _: Markup(pause=0.0))
+    page.goto(f"{server.url}/?panel=Saved&playlist={simulated.playlist_id}&item={first}")
+    for court in (page.locator(".runs"), page.get_by_test_id("drawn-play"), page.locator(".still")):
+        court.get_by_role("button", name="Mark up").click()
+        if court.get_by_test_id("timeline").count():
+            for row, key in ((1, "i"), (5, "o"), (3, "k")):
+                court.get_by_test_id("timeline").fill(str(row))
+                expect(court).to_have_attribute("data-frame", str(row))
+                page.keyboard.press(key)
+        court.get_by_role("button", name="Circle").click()
+        page.mouse.click(*centre(court.locator('[data-player="offense:1"]')))
+        court.locator('[data-player="offense:1"]').press("Tab")
+        page.keyboard.press("s")
+        expect(shapes).to_have_count(2)
+        court.get_by_role("button", name="Mark up").click()
+        if court.get_by_test_id("timeline").count():
+            expect(court.get_by_test_id("entry-note")).to_have_text("Look left")
+            court.get_by_role("button", name="Play", exact=True).click()  # and on to the next
+    while len(work.items(simulated.playlist_id)[2].markup.shapes) < 2:
+        page.wait_for_timeout(20)
+    page.reload()
+    expect(shapes).to_have_count(2)
+    points = [
+        (each.markup.start, each.markup.pause, each.markup.end) for each in work.items(simulated.playlist_id)
+    ]
+    assert points == [(0.04, 0.12, 0.2), (0.04, 0.12, 0.2), (None, None, None)]
+
+    path = save_video(open_dialog(page, "720p", button="Download playlist as video"), tmp_path)
+    inked = [is_colour(frame[::2, ::2], DRAWN, 25).sum() > 20 for frame in frames_of(path)]
+    marked = [False] * 2 + [True] * (75 + 2 + 25)
+    assert inked == marked + [False] * 25 + marked + [True] * 125
+    assert {"Drawn play", "Look left"} <= set(page.evaluate("[...painted]"))
+
+
+def test_a_playlist_that_is_too_long_is_refused_before_any_play_is_sent(server):
+    work, possessions = SavedWork(server.library), Library().table("demo", "possessions")
+    playlist = work.add("Long", [Bookmark.of("demo", possessions, 0)] * 200)
+    with connected(server, "/court/parts") as socket:
+        socket.send(str(playlist.playlist_id))
+        reason = refusal(socket)
+    work.delete_playlist(playlist.playlist_id)
+    assert "at most 10 minutes" in reason
+
+
 def test_a_run_says_that_it_is_simulated_and_a_cancelled_video_saves_nothing(server, page, tmp_path):
     downloads = []
     page.on("download", lambda download: downloads.append(download))
@@ -111,9 +184,10 @@ def test_a_drawn_play_is_sent_with_the_curve_of_the_very_run_that_it_shows(serve
     drawing = qball.draw("horns").pass_to("Green").shoot()._drawing
     with connected(server, "/court/parts", max_size=None) as socket:
         socket.send(json.dumps({"drawing": msgspec.to_builtins(drawing)}))
-        count, part = map(json.loads, socket)
-    shown = part["column"]["drawn"]["run"]["xy"]
-    assert count == 1 and len(part["scores"]["curves"]["points"]) == len(part["clip"]["xy"])
+        listing, part = map(json.loads, socket)
+    shown = part["answer"]["columns"][0]["drawn"]["run"]["xy"]
+    assert listing["count"] == 1 and len(part["scores"]["curves"]["points"]) == len(part["clip"]["xy"])
+    assert len(part["scores"]["numbers"][0]["options"]) == 6
     np.testing.assert_allclose(part["clip"]["xy"][: len(shown)], shown, atol=0.02)
 
 

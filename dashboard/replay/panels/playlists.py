@@ -10,8 +10,10 @@ import streamlit as st
 from dashboard import address, shell
 from dashboard.court.still import still_court
 from dashboard.draw.opening import open_drawing
+from dashboard.film import markup
 from dashboard.film.sportscode import playlist_dialog
 from dashboard.jobs import scoring
+from dashboard.people import everyone
 from dashboard.replay.panels import dialogs, listing, saving
 from dashboard.replay.state import Viewer
 from dashboard.runs.saved import watch_saved
@@ -160,26 +162,19 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
     queued = viewer.queue[viewer.place]
     assert isinstance(queued, QueuedItem)
 
-    def on_end(item_id: int) -> None:
-        if queued_item_id(viewer) == item_id:
+    def on_end() -> None:
+        if queued_item_id(viewer) == queued.item_id:
             viewer.skip(1)
 
+    reached = markup.Queued(queued.item_id, viewer.cue, on_end)
     if queued.drawn:
-        from dashboard.draw import watch  # it needs torch, for which Replay's first paint does not wait
+        from dashboard.draw import watch  # Replay's first paint does not wait for the engine
 
-        watch.show(queued.drawn.drawing, queued.item_id, on_end)
+        watch.show(queued.drawn.drawing, reached)
     elif saved.played:
-        watch_saved(saved, queued.item_id, on_end)
+        watch_saved(saved, reached)
     else:
-        still_court(
-            saved.edited,
-            key="playlist_scene",
-            original=saved.original,
-            editable=False,
-            react=saved.react,
-            title=saved.title,
-            note="Scripted scene" if saved.scripted else "Saved scene",
-        )
+        _show_still(saved, queued.item_id)
     with st.container(horizontal=True, horizontal_alignment="center"):
         for label, steps, possible in (("Previous", -1, viewer.has_previous), ("Next", 1, viewer.has_next)):
             st.button(
@@ -195,6 +190,22 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
             address.go("what-if", to_query(saved) | run_query(saved.played))
 
 
+def _show_still(saved: EditedScene, item_id: int) -> None:
+    from qball.analysis.runs.clips import cast_of
+
+    still_court(
+        saved.edited,
+        key="playlist_scene",
+        original=saved.original,
+        editable=False,
+        react=saved.react,
+        title=saved.title,
+        note="Scripted scene" if saved.scripted else "Saved scene",
+        players=everyone(),
+        film=markup.film_data(item_id, None) | {"ids": cast_of(saved.edited, {}).ids},
+    )
+
+
 def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo], story: str) -> listing.Row:
     content = item.content
     if not isinstance(content, Bookmark):
@@ -202,10 +213,11 @@ def _row(item: Item, place: pd.Series | None, games: dict[str, GameInfo], story:
             drawn, scene = content, EditedScene.of(content.drawing.scene, content.drawing.title)
         else:
             drawn, scene = None, content
-        note = "\n".join(filter(None, (content.note, item.note)))
         queued = QueuedItem(DEMO_GAME_ID, item_id=item.item_id, scene=scene, drawn=drawn)
         kind = "Drawn play" if drawn else "Simulated run" if scene.played else "Saved scene"
-        return listing.Row(queued, None, scene.edited.offense_team_id or 0, kind, scene.title, note=note)
+        return listing.Row(
+            queued, None, scene.edited.offense_team_id or 0, kind, scene.title, note=item.notes
+        )
     content = as_now(content, place)
     game = listing.where(content.game_id, content.team_id, games)
     decision = content.decision

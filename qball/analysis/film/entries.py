@@ -1,19 +1,20 @@
-"""A playlist's entry, placed on the frames of its possession."""
+"""A playlist's entry, placed on the frames of its possession or its simulated run."""
 
 from typing import Annotated, Literal
 
 import msgspec
+import numpy as np
 
 from qball.analysis.film.instants import instant_at, row_at
 from qball.analysis.replay import Clip
 from qball.analysis.replay.footage import Footage
 from qball.analysis.wording import signed
+from qball.drawing import SavedDrawing
 from qball.errors import InputError
 from qball.league import when
 from qball.library.bookmarks import Bookmark
-from qball.library.markup import MAX_SHAPES, Instant, Markup, Shapes
-
-PAUSE_SECONDS = 3.0  # how long a video holds at an entry's pause
+from qball.library.markup import MAX_SHAPES, Instant, Markup, Point, Shapes
+from qball.library.saved import Item
 
 _POINTS = {"first": "start", "last": "end", "pause": "pause"}  # as `Markup` names them
 _Row = Annotated[int, msgspec.Meta(ge=0)]
@@ -40,39 +41,50 @@ class Edit(msgspec.Struct, frozen=True):
     removed: Shapes = ()
 
 
-def entry_on(clip: Clip, play: Bookmark, note: str = "") -> Entry:
-    """`clip` is the play's, in the game as it now is."""
-    markup, decision = play.markup, play.decision
-    first, last, pause = rows_of(clip, markup)
-    if decision is None:
-        return Entry(first, last, pause, markup.shapes, clip.title, note=note)
-    return Entry(first, last, pause, markup.shapes, entry_title(play), decision.why, note, decision.ghosts)
+def entry_on(clip: Clip | None, item: Item) -> Entry:
+    """`clip` is the item's, as its game or the model now gives it. A scene has none, and one row."""
+    content, shapes = item.content, item.markup.shapes
+    if clip is None:
+        return Entry(0, 0, 0, shapes, note=item.notes)
+    rows = rows_of(clip, item.markup)
+    if isinstance(content, SavedDrawing):
+        return Entry(*rows, shapes, content.drawing.title, note=item.notes)
+    if not isinstance(content, Bookmark):
+        return Entry(*rows, shapes, f"{content.title} · {clip.title}", note=item.notes)
+    if (decision := content.decision) is None:
+        return Entry(*rows, shapes, clip.title, note=item.notes)
+    return Entry(*rows, shapes, entry_title(content), decision.why, item.notes, decision.ghosts)
 
 
 def rows_of(footage: Footage, markup: Markup) -> tuple[int, int, int | None]:
     """The first, the last, and that of the pause."""
 
-    def row(instant: Instant) -> int:
-        return row_at(footage.game_clock, footage.seconds, instant)
+    def row(point: Point | None, otherwise: int) -> int:
+        if isinstance(point, Instant):
+            return row_at(footage.game_clock, footage.seconds, point)
+        return otherwise if point is None else int(np.abs(footage.seconds - point).argmin())
 
     end = len(footage.frames) - 1
-    first = min(row(markup.start), max(end - 1, 0)) if markup.start else 0
-    last = min(max(row(markup.end), first + 1), end) if markup.end else end
-    return first, last, min(max(row(markup.pause), first), last) if markup.pause else None
+    first = min(row(markup.start, 0), max(end - 1, 0))
+    last = min(max(row(markup.end, end), first + 1), end)
+    return first, last, None if markup.pause is None else min(max(row(markup.pause, 0), first), last)
 
 
-def edited(markup: Markup, clip: Clip, edit: Edit) -> Markup:
-    points = {
-        name: None
-        if row is None
-        else instant_at(clip.game_clock, clip.seconds, min(row, len(clip.frames) - 1))
-        for name, row in edit.points.items()
-    }
+def edited(markup: Markup, clip: Clip | None, edit: Edit) -> Markup:
+    """`clip` is that of a play of a game. A simulated one needs none, since its frames are evenly spaced."""
     shapes = [shape for shape in (*markup.shapes, *edit.added) if shape not in edit.removed]
     if len(shapes) > MAX_SHAPES:
         raise InputError(f"A play holds at most {MAX_SHAPES} drawings.")
-    moved = {_POINTS[name]: instant for name, instant in points.items()}
+    moved = {_POINTS[name]: None if row is None else _point(clip, row) for name, row in edit.points.items()}
     return msgspec.structs.replace(markup, shapes=tuple(dict.fromkeys(shapes)), **moved)
+
+
+def _point(clip: Clip | None, row: int) -> Point:
+    if clip:
+        return instant_at(clip.game_clock, clip.seconds, min(row, len(clip.frames) - 1))
+    from qball.simulation.frames import FRAME_SECONDS  # with SciPy, which the first paint does without
+
+    return round(row * FRAME_SECONDS, 2)
 
 
 def entry_title(play: Bookmark) -> str:

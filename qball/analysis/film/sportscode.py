@@ -128,7 +128,7 @@ def playlist_timeline(game: Game, plays: Plays, synced: Sync, name: str, items: 
         if (possession_id := play.find(plays.possessions)) is None:
             continue
         footage, decision = footage_of(game, plays, possession_id, choices), play.decision
-        first, last, _ = rows_of(footage, play.markup)
+        first, last, _ = rows_of(footage, item.markup)
         frames = footage.frames[first : last + 1]
         trust, seconds = _known_part(synced, frames, game.tracking.live[frames])
         labels = {

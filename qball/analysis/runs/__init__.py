@@ -19,6 +19,7 @@ from qball.errors import InputError
 from qball.game import HORIZON_SECONDS, NOBODY, Player
 from qball.plays.choices import DECISION_SECONDS
 from qball.scene import Scene, Scenes
+from qball.scores import option_names
 from qball.simulation.engine import no_pause, simulate
 from qball.simulation.hazards import seconds_left
 from qball.simulation.play import DEFAULT_RUNS, FORMAT, PLAYER_ROUTES, Pass, Play, is_inbound, to_play
@@ -29,6 +30,17 @@ if TYPE_CHECKING:
     from qball.models.model import Model
 
 Which = str | int  # one of `NAMED_RUNS`, or a run's number
+
+
+def possible(scene: Scene, choice: RunChoice) -> RunChoice:
+    """`choice`, less whatever a link or an edit has left in it that this scene cannot do."""
+    first = choice.first if choice.first in first_options(scene) else None
+    exists = choice.run in NAMED_RUNS or int(choice.run) < DEFAULT_RUNS
+    return replace(choice, first=first, run=choice.run if exists else NAMED_RUNS[0])
+
+
+def first_options(scene: Scene) -> list[str]:
+    return option_names(scene.handler)[is_inbound(scene) :]  # an inbounder cannot shoot
 
 
 def option_play(scene: Scene, option: str | None = None, coverage: str | None = None) -> Play:

@@ -12,6 +12,8 @@ import { Tokens } from "./tokens.js";
 
 export class Board {
   editable = true;
+  /** Whether Tab reaches the players of a board that is not editable. */
+  pickable = false;
   tokens = new Tokens();
   /** For overlays: in feet under the court's lines, and in pixels under and over the players. */
   layers = { floor: svg("g"), under: svg("g"), over: svg("g") };

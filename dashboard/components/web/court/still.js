@@ -40,7 +40,7 @@ import { VALUE_NAMES, amount, optionName, worthOf } from "../shared/words.js";
  * @type {Map<string, Editor>} */
 const editors = new Map();
 
-class Still extends Court {
+export class Still extends Court {
   #title = html("strong", { class: "title" });
   #note = html("span", { class: "badge" });
   #headline = new Headline();

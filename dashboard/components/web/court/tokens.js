@@ -66,7 +66,7 @@ export class Tokens {
   /** @param {Board} board @param {Picture} picture @param {Point[]} spots in pixels */
   draw(board, picture, spots) {
     const { camera, palette } = board;
-    const look = [picture.people, picture.kits, picture.selected, palette, board.editable];
+    const look = [picture.people, picture.kits, picture.selected, palette, board.editable, board.pickable];
     if (this.#isNewLook(...look, camera.radius, camera.fontSize)) this.#dress(board, picture);
 
     this.ten.forEach(({ group, origin, tether }, slot) => {
@@ -126,13 +126,13 @@ export class Tokens {
   }
 
   /** @param {Board} board @param {Picture} picture */
-  #dress({ camera, palette, editable }, { people, kits, selected }) {
+  #dress({ camera, palette, editable, pickable }, { people, kits, selected }) {
     const colours = kits.map((kit) => teamColour(palette, kit.colour));
     this.ten.forEach((token, slot) => {
       const [person, attacks, r] = [people[slot], slot < 5, camera.radius];
       const colour = colours[attacks ? 0 : 1];
       const about = person.name + (person.unseen ? " (new to the model)" : "");
-      set(token.group, { "aria-label": about, tabindex: editable ? 0 : null, "data-unseen": person.unseen });
+      set(token.group, { "aria-label": about, tabindex: editable || pickable ? 0 : null, "data-unseen": person.unseen });
       set(token.reach, { r: Math.max(r, TOUCH_PIXELS) });
       set(token.ring, { r: r + 4, stroke: slot === selected ? palette.accent : "none" });
       set(token.body, {

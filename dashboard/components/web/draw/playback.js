@@ -29,10 +29,9 @@ export class Playback {
   #drawnAt = null;
   #frameRequest = 0;
 
-  /** @param {Host} host @param {() => void} onEnd */
-  constructor(host, onEnd = () => {}) {
+  /** @param {Host} host */
+  constructor(host) {
     this.host = host;
-    this.onEnd = onEnd;
     this.#slider.addEventListener("input", () => {
       [this.#seconds, this.#drawnAt] = [this.#slider.valueAsNumber, null];
       this.redraw();
@@ -112,8 +111,7 @@ export class Playback {
         this.#length,
       );
       this.#drawnAt = this.#seconds < this.#length ? now : null;
-      if (this.#drawnAt === null) this.onEnd();
-      else this.redraw();
+      if (this.#drawnAt !== null) this.redraw();
     }
     this.#runs.forEach((run, index) => {
       const board = this.#boards[index];

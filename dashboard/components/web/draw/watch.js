@@ -1,39 +1,59 @@
-/** A drawn play as a playlist shows it: its typical run, and what it gives. */
+/** A drawn play as a playlist shows it: its typical run over its strokes, and what it gives. */
 
-import { listenForKeys } from "../court/keys.js";
-import { changeDetector, html, write } from "../shared/dom.js";
+import { SimulatedReplay } from "../runs/simulated.js";
+import { html } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
 import { summaryOf } from "./answer.js";
-import { Playback } from "./playback.js";
+import { DRAWN_RUN_KEY, RunStrokes } from "./strokes.js";
 
 /** @import {Host} from "../shared/types.js" */
 
-class Watch {
-  #title = html("strong", { class: "title" });
+class Watch extends SimulatedReplay {
   #summary = html("div", { class: "summary" });
-  root = html("div", { class: "court draw watch", "data-testid": "drawn-play" });
-  #isNew = changeDetector();
+  #strokes = new RunStrokes(this.board, this.host.data.geometry);
 
   /** @param {Host} host */
   constructor(host) {
-    this.host = host;
-    this.playback = new Playback(host, () => host.report(host.data.item_id));
-    this.root.append(
-      html("header", { class: "menu" }, this.#title, html("span", { class: "badge" }, "Drawn play")),
-      html("div", { class: "middle" }, this.playback.courts, this.playback.transport),
-      html("div", { class: "right" }, this.#summary),
-    );
-    listenForKeys(this, ({ key }) => key === " " && (this.playback.toggle(), true));
+    super(host);
+    this.root.querySelector("header > .group")?.replaceWith(html("span", { class: "badge" }, "Simulated"));
+    this.root.querySelector("aside")?.replaceChildren(this.#summary);
+    this.root.classList.add("watch");
+    this.root.dataset.testid = "drawn-play";
+  }
+
+  /** @returns {import("./strokes.js").DrawnRun} */
+  get drawn() {
+    return this.host.data;
   }
 
   update() {
-    const { drawing, answer, item_id } = this.host.data;
-    write(this.#title, drawing.title);
-    this.playback.paint();
-    if (!this.#isNew(answer, item_id)) return;
-    const parsed = JSON.parse(answer);
-    this.#summary.replaceChildren(...summaryOf(parsed, "drawn"));
-    this.playback.show(drawing, parsed.columns, "drawn");
+    super.update();
+    this.#summary.replaceChildren(...summaryOf(this.drawn.answer, "drawn"), html("p", { class: "note" }, DRAWN_RUN_KEY));
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    super.draw(now);
+    this.#strokes.draw(this.drawn.drawing, this.drawn.answer.columns[0].drawn.run, this.second);
+  }
+
+  /** @param {string} command */
+  ask(command) {
+    if (command === "ended") this.host.report({ cue: this.data.cue.id });
+  }
+
+  /** @returns {import("../video/takes.js").Part} */
+  videoPart() {
+    return { ...this.drawn, kind: "drawn", clip: this.clip.data, scores: this.scores, entry: this.film.entry.current };
+  }
+
+  caption() {
+    const parts = [`Drawn play, simulated, at ${this.second.toFixed(1)} s`, ...this.figures(), "Q-Ball"];
+    return [this.drawn.drawing.title, parts.filter(Boolean).join(" · ")];
+  }
+
+  fileName() {
+    return `q-ball-${this.drawn.drawing.title}`;
   }
 }
 

@@ -3,29 +3,27 @@
 import { Board } from "../court/board.js";
 import { MARGIN_FEET } from "../court/camera.js";
 import { spotsOf } from "../court/scene.js";
-import { changeDetector, pair, set, svg } from "../shared/dom.js";
+import { pair, set, svg } from "../shared/dom.js";
 import { teamColour } from "../shared/palette.js";
 import { between, isOnFoot, layOut } from "./moves.js";
-import { markOf } from "./notation.js";
+import { END_SIZE, RunStrokes, strokeOf } from "./strokes.js";
 
 /** @import {Point} from "../shared/types.js" */
 /** @import {Cast, Drawing, Move, Run} from "./types.js" */
 
 export const SET_UP = -1; // the step before the first, in which the starting spots are moved
 const ROOM_FEET = 5; // beyond the deepest spot, to draw in
-const END_SIZE = 0.62; // of a token: the ring where a man's run ends
 /** Out of view, where a token takes no room from the names. @type {Point} */
 const AWAY = [500, -500];
 
 export class Whiteboard extends Board {
-  #marks = svg("g", { "data-testid": "strokes" });
-  #isNewStep = changeDetector();
+  #runStrokes;
 
   /** @param {Parameters<typeof layOut>[1]} geometry @param {() => void} onResize */
   constructor(geometry, onResize) {
     super(geometry, onResize);
     this.geometry = geometry;
-    this.layers.under.append(this.#marks);
+    this.#runStrokes = new RunStrokes(this, geometry);
   }
 
   /** Point the camera so that all of a drawing is in view. @param {Drawing} drawing */
@@ -49,11 +47,11 @@ export class Whiteboard extends Board {
     const ends = shown.filter(
       (move) => isOnFoot(move) && move.line.at(-1) === stages[step + 1].spots[move.player],
     );
-    this.#marks.replaceChildren(
-      ...shown.map((move) => this.#mark(move, spots, move.index === stroke)),
+    this.#runStrokes.element.replaceChildren(
+      ...shown.map((move) => strokeOf(this, move, spots, move.index === stroke)),
       ...ends.map((move) => this.#end(move, cast)),
     );
-    this.#isNewStep(null);
+    this.#runStrokes.forget();
     // Names keep off the strokes.
     const inked = shown.flatMap(({ line }) =>
       line
@@ -77,17 +75,7 @@ export class Whiteboard extends Board {
     const next = found < 0 ? run.seconds.length - 1 : found;
     const row = Math.max(next - 1, 0);
     const share = Math.min((seconds - run.seconds[row]) / (run.seconds[next] - run.seconds[row]) || 0, 1);
-    const shot = run.shot && seconds >= run.shot.seconds ? run.shot : null;
-    if (this.#isNewStep(drawing, run.step[row], shot, this.camera.transform, this.palette)) {
-      const { moves } = layOut(drawing, this.geometry);
-      const runs = moves.filter((move) => !shot && move.step === run.step[row] && isOnFoot(move));
-      this.#marks.replaceChildren(
-        ...runs.map((move) => set(this.#mark(move, [], false), { opacity: 0.3 })),
-        ...(shot
-          ? [this.#mark({ kind: "shot", line: [shot.spot, this.geometry.rim] }, [shot.spot], false)]
-          : []),
-      );
-    }
+    this.#runStrokes.draw(drawing, run, seconds);
     const players = run.xy[row].map((spot, slot) => between(spot, run.xy[next][slot], share));
     const ball = run.ball[row].map((value, axis) => value + (run.ball[next][axis] - value) * share);
     this.#showTen(players, ball, run.handler[row], cast, null, []);
@@ -106,19 +94,6 @@ export class Whiteboard extends Board {
     this.tokens.ten.forEach(({ group }, slot) => {
       set(group, { display: players[slot] === AWAY && "none", tabindex: this.editable && 0 });
     });
-  }
-
-  /** @param {Pick<Move, "kind" | "line">} move
-   * @param {Point[]} tokens the spots that hold one @param {boolean} isSelected */
-  #mark({ kind, line }, tokens, isSelected) {
-    const { camera, palette } = this;
-    /** @param {Point} spot */
-    const clear = (spot) => camera.radius * (tokens.includes(spot) ? 1 : END_SIZE) + 2;
-    const last = line[line.length - 1];
-    const colour = isSelected || kind === "shot" ? palette.accent : palette.ink;
-    const ends = /** @type {[number, number]} */ ([clear(line[0]), clear(last)]);
-    const pixels = line.map((spot) => camera.pixels(spot));
-    return set(markOf(kind, pixels, colour, camera.radius, ends), { "data-stroke": kind });
   }
 
   /** @param {Move} move @param {Cast} cast */

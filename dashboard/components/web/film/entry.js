@@ -4,13 +4,16 @@ import { follow } from "../court/input.js";
 import { takeKeys } from "../court/keys.js";
 import { button, press } from "../shared/controls.js";
 import { html, set, write } from "../shared/dom.js";
+import { distance } from "./telestration.js";
 
 /** @import {Replay} from "../court/replay.js" */
 /** @import {Point} from "../shared/types.js" */
-/** @import {FilmData} from "./film.js" */
-/** @import {Entry, Shape} from "./telestration.js" */
+/** @import {Entry, Footage, Shape} from "./telestration.js" */
 /**
  * @typedef {Entry & {item_id: number}} ListedEntry
+ * @typedef {{entry: ListedEntry | null, can_change: boolean, problem: string}} EntryData From `film/markup.py`.
+ * @typedef {Pick<Replay, "board" | "host" | "row" | "playing" | "selected" | "picture" | "seek" | "goTo" | "select"
+ *   | "reset" | "redraw"> & {clip: Footage}} Owner A replay, or a scene.
  * @typedef {"first" | "last" | "pause"} PointName
  * @typedef {Shape["kind"] | "erase"} Tool
  * @typedef {{points?: Partial<Record<PointName, number | null>>, added?: Shape[], removed?: Shape[]}} Edit
@@ -34,8 +37,6 @@ const TOOLS = [
   ["erase", "Erase", "e", "Click a drawing"],
 ];
 
-/** @param {number[]} from @param {number[]} to */
-const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 /** @param {number} feet */
 const rounded = (feet) => Math.round(feet * 100) / 100;
 /** @param {number[]} spot @returns {Point} */
@@ -52,8 +53,9 @@ export class EntryTools {
   #marks = ["before", "after", "pause"].map((name) => html("i", { class: name }));
   range = html("div", { class: "entry-range", "data-testid": "entry-range", hidden: true }, ...this.#marks);
   caption = html("p", { class: "entry-note", "data-testid": "entry-note", hidden: true });
+  #problem = html("p", { class: "film-problem", role: "alert", hidden: true });
 
-  /** @param {Replay} replay */
+  /** @param {Owner} replay */
   constructor(replay) {
     this.replay = replay;
     this.toggle = button("Mark up", () => this.#open(!this.isOpen), {
@@ -65,9 +67,12 @@ export class EntryTools {
     this.tools = TOOLS.map(([tool, text, key, hint]) =>
       button(text, () => this.#pick(tool), { hint: `${hint}; or pick a player and press ${key.toUpperCase()}` }),
     );
-    this.box = html("div", {}, ...this.points, html("hr"), ...this.tools);
+    this.timing = html("div", {}, ...this.points, html("hr"));
+    this.box = html("div", {}, this.timing, ...this.tools);
     const group = { class: "entry-tools", role: "group", "aria-label": "This entry", hidden: true };
     this.element = html("div", group, this.toggle, this.box);
+    replay.board.element.before(this.element);
+    replay.board.element.append(this.caption, this.#problem);
     replay.board.element.addEventListener("pointerdown", (event) => this.#press(event), { capture: true });
   }
 
@@ -82,13 +87,14 @@ export class EntryTools {
     return TOOLS.find(([tool]) => tool === this.#tool)?.[3] ?? "";
   }
 
-  /** @param {FilmData | undefined} data @param {boolean} isNewCue */
+  /** @param {EntryData | null | undefined} data @param {boolean} isNewCue */
   offer(data, isNewCue) {
     const [{ replay }, entry] = [this, data?.entry ?? null];
     const isNew = isNewCue || entry?.item_id !== this.current?.item_id;
     if (isNew || replay.host.isHeard) this.current = entry;
     set(this.element, { hidden: !(entry && data?.can_change) });
-    if (this.element.hidden) this.isOpen = false;
+    if (this.element.hidden) this.isOpen = replay.board.pickable = false;
+    write(set(this.#problem, { hidden: !data?.problem }), data?.problem ?? "");
     if (!isNew) return;
     this.#tool = this.#draft = null;
     if (!entry || !replay.playing) return;
@@ -130,6 +136,7 @@ export class EntryTools {
     set(this.#marks[2], { style: `left:${share(entry.pause ?? 0)}`, hidden: entry.pause === null });
     press(this.toggle, this.isOpen);
     set(this.box, { hidden: !this.isOpen });
+    set(this.timing, { hidden: !clip.last });
     POINTS.forEach(([name], index) => {
       press(this.points[index], this.#isSet(name) && entry[name] === row);
       set(this.points[index], { disabled: !this.#allows(name) });
@@ -142,17 +149,18 @@ export class EntryTools {
     if (!this.isOpen || event.ctrlKey || event.metaKey || event.altKey) return false;
     const key = event.key.toLowerCase();
     const [point, tool] = [POINTS.find((each) => each[2] === key), TOOLS.find((each) => each[2] === key)];
-    if (point) this.#setPoint(point[0]);
+    if (point && this.replay.clip.last) this.#setPoint(point[0]);
     else if (tool && this.replay.selected !== null) this.#drawFor(tool[0], this.replay.selected);
     else if (tool) this.#pick(tool[0]);
     else if (key === "escape" && this.#tool) this.#pick(this.#tool);
+    else if (key === "escape" && this.replay.selected !== null) this.replay.select(null);
     else return false;
     return true;
   }
 
   /** @param {boolean} isOpen */
   #open(isOpen) {
-    [this.isOpen, this.#tool] = [isOpen, null];
+    [this.isOpen, this.replay.board.pickable, this.#tool] = [isOpen, isOpen, null];
     if (isOpen) this.replay.seek(this.replay.row);
     this.replay.redraw();
   }
@@ -208,7 +216,7 @@ export class EntryTools {
     if (shape.kind !== "spotlight") replay.seek(this.current?.pause ?? replay.row);
   }
 
-  /** By keyboard. An arrow leads to where he has been moved, else to where he runs next.
+  /** By keyboard. An arrow leads to where he has been moved, else to where he runs next, else to the rim.
    * @param {Tool} tool @param {number} slot */
   #drawFor(tool, slot) {
     const { replay } = this;
@@ -216,9 +224,9 @@ export class EntryTools {
     const [spot, moved] = [tidy(clip.data.xy[row][slot]), tidy(replay.picture().players[slot])];
     if (tool === "arrow") {
       const later = clip.data.xy[clip.rowAt(clip.data.seconds[row] + ARROW_SECONDS)][slot];
-      const isMoved = distance(spot, moved) >= LEAST_FEET;
-      if (isMoved) replay.reset();
-      this.#add({ kind: tool, tail: spot, head: isMoved ? moved : tidy(later) });
+      if (replay.board.editable && distance(spot, moved) >= LEAST_FEET) replay.reset();
+      const head = [moved, later].find((each) => distance(spot, each) >= LEAST_FEET) ?? replay.board.camera.geometry.rim;
+      this.#add({ kind: tool, tail: spot, head: tidy(head) });
     } else this.#click(tool, moved);
   }
 

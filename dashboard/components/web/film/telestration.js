@@ -1,10 +1,10 @@
 /** An entry's drawings on a board: arrows and circles on the floor, and spotlights that follow players. */
 
+import { shortOf } from "../court/lines.js";
 import { arrow, set, svg } from "../shared/dom.js";
 
 /** @import {Picture, Point} from "../shared/types.js" */
 /** @import {Board} from "../court/board.js" */
-/** @import {Clip} from "../court/clip.js" */
 /**
  * @typedef {{kind: "arrow", tail: Point, head: Point}
  *   | {kind: "circle", centre: Point, radius: number}
@@ -18,6 +18,12 @@ import { arrow, set, svg } from "../shared/dom.js";
  * @property {string} title
  * @property {string} detail
  * @property {string} note
+ *
+ * @typedef {object} Footage What drawings need of a `Clip`.
+ * @property {number} last
+ * @property {{seconds: number[], xy: Point[][]}} data
+ * @property {(row: number) => {ids: number[]}} lineup
+ * @property {(second: number) => number} rowAt
  */
 
 const LINGER_SECONDS = 1; // after the pause, to see whether he goes where the arrow points
@@ -26,11 +32,22 @@ const SPOTLIGHT_RADII = 2.3;
 const INK = { light: "#00875a", dark: "#3ee6a8" };
 const GLOW = "#ffd21f";
 
+/** @param {number[]} from @param {number[]} to */
+export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
+
 /** @param {Element} group @param {Element[]} children they take the place of its own only if they differ */
 function fill(group, children) {
   const isSame = children.length === group.children.length && children.every((child, at) => child.isEqualNode(group.children[at]));
   if (!isSame) group.replaceChildren(...children);
 }
+
+/** A scene, as footage of one frame. @param {Point[]} spots @param {number[]} ids @returns {Footage} */
+export const stillFootage = (spots, ids) => ({
+  last: 0,
+  data: { seconds: [0], xy: [spots] },
+  lineup: () => ({ ids }),
+  rowAt: () => 0,
+});
 
 export class Telestration {
   #spotlights = svg("g", { "pointer-events": "none" });
@@ -48,7 +65,7 @@ export class Telestration {
     board.layers.over.append(this.#strokes);
   }
 
-  /** After `board.draw`. @param {Entry | null} entry @param {Clip} clip @param {number} place @param {Picture} picture */
+  /** After `board.draw`. @param {Entry | null} entry @param {Footage} clip @param {number} place @param {Picture} picture */
   draw(entry, clip, place, picture) {
     if (!entry?.shapes.length && !this.#spotlights.firstChild && !this.#strokes.firstChild) return;
     const { camera, palette } = this.board;
@@ -65,9 +82,10 @@ export class Telestration {
         const look = { fill: GLOW, "fill-opacity": palette.dark ? 0.3 : 0.45, stroke: GLOW, "stroke-width": 2 };
         lights.push(svg("circle", { "data-shape": shape.kind, cx, cy, r: SPOTLIGHT_RADII * camera.radius, ...look }));
       } else if (since >= 0 && since <= LINGER_SECONDS) {
+        const players = clip.data.xy[pause ?? row];
         strokes.push(
-          set(this.#outline(shape), { stroke: palette.floor, "stroke-width": width + 3 }),
-          set(this.#outline(shape), { "data-shape": shape.kind, stroke: ink, "stroke-width": width }),
+          set(this.#outline(shape, players), { stroke: palette.floor, "stroke-width": width + 3 }),
+          set(this.#outline(shape, players), { "data-shape": shape.kind, stroke: ink, "stroke-width": width }),
         );
       }
     }
@@ -75,11 +93,16 @@ export class Telestration {
     fill(this.#strokes, strokes);
   }
 
-  /** @param {Exclude<Shape, {kind: "spotlight"}>} shape */
-  #outline(shape) {
+  /** @param {Exclude<Shape, {kind: "spotlight"}>} shape @param {Point[]} players where they stood */
+  #outline(shape, players) {
     const { camera } = this.board;
-    if (shape.kind === "arrow")
-      return svg("path", { d: arrow(camera.pixels(shape.tail), camera.pixels(shape.head), camera.radius) });
+    if (shape.kind === "arrow") {
+      const [tail, head] = [camera.pixels(shape.tail), camera.pixels(shape.head)];
+      // One that starts on a player starts at his edge, to leave his number readable.
+      const isOnPlayer = players.some((spot) => distance(camera.pixels(spot), tail) < camera.radius);
+      const from = isOnPlayer && distance(tail, head) > 2 * camera.radius ? shortOf(head, tail, camera.radius) : tail;
+      return svg("path", { d: arrow(from, head, camera.radius) });
+    }
     const [cx, cy] = camera.pixels(shape.centre);
     return svg("circle", { cx, cy, r: shape.radius * camera.scale });
   }

@@ -1,9 +1,9 @@
-/** A replay of one simulated run, beside what all the runs came to. Nobody in it can be dragged. */
+/** A replay of one simulated run, beside what all the runs came to. */
 
 import { ICONS, button, segments } from "../shared/controls.js";
 import { html, set, write } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
-import { Replay } from "../court/replay.js";
+import { SimulatedReplay } from "./simulated.js";
 import { SummaryPanel } from "./summary.js";
 
 /** @import {Host} from "../shared/types.js" */
@@ -32,10 +32,9 @@ const NAMED = [
   ["good", "Good", "One run in ten ends better"],
   ["bad", "Bad", "One run in ten ends worse"],
 ];
-const REPLAY_ONLY_KEYS = new Set(["m", "g", "r", "o"]);
 const SEEDS = 2 ** 32;
 
-class RunViewer extends Replay {
+class RunViewer extends SimulatedReplay {
   /** @type {Choice} as the viewer has asked for it, which Python may not have answered yet */
   #choice = this.runs.choice;
   #panel = new SummaryPanel((run) => this.#choose({ run }));
@@ -47,14 +46,13 @@ class RunViewer extends Replay {
   /** @param {Host} host */
   constructor(host) {
     super(host);
-    this.board.editable = false;
     const again = button("Run again", () => this.#choose({ seed: (this.#choice.seed + 1) % SEEDS }), {
       hint: "As many runs again, with other luck",
     });
     const files = html(
       "div",
       { class: "group files" },
-      button("Storyboard", () => this.#ask("storyboard"), { hint: "This run as a slide" }),
+      button("Storyboard", () => this.ask("storyboard"), { hint: "This run as a slide" }),
       this.#download("run", "Run", "csv", "This run’s tracking, as CSV"),
       this.#download("play", "Play file", "json", "What `qball simulate` reads, to repeat these runs"),
     );
@@ -80,26 +78,6 @@ class RunViewer extends Replay {
     this.#showChoice();
   }
 
-  /** @param {KeyboardEvent} event */
-  key(event) {
-    return !REPLAY_ONLY_KEYS.has(event.key.toLowerCase()) && super.key(event);
-  }
-
-  advice() {
-    return "";
-  }
-
-  /** Playing and pausing are nothing to Python. @param {string} [command] */
-  report(command) {
-    if (command === "what_if" || (command === "ended" && this.runs.moves_on)) this.#ask(command);
-    if (command === "ended") this.seek(this.clip.data.result_row); // the shot says more than its flight's end
-  }
-
-  togglePlay() {
-    if (!this.playing && this.row === this.clip.data.result_row) this.playFrom(0);
-    else super.togglePlay();
-  }
-
   /** @param {number} now */
   draw(now) {
     super.draw(now);
@@ -114,12 +92,18 @@ class RunViewer extends Replay {
     return [this.clip.data.title, parts.filter(Boolean).join(" · ")];
   }
 
+  /** @returns {import("../video/takes.js").Part} */
+  videoPart() {
+    const [{ clip, scores, film }, run_of] = [this, this.runs.scene_title];
+    return { kind: "clip", clip: clip.data, scores, entry: film.entry.current, run_of };
+  }
+
   fileName() {
     return `q-ball-simulated-run-${this.runs.run}`;
   }
 
   /** @param {string} command */
-  #ask(command) {
+  ask(command) {
     this.host.report({ choice: this.runs.choice, command, row: this.row });
   }
 

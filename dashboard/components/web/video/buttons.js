@@ -24,26 +24,30 @@ export function videoButton(subject) {
   return element;
 }
 
-/** The possession or run as it was played, without any drag. @param {import("../court/replay.js").Replay} replay */
+/**
+ * The possession or run as it was played, without any drag. A simulated one gives its own part.
+ * @param {import("../court/replay.js").Replay & {videoPart?: () => Part}} replay
+ */
 export const replayVideoButton = (replay) =>
   videoButton(() => {
     const { clip, host } = replay;
-    const entry = replay.film.entry.current;
-    const run_of = host.data.scene_title; // which only a simulated run has
     const { name: game, period_name, clock_text } = clip.data;
-    const name = run_of === undefined ? `q-ball-${game}-${period_name}-${clock_text[0]}` : replay.fileName();
+    const entry = replay.film.entry.current;
+    const name = replay.videoPart ? replay.fileName() : `q-ball-${game}-${period_name}-${clock_text[entry?.first ?? 0]}`;
     if (replay.playing) replay.togglePlay();
     /** @param {AbortSignal} signal */
-    async function* parts(signal) {
-      // The first numbers come a few seconds after the first picture.
-      const isWaiting = () => !replay.scores && replay.data.no_scores.endsWith("…") && !signal.aborted;
-      while (isWaiting()) await new Promise((resolve) => setTimeout(resolve, 100));
+    async function listing(signal) {
+      // The first numbers come a few seconds after the first picture, and so do those of the other model.
+      const isLoading = () => !replay.scores && replay.data.no_scores.endsWith("…");
+      const isWaiting = () => isLoading() || replay.data.cue.motion !== replay.motion;
+      while (isWaiting() && !signal.aborted) await new Promise((resolve) => setTimeout(resolve, 100));
       const ghosts = replay.ghosts.clock === null ? null : replay.data.ghosts;
+      const { scores, motion } = replay;
       /** @type {Part} */
-      const part = { kind: "clip", clip: replay.clip.data, scores: replay.scores, entry, ghosts, run_of };
-      yield { part: { ...part, note: entry?.note }, of: 1 };
+      const part = replay.videoPart?.() ?? { kind: "clip", clip: clip.data, scores, entry, ghosts, factors: !motion };
+      return { count: 1, seconds: 0, parts: [part] };
     }
-    return { name, geometry: host.data.geometry, parts };
+    return { name, geometry: host.data.geometry, listing };
   });
 
 /**
@@ -54,5 +58,5 @@ export const replayVideoButton = (replay) =>
 export const drawnVideoButton = (host, shown) =>
   videoButton(() => {
     const [{ geometry, file_stem }, play] = [host.data, shown()];
-    return { name: file_stem, geometry, parts: (signal) => serverParts(play, signal) };
+    return { name: file_stem, geometry, listing: (signal) => serverParts(play, signal) };
   });

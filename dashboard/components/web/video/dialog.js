@@ -9,12 +9,12 @@ import { Studio } from "./studio.js";
 import { FRAME_RATE, takeOf } from "./takes.js";
 import { encode } from "./upload.js";
 
-/** @import {Part, Take} from "./takes.js" */
+/** @import {Take} from "./takes.js" */
 /**
  * @typedef {object} Subject
  * @property {string} name of the file
  * @property {import("../shared/types.js").Geometry} geometry
- * @property {(signal: AbortSignal) => AsyncIterable<{part: Part, of: number}>} parts
+ * @property {(signal: AbortSignal) => Promise<import("./upload.js").Listing>} listing
  */
 
 const LONGEST_SECONDS = { mp4: 600, gif: 30 }; // as in `video/frames.py`
@@ -54,7 +54,9 @@ export class VideoDialog {
   #life = new AbortController();
   /** @type {Take[]} */
   #takes = [];
-  /** @type {"preparing" | "ready" | "making"} */
+  /** What is known of its length before the takes have come. */
+  #leastSeconds = 0;
+  /** @type {"preparing" | "refused" | "ready" | "making"} */
   #state = "preparing";
   /** @type {Record<string, string>} */
   #chosen = { Format: "mp4", Size: "1080" };
@@ -117,13 +119,16 @@ export class VideoDialog {
 
   async #prepare() {
     this.#draw();
-    write(this.#status, "Getting the plays…");
+    const { count: of, seconds, parts } = await this.subject.listing(this.#life.signal);
+    this.#leastSeconds = seconds;
+    this.#draw();
     let count = 0;
-    for await (const { part, of } of this.subject.parts(this.#life.signal)) {
+    for await (const part of parts) {
       if (part.kind === "missing")
         this.#leftOut.append(html("p", {}, `“${part.title}” is left out: ${part.why}.`));
       else this.#takes.push(takeOf(part, this.subject.geometry, { ...settings }));
       set(this.#progress, { value: ++count, max: of });
+      this.#draw();
       if (this.#seconds > LONGEST_SECONDS.mp4) {
         const limit = `A video is at most ${LONGEST_SECONDS.mp4 / 60} minutes, which the first ${count - 1} of these ${of} plays fill.`;
         throw new Error(`${limit} Split the playlist, or shorten its plays.`);
@@ -140,8 +145,12 @@ export class VideoDialog {
     for (const { name, show } of this.#choices) show(this.#chosen[name]);
     set(this.#fields, { disabled: this.#state === "making" });
     set(this.#start, { disabled: this.#state !== "ready" || seconds > longest });
-    set(this.#progress, { hidden: this.#state === "ready" });
-    if (this.#state !== "ready") return;
+    set(this.#progress, { hidden: this.#state === "ready" || this.#state === "refused" });
+    if (this.#state === "making" || this.#state === "refused") return;
+    if (this.#state === "preparing") {
+      const tooLong = `This is too long for a GIF, which is at most ${longest} seconds: choose MP4.`;
+      return write(this.#status, Math.max(this.#leastSeconds, seconds) > longest && this.#format === "gif" ? tooLong : "Getting the plays…");
+    }
     const plays = this.#takes.length > 1 ? `${this.#takes.length} plays, ` : "";
     const limit =
       this.#format === "gif"
@@ -175,8 +184,6 @@ export class VideoDialog {
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
       this.#dialog.close();
     } catch (error) {
-      this.#state = "ready";
-      this.#draw();
       this.#fail(/** @type {Error} */ (error));
     }
   }
@@ -184,7 +191,8 @@ export class VideoDialog {
   /** @param {Error} error */
   #fail({ message }) {
     if (this.#state === "preparing") write(this.#status, "");
-    set(this.#progress, { hidden: true });
+    this.#state = this.#state === "preparing" ? "refused" : "ready";
+    this.#draw();
     write(this.#problem, message);
   }
 }

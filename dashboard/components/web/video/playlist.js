@@ -12,7 +12,7 @@ class PlaylistVideo {
   constructor(host) {
     const button = videoButton(() => {
       const { id, stem, geometry } = host.data;
-      return { name: stem, geometry, parts: (signal) => serverParts(id, signal) };
+      return { name: stem, geometry, listing: (signal) => serverParts(id, signal) };
     });
     button.ariaLabel = "Download playlist as video";
     this.root = html("div", { class: "court" }, button);

@@ -8,27 +8,30 @@ import { Matchups } from "../court/matchups.js";
 import { spotsOf } from "../court/scene.js";
 import { shownOf } from "../draw/answer.js";
 import { describe, layOut } from "../draw/moves.js";
-import { Whiteboard } from "../draw/whiteboard.js";
-import { Telestration } from "../film/telestration.js";
+import { DRAWN_RUN_KEY, RunStrokes } from "../draw/strokes.js";
+import { Telestration, stillFootage } from "../film/telestration.js";
 import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
 
 /** @import {Geometry, Measure, Numbers, Scene} from "../shared/types.js" */
 /** @import {ClipData, ClipScores} from "../court/clip.js" */
-/** @import {Cast, Column, Drawing} from "../draw/types.js" */
+/** @import {Cast} from "../draw/types.js" */
+/** @import {DrawnRun} from "../draw/strokes.js" */
 /**
+ * @typedef {import("../film/telestration.js").Entry | null} Entry
+ *
  * @typedef {object} ClipPart A possession, or a simulated run.
  * @property {"clip"} kind
  * @property {ClipData} clip
  * @property {ClipScores | null} scores
- * @property {import("../film/telestration.js").Entry | null} [entry]
+ * @property {Entry} [entry]
+ * @property {boolean} [factors] the likelihoods are the factor model's
  * @property {{clock: number, json: string} | null} [ghosts]
  * @property {string} [run_of] for a simulated run: the title of the scene that it starts from
  *
- * @typedef {Cast & {kind: "drawn", drawing: Drawing, geometry: Whiteboard["geometry"], column: Column,
- *   ending: "drawn" | "read", cautions: string[], clip: ClipData, scores: ClipScores}} DrawnPart
+ * @typedef {DrawnRun & {kind: "drawn", clip: ClipData, scores: ClipScores | null, entry?: Entry}} DrawnPart
  * @typedef {Cast & {kind: "scene", title: string, badges: string[], scene: Scene, original: Scene,
- *   numbers: Numbers, before: Numbers | null}} ScenePart
- * @typedef {(ClipPart | DrawnPart | ScenePart | {kind: "missing", title: string, why: string}) & {note?: string}} Part
+ *   numbers: Numbers, before: Numbers | null, ids: number[], entry: Entry}} ScenePart
+ * @typedef {ClipPart | DrawnPart | ScenePart | {kind: "missing", title: string, why: string}} Part
  *
  * @typedef {object} Readout What stands beside the court in one frame.
  * @property {string} clocks
@@ -53,9 +56,11 @@ import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
  */
 
 export const FRAME_RATE = 25;
+// The next three are also in `analysis/film/lengths.py`.
 const PAUSE_SECONDS = 3; // at an entry's pause
 const END_SECONDS = 1; // on the last frame, to read the result
 const SCENE_SECONDS = 5;
+const NUDGE_SECONDS = 1e-6; // a sum of fractions may fall just short of its frame
 const LABELS = { probability: "how likely", points: "expected points", q_ball: "Q-Ball" };
 
 /** @param {number} second @param {number} seconds @returns {number[]} */
@@ -74,15 +79,14 @@ const unseenKey = (people) => (people.some(({ unseen }) => unseen) ? "* New to t
 
 /** @param {Exclude<Part, {kind: "missing"}>} part @param {Geometry} geometry @param {Display} display @returns {Take} */
 export function takeOf(part, geometry, display) {
-  const note = part.note ?? "";
-  if (part.kind === "drawn") return { note, ...drawnTake(part) };
-  if (part.kind === "scene") return { note, ...sceneTake(part, geometry, display) };
+  if (part.kind === "drawn") return drawnTake(part, display);
+  if (part.kind === "scene") return sceneTake(part, geometry, display);
   return clipTake(part, geometry, display);
 }
 
-/** @param {ClipPart & {note?: string}} part @param {Geometry} geometry @param {Display} display @returns {Take} */
+/** @param {ClipPart} part @param {Geometry} geometry @param {Display} display @returns {Take} */
 function clipTake(
-  { clip: data, scores, entry = null, ghosts: given = null, run_of, note },
+  { clip: data, scores, entry = null, ghosts: given = null, run_of, factors },
   geometry,
   display,
 ) {
@@ -123,7 +127,7 @@ function clipTake(
 
     /** @param {number} second @returns {Readout} */
     const draw = (second) => {
-      const place = clip.placeAt(second + 1e-6); // a sum of fractions may fall just short of its frame
+      const place = clip.placeAt(second + NUDGE_SECONDS);
       const row = (replay.row = Math.floor(place));
       const { players, ball, focus } = clip.between(place);
       const picture = {
@@ -161,21 +165,22 @@ function clipTake(
     captions: marks.map(({ text }) => text),
     key: [
       linesKey(display.measure),
+      factors ? "Likelihoods are the factor model’s, which sees no movement." : "",
       given ? "Ghosts, and the dashed curve, are the league’s usual defense." : "",
       display.matchups ? "Bands join defenders to their men." : "",
       unseenKey(data.lineups.flatMap(({ people }) => people)),
     ],
-    note: [note, data.note].filter(Boolean).join("\n"),
+    note: [entry?.note, data.note].filter(Boolean).join("\n"),
     timeline: [clip, scores, worth, 0, usual],
     stage,
   };
 }
 
-/** @param {DrawnPart} part @returns {Omit<Take, "note">} */
-function drawnTake(part) {
-  const { drawing, geometry, people, column, ending, cautions } = part;
+/** Its typical run, told by its steps. @param {DrawnPart} part @param {Display} display @returns {Take} */
+function drawnTake(part, display) {
+  const { drawing, geometry, people, answer, ending, entry } = part;
+  const [column, take] = [answer.columns[0], clipTake({ ...part, kind: "clip", run_of: "" }, geometry, display)];
   const { run, shot, points, detail } = shownOf(column, ending);
-  const [clip, last] = [new Clip(part.clip), run.seconds[run.seconds.length - 1]];
   const moves = layOut(drawing, geometry).moves.filter(
     ({ kind, step }) => kind !== "shot" && run.step.includes(step),
   );
@@ -184,24 +189,26 @@ function drawnTake(part) {
   const told = (step) =>
     moves.flatMap((move) => (move.step === step ? [describe(move, people)] : [])).join(", ");
   const stage = () => {
-    const board = new Whiteboard(geometry, () => {});
+    const { board, draw: drawRun } = take.stage();
+    const strokes = new RunStrokes(board, geometry);
     /** @param {number} second */
     const draw = (second) => {
-      board.frame(drawing);
-      board.showRun(drawing, part, run, second);
+      const readout = drawRun(second);
+      strokes.draw(drawing, run, second + NUDGE_SECONDS);
       const reached = Math.max(...run.step.filter((_, row) => run.seconds[row] <= second));
       return {
-        clocks: `${second.toFixed(1)} s`,
+        ...readout,
         value: points,
         told: steps.filter((step) => step <= reached).length,
-        result: second >= (run.shot?.seconds ?? last) ? shot : "",
-        share: clip.placeAt(second) / Math.max(clip.last, 1),
+        result: readout.result && (run.shot ? shot : readout.result),
       };
     };
     return { board, draw };
   };
+  const [start] = take.instants;
   return {
-    instants: [...held(0, END_SECONDS), ...running(0, last), ...held(last, 2 * END_SECONDS)],
+    ...take,
+    instants: [...held(start, entry && entry.pause === entry.first ? 0 : END_SECONDS), ...take.instants],
     badges: ["Simulated", "Drawn play"],
     title: [drawing.title, column.title].filter(Boolean).join(" · "),
     detail: `${shot}. ${detail}`,
@@ -210,26 +217,30 @@ function drawnTake(part) {
     key: [
       `${column.meaning.replace(/^./, (first) => first.toUpperCase())}.`,
       "The points are the average of all runs, and this one is typical.",
-      "The curve is its worth at each instant, if the handler then chose as players usually do.",
-      ...cautions,
+      linesKey(display.measure),
+      DRAWN_RUN_KEY,
+      ...answer.cautions,
     ],
-    timeline: [clip, part.scores, "points", 0],
     stage,
   };
 }
 
-/** @param {ScenePart} part @param {Geometry} geometry @param {Display} display @returns {Omit<Take, "note">} */
-function sceneTake({ title, badges, scene, original, numbers, before, people, kits }, geometry, { measure }) {
+/** @param {ScenePart} part @param {Geometry} geometry @param {Display} display @returns {Take} */
+function sceneTake(part, geometry, { measure }) {
+  const { title, badges, scene, original, numbers, before, people, kits, ids, entry } = part;
   const [worth, players] = [worthOf(measure), spotsOf(scene)];
   const stage = () => {
     const board = new Board(geometry, () => {});
+    const drawings = new Telestration(board);
     const draw = () => {
       const depth = Math.max(...[scene, original].flatMap(spotsOf).map(([x]) => x));
       if (depth > geometry.length / 2 + MARGIN_FEET) board.camera.showAll();
       else board.camera.showHalf(depth + MARGIN_FEET, 0);
       const ball = scene.ball ? [scene.ball.x, scene.ball.y, scene.ball.z] : [...players[scene.handler], 0];
       const shown = { players, ball, handler: scene.handler, people, kits, numbers, before, measure };
-      board.draw({ ...shown, origins: before && spotsOf(original), trails: [], selected: null });
+      const picture = { ...shown, origins: before && spotsOf(original), trails: [], selected: null };
+      board.draw(picture);
+      drawings.draw(entry, stillFootage(players, ids), 0, picture);
       const clocks = `Shot clock ${scene.shot_clock?.toFixed(1) ?? "off"}`;
       return { clocks, value: amount(numbers[`scene_${worth}`], worth), told: 0 };
     };
@@ -241,6 +252,7 @@ function sceneTake({ title, badges, scene, original, numbers, before, people, ki
     title,
     detail: before ? `${amount(before[`scene_${worth}`], worth)} before the changes` : "",
     valueName: VALUE_NAMES[worth],
+    note: entry?.note ?? "",
     captions: [],
     key: [linesKey(measure), unseenKey(people)],
     stage,

@@ -2,6 +2,7 @@
 
 /** @import {Part} from "./takes.js" */
 /** @typedef {{left: number, top: number, image: ImageData}} Patch A part of the picture that may have changed. */
+/** @typedef {{count: number, seconds: number, parts: Iterable<Part> | AsyncIterable<Part>}} Listing `seconds` at the least. */
 /** @typedef {{format: "mp4" | "gif", height: number, frames: number}} Order */
 
 const LENGTH_BITS = 11; // as in `video/frames.py`
@@ -33,15 +34,18 @@ async function ask(name, question, signal) {
 }
 
 /** @param {number | object} asked `Asked` in `video/parts.py`
- * @param {AbortSignal} signal @returns {AsyncGenerator<{part: Part, of: number}>} */
-export async function* serverParts(asked, signal) {
+ * @param {AbortSignal} signal @returns {Promise<Listing>} */
+export async function serverParts(asked, signal) {
   const { socket, next } = await ask("parts", asked, signal);
-  try {
-    const count = Number(await next());
-    for (let index = 0; index < count; index++) yield { part: JSON.parse(`${await next()}`), of: count };
-  } finally {
-    socket.close();
+  const { count, seconds } = JSON.parse(`${await next()}`);
+  async function* parts() {
+    try {
+      for (let index = 0; index < count; index++) yield JSON.parse(`${await next()}`);
+    } finally {
+      socket.close();
+    }
   }
+  return { count, seconds, parts: parts() };
 }
 
 /** What the server has of the picture so far. */
