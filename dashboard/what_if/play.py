@@ -2,8 +2,9 @@
 
 from dashboard.people import everyone
 from dashboard.replay.panels import dialogs
-from dashboard.runs.viewer import possible, show_runs
+from dashboard.runs.viewer import show_runs
 from dashboard.what_if.state import WhatIf
+from qball.analysis.runs import possible
 from qball.edited_scene import EditedScene
 
 
