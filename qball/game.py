@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from qball.text import MAX_CODE_CHARACTERS, MAX_NAME_CHARACTERS, one_line
@@ -28,8 +29,12 @@ LABEL_TABLES = ("possessions", "actions", "events", "matchups")  # the tables of
 def _clean(record: object, **limits: int) -> None:
     """Trim and limit the named text fields, whether they come from a user's file or a stored game."""
     for name, limit in limits.items():
-        words = one_line(getattr(record, name)).split()
-        object.__setattr__(record, name, one_line(" ".join(words), limit))
+        object.__setattr__(record, name, _cleaned(getattr(record, name), limit))
+
+
+@lru_cache(4096)  # a season names the same few hundred players in every game
+def _cleaned(text: str, limit: int) -> str:
+    return one_line(" ".join(one_line(text).split()), limit)
 
 
 @dataclass(frozen=True)

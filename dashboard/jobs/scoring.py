@@ -3,9 +3,9 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import streamlit as st
@@ -58,15 +58,11 @@ class LibraryScoring:
             job.progress(*self.count(), "Values fill in as games are scored.")
 
         try:
-            for info in season.library.games():  # so that the first search finds them in memory
-                pause()
-                with suppress(QBallError):
-                    season.scores(info.game_id)
-                    unreplayed(season.library, [info])
-            season.players()
+            _read_ahead(season, pause)
             while season.waiting() and (model := shell.model()).card.fingerprint == season.fingerprint:
                 report()
                 season.fill(model, report, pause)
+                _read_ahead(season, pause)
         except QBallError as error:
             self.problem = str(error)
         except _StopError:
@@ -80,6 +76,18 @@ class LibraryScoring:
         """The games that are scored, and all of them."""
         total = len(self.season.library.games())
         return max(total - len(self.season.waiting()), 0), total
+
+
+def _read_ahead(season: Season, pause: Callable[[], None]) -> None:
+    """Whatever the first search or report would otherwise wait for, the most needed first."""
+    library, games = season.library, season.library.games()
+    steps: list[Callable[[], object]] = [partial(season.scores, info.game_id) for info in games]
+    steps += [lambda: season.snapshot().possessions, lambda: season.snapshot().events, season.players]
+    steps += [partial(unreplayed, library, [info]) for info in games]
+    for step in steps:
+        pause()
+        with suppress(QBallError):
+            step()
 
 
 _scoring_job = lru_cache(maxsize=1)(LibraryScoring)

@@ -30,6 +30,7 @@ _PACES = (0.8, 1.0, 1.25, 1.6)  # real seconds for each drawn one: real players 
 _BYSTANDER_WEIGHT = 0.5  # of a man with no stroke, against 1 for a man with one
 _MISSING_FEET = 10.0  # for each second by which the nearest tracked frame misses a sample, beyond the slack
 _SLACK_SECONDS = 0.5
+_INSTANT = 1e-6  # seconds: of frames that share a time, the first is taken
 _ENDINGS, _PATHS = 40_000, 4_000  # kept on each side: by where the ball ends, then by its whole path
 
 
@@ -52,9 +53,9 @@ def real_plays(drawing: Drawing, snapshot: Snapshot, count: int = 20) -> pd.Data
     for is_mirrored in (False, True):
         drawn = mirrored(spots) if is_mirrored else spots
         ends = np.sort(least(np.abs(handlers - np.complex64(drawn[-1, 0])), _ENDINGS))
-        wanted = np.concatenate([time[ends] - pace * before[:, None] for pace in _PACES], axis=1)
-        rows = _nearest_rows(time, wanted).T  # (candidates, samples)
-        missed = np.maximum(np.abs(time[rows] - wanted.T) - _SLACK_SECONDS, 0) * _MISSING_FEET
+        wanted = (time[ends, None, None] - np.outer(_PACES, before)).reshape(-1, len(before))
+        rows = _nearest_rows(time, wanted)  # (candidates, samples)
+        missed = np.maximum(np.abs(time[rows] - wanted) - _SLACK_SECONDS, 0) * _MISSING_FEET
         ball = (np.abs(handlers[rows] - drawn[:, 0]) + missed).sum(axis=1) * HANDLER_WEIGHT
         kept = least(ball, _PATHS)
         frames, places = np.unique(rows[kept], return_inverse=True)
@@ -89,5 +90,7 @@ def _samples(drawing: Drawing) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _nearest_rows(time: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    later = np.searchsorted(time, wanted).clip(1, len(time) - 1)
+    """`interp` looks near its last answer first, and so is several times faster here than `searchsorted`."""
+    places = np.interp(wanted - _INSTANT, time, np.arange(len(time), dtype=float))
+    later = np.ceil(places).astype(np.intp).clip(1, len(time) - 1)
     return later - (wanted - time[later - 1] < time[later] - wanted)

@@ -10,7 +10,7 @@ import numpy as np
 
 from qball.analysis.decisions import judge
 from qball.analysis.replay.captions import Mark, Result, result_of, titles, told_parts
-from qball.analysis.replay.footage import Footage, footage_of, replayed_frames
+from qball.analysis.replay.footage import Footage, footage_of, replayed_frames_of_each
 from qball.analysis.replay.scoreboard import score_at
 from qball.analysis.telling.facts import facts_of
 from qball.analysis.telling.holding import AS_OPTION, HOLD_WORDS, with_doing
@@ -177,7 +177,7 @@ def frames_at_clock(game: Game, plays: Plays, period: int, clock: float) -> list
     possession_ids = np.flatnonzero(plays.possessions["period"].to_numpy() == period)
     if not len(possession_ids):
         return []
-    replayed = [replayed_frames(plays, possession_id) for possession_id in possession_ids.tolist()]
+    replayed = replayed_frames_of_each(plays, possession_ids.tolist())
     frames, owner = np.concatenate(replayed), np.repeat(possession_ids, [len(part) for part in replayed])
     gap = np.abs(game.tracking.game_clock[frames].astype(np.float64).round(2) - round(clock, 2))
     nearest = np.flatnonzero(gap == np.nanmin(gap))

@@ -1,6 +1,6 @@
 """A possession's frames as arrays, without the words and the scoreboard that make a `Clip` slow to build."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,9 +71,12 @@ def footage_of(game: Game, plays: Plays, possession_id: int, choices: Choices) -
 
 
 def replayed_frames(plays: Plays, possession_id: int) -> np.ndarray:
-    start, end, last = (
-        plays.possessions[column].iat[possession_id]
-        for column in ("start_frame", "end_frame", "replay_end_frame")
+    return replayed_frames_of_each(plays, [possession_id])[0]
+
+
+def replayed_frames_of_each(plays: Plays, possession_ids: Iterable[int]) -> list[np.ndarray]:
+    starts, ends, lasts = (
+        plays.possessions[column].to_numpy() for column in ("start_frame", "end_frame", "replay_end_frame")
     )
-    frames = np.arange(start, last + 1)
-    return frames[(plays.possession[frames] == possession_id) | (frames >= end)]
+    spans = ((each, np.arange(starts[each], lasts[each] + 1)) for each in possession_ids)
+    return [frames[(plays.possession[frames] == each) | (frames >= ends[each])] for each, frames in spans]

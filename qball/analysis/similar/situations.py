@@ -68,7 +68,9 @@ def teammate_spots(situations: pa.Table, rows: np.ndarray) -> np.ndarray:
 
 
 def _spots(steps: np.ndarray) -> np.ndarray:
-    return steps.astype(np.float32).view(np.complex64) / _STEPS_A_FOOT + _CENTRE.view(np.complex64)
+    spots = np.multiply(steps, np.float32(1 / _STEPS_A_FOOT)).view(np.complex64)
+    spots += _CENTRE.view(np.complex64)  # in place: a season has four million
+    return spots
 
 
 def _others(situations: pa.Table, rows: np.ndarray) -> np.ndarray:
