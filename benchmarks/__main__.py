@@ -12,6 +12,7 @@ NAMES = (
     "slides",
     "leaders",
     "season",
+    "interfaces",
     "finding",
     "scout",
     "ratings",

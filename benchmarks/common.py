@@ -1,6 +1,8 @@
 """What every benchmark needs."""
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -11,3 +13,9 @@ def real_data() -> Path:
         print(f"Skipped: no real tracking in {folder}. Set QBALL_TEST_DATA.")
         raise SystemExit(0)
     return folder.resolve()
+
+
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
+    work()
+    return clock() - start

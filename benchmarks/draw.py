@@ -14,7 +14,7 @@ import pandas as pd
 
 import qball
 from benchmarks.common import real_data
-from benchmarks.season import SEASON_GAMES
+from benchmarks.libraries import SEASON_GAMES
 from qball import court
 from qball.analysis.drawing import words
 from qball.analysis.drawing.answers import answer

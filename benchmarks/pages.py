@@ -15,7 +15,7 @@ from benchmarks.examples import Example
 from qball.paths import model_folder
 from tests.browser.driving import chromium_path, running_app, settled
 
-_IDLE_SHARE = 0.2  # of a core, which a court that is being watched stays under
+_IDLE_SHARE = 0.05  # of a core, which a court that is being watched stays under
 # Open an address as a link within the app does. Count the milliseconds until the last frame in which a run of
 # the page, or a component's drawing, was under way.
 _UNTIL_SHOWN = """async (address) => {
