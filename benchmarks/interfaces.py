@@ -25,7 +25,7 @@ from benchmarks.pages import Visitor, visiting
 from qball.library.store import Library
 from tests.browser.driving import QBALL
 
-QUARTER = "0021500177.csv.xz"
+QUARTER = "0021500170.csv.xz"
 ROUNDS = 3
 _ENOUGH_SECONDS = 2  # whatever takes longer is timed once
 _FRAME_SECONDS = 2  # for which frames are counted: a simulated run lasts at least as long
