@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import shell
 from dashboard.jobs import changes, runner
@@ -15,8 +16,11 @@ _AWAITED = "awaited_game"  # in the session state: the page on which the viewer 
 _LISTED = 6  # more successes than this are folded away
 
 
-def real_game_button(with_outcome: bool = True) -> None:
-    """Offer one real game to a viewer who may add it. It opens in Replay when it has arrived."""
+def real_game_button(note: DeltaGenerator | None = None, with_outcome: bool = True) -> None:
+    """Offer one real game to a viewer who may add it. It opens in Replay when it has arrived.
+
+    Its credit, or why it failed, goes in `note`, or else after the button.
+    """
     if not shell.can_change_library():
         return
     game, page = shipped_games()[FIRST_GAME_ID], st.context.url
@@ -36,7 +40,7 @@ def real_game_button(with_outcome: bool = True) -> None:
         icon=":material/download:",
         help=CREDIT,
     )
-    with st.container():  # always there, so that what follows keeps its place on the page
+    with note or st.container():  # always there, so that what follows keeps its place on the page
         if job and job.failed and with_outcome:
             show(job.outcomes)
         else:

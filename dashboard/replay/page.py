@@ -27,11 +27,12 @@ def open_what_if(viewer: Viewer) -> None:
 
 def first_steps() -> None:
     """For a newcomer, whose library is still empty."""
-    st.caption("Drag any player on the court. Then:")
-    with st.container(horizontal=True, gap="xsmall", key="first_steps"):
+    st.container(key="first_steps_lead").caption("Drag any player on the court. Then:")
+    buttons, note = st.container(horizontal=True, gap="xsmall", key="first_steps"), st.container()
+    with buttons:
         if st.button("Draw a play", help="And see how a simulated defense answers it"):
             address.go("draw")
-        real_game_button()
+        real_game_button(note)
 
 
 def pick_game(viewer: Viewer) -> None:

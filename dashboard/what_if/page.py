@@ -17,11 +17,11 @@ VIEWS = {
     "compare": "Side by side",
     "play": "Play it out",
 }
-SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball"}
+SHOWN = {"probability": "Likely", "points": "Points", "q_ball": "Q-Ball score"}
 
 
 def toolbar(what_if: WhatIf) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="what_if_toolbar"):
         files.scene_picker(what_if)
         files.save(what_if)
         files.upload(what_if)
@@ -45,12 +45,13 @@ def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None
             text.say(opened.note, kind="note")
     with beside:
         controls.show(what_if, scored)
-        table.show(
-            scored,
-            before.appraisal if opened.is_edited else None,
-            marked=why.explained(what_if, scored) if view == "why" else (),
-            taken=opened.still_taken,
-        )
+        with st.container(key=f"what_if_table_{view}"):
+            table.show(
+                scored,
+                before.appraisal if opened.is_edited else None,
+                marked=why.explained(what_if, scored) if view == "why" else (),
+                taken=opened.still_taken,
+            )
         {"why": why, "stand": stand, "suggestion": suggestion}[view].show(what_if, scored, court)
 
 

@@ -79,6 +79,8 @@ def test_in_replay_a_rotation_opens_with_its_ghosts_and_react_answers_a_drag(ser
     drag(page, court.locator('[data-player^="offense"]:not([data-handler])').first, 30, 30)
     expect(court).to_have_attribute("data-simulated", "true")
     expect(court.get_by_test_id("ghosts")).to_be_hidden()
+    expect(court.get_by_text("Ghosts answer only the real play")).to_be_visible()
+    expect(court.locator(".plot .usual[d^=M]")).to_have_count(0)
     expect_as_its_address_says(page, court)
     page.keyboard.press("Backspace")
     expect(court.get_by_test_id("ghosts")).to_be_visible()

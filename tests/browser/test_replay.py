@@ -261,7 +261,7 @@ def test_the_switches_choose_the_model_and_the_number(page, server, scene):
 
     shoot = court.locator('[data-option="shoot"]')
     curve = court.get_by_test_id("curve").get_attribute("d")
-    for name, attribute in (("Points", "data-points"), ("Q-Ball", "data-q-ball")):
+    for name, attribute in (("Points", "data-points"), ("Q-Ball score", "data-q-ball")):
         court.get_by_role("button", name=name, exact=True).click()
         expect(shoot).to_contain_text(f"Shoot {float(shoot.get_attribute(attribute)):.2f}")
     expect(court.get_by_test_id("curve")).not_to_have_attribute("d", curve)
@@ -347,10 +347,20 @@ def test_the_keyboard_alone_steps_the_timeline_and_reaches_any_play(server, page
     expect(page.locator('[data-possession="9"]')).to_be_focused()
 
 
-def test_on_a_tablet_a_play_picked_beneath_the_court_brings_the_court_back(server, new_page, scene):
-    page = new_page(viewport={"width": 1024, "height": 768})
+def test_the_first_steps_and_the_panels_are_in_view_on_a_phone_and_a_short_laptop(server, new_page, scene):
+    page = new_page(viewport={"width": 390, "height": 844})
     court = paused(page, server, scene)
-    expect(page.get_by_role("radio", name="Find")).to_be_in_viewport()
+    for name in ("Draw a play", "Get a real game", "Play"):
+        expect(page.get_by_role("button", name=re.compile(f"{name}$")).first).to_be_in_viewport(ratio=1)
     page.locator('[data-possession="9"]').click()
     expect(court.get_by_test_id("title")).to_have_text("Post-up")
     expect(court.get_by_test_id("title")).to_be_in_viewport()
+
+    expect(page.get_by_role("radio", name="Find")).to_be_in_viewport(ratio=1)
+    page.get_by_role("radio", name="Find").click()
+    expect(page.get_by_role("combobox", name="Team")).to_be_in_viewport()
+
+    page.set_viewport_size({"width": 1280, "height": 585})
+    for name in ("Storyboard", "What if"):
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+    expect(court.locator(".lesson")).to_be_in_viewport(ratio=1)

@@ -117,7 +117,7 @@ def test_the_address_follows_the_court_and_the_panel_and_back_undoes_a_pick(app,
     switch(page, "Find")
     choose(page, "Player", "Harrison Barnes")
     switch(page, "Three")
-    for name in ("Q-Ball", "Full court", "Trails", "Pause"):
+    for name in ("Q-Ball score", "Full court", "Trails", "Pause"):
         court.get_by_role("button", name=name, exact=True).click()
     expect(page).to_have_url(
         re.compile(r"clock=[\d.]+&shown=q_ball&full=1&trails=1&panel=Find&player=\d+&shots=three$")
@@ -130,7 +130,9 @@ def test_the_address_follows_the_court_and_the_panel_and_back_undoes_a_pick(app,
     for come_back in (page.go_back, page.reload):
         come_back()
         expect(court).to_have_attribute("data-playing", "false")
-        expect(court.locator("footer [aria-pressed=true]")).to_have_text(["Q-Ball", "Full court", "Trails"])
+        expect(court.locator("footer [aria-pressed=true]")).to_have_text(
+            ["Q-Ball score", "Full court", "Trails"]
+        )
         expect(found).to_have_text([re.compile("Barnes")] * count)
         expect(page).to_have_url(link)
 
@@ -170,7 +172,8 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     page.goto(f"{app.url}/rankings?data=My+library&ranking=Players&minimum=5")
     expect(page.get_by_text("3 games from your library")).to_be_visible()
     assert_download_is_export(page, app, "ratings")
-    page.get_by_role("columnheader", name="Passing").click()
+    page.get_by_role("columnheader", name="Passing").press("Enter")
+    expect(page.get_by_role("columnheader", name="Passing")).to_be_focused()
     expect(page).to_have_url(re.compile("minimum=5&sort=Passing_down$"))
     table = page.url
     page.get_by_role("row").filter(has_text=SUBSTITUTE.name).locator("[data-link=passing]").click()
@@ -182,7 +185,7 @@ def test_an_analyst_goes_from_a_ranking_to_its_plays_and_to_plays_like_an_edit(a
     expect(page.get_by_role("columnheader", name="Passing")).to_have_attribute("aria-sort", "descending")
     expect(page).to_have_url(table)
     expect(page.get_by_role("radio", name="My library")).to_be_checked()
-    switch(page, "Q-Ball (Yanai et al.)")
+    switch(page, "Q-Ball score")
     expect(page.get_by_role("columnheader", name="Impact")).to_be_visible()
     assert_download_is_export(page, app, "players")
     page.get_by_role("table", name="Players").get_by_text(SUBSTITUTE.name).click()

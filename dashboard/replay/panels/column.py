@@ -19,9 +19,10 @@ PANELS = {"Game": "", "Find": "find", "Similar": "similar", "Review": "review", 
 def show(viewer: Viewer, game_panel: Callable[[Viewer], None]) -> None:
     state = st.session_state
     st.html(Path(__file__).with_name("style.css"))
-    panel = shell.switch(
-        "Panel", width="stretch", wrap=False, **address.current().widget("panel", list(PANELS))
-    )
+    with st.container(key="panel_bar"):
+        panel = shell.switch(
+            "Panel", width="stretch", wrap=False, **address.current().widget("panel", list(PANELS))
+        )
     state[listing.LISTED], changes = [], saving.changes()
     if changes.problem:
         st.error(shell.plain(changes.problem))

@@ -40,7 +40,7 @@ def show(viewer: Viewer) -> None:
         listing.show(viewer, "Rated plays", rows, rating, hint=hint)
     elif not scoring.season().waiting():
         st.caption("None of these plays is tracked in your library's games.")
-        if st.button("Get more games", icon=":material/download:"):
+        if shell.can_change_library() and st.button("Get more games", icon=":material/download:"):
             address.go("games")
 
 

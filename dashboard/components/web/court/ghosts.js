@@ -88,9 +88,9 @@ export class Ghosts {
     return this.#data !== null && this.replay.row >= this.#data.start && !this.replay.editor?.isEdited;
   }
 
-  /** Expected points against them, by row. */
+  /** Expected points against them, by row; an edit hides this too. */
   get curve() {
-    return this.#data?.usual ?? null;
+    return this.#data && !this.replay.editor?.isEdited ? this.#data.usual : null;
   }
 
   /** @param {number} place @returns {Point[]} where the five are, in pixels; none while they are not shown */

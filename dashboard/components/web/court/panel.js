@@ -106,10 +106,10 @@ class Options {
   /** @param {Picture} picture @param {Palette} palette @param {string} otherwise why there are no numbers */
   draw({ numbers, before, people, handler, measure }, palette, otherwise) {
     const worth = worthOf(measure);
-    set(this.element, { "data-empty": !numbers, "data-compared": before !== null });
+    set(this.element, { "data-empty": !numbers, "data-compared": before !== null, "data-worth": worth });
     write(this.#message, numbers ? "" : otherwise);
     write(this.#who, handler < 0 ? "Next second" : `${people[handler].short}, next second`);
-    write(this.#worth, worth === "points" ? "Points" : "Score");
+    write(this.#worth, worth === "points" ? "Points" : VALUE_NAMES[worth]);
     if (!numbers) return write(this.#risk, "");
     const passes = numbers.probability.slice(1, 5);
     const likeliest = riskAndReward(numbers, 1 + passes.indexOf(Math.max(...passes)), people);
@@ -144,6 +144,10 @@ class Decisions {
   /** @type {{release: number, element: HTMLElement}[]} */
   #items = [];
 
+  constructor() {
+    new ResizeObserver(() => this.#reveal()).observe(this.#list);
+  }
+
   /** @param {ClipScores | null} scores @param {(row: number) => void} seek */
   fill(scores, seek) {
     this.#items = (scores?.decisions ?? []).map((decision) => {
@@ -160,13 +164,16 @@ class Decisions {
   /** Mark the choice that comes next. @param {number} row */
   draw(row) {
     const current = this.#items.find((item) => item.release >= row) ?? this.#items.at(-1);
-    for (const item of this.#items) {
-      if (item === current && !item.element.hasAttribute("aria-current")) {
-        this.#list.scrollTop =
-          item.element.offsetTop - (this.#list.clientHeight - item.element.offsetHeight) / 2;
-      }
-      set(item.element, { "aria-current": item === current && "true" });
-    }
+    if (!current || current.element.hasAttribute("aria-current")) return;
+    for (const item of this.#items) set(item.element, { "aria-current": item === current && "true" });
+    this.#reveal();
+  }
+
+  /** Centre the marked choice, which is taller than the others. Where it does not fit, its top shows. */
+  #reveal() {
+    const marked = this.#items.find((item) => item.element.hasAttribute("aria-current"))?.element;
+    if (!marked) return;
+    this.#list.scrollTop = marked.offsetTop - Math.max(this.#list.clientHeight - marked.offsetHeight, 0) / 2;
   }
 }
 

@@ -14,7 +14,7 @@ import { Panel, valueShown } from "./panel.js";
 import { pathsOf } from "./scene.js";
 import { Timeline } from "./timeline.js";
 import { Transport, settings } from "./transport.js";
-import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
+import { CREDIT, VALUE_NAMES, amount, worthOf } from "../shared/words.js";
 
 /** @import {Host, Numbers, Picture, Scene} from "../shared/types.js" */
 /** @import {ClipScores} from "./clip.js" */
@@ -43,6 +43,7 @@ import { VALUE_NAMES, amount, worthOf } from "../shared/words.js";
  */
 
 const LONGEST_TICK_MS = 250; // a hidden tab gets no frames: on return, go on from where it was
+let hasDragged = false; // until then a real game, too, says that it can be done
 
 export class Replay extends Court {
   playing = false;
@@ -58,6 +59,7 @@ export class Replay extends Court {
   #left = null;
   #title = html("strong", { class: "title", "data-testid": "title" });
   #story = html("p", { class: "name story", "data-testid": "story" });
+  #lesson = html("p", { class: "story lesson" });
   #matchups = new Matchups();
   #badge = html("span", { class: "badge" });
   #simulated = html("span", { class: "badge" });
@@ -90,6 +92,7 @@ export class Replay extends Court {
         html("div", { class: "group" }, ...Object.values(this.tools), this.#transport.drawFrom),
       ),
       this.#story,
+      this.#lesson,
       this.board.element,
       this.#panel.element,
       this.#timeline.element,
@@ -142,6 +145,7 @@ export class Replay extends Court {
     const [title, story] = [entry?.title ?? this.clip.data.title, entry?.detail || this.clip.data.story];
     write(set(this.#title, { title }), title);
     write(set(this.#story, { title: story }), story);
+    write(this.#lesson, entry ? "" : this.clip.data.note);
     const badge = scripted ? "Scripted demo" : untracked && "Ending not tracked";
     write(set(this.#badge, { hidden: !badge }), badge);
   }
@@ -310,9 +314,11 @@ export class Replay extends Court {
   }
 
   advice() {
-    if (this.playing) return this.clip.data.scripted ? "Drag any player, and the numbers follow" : "";
+    hasDragged ||= Boolean(this.editor?.isEdited);
+    if (this.playing) return this.clip.data.scripted || !hasDragged ? "Drag any player, and the numbers follow" : "";
     if (this.film.entry.hint) return this.film.entry.hint;
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
+    if (this.editor.isEdited && this.ghosts.clock !== null) return "Ghosts answer only the real play: Reset brings them back";
     const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";
     const reaction = this.react ? `The defense answers${stays}` : "Turn on React, and the defense answers";
     if (this.selected !== null) return `Arrow keys move him, until Esc. ${reaction}`;
@@ -351,7 +357,7 @@ export class Replay extends Court {
       this.editor?.isSimulated && "simulated defense",
       this.ghosts.caption(),
       scripted && "scripted demo",
-      "Q-Ball",
+      CREDIT,
     ];
     return [title, parts.filter(Boolean).join(" · ")];
   }

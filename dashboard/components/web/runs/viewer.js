@@ -5,6 +5,7 @@ import { html, set, write } from "../shared/dom.js";
 import { mounter } from "../shared/mount.js";
 import { SimulatedReplay } from "./simulated.js";
 import { SummaryPanel } from "./summary.js";
+import { CREDIT } from "../shared/words.js";
 
 /** @import {Host} from "../shared/types.js" */
 /**
@@ -88,7 +89,7 @@ class RunViewer extends SimulatedReplay {
   caption() {
     const { scene_title, choice, run } = this.runs;
     const second = this.clip.data.seconds[this.row].toFixed(1);
-    const parts = [scene_title, `simulated run ${run} of seed ${choice.seed}, at ${second} s`, ...this.figures(), "Q-Ball"];
+    const parts = [scene_title, `simulated run ${run} of seed ${choice.seed}, at ${second} s`, ...this.figures(), CREDIT];
     return [this.clip.data.title, parts.filter(Boolean).join(" · ")];
   }
 

@@ -6,6 +6,7 @@
  */
 
 import { html, set, write } from "./dom.js";
+import { revealPanel } from "./panel_bar.js";
 
 /** @import {StreamlitHost} from "./types.js" */
 
@@ -85,6 +86,7 @@ function closeStreamlitsErrorDialog() {
 export default function watch(latest) {
   if (!host) {
     document.body.append(notice);
+    document.addEventListener("click", revealPanel, { capture: true });
     addEventListener("popstate", () => status !== "down" && reportVisit());
     const attributeFilter = ["data-test-connection-state", "data-test-script-state"];
     new MutationObserver(check).observe(app, { attributeFilter });

@@ -2,6 +2,8 @@
 
 /** @import {Measure, Numbers, Person} from "./types.js" */
 
+/** Ends a download's caption, where the bare name would read as the unit of the figure before it. */
+export const CREDIT = "Made with Q-Ball";
 export const VALUE_NAMES = { points: "Expected points", q_ball: "Q-Ball score" };
 
 /** @param {Measure} measure on the lines @returns {"points" | "q_ball"} the value that goes with it */

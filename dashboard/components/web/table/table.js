@@ -41,13 +41,22 @@ function drawn({ text, colour, places, margin }, { kind }, palette) {
 }
 
 /**
- * The left and right arrows go between a row and those of its figures that have plays of their own.
+ * Up and down go from row to row. Left and right go between a row and those of its figures that have plays
+ * of their own.
  * @param {HTMLElement} line @param {KeyboardEvent} event
  */
-function moveAlong(line, event) {
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+function moveFocus(line, event) {
   const stops = [line, ...line.querySelectorAll("td")].filter((stop) => stop.matches("tr, [data-link]"));
-  if (step) stops[stops.findIndex((stop) => stop === event.target) + step]?.focus();
+  const at = stops.findIndex((stop) => stop === event.target);
+  const next = {
+    ArrowUp: line.previousElementSibling,
+    ArrowDown: line.nextElementSibling,
+    ArrowLeft: stops[at - 1],
+    ArrowRight: stops[at + 1],
+  }[event.key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
 }
 
 class Table {
@@ -95,10 +104,11 @@ class Table {
       const sort = column !== by ? null : sign > 0 ? "ascending" : "descending";
       const head = html(
         "th",
-        { class: kind, "data-spare": spare, title: hint || null, "aria-sort": sort },
+        { class: kind, "data-spare": spare, title: hint || null, "aria-sort": sort, tabindex: 0 },
         title,
       );
       head.addEventListener("click", () => this.#sortBy(columns[column]));
+      head.addEventListener("keydown", ({ key }) => key === "Enter" && head.click());
       return head;
     });
     /** @param {number} index */
@@ -118,14 +128,16 @@ class Table {
       };
       line.addEventListener("click", pick);
       line.addEventListener("keydown", (event) =>
-        event.key === "Enter" ? pick(event) : moveAlong(line, event),
+        event.key === "Enter" ? pick(event) : moveFocus(line, event),
       );
       return line;
     };
     const head = html("thead", {}, html("tr", {}, ...heads));
     const body = html("tbody", {}, ...order.slice(0, FIRST_ROWS).map(lineOf));
     requestAnimationFrame(() => setTimeout(() => body.append(...order.slice(FIRST_ROWS).map(lineOf))));
+    const focused = [...this.root.querySelectorAll("th")].findIndex((old) => old.matches(":focus"));
     this.root.replaceChildren(html("table", { "aria-label": this.host.data.name }, head, body));
+    heads[focused]?.focus({ preventScroll: true });
   }
 }
 
