@@ -17,7 +17,7 @@ from qball.analysis.drawing.routes import play_file_of, timed, too_long
 from qball.analysis.drawing.starts import starting_sets
 from qball.analysis.drawing.timing import Schedule
 from qball.analysis.drawing.tracing import playbook_titles
-from qball.analysis.edits import ten_of
+from qball.analysis.edits import repeated_player_cautions, ten_of
 from qball.analysis.wording import file_stem, number
 from qball.arrays import hundredths
 from qball.drawing import Drawing, SavedDrawing
@@ -63,7 +63,7 @@ def board(drawing: Drawing, saved: Sequence[SavedDrawing], view: str) -> dict[st
         "starts": _json(_starts(saved)),
         "rosters": _json(_rosters(drawing)),
         "status": words.status(drawing, times, names),
-        "notes": words.notes(drawing, times, names),
+        "notes": [*repeated_player_cautions(drawing.scene, everyone()), *words.notes(drawing, times, names)],
         "caption": caption(drawing, times),
         "link": f"./{files.PAGE}?{urlencode(query)}",
         "file": "" if too_long(times) else encode_plays(play_file_of(drawing)).decode(),

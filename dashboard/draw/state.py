@@ -97,9 +97,9 @@ class Board:
             case "start":
                 self.open(self._start(report.name))
             case "open":
-                self.open(
-                    SavedDrawing(files.from_plays(decode_plays(report.content, report.name), report.name))
-                )
+                drawing = files.from_plays(decode_plays(report.content, report.name), report.name)
+                edits.refuse_repeated_players(drawing.scene, report.name, everyone())
+                self.open(SavedDrawing(drawing))
             case "place" | "ball" | "player" | "team" | "clock":
                 self._edit(scene=_edited(self.drawing.scene, report))
 

@@ -25,7 +25,8 @@ PAPERS = {
     "Lineups": paper.lineups,
     "Substitutions": paper.substitutions,
 }
-PER_HUNDRED, PAPER = "Per 100 possessions", "Q-Ball (Yanai et al.)"
+PER_HUNDRED, PAPER = "Per 100 possessions", "Q-Ball (Yanai et al.)"  # as links name them
+MEASURES = {PER_HUNDRED: PER_HUNDRED, PAPER: "Q-Ball score"}
 CARRIED, LIBRARY = "The model's games", "My library"
 REASONS_SHOWN = 3  # of the games that are left out
 
@@ -92,13 +93,13 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
 lacks_ratings = data == CARRIED and "ratings" not in card.tables
 with measures:
     if view in RATINGS and not lacks_ratings:
-        measure = shell.switch("Measure", **page.widget("measure", [PER_HUNDRED, PAPER]))
+        measure = shell.switch("Measure", **page.widget("measure", MEASURES))
     else:
         measure = PAPER
-        shell.switch("Measure", [PER_HUNDRED, PAPER], default=PAPER, disabled=True)
+        shell.switch("Measure", MEASURES, format_func=MEASURES.__getitem__, default=PAPER, disabled=True)
 if lacks_ratings and view in RATINGS:
     st.caption(
-        f"This model carries only the paper's measures. For the others, choose **{LIBRARY}**, or retrain it."
+        f"This model carries only the Q-Ball score. For points per 100 possessions, choose **{LIBRARY}**."
     )
 
 if card.no_skill and (measure == PAPER or view == "Players"):

@@ -74,10 +74,10 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         four = page.state.four if page.state.four in names else next(iter(names))
         st.selectbox("These four", width=480, **page.widget("four", names, value=four))
         st.space("stretch")
-        parts.download(lambda: rankings.table("substitutions"), "substitutions", team_id)
+        parts.download(lambda: _beside(rankings.table("substitutions"), four), "substitutions", team_id)
     reading = f"Which fifth man adds most? The four's score with him, less theirs with anyone else. {_SCORE}"
     parts.captions(shown, f"{reading} {_CLICK}")
-    rows = with_ranks(own[(own[FOUR].to_numpy() == four).all(axis=1)])
+    rows = with_ranks(_beside(own, four))
     if not has_order(rows):
         st.info(parts.NO_ORDER)
         rows = by_possessions(rows)
@@ -95,6 +95,10 @@ def substitutions(shown: Shown, rankings: Rankings) -> None:
         f"A fifth man can be ranked once the four have {MINIMUM_SUBSTITUTION} possessions with him and as "
         "many without."
     )
+
+
+def _beside(substitutions: pd.DataFrame, four: tuple[int, ...]) -> pd.DataFrame:
+    return substitutions[(substitutions[FOUR].to_numpy() == four).all(axis=1)]
 
 
 def teams(shown: Shown, rankings: Rankings) -> None:

@@ -86,7 +86,8 @@ def download(table: Callable[[], pd.DataFrame], name: str, team_id: int | None) 
 
     if team_id is not None:
         name += f"-{file_stem(league.team(team_id).abbreviation, 'team')}"
-    shell.download_button("Download CSV", content, f"q-ball-{name}.csv", "text/csv")
+    hint = "This table. Those with too few possessions are in it too, with no rank."
+    shell.download_button("Download CSV", content, f"q-ball-{name}.csv", "text/csv", help=hint)
 
 
 def captions(shown: Shown, reading: str) -> None:

@@ -8,6 +8,7 @@ from dashboard.jobs import scoring
 from dashboard.scout import report
 from dashboard.scout.state import ScoutState
 from qball.analysis.scouting.game import game_report
+from qball.analysis.scouting.game.facts import has_log
 from qball.errors import LibraryError
 
 
@@ -28,6 +29,8 @@ def show(page: address.Page[ScoutState], controls: DeltaGenerator) -> None:
     except LibraryError as error:
         advice = "Choose another above" + shell.if_may_change(", or add it on the Games page")
         raise LibraryError(f"{error} {advice}.") from None
+    if not has_log(game) and shell.can_change_library():
+        st.caption("For the whole report, add this game's play-by-play on the Games page.")
     scores, waiting = scoring.season().scores(game_id), st.empty()
     report.show(game_report(game, plays, scores), controls)
     if scores is None:  # what needs no model is on screen meanwhile

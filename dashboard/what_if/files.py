@@ -11,9 +11,9 @@ from dashboard import shell
 from dashboard.people import everyone
 from dashboard.what_if.state import WhatIf
 from qball.analysis.cases import presets, to_query
-from qball.analysis.edits import repeated_players
+from qball.analysis.edits import refuse_repeated_players
 from qball.analysis.react import is_simulated
-from qball.analysis.wording import counted, file_stem, full_name
+from qball.analysis.wording import counted, file_stem
 from qball.edited_scene import EditedScene
 from qball.errors import InputError, ModelError, QBallError
 from qball.library.saved import MAX_NAME, MAX_NOTE, Deleted
@@ -81,9 +81,7 @@ def _read_upload(what_if: WhatIf) -> None:
 
 
 def _open_item(what_if: WhatIf, name: str, scenes: list[Scene], number: int) -> None:
-    if repeated := repeated_players(scenes[number - 1]):
-        who = f"{full_name(repeated[0], everyone())} (`player_id` {repeated[0]})"
-        raise InputError(f"{name} has {who} on the floor twice. Give one of them another id, or none.")
+    refuse_repeated_players(scenes[number - 1], name, everyone())
     what_if.open(
         EditedScene.of(
             scenes[number - 1], f"{name}, scene {number} of {len(scenes)}" if len(scenes) > 1 else name

@@ -51,7 +51,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     elif best is None:
         text.say(
             f"No spot within {name}’s reach is clearly better than where he is.",
-            "The map’s differences are within the model’s noise, or at spots where he may not stand.",
+            "The map’s differences are too small to be sure of, or at spots where he may not stand.",
             kind="reasons",
         )
     else:

@@ -7,10 +7,10 @@ import streamlit as st
 from dashboard import shell
 from dashboard.people import everyone
 from dashboard.what_if.cache import ScoredScene
-from qball.analysis.edits import repeated_players
+from qball.analysis.edits import repeated_player_cautions
 from qball.analysis.options import MEASURES, Measure
 from qball.analysis.react import placed_defenders
-from qball.analysis.wording import full_name, number
+from qball.analysis.wording import number
 from qball.edited_scene import EditedScene
 
 TITLES: dict[Measure, str] = {"expected_points": "Expected points", "q_ball": "Q-Ball score"}
@@ -50,10 +50,8 @@ def cautions(opened: EditedScene, scored: ScoredScene) -> None:
         say(f"{no_skill} So it calls no option best.", kind="caution")
     elif caution := scored.appraisal.caution(scored.names):
         say(caution, kind="caution")
-    for player_id in repeated_players(scored.scene):  # from a link, or saved by an older version
-        say(
-            f"{full_name(player_id, everyone())} is on the floor twice: swap one of them out.", kind="caution"
-        )
+    for caution in repeated_player_cautions(scored.scene, everyone()):
+        say(caution, kind="caution")
     lines = [_reaction(opened, scored.names)]
     if not scored.motion:
         lines.append("Factor model: Likely and the whole scene’s value ignore movement. Advice does not.")

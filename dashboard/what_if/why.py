@@ -47,7 +47,7 @@ def explained(what_if: WhatIf, scored: ScoredScene) -> tuple[str, str | None]:
 def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     option, versus = explained(what_if, scored)
     words, figure = st.columns([10, 14], gap="small")
-    words = words.container(gap="xsmall")
+    words = words.container(gap="xsmall", key="what_if_why")
     with words:
         _pickers(what_if, scored, option, versus)
     highlight = None if option == SCENE else option

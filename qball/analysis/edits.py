@@ -1,7 +1,7 @@
 """Edits of a scene, as the court makes them: each gives a new scene. Slots are 0 to 9, the offense first."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace as replace_arrays
 from typing import Any
 
@@ -9,7 +9,10 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from qball.analysis.wording import full_name
 from qball.court import xy_of
+from qball.errors import InputError
+from qball.game import Player
 from qball.scene import Scene, SceneBall, ScenePlayer, Scenes, to_scene
 
 _DECIMALS = 6  # drops the dust of adding floats, and nothing that a model could feel
@@ -67,6 +70,18 @@ def repeated_players(scene: Scene) -> list[int]:
     """The ids of those who are on the floor more than once, as a file may have them."""
     counts = Counter(player.player_id for player in ten_of(scene) if player.player_id)
     return [player_id for player_id, count in counts.items() if count > 1]
+
+
+def refuse_repeated_players(scene: Scene, file_name: str, players: Mapping[int, Player]) -> None:
+    if repeated := repeated_players(scene):
+        who = f"{full_name(repeated[0], players)} (`player_id` {repeated[0]})"
+        raise InputError(f"{file_name} has {who} on the floor twice. Give one of them another id, or none.")
+
+
+def repeated_player_cautions(scene: Scene, players: Mapping[int, Player]) -> list[str]:
+    """For a link or saved work, which opens as it is, so that nothing stored is lost."""
+    names = (full_name(player_id, players) for player_id in repeated_players(scene))
+    return [f"{name} is on the floor twice: swap one of them out." for name in names]
 
 
 def with_clocks(scene: Scene, **seconds: float | None) -> Scene:

@@ -32,7 +32,7 @@ def caption(drawing: Drawing, times: Schedule) -> str:
         " against ".join(teams),
         f"{times.seconds:.1f} s" * bool(times.moves),
     ]
-    return " · ".join(filter(None, [*facts, "Q-Ball"]))
+    return " · ".join(filter(None, [*facts, "Made with Q-Ball"]))
 
 
 def diagram(

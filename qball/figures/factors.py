@@ -62,7 +62,7 @@ def pass_map(model: Model, x: float, y: float, theme: Theme = LIGHT) -> go.Figur
     """Where passes from a spot go, and where passes to it come from."""
     region = surfaces.region_at(x, y)
     passes = factors.real_passes(model.card.zone_counts, region)
-    reading = "Colour is one term of the model: how tempting a pass is, beyond what its length explains."
+    reading = "Colour is one part of the model: how tempting a pass is, beyond what its length explains."
     if any(counts.any() for counts in passes):
         reading += " Rings are real passes."
     slide = Slide(f"Passes from and to the {region.name}", reading, theme)
@@ -144,7 +144,7 @@ def _pass_set(model: Model) -> PanelSet:
         )
         for f in factors.pass_factors(model)
     ]
-    reading = "Each pair is one term of the model: a passing habit of the whole league, whoever has the ball."
+    reading = "Each pair is a passing habit of the whole league, whoever has the ball."
     return PanelSet("Where passes go", reading, "Beyond what the length of the pass explains", panels, 4)
 
 
@@ -164,7 +164,7 @@ def _defender_set(model: Model, view: factors.DefenderView) -> PanelSet:
     return PanelSet(
         title,
         reading,
-        f"The dot is the {who}. Each map is one term, added to others for the defenders' distance",
+        f"The dot is the {who}. Each map is on top of what a defender's distance alone does",
         panels,
         6,
     )
@@ -204,7 +204,7 @@ def _time_set(model: Model) -> PanelSet:
             pictures.append(Picture("…he does this in the next second", rates))
         panels.append(Panel(factor.name, factor.reading, pictures))
     if model.card.zone_counts is None:
-        reading = "Each map and its curves are one term of the model. They are not how often players do each."
+        reading = "Each map and its curves are one part of the model. They are not how often players do each."
         return PanelSet("Time with the ball", reading, "Curves are for where the map is strongest", panels)
     reading = "Where time with the ball matters to the model, and what handlers there really do as it passes."
     footnote = "Percentages are counted in the training games' half-court play, at each map's hottest place"

@@ -59,7 +59,7 @@ def mix_slide(
     ids = [player_id] + [other_id] * (other_id != LEAGUE)
     names = [habits[0].players[habits[0].row(each)].name for each in ids]
     reading = "Each bar is one habit: at 2.0×, he is twice as tempted as the average player."
-    slide = Slide(f"Factor mix of {' and '.join(names)}", reading, theme)
+    slide = Slide(f"The habits of {' and '.join(names)}", reading, theme)
     lefts, width = columns(len(habits), gap=48)
     for left, habit in zip(lefts, habits, strict=True):
         slide.text(left, BODY_TOP + 16, habit.habit.capitalize(), size=17, bold=True)

@@ -70,6 +70,7 @@ def test_a_read_only_app_says_so(monkeypatch):
     [
         ("replay", {"panel": "Find", "player": "1"}),
         ("replay", {"panel": "Saved"}),
+        ("replay", {"panel": "Find", "rating": "total", "rated": "1"}),
         ("replay", {"game": "0021500177"}),
         ("rankings", {"data": "My library"}),
         ("rankings", {"minimum": "99999"}),

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from dashboard import shell
 from dashboard.components.forms import Submission
-from dashboard.draw import saving
+from dashboard.draw import payloads, saving
 from qball.analysis.drawing import files
 from qball.analysis.edits import with_clocks
 from qball.drawing import SavedDrawing
@@ -71,3 +71,15 @@ def test_only_edits_of_a_saved_play_can_be_saved_over_it_and_only_with_the_right
         with pytest.raises(LibraryError, match="change the library"):
             saving._store(Submission(action, msgspec.to_builtins(saved), values), board, saving._Done())
     assert work.drawings() == [saved]
+
+
+def test_a_play_file_with_one_player_on_the_floor_twice_is_refused_and_a_link_says_so(visit):
+    first, _, *others = HAMMER.scene.offense
+    twin = replace(HAMMER.scene.offense[1], player_id=first.player_id)
+    twins = replace(HAMMER, scene=replace(HAMMER.scene, offense=[first, twin, *others]))
+    board = visit(**files.to_query(SavedDrawing(PICK_AND_ROLL))).session_state["draw"]
+    sent = payloads.board(twins, [], "draw")
+    board.receive({"do": "open", "name": "twins.json", "content": sent["file"].encode()})
+    assert "on the floor twice" in board.problem
+    assert board.drawing == PICK_AND_ROLL
+    assert "on the floor twice" in sent["notes"][0]

@@ -89,7 +89,7 @@ def test_a_model_with_no_counts_names_nobody_and_quotes_no_rate(known_model):
     assert not any(factor.leaders for factor in tendencies.factors())
     assert "no counts" in tendencies.reading(1)
     for factor in (*factors.time_factors(model), *factors.pass_factors(model)):
-        assert factor.reading.startswith("This term alone") and "%" not in factor.reading
+        assert factor.reading.startswith(("This map alone", "This habit alone")) and "%" not in factor.reading
 
 
 def test_a_player_is_read_against_the_league_and_matched_with_his_like(known_model):
@@ -144,21 +144,21 @@ def test_a_pass_reading_keeps_real_passes_apart_from_the_term(known_model):
     )
     real, _ = factors.real_passes(model.card.zone_counts, surfaces.region_at(4, 48))
     said = factors.flow_reading(factors.pass_flow(model, 4, 48)[0], real, "go to")
-    assert "more go to the rim (75%)" in said and "This term alone favours the right wing three" in said
+    assert "more go to the rim (75%)" in said and "This map alone favours the right wing three" in said
 
 
 def test_defender_readings_give_the_spot_as_the_player_sees_it(known_model):
     read = {f.name: f.reading for f in factors.defender_factors(known_model(), "shot_defenders")}
-    assert read["Left corner three"].startswith("This term alone cuts the odds of a shot by 4")
+    assert read["Left corner three"].startswith("This map alone makes a shot 4")
     assert read["Left corner three"].endswith("a defender 3 ft in front.")
     assert read["Rim"].endswith("a defender 6 ft to his right.")
-    assert read["Right wing three"].startswith("This term alone barely changes")
+    assert read["Right wing three"].startswith("This map alone barely makes")
 
 
 def test_a_time_reading_says_what_handlers_do_or_that_it_is_one_term(known_model):
     assert [factor.reading for factor in factors.time_factors(known_model())] == [
-        "This term alone favours shooting off the catch, then passing from 1 s.",
-        "This term alone changes little.",
+        "This map alone favours shooting off the catch, then passing from 1 s.",
+        "This map alone changes little.",
         # At the rim the term favours holding, but the handlers counted there shoot.
         "At the rim off the catch, 60% shoot, 10% pass and 30% hold; "
         "after 2 s, 25% shoot, 50% pass and 25% hold.",

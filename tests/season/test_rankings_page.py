@@ -53,14 +53,30 @@ def test_a_small_library_says_what_it_rests_on(ranking, measure, page, own_games
     assert table["Team"]
 
 
+@pytest.fixture
+def files(monkeypatch):
+    """By name, a function that reads each file that the page offers."""
+    offered = {}
+
+    def offer(label, content, name, *_, **__):
+        offered[name] = lambda: pd.read_csv(io.BytesIO(content()))
+
+    monkeypatch.setattr(shell, "download_button", offer)
+    return offered
+
+
 @pytest.mark.parametrize("measure", [PER_HUNDRED, PAPER])
-def test_the_download_holds_the_team_that_is_picked(measure, page, monkeypatch):
-    files = {}
-    monkeypatch.setattr(shell, "download_button", lambda _, content, name, __: files.update({name: content}))
+def test_the_download_holds_the_team_that_is_picked(measure, page, files):
     page(measure=measure, team="Golden State Warriors")
-    ((name, content),) = files.items()
+    ((name, read),) = files.items()
     assert name.endswith("-GSW.csv")
-    assert set(pd.read_csv(io.BytesIO(content()))["team_id"]) == {1610612744}
+    assert set(read()["team_id"]) == {1610612744}
+
+
+def test_the_download_of_fifth_men_holds_those_of_the_four_that_are_picked(page, files):
+    _, table = page(ranking="Substitutions", bench="Golden State Warriors")
+    rows = files["q-ball-substitutions-GSW.csv"]()
+    assert sorted(rows["player"]) == sorted(cell.text for cell in table["Fifth man"])
 
 
 @pytest.mark.parametrize("measure", [PER_HUNDRED, PAPER])
@@ -90,7 +106,7 @@ def test_the_page_opens_on_value_added_with_a_range_for_each_rank(page, use_card
 def test_a_bundle_from_before_the_ratings_opens_on_the_papers_measures(page, use_card):
     use_card(lambda card: card["tables"].pop("ratings", None))
     said, table = page()
-    assert "carries only the paper's measures" in said
+    assert "carries only the Q-Ball score" in said
     assert len(table["Impact"]) > 100
 
 

@@ -50,6 +50,7 @@ def test_key_moments_run_in_order_to_the_ending(scored, model, game_id):
         rows = [moment.row for moment in moments]
         assert 2 <= len(rows) <= MOST_MOMENTS
         assert rows == sorted(set(rows))
+        assert sum(moment.caption.endswith(" holds") for moment in moments) <= 1
         assert (clip.frames[rows[-1]], moments[-1].action) == (possession.end_frame, possession.ending)
         passes = plays.actions[plays.actions["action"] == "pass"].set_index("frame")["receiver_id"]
         for moment in moments:

@@ -83,7 +83,7 @@ def pass_factors(model: Model) -> list[PassFactor]:
     return [
         PassFactor(
             name,
-            f"This term alone makes it up to {times(origins[k].max() * targets[k].max())} as tempting."
+            f"This habit alone makes it up to {times(origins[k].max() * targets[k].max())} as tempting."
             + _share_of_passes(model.card.zone_counts, origin, target),
             origins[k],
             targets[k],
@@ -113,10 +113,10 @@ def flow_reading(log_odds: np.ndarray, passes: np.ndarray, direction: str) -> st
     if log_odds.max() >= _NOTABLE_LOG_ODDS:
         term = f"favours the {surfaces.where(log_odds)}, up to {times(log_odds.max())} as tempting"
     if passes.sum() < evidence.ENOUGH_FOR_A_SHARE:
-        return f"This term alone {term}."
+        return f"This map alone {term}."
     place, share = evidence.busiest(passes)
     real = f"Of {passes.sum():,} passes, more {direction} the {place} ({share:.0%}) than any other place."
-    return f"{real} This term alone {term}."
+    return f"{real} This map alone {term}."
 
 
 def pass_flow(model: Model, x: float, y: float) -> tuple[np.ndarray, np.ndarray]:
@@ -145,7 +145,7 @@ def defender_factors(model: Model, view: DefenderView) -> list[DefenderFactor]:
     # One term can be negative, so the sum is measured from its median.
     parts = [("All together", np.maximum(together - np.median(together), 0), np.ones_like(spots[0]))]
     parts += [(region.name, around[k], spots[k]) for k, region in named_in_order(spots)]
-    subjects = ["Their sum"] + ["This term alone"] * len(spots)
+    subjects = ["Their sum"] + ["This map alone"] * len(spots)
     return [
         DefenderFactor(name, _defender_reading(view, subject, near * applies.max()), near, applies)
         for subject, (name, near, applies) in zip(subjects, parts, strict=True)
@@ -156,7 +156,7 @@ def _defender_reading(view: DefenderView, subject: str, log_odds: np.ndarray) ->
     option = "a shot" if view == "shot_defenders" else "a pass"
     log_odds = np.where(np.hypot(AHEAD[:, None], RIGHT) <= _GUARDING_FEET, log_odds, 0)
     if log_odds.max() < _NOTABLE_LOG_ODDS:
-        return f"{subject} barely changes the odds of {option}."
+        return f"{subject} barely makes {option} less tempting."
     row, column = np.unravel_index(log_odds.argmax(), log_odds.shape)
     spot = complex(AHEAD[row], RIGHT[column])
     front = "up the passing lane" if view == "lane_defenders" else "in front"
@@ -164,9 +164,8 @@ def _defender_reading(view: DefenderView, subject: str, log_odds: np.ndarray) ->
     bearings = (front, f"ahead on his {side}", f"to his {side}", "behind him")
     bearing = bearings[np.searchsorted((25, 65, 125), abs(np.degrees(np.angle(spot))))]
     where = "right on him" if abs(spot) < _TIGHT_FEET else f"{abs(spot):.0f} ft {bearing}"
-    return (
-        f"{subject} cuts the odds of {option} by {1 - np.exp(-log_odds.max()):.0%} with a defender {where}."
-    )
+    cut = 1 - np.exp(-log_odds.max())
+    return f"{subject} makes {option} {cut:.0%} less tempting with a defender {where}."
 
 
 def time_factors(model: Model) -> list[TimeFactor]:
@@ -210,16 +209,16 @@ def _time_term_reading(curves: np.ndarray) -> str:
     """Which curve is on top, and from when. Only the gaps between them change a probability."""
     usual = curves[:, SECONDS <= _USUAL_SECONDS]
     if np.ptp(usual, axis=0).max() < _NOTABLE_LOG_ODDS:
-        return "This term alone changes little."
+        return "This map alone changes little."
     turns = [(SECONDS[0], usual[:, 0].argmax())]
     for second, heights in zip(SECONDS, usual.T, strict=False):
         if heights.max() - heights[turns[-1][1]] >= _NOTABLE_LOG_ODDS:
             turns.append((second, heights.argmax()))
     first, *later = (("shooting", "passing", "holding")[option] for _, option in turns)
     if not later:
-        return f"This term alone favours {first}, however long he has had it."
+        return f"This map alone favours {first}, however long he has had it."
     rest = [
         f"{option} from {max(round(2 * at), 1) / 2:g} s"
         for option, (at, _) in zip(later, turns[1:], strict=True)
     ]
-    return f"This term alone favours {first} off the catch, then {', then '.join(rest[:2])}."
+    return f"This map alone favours {first} off the catch, then {', then '.join(rest[:2])}."

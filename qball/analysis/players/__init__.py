@@ -151,7 +151,7 @@ class Tendencies:
     def reading(self, player_id: int, other_id: int = LEAGUE) -> str:
         """A sentence on where his share of shots or catches, and his rate, differ from another's."""
         if self.events is None:
-            return "Each map is one term of the model, which has no counts by spot to check it against."
+            return "Each map is one part of the model, which has no counts by spot to check it against."
         pair = self.row(player_id), self.row(other_id)
         names = [self.players[row].name if row != LEAGUE else "the league" for row in pair]
         totals = self.events.counts.sum(axis=1)
@@ -167,9 +167,10 @@ class Tendencies:
                 f"{his:.0%} of {names[0]}'s {events} are at the {region.name}, against {few} of {names[1]}'s."
             )
         when, doing = ("With", "shoot") if self.habit == "shooting" else ("Off", "get it")
+        who = "he" if other_id == LEAGUE else names[0]  # after two names, "he" could be either
         for word, rows in (("more", pair), ("less", pair[::-1])):
             if region := self._clearest(self.events, *rows, once_there=True):
-                return f"{said} {when} the ball at the {region.name}, he is {word} likely to {doing}."
+                return f"{said} {when} the ball at the {region.name}, {who} is {word} likely to {doing}."
         return said
 
     def _clearest(self, events: Events, row: int, other: int, once_there: bool) -> surfaces.Region | None:

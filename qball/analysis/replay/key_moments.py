@@ -31,7 +31,7 @@ class KeyMoment:
 
 def key_moments(clip: Clip, curve: np.ndarray) -> list[KeyMoment]:
     """In order of play. First chosen is what the story tells, then the passes that moved `curve` most, then
-    holds in the longest gaps left.
+    holds in the longest gaps left, no two of which say the same.
     """
     scored = clip.scored_rows
     if not len(scored):
@@ -44,11 +44,17 @@ def key_moments(clip: Clip, curve: np.ndarray) -> list[KeyMoment]:
     others = (passes[index] for index in np.argsort(-moved, kind="stable") if passes[index] not in rows)
     rows += list(others)[: max(MOST_MOMENTS - 1 - len(rows), 0)]
     holds = in_view[~np.isin(in_view, clip.releases)]
+    deeds = np.array([clip.hold_words(row)[AS_DEED] for row in holds.tolist()], str)
+    said = "; ".join(_moment(clip, row, marks.get(row)).caption for row in rows)
+    is_new = np.array([deed not in said for deed in deeds], bool)
+    holds, deeds = holds[is_new], deeds[is_new]
     while len(rows) < MOST_MOMENTS and len(holds):
         gaps = np.abs(clip.seconds[holds, None] - clip.seconds[rows]).min(axis=1)
         if gaps.max() < _APART_SECONDS:
             break
         rows.append(int(holds[gaps.argmax()]))
+        is_new = deeds != deeds[gaps.argmax()]
+        holds, deeds = holds[is_new], deeds[is_new]
     return [_moment(clip, row, marks.get(row)) for row in sorted(rows)]
 
 

@@ -44,7 +44,7 @@ def headline(played: PlayedOut) -> tuple[float, str]:
     """The expected points, and whose they are. The critic is nearer to earned points, where it applies."""
     if played.critic is None:
         return played.summary.expected_points, "by simulation"
-    return played.critic, "by the value model"
+    return played.critic, "learned from real plays"
 
 
 def spread(played: PlayedOut) -> str:

@@ -20,7 +20,7 @@ from qball.game import AWAY, HOME, Game, Plays
 _SCRIPTED = "Scripted demo: these plays were written to show Q-Ball, and are not a real game."
 _NO_LOG = (
     "This game has no play-by-play, so its score, runs, stints, four factors, shot-making and value added "
-    "cannot be known. Import it with one to see them. What follows is from the tracking alone."
+    "cannot be known. What follows is from the tracking alone."
 )
 
 
