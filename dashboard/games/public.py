@@ -32,7 +32,7 @@ def show(games: list[GameInfo]) -> None:
             )
 
         start, end = pick_date("From", "start", first), pick_date("To", "end", last)
-        buttons = st.container(horizontal=True, horizontal_alignment="right")
+        buttons = st.container(horizontal=True, horizontal_alignment="right", key="games_downloads")
     shown = select(catalogue, team, str(start or first), str(end or last))
     if not shown:
         st.info("No public game fits: widen the dates, or clear the team.")
@@ -49,8 +49,9 @@ def show(games: list[GameInfo]) -> None:
             icon=":material/download:",
             disabled=not ticked,
         )
-        size = f"about {_MEGABYTES_A_GAME * len(shown):,} MB"
-        buttons.button(f"Download all {len(shown)} ({size})", on_click=_download, args=(shown,))
+        megabytes = _MEGABYTES_A_GAME * len(shown)
+        size = f"{megabytes} MB" if megabytes < 1000 else f"{megabytes / 1000:.1f} GB"
+        buttons.button(f"Download all {len(shown)} (about {size})", on_click=_download, args=(shown,))
 
 
 def _download(games: list[PublicGame]) -> None:

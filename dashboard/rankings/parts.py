@@ -42,13 +42,15 @@ def controls(ranking: Ranking, reading: str, row: DeltaGenerator | None = None) 
         longer = f" ({LONGEST} on screen)" if len(ranked) > LONGEST else ""
         too_few = len(every) - len(ranked)
         others = f"; {too_few:,} with too few possessions" * bool(too_few)
-        st.caption(f"{len(ranked):,} qualify{longer}{others}", width="stretch")
-        if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
-            _slide(ranking, rows)
+        verb = "qualifies" if len(ranked) == 1 else "qualify"
+        st.container().caption(f"{len(ranked):,} {verb}{longer}{others}")
         file = ranking.name
         if isinstance(ranking.shown.tables, Ratings):
             file = "ratings" if file == "players" else f"{file[:-1]}-ratings"
-        download(lambda: ranking.table(minimum), file, team_id)
+        with st.container(horizontal=True, gap="xsmall", width="content"):  # so that they wrap together
+            if st.button("As a slide", icon=":material/slideshow:", disabled=ranked.empty):
+                _slide(ranking, rows)
+            download(lambda: ranking.table(minimum), file, team_id)
     captions(ranking.shown, reading + " Where ranks overlap, the order is not sure." * ordered)
     if ranked.empty:
         advice = "Lower the minimum" + shell.if_may_change(", or add games")
@@ -86,7 +88,7 @@ def download(table: Callable[[], pd.DataFrame], name: str, team_id: int | None) 
 
     if team_id is not None:
         name += f"-{file_stem(league.team(team_id).abbreviation, 'team')}"
-    hint = "This table. Those with too few possessions are in it too, with no rank."
+    hint = "The table as you have chosen it. Those with too few possessions are in it, with no rank."
     shell.download_button("Download CSV", content, f"q-ball-{name}.csv", "text/csv", help=hint)
 
 

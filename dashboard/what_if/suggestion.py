@@ -11,7 +11,7 @@ from dashboard.what_if.text import tag
 from qball.analysis.edits import spots_in
 from qball.analysis.explanations.reasons import move
 from qball.analysis.options import advise
-from qball.analysis.wording import signed
+from qball.analysis.wording import number
 from qball.court import spots_of
 
 
@@ -32,12 +32,7 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
     gain = advice.values["expected_points"] - appraisal.whole.points
     worth, moves = st.columns(2)
     with worth:
-        text.card(
-            "The model suggests",
-            action,
-            advice.values,
-            f"{signed(gain)} points against playing on as teams usually do",
-        )
+        text.card("The model suggests", action, advice.values, _against_usual_play(gain))
     attackers = zip(scored.names, spots_in(what_if.scene), spots_of(advice.velocities), strict=False)
     rows = (
         tag("tr", tag("th", name), tag("td", move(spot, velocity)), tag("td", f"{abs(velocity):.0f} ft/s"))
@@ -53,3 +48,8 @@ def show(what_if: WhatIf, scored: ScoredScene, court: DeltaGenerator) -> None:
         ),
         kind="quiet",
     )
+
+
+def _against_usual_play(gain: float) -> str:
+    gap = f"{number(abs(gain))} points {'more' if gain > 0 else 'less'} than"
+    return f"Worth {gap if round(gain, 2) else 'the same as'} playing on as teams usually do"

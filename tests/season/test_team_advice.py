@@ -77,6 +77,12 @@ def test_the_opening_names_what_sets_a_team_apart_and_not_what_chance_explains()
     assert second.endswith("do most damage with ball screens: 1.10 to the league’s 0.90.")
 
 
+def test_the_opening_says_where_a_team_runs_its_commonest_action_less_than_the_league():
+    own = {Split(): tally(2000), Split("ball_screen"): tally(560)}
+    first = plain_text(opening_sentences(scout(own, {Split("ball_screen"): tally(10_000)}))[0])
+    assert first.endswith("in 28% of their plays, though that is below the league’s 50%.")
+
+
 @pytest.mark.parametrize(
     ("shooting", "verdict"),
     [

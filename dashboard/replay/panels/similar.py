@@ -131,5 +131,5 @@ def _endings(found: pd.DataFrame) -> str:
     scored, lost = int((known["points"] > 0).sum()), int((known["ending"] == "turnover").sum())
     return (
         f"Of the nearest {len(known)}, {scored} scored and {lost} lost the ball: "
-        f"**{known['points'].mean():.2f} points** each."
+        f"**{known['points'].mean():.2f} points** a play."
     )

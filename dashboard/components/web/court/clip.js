@@ -63,6 +63,15 @@ const UNKNOWN = -32768;
 const COORDINATES = 23;
 const TRAIL_SECONDS = 1.6;
 const CAMERA_SECONDS = 1; // the camera follows mean positions over this long, either side
+const SHOT_CLOCK_SECONDS = 24;
+
+/**
+ * The shot clock is off only where the game clock is shorter. Anywhere else, the tracking has lost it.
+ * @param {ClipData} data @param {number} row
+ */
+export function shotClockText({ shot_clock, game_clock }, row) {
+  return shot_clock[row]?.toFixed(1) ?? (game_clock[row] <= SHOT_CLOCK_SECONDS ? "off" : "–");
+}
 
 export class Clip {
   /** @param {ClipData} data */

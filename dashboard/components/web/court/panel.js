@@ -12,6 +12,7 @@ import {
   riskAndReward,
   worthOf,
 } from "../shared/words.js";
+import { shotClockText } from "./clip.js";
 
 /** @import {Picture} from "../shared/types.js" */
 /** @import {Clip, ClipScores, Decision} from "./clip.js" */
@@ -71,7 +72,7 @@ class Scoreboard {
     });
     write(this.#period, data.period_name);
     write(this.#clock, data.clock_text[row]);
-    write(this.#shotClock, data.shot_clock[row]?.toFixed(1) ?? "off");
+    write(this.#shotClock, shotClockText(data, row));
   }
 }
 

@@ -315,10 +315,13 @@ export class Replay extends Court {
 
   advice() {
     hasDragged ||= Boolean(this.editor?.isEdited);
-    if (this.playing) return this.clip.data.scripted || !hasDragged ? "Drag any player, and the numbers follow" : "";
+    const invites = this.clip.data.scripted || !hasDragged;
+    if (this.playing) return invites ? "Drag any player, and the numbers follow" : "";
     if (this.film.entry.hint) return this.film.entry.hint;
     if (!this.editor) return "Nobody has the ball: a drag goes back to the release";
-    if (this.editor.isEdited && this.ghosts.clock !== null) return "Ghosts answer only the real play: Reset brings them back";
+    if (this.editor.isEdited && this.ghosts.clock !== null) {
+      return "Ghosts answer only the real play: Reset brings them back";
+    }
     const stays = this.editor.placed.length ? ". A defender stays where you put him" : "";
     const reaction = this.react ? `The defense answers${stays}` : "Turn on React, and the defense answers";
     if (this.selected !== null) return `Arrow keys move him, until Esc. ${reaction}`;

@@ -12,7 +12,7 @@ const SPEEDS = [0.25, 0.5, 1, 1.5, 2];
 const MEASURES = [
   ["probability", "Likely", "On each line: how likely he is to do it in the next second (1)"],
   ["points", "Points", "On each line: the points that the possession is worth if he does it (2)"],
-  ["q_ball", "Q-Ball score", "On each line: expected points, but sooner is better and a turnover costs half a point (3)"],
+  ["q_ball", "Q-Ball score", "Expected points, but sooner is better and a turnover costs half a point (3)"],
 ];
 const HELP = [
   ["Space", "Play or pause"],

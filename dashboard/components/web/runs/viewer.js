@@ -89,7 +89,8 @@ class RunViewer extends SimulatedReplay {
   caption() {
     const { scene_title, choice, run } = this.runs;
     const second = this.clip.data.seconds[this.row].toFixed(1);
-    const parts = [scene_title, `simulated run ${run} of seed ${choice.seed}, at ${second} s`, ...this.figures(), CREDIT];
+    const moment = `simulated run ${run} of seed ${choice.seed}, at ${second} s`;
+    const parts = [scene_title, moment, ...this.figures(), CREDIT];
     return [this.clip.data.title, parts.filter(Boolean).join(" · ")];
   }
 

@@ -44,6 +44,9 @@ def _what_they_run(scout: Scout) -> Sentence:
     parts: Sentence = [f"Most of all, expect {words.ACTIONS[commonest.action]}, in "]
     parts += [scout.team.share(commonest, every), " of their plays"]
     if unusual is None or unusual == commonest:
+        own, usual = scout.team.share_of(commonest, every), scout.league.share_of(commonest, every)
+        if own and usual and own.compared(usual) < 0:
+            return [*parts, ", though that is below the league’s ", scout.league.share(commonest, every), "."]
         return [*parts, *_usual_share(scout, commonest, every)]
     parts += [
         f"; and they use {words.ACTIONS[unusual.action]} more than most: ",
