@@ -100,6 +100,7 @@ def test_opens_on_a_moving_play_that_fits_a_laptop_and_runs_on_to_its_result(pag
     expect(court.get_by_test_id("scoreboard")).to_contain_text("GSW2LAC0")
     expect(court.locator("[data-mark]:not([data-mark=action])")).to_have_count(len(clip.releases))
     expect(court.get_by_test_id("story")).to_have_text(clip.story)
+    expect(court.get_by_test_id("story")).to_be_visible()
     expect(court.locator("[data-mark=shot]")).to_have_text("Bogut dunks")
     expect(court.locator(".decisions .decision")).to_have_count(len(clip.choices))
     expect(court.locator(".decisions .decision").first).to_contain_text(
@@ -364,3 +365,4 @@ def test_the_first_steps_and_the_panels_are_in_view_on_a_phone_and_a_short_lapto
     for name in ("Storyboard", "What if"):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     expect(court.locator(".lesson")).to_be_in_viewport(ratio=1)
+    expect(court.get_by_test_id("story")).to_be_hidden()
