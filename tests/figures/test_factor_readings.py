@@ -100,7 +100,7 @@ def test_a_player_is_read_against_the_league_and_matched_with_his_like(known_mod
         .startswith("67% of Corner Man's shots are at the left corner three, against 41% of the league's.")
     )
     assert "lean to no place" in habits[0].reading(1, 4)
-    assert habits[0].reading(2, 1).endswith("With the ball at the lane and rim, he is more likely to shoot.")
+    assert habits[0].reading(2, 1).endswith("lane and rim, <b>Big</b> & Tall is more likely to shoot.")
     assert habits[1].reading(3) == "With 1 catch by One Shot, there is too little to compare."
     assert [player.player_id for player in most_like(habits, 1)] == [4, 2]
     assert most_like(habits, 5) == []
