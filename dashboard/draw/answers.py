@@ -95,6 +95,6 @@ def _summary(found: pd.DataFrame, scored: int, games: int) -> str:
     points = found.loc[found["feet"] <= _NEAR_FEET, "points"].dropna()
     if points.empty:
         return f"{searched}, none comes within {_NEAR_FEET:g} ft of it."
-    return (
-        f"{searched}. The nearest {counted(len(points), 'play')} scored {number(points.mean())} points each."
-    )
+    if len(points) == 1:
+        return f"{searched}, only one comes within {_NEAR_FEET:g} ft of it."
+    return f"{searched}. The nearest {len(points)} scored {number(points.mean())} points a play."

@@ -105,7 +105,7 @@ def _judged(
         footage = footage_of(game, plays, each.possession_id, choices)
         row = footage.row(each.frame)
         earlier = np.abs(footage.seconds[row] - LAGS[_BEATS] - footage.seconds).argmin()
-        starts.append(hundredths(footage.game_clock[earlier]))
+        starts.append(float(hundredths(footage.game_clock[earlier])))
         wanted.append((footage, start_row(footage, starts[-1]), row))
     rows, played = {}, ghosts_of_each(model, wanted, pause)
     for each, ghosts, ghosts_clock in zip(candidates.itertuples(), played, starts, strict=True):

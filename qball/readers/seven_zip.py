@@ -5,7 +5,7 @@ import io
 from py7zr.io import Py7zIO, WriterFactory
 
 
-class Member(io.BytesIO, Py7zIO):  # type: ignore[misc]  # their methods differ only in arguments' names
+class Member(io.BytesIO, Py7zIO):
     def size(self) -> int:
         return self.getbuffer().nbytes
 

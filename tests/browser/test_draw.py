@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from qball.analysis.drawing import files
 from qball.analysis.links import query_of
 from qball.simulation.play import decode_plays
+from tests.browser.driving import LAPTOP
 from tests.browser.whiteboard import Coach
 
 HAMMER = ["Curry dribbles", "Bogut screens", "Thompson cuts", "Curry passes to Thompson", "Thompson shoots"]
@@ -52,6 +53,9 @@ def test_a_hammer_is_drawn_played_downloaded_and_never_lost(server, page):
     coach.press("Compare coverages")
     for coverage in ("Drop", "Switch", "Trap"):
         expect(page.get_by_role("group", name=coverage).get_by_test_id("outcome")).to_contain_text("points")
+    page.set_viewport_size({"width": 390, "height": 844})
+    expect(coach.root.get_by_role("button", name="Back to drawing")).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size(LAPTOP)
     page.go_back()
     expect(coach.strokes).to_have_text(HAMMER)
 

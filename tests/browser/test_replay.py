@@ -360,6 +360,9 @@ def test_the_first_steps_and_the_panels_are_in_view_on_a_phone_and_a_short_lapto
     expect(page.get_by_role("radio", name="Find")).to_be_in_viewport(ratio=1)
     page.get_by_role("radio", name="Find").click()
     expect(page.get_by_role("combobox", name="Team")).to_be_in_viewport()
+    page.get_by_role("button", name="More").click()
+    expect(page.get_by_role("button", name="Deep", exact=True)).to_be_in_viewport(ratio=0.9)
+    page.keyboard.press("Escape")
 
     page.set_viewport_size({"width": 1280, "height": 585})
     for name in ("Storyboard", "What if"):

@@ -45,3 +45,13 @@ def test_the_menu_returns_to_the_report_that_was_left(page, server):
     expect(title).to_contain_text(" at ")
     page.get_by_role("radio", name="Team").click()
     expect(title).to_contain_text("Celtics")
+
+
+def test_on_a_phone_the_menu_closes_when_a_page_is_chosen(new_page, server):
+    page = new_page(viewport={"width": 390, "height": 844})
+    page.goto(f"{server.url}/scout")
+    expect(page.get_by_role("button", name="Save as HTML")).to_be_visible()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Games", exact=True).click()
+    expect(page.get_by_role("tab", name="Public games")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")

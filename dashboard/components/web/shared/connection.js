@@ -6,7 +6,7 @@
  */
 
 import { html, set, write } from "./dom.js";
-import { revealPanel } from "./panel_bar.js";
+import { revealPage, revealPanel } from "./narrow_screens.js";
 
 /** @import {StreamlitHost} from "./types.js" */
 
@@ -87,6 +87,7 @@ export default function watch(latest) {
   if (!host) {
     document.body.append(notice);
     document.addEventListener("click", revealPanel, { capture: true });
+    document.addEventListener("click", revealPage);
     addEventListener("popstate", () => status !== "down" && reportVisit());
     const attributeFilter = ["data-test-connection-state", "data-test-script-state"];
     new MutationObserver(check).observe(app, { attributeFilter });
