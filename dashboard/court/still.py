@@ -92,6 +92,7 @@ def still_court(
     suggestions: np.ndarray | None = None,
     heat: HeatMap | None = None,
     film: dict[str, Any] | None = None,
+    on_film: Callable[[Any], object] | None = None,
 ) -> CourtEdit | None:
     """Show `scene` with its numbers, each with its change from `original`.
 
@@ -105,7 +106,7 @@ def still_court(
     `hold` is that option's name until the scene is edited, as in "Drive".
     `note` is a badge beside the title. `players` gives names and jerseys beyond the league's. `halos` (10,)
     are in points, red for positive; `suggestions` (5, 2) are the attackers' velocities in ft/s.
-    `film` makes it a playlist's item, with its drawings: see `dashboard/film/markup.py`.
+    `film` and `on_film` make it a playlist's item, with its drawings: see `dashboard/film/markup.py`.
     """
     original = original or scene
     model = shell.model()
@@ -137,9 +138,8 @@ def still_court(
         "heat": heat and heat.drawn(),
     }
     if film:
-        mount(
-            "film/scene", key, data | {"film": film}, markup.receiver(lambda _: None), extends=("film/film",)
-        )
+        receive = markup.receiver(lambda _: None, on_film)
+        mount("film/scene", key, data | {"film": film}, receive, extends=("film/film",))
         return None
     reports = mount("court/still", key, data, on_edit and (lambda sent: on_edit(_edit(sent))))
     return _edit(reports[-1]) if reports else None

@@ -42,7 +42,8 @@ def show(drawing: Drawing, queued: markup.Queued) -> None:
         if sent.get("cue") == queued.cue:
             queued.on_end()
 
-    mount("draw/watch", "playlist_drawing", data, markup.receiver(on_report), extends=markup.SIMULATED_STYLES)
+    receive = markup.receiver(on_report, queued.follow)
+    mount("draw/watch", "playlist_drawing", data, receive, extends=markup.SIMULATED_STYLES)
 
 
 def typical_runs(drawing: Drawing, compare: bool = False, ending: str = "drawn") -> list[DrawnRun]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import streamlit as st
@@ -17,13 +17,24 @@ SIMULATED_STYLES = ("court/replay", "film/film", "runs/simulated")
 _PROBLEM = "film_problem"  # in the session state: why the viewer's last request was refused
 
 
+class _Skip(msgspec.Struct):
+    item_id: int
+    steps: Literal[-1, 1]
+
+
 @dataclass(frozen=True)
 class Queued:
-    """The simulated item that a playlist has reached."""
+    """The simulated item or the scene that a playlist has reached."""
 
     item_id: int
     cue: str  # new each time that it is opened
     on_end: Callable[[], object]
+    on_skip: Callable[[int], object]
+
+    def follow(self, sent: Any) -> None:
+        """A key for the previous or the next item. One that was pressed on an earlier item moves nothing."""
+        if (skip := msgspec.convert(sent, _Skip)).item_id == self.item_id:
+            self.on_skip(skip.steps)
 
 
 class _Change(msgspec.Struct):
@@ -47,9 +58,9 @@ def film_data(item_id: int, clip: Clip | None) -> dict[str, Any]:
 
 
 def receiver(
-    on_report: Callable[[Any], object], on_video: Callable[[Any], object] = lambda _: None
+    on_report: Callable[[Any], object], on_film: Callable[[Any], object] | None
 ) -> Callable[[Any], None]:
-    """For a court's reports. `on_video` gets those about the user's own video."""
+    """For a court's reports. `on_film` gets those about film that are no change to the markup."""
 
     def receive(sent: Any) -> None:
         st.session_state[_PROBLEM] = ""
@@ -57,7 +68,10 @@ def receiver(
             on_report(sent)
             return
         try:
-            _change(msgspec.convert(sent, _Change)) if sent["film"] == "change" else on_video(sent)
+            if sent["film"] == "change":
+                _change(msgspec.convert(sent, _Change))
+            elif on_film:
+                on_film(sent)
         except (QBallError, msgspec.ValidationError) as error:
             st.session_state[_PROBLEM] = str(error)
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -77,7 +78,8 @@ def show_runs(
             dialogs.ask(storyboard.dialog, clip, {})
 
     choice = possible(scene, choice)
-    played = played_out(choice)
+    with st.spinner("Running the play…") if queued else nullcontext():
+        played = played_out(choice)
     run, identity = played.number(choice.run), f"{zlib.crc32(encode_plays(played.play))}-{choice.seed}"
     names = played.names
     options = {option: option_title(option, names) for option in first_options(scene)}
@@ -96,7 +98,8 @@ def show_runs(
             *((each, f"{each.capitalize()} on screens") for each in COVERAGES),
         ],
     }
-    mount("runs/viewer", key, data, markup.receiver(on_report), extends=markup.SIMULATED_STYLES)
+    receive = markup.receiver(on_report, queued.follow if queued else None)
+    mount("runs/viewer", key, data, receive, extends=markup.SIMULATED_STYLES)
 
 
 # 200 runs are about a megabyte.

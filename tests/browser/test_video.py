@@ -1,6 +1,7 @@
 """Videos, downloaded from a running app and decoded."""
 
 import json
+import re
 from contextlib import ExitStack, suppress
 
 import msgspec
@@ -144,6 +145,60 @@ def test_runs_drawn_plays_and_scenes_keep_their_markup_on_the_page_and_in_a_vide
     marked = [False] * 2 + [True] * (75 + 2 + 25)
     assert inked == marked + [False] * 25 + marked + [True] * 125
     assert {"Drawn play", "Look left"} <= set(page.evaluate("[...painted]"))
+
+
+def test_keys_lead_through_items_that_are_no_possession_and_back_retraces_them(server, page, simulated):
+    work = SavedWork(server.library)
+    run, drawn, scene = (each.item_id for each in work.items(simulated.playlist_id))
+    work.move(scene, -1)
+    for item_id in (run, drawn):
+        work.change_markup(item_id, lambda _: Markup(pause=0.0))
+    page.goto(f"{server.url}/?panel=Saved&playlist={simulated.playlist_id}&item={run}")
+
+    def reaches(court, item_id):
+        expect(page.locator(court).get_by_test_id("entry-note")).to_be_visible()
+        expect(page).to_have_url(re.compile(f"item={item_id}$"))
+
+    reaches(".runs", run)
+    for key, court, item_id in (("n", ".still", scene), (" ", ".watch", drawn), ("p", ".still", scene)):
+        page.keyboard.press(key)
+        reaches(court, item_id)
+    page.get_by_role("button", name="Previous", exact=True).click()
+    reaches(".runs", run)
+    page.go_back()
+    reaches(".still", scene)
+
+
+def test_a_note_leaves_the_corner_that_has_a_drawing(server, page, simulated):
+    scene = SavedWork(server.library).items(simulated.playlist_id)[2].item_id
+    page.set_viewport_size({"width": 700, "height": 900})  # where the floor reaches the corners
+    page.goto(f"{server.url}/?panel=Saved&playlist={simulated.playlist_id}&item={scene}")
+    note = page.get_by_test_id("entry-note")
+    expect(note).to_have_attribute("data-corner", "bottom right")
+    corner = centre(note)
+    for name in ("Mark up", "Circle"):
+        page.get_by_role("button", name=name).click()
+    page.mouse.click(*corner)
+    page.get_by_role("button", name="Mark up").click()
+    expect(note).to_have_attribute("data-corner", "bottom left")
+    assert centre(note)[0] < centre(page.locator("[data-shape=circle]"))[0] - 200
+
+
+def test_the_camera_keeps_a_passer_in_view_until_his_long_pass_has_left(server, page):
+    depths = [60] * 25 + list(range(60, 10, -2))
+    clip = {"seconds": [row / 25 for row in range(50)], "handler": [], "history": "", "result_row": 49}
+    clip |= {"xy": [[[60, 25]]] * 50, "ball": [[depth, 25, 5] for depth in depths]}
+    page.goto(f"{server.url}/games")
+    assert not page.evaluate(
+        """async (data) => {
+            const { Clip } = await import("./web/court/clip.js");
+            const { Camera } = await import("./web/court/camera.js");
+            const camera = Object.assign(new Camera({ length: 94, width: 50 }), { width: 850, height: 520 });
+            camera.showHalf(...new Clip(data).focus[25]);
+            return camera.isOutOfView([60, 25]);
+        }""",
+        clip,
+    )
 
 
 def test_a_playlist_that_is_too_long_is_refused_before_any_play_is_sent(server):

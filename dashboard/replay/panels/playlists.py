@@ -166,7 +166,12 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
         if queued_item_id(viewer) == queued.item_id:
             viewer.skip(1)
 
-    reached = markup.Queued(queued.item_id, viewer.cue, on_end)
+    def skip(steps: int) -> None:
+        if queued_item_id(viewer) == queued.item_id:
+            address.new_entry()
+            viewer.skip(steps)
+
+    reached = markup.Queued(queued.item_id, viewer.cue, on_end, skip)
     if queued.drawn:
         from dashboard.draw import watch  # Replay's first paint does not wait for the engine
 
@@ -174,14 +179,14 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
     elif saved.played:
         watch_saved(saved, reached)
     else:
-        _show_still(saved, queued.item_id)
+        _show_still(saved, reached)
     with st.container(horizontal=True, horizontal_alignment="center"):
         for label, steps, possible in (("Previous", -1, viewer.has_previous), ("Next", 1, viewer.has_next)):
             st.button(
                 label,
                 type="primary" if steps > 0 else "secondary",
                 disabled=not possible,
-                on_click=viewer.skip,
+                on_click=skip,
                 args=(steps,),
             )
         if queued.drawn and st.button("Open in Draw"):
@@ -190,7 +195,7 @@ def show_scene(viewer: Viewer, saved: EditedScene) -> None:
             address.go("what-if", to_query(saved) | run_query(saved.played))
 
 
-def _show_still(saved: EditedScene, item_id: int) -> None:
+def _show_still(saved: EditedScene, queued: markup.Queued) -> None:
     from qball.analysis.runs.clips import cast_of
 
     still_court(
@@ -202,7 +207,8 @@ def _show_still(saved: EditedScene, item_id: int) -> None:
         title=saved.title,
         note="Scripted scene" if saved.scripted else "Saved scene",
         players=everyone(),
-        film=markup.film_data(item_id, None) | {"ids": cast_of(saved.edited, {}).ids},
+        film=markup.film_data(queued.item_id, None) | {"ids": cast_of(saved.edited, {}).ids},
+        on_film=queued.follow,
     )
 
 

@@ -59,6 +59,7 @@ import { clamp } from "../shared/dom.js";
  * @property {string} no_verdicts Why this model gives none, or empty.
  */
 
+const CAMERA_LEAD_FEET = 2; // further ahead of a long pass, the camera would lose the passer
 const UNKNOWN = -32768;
 const COORDINATES = 23;
 const TRAIL_SECONDS = 1.6;
@@ -90,9 +91,10 @@ export class Clip {
       return [Math.max(...data.xy[shown].map(([x]) => x)), data.ball[shown][0]];
     });
     /** How far from the baseline the last player and the ball are, smoothed. */
-    this.focus = data.seconds.map((second) => {
+    this.focus = data.seconds.map((second, row) => {
       const near = depths.slice(this.rowAt(second - CAMERA_SECONDS), this.rowAt(second + CAMERA_SECONDS) + 1);
-      return [0, 1].map((part) => near.reduce((sum, depth) => sum + depth[part], 0) / near.length);
+      const [last, ball] = [0, 1].map((at) => near.reduce((sum, depth) => sum + depth[at], 0) / near.length);
+      return [last, Math.max(ball, depths[row][1] - CAMERA_LEAD_FEET)];
     });
   }
 

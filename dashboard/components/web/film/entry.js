@@ -4,6 +4,7 @@ import { follow } from "../court/input.js";
 import { takeKeys } from "../court/keys.js";
 import { button, press } from "../shared/controls.js";
 import { html, set, write } from "../shared/dom.js";
+import { Note } from "./note.js";
 import { distance } from "./telestration.js";
 
 /** @import {Replay} from "../court/replay.js" */
@@ -52,7 +53,7 @@ export class EntryTools {
   #draft = null;
   #marks = ["before", "after", "pause"].map((name) => html("i", { class: name }));
   range = html("div", { class: "entry-range", "data-testid": "entry-range", hidden: true }, ...this.#marks);
-  caption = html("p", { class: "entry-note", "data-testid": "entry-note", hidden: true });
+  #note;
   #problem = html("p", { class: "film-problem", role: "alert", hidden: true });
 
   /** @param {Owner} replay */
@@ -72,7 +73,8 @@ export class EntryTools {
     const group = { class: "entry-tools", role: "group", "aria-label": "This entry", hidden: true };
     this.element = html("div", group, this.toggle, this.box);
     replay.board.element.before(this.element);
-    replay.board.element.append(this.caption, this.#problem);
+    this.#note = new Note(replay.board);
+    replay.board.element.append(this.#problem);
     replay.board.element.addEventListener("pointerdown", (event) => this.#press(event), { capture: true });
   }
 
@@ -126,7 +128,7 @@ export class EntryTools {
     set(this.range, { hidden: !entry });
     set(replay.board.element, { "data-tool": this.#tool });
     const note = entry && !playing && row === entry.pause && !this.isOpen ? entry.note : "";
-    write(set(this.caption, { hidden: !note }), note);
+    this.#note.draw(note, entry);
     if (!entry) return;
     /** @param {number} at */
     const share = (at) => `${(100 * at) / Math.max(clip.last, 1)}%`;
@@ -155,6 +157,16 @@ export class EntryTools {
     else if (key === "escape" && this.#tool) this.#pick(this.#tool);
     else if (key === "escape" && this.replay.selected !== null) this.replay.select(null);
     else return false;
+    return true;
+  }
+
+  /** To the playlist's previous or next item, from a court that has no buttons of its own for that.
+   * @param {KeyboardEvent} event @param {Record<string, number>} keys how far each one leads
+   * @returns {boolean} whether it was one of them */
+  skipKey(event, keys = {}) {
+    const steps = { p: -1, n: 1, ...keys }[event.key.toLowerCase()];
+    if (!this.current || !steps || event.ctrlKey || event.metaKey || event.altKey) return false;
+    if (!event.repeat) this.replay.host.report({ film: "skip", item_id: this.current.item_id, steps });
     return true;
   }
 

@@ -132,8 +132,11 @@ export class VideoLink {
     // At rest it stays where the viewer has put it, which may be between two frames of the court.
     const staysPut = Number.isNaN(this.#sought) && video.paused && this.#rowAt(video.currentTime) === replay.row;
     const slack = replay.playing ? LEAP_SECONDS : SAME_SECONDS;
+    // A busy browser pauses on a later time than the picture that it shows, until it is sent somewhere.
+    const stops = this.#wasPlaying && !replay.playing;
     this.#run(replay.playing);
-    if (!staysPut && Math.abs(video.currentTime - wanted) > slack) this.#seek(wanted);
+    if (stops) video.currentTime = this.#sought = clamp(wanted, 0, video.duration);
+    else if (!staysPut && Math.abs(video.currentTime - wanted) > slack) this.#seek(wanted);
   }
 
   /** If the viewer has moved the video, the court lets go of it, and `follow` looks for its frame. */

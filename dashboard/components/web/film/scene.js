@@ -20,7 +20,8 @@ class ListedScene extends Still {
   constructor(host) {
     super(host);
     this.board.element.append(this.#hint);
-    listenForKeys(this, (event) => this.#entry.key(event));
+    const entry = this.#entry;
+    listenForKeys(this, (event) => entry.key(event) || entry.skipKey(event, entry.isOpen ? {} : { " ": 1 }));
   }
 
   get clip() {

@@ -20,7 +20,9 @@ export class SimulatedReplay extends Replay {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    return REPLAY_ONLY_KEYS.has(event.key.toLowerCase()) ? this.film.entry.key(event) : super.key(event);
+    const { entry } = this.film;
+    if (entry.skipKey(event)) return true;
+    return REPLAY_ONLY_KEYS.has(event.key.toLowerCase()) ? entry.key(event) : super.key(event);
   }
 
   advice() {
