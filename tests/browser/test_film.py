@@ -33,7 +33,12 @@ def video_shows(page, seconds):
 
 
 def move_video(page, seconds):
-    page.get_by_test_id("game-video").evaluate("(video, at) => { video.currentTime = at }", seconds)
+    """At the worst moment: just before the court is drawn, and so before the video tells of it."""
+    move = """(video, at) => new Promise((done) => {
+        requestAnimationFrame(() => done((video.currentTime = at)));
+        video.dispatchEvent(new Event("timeupdate"));
+    })"""
+    page.get_by_test_id("game-video").evaluate(move, seconds)
 
 
 def mark_up(page):

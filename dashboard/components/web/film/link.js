@@ -37,6 +37,8 @@ export class VideoLink {
   #wasPlaying = false;
   /** Where we last sent the video, to tell our seeks from the viewer's. */
   #sought = NaN;
+  /** Where the viewer's seek that is under way leads, once the court has let go for it. */
+  #noticed = NaN;
   /** @type {number | null} */
   #asked = null;
 
@@ -45,6 +47,7 @@ export class VideoLink {
     this.replay = replay;
     this.video = video;
     video.addEventListener("seeking", () => this.#notice());
+    video.addEventListener("seeked", () => (this.#noticed = NaN));
     for (const type of ["play", "pause", "seeking", "seeked", "timeupdate", "loadedmetadata"])
       video.addEventListener(type, () => replay.redraw());
   }
@@ -113,6 +116,7 @@ export class VideoLink {
   /** At every drawing of the court. */
   follow() {
     const { replay, video } = this;
+    if (video.seeking) this.#notice(); // its event may come after this drawing, which would undo the seek
     if (this.#waitsAt !== null && (replay.playing || replay.row !== this.#waitsAt))
       [this.#waitsAt, this.#leads, this.#asked] = [null, false, null];
     if (!this.isLinked) {
@@ -143,8 +147,9 @@ export class VideoLink {
   #notice() {
     const { replay, video } = this;
     if (!this.isLinked || Math.abs(video.currentTime - this.#sought) < SAME_SECONDS) return;
+    if (video.currentTime === this.#noticed) return;
     if (replay.playing) replay.goTo(replay.row, false);
-    [this.#waitsAt, this.#sought] = [replay.row, NaN];
+    [this.#waitsAt, this.#sought, this.#noticed] = [replay.row, NaN, video.currentTime];
   }
 
   #findCourt() {
