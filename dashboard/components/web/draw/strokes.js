@@ -14,7 +14,8 @@ import { markOf } from "./notation.js";
 
 export const END_SIZE = 0.62; // of a token: the ring where a man's run ends
 export const DRAWN_RUN_KEY =
-  "The lines and the curve are for a handler who leaves the script at that instant, and chooses as players usually do.";
+  "The lines and the curve are for a handler who leaves the script at that instant, " +
+  "and chooses as players usually do.";
 
 /**
  * @param {Board} board @param {Pick<Move, "kind" | "line">} move
@@ -53,7 +54,9 @@ export class RunStrokes {
     const step = run.step[run.seconds.findLastIndex((at) => at <= seconds)];
     const shot = run.shot && seconds >= run.shot.seconds ? run.shot : null;
     if (!this.#isNewStep(drawing, step, shot, board.camera.transform, board.palette)) return;
-    const routes = layOut(drawing, geometry).moves.filter((move) => !shot && move.step === step && isOnFoot(move));
+    const routes = layOut(drawing, geometry).moves.filter(
+      (move) => !shot && move.step === step && isOnFoot(move),
+    );
     this.element.replaceChildren(
       ...routes.map((move) => set(strokeOf(board, move, []), { opacity: 0.3 })),
       ...(shot ? [strokeOf(board, { kind: "shot", line: [shot.spot, geometry.rim] }, [shot.spot])] : []),

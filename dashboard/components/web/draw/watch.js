@@ -28,7 +28,10 @@ class Watch extends SimulatedReplay {
 
   update() {
     super.update();
-    this.#summary.replaceChildren(...summaryOf(this.drawn.answer, "drawn"), html("p", { class: "note" }, DRAWN_RUN_KEY));
+    this.#summary.replaceChildren(
+      ...summaryOf(this.drawn.answer, "drawn"),
+      html("p", { class: "note" }, DRAWN_RUN_KEY),
+    );
   }
 
   /** @param {number} now */
@@ -44,7 +47,13 @@ class Watch extends SimulatedReplay {
 
   /** @returns {import("../video/takes.js").Part} */
   videoPart() {
-    return { ...this.drawn, kind: "drawn", clip: this.clip.data, scores: this.scores, entry: this.film.entry.current };
+    return {
+      ...this.drawn,
+      kind: "drawn",
+      clip: this.clip.data,
+      scores: this.scores,
+      entry: this.film.entry.current,
+    };
   }
 
   caption() {

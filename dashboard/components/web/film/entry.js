@@ -12,9 +12,10 @@ import { distance } from "./telestration.js";
 /** @import {Entry, Footage, Shape} from "./telestration.js" */
 /**
  * @typedef {Entry & {item_id: number}} ListedEntry
- * @typedef {{entry: ListedEntry | null, can_change: boolean, problem: string}} EntryData From `film/markup.py`.
- * @typedef {Pick<Replay, "board" | "host" | "row" | "playing" | "selected" | "picture" | "seek" | "goTo" | "select"
- *   | "reset" | "redraw"> & {clip: Footage}} Owner A replay, or a scene.
+ * @typedef {{entry: ListedEntry | null, can_change: boolean, problem: string}} EntryData
+ *   From `film/markup.py`.
+ * @typedef {Pick<Replay, "board" | "host" | "row" | "playing" | "selected" | "picture" | "seek" | "goTo"
+ *   | "select" | "reset" | "redraw"> & {clip: Footage}} Owner A replay, or a scene.
  * @typedef {"first" | "last" | "pause"} PointName
  * @typedef {Shape["kind"] | "erase"} Tool
  * @typedef {{points?: Partial<Record<PointName, number | null>>, added?: Shape[], removed?: Shape[]}} Edit
@@ -66,7 +67,9 @@ export class EntryTools {
       button(text, () => this.#setPoint(name), { hint: `${hint} (${key.toUpperCase()}). Again clears it` }),
     );
     this.tools = TOOLS.map(([tool, text, key, hint]) =>
-      button(text, () => this.#pick(tool), { hint: `${hint}; or pick a player and press ${key.toUpperCase()}` }),
+      button(text, () => this.#pick(tool), {
+        hint: `${hint}; or pick a player and press ${key.toUpperCase()}`,
+      }),
     );
     this.timing = html("div", {}, ...this.points, html("hr"));
     this.box = html("div", {}, this.timing, ...this.tools);
@@ -196,7 +199,8 @@ export class EntryTools {
     const { pause } = this.current;
     const points = { [name]: this.current[name] === row ? null : row };
     // A pause that the new point would cut off moves with it.
-    if (pause !== null && ((name === "first" && pause < row) || (name === "last" && pause > row))) points.pause = row;
+    if (pause !== null && ((name === "first" && pause < row) || (name === "last" && pause > row)))
+      points.pause = row;
     this.#edit({ points });
   }
 
@@ -237,7 +241,8 @@ export class EntryTools {
     if (tool === "arrow") {
       const later = clip.data.xy[clip.rowAt(clip.data.seconds[row] + ARROW_SECONDS)][slot];
       if (replay.board.editable && distance(spot, moved) >= LEAST_FEET) replay.reset();
-      const head = [moved, later].find((each) => distance(spot, each) >= LEAST_FEET) ?? replay.board.camera.geometry.rim;
+      const head =
+        [moved, later].find((each) => distance(spot, each) >= LEAST_FEET) ?? replay.board.camera.geometry.rim;
       this.#add({ kind: tool, tail: spot, head: tidy(head) });
     } else this.#click(tool, moved);
   }
@@ -246,7 +251,12 @@ export class EntryTools {
   #press(down) {
     const [tool, { replay }] = [this.#tool, this];
     const { board } = replay;
-    if (!tool || down.button !== 0 || !down.isPrimary || !board.image.contains(/** @type {Node} */ (down.target)))
+    if (
+      !tool ||
+      down.button !== 0 ||
+      !down.isPrimary ||
+      !board.image.contains(/** @type {Node} */ (down.target))
+    )
       return;
     down.stopPropagation();
     const isDragged = tool === "arrow" || tool === "circle";
@@ -257,7 +267,9 @@ export class EntryTools {
       const to = tidy(board.camera.feet(pointer));
       const radius = rounded(Math.min(distance(from, to), board.camera.geometry.length));
       if (!isDragged || radius < LEAST_FEET) this.#draft = null;
-      else this.#draft = tool === "arrow" ? { kind: tool, tail: from, head: to } : { kind: tool, centre: from, radius };
+      else
+        this.#draft =
+          tool === "arrow" ? { kind: tool, tail: from, head: to } : { kind: tool, centre: from, radius };
       replay.redraw();
     };
     follow(replay, down, onMove, () => {
@@ -282,9 +294,11 @@ export class EntryTools {
     /** @param {Shape} shape */
     const toShape = (shape) => {
       if (shape.kind === "spotlight") return toPlayer(shape.player_id);
-      if (shape.kind === "circle") return Math.min(...[0, shape.radius].map((feet) => Math.abs(distance(shape.centre, spot) - feet)));
+      if (shape.kind === "circle")
+        return Math.min(...[0, shape.radius].map((feet) => Math.abs(distance(shape.centre, spot) - feet)));
       const [[x, y], [toX, toY]] = [shape.tail, shape.head];
-      const along = ((spot[0] - x) * (toX - x) + (spot[1] - y) * (toY - y)) / distance(shape.tail, shape.head) ** 2 || 0;
+      const along =
+        ((spot[0] - x) * (toX - x) + (spot[1] - y) * (toY - y)) / distance(shape.tail, shape.head) ** 2 || 0;
       const share = Math.min(Math.max(along, 0), 1);
       return distance([x + share * (toX - x), y + share * (toY - y)], spot);
     };

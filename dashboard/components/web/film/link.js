@@ -30,7 +30,10 @@ export class VideoLink {
   data = null;
   /** The viewer has parted the two, to find one moment in both. */
   isParted = false;
-  /** The viewer has taken the video out of this clip, and the court waits for it on this row. @type {number | null} */
+  /**
+   * The viewer has taken the video out of this clip, and the court waits for it on this row.
+   * @type {number | null}
+   */
   #waitsAt = null;
   /** The video was started by its own button, so it plays on through the game. */
   #leads = false;
@@ -55,7 +58,9 @@ export class VideoLink {
   /** The marks were made on a video of another length. */
   get isOtherVideo() {
     const [{ data }, { duration }] = [this, this.video];
-    return Boolean(data?.length && Number.isFinite(duration) && Math.abs(duration - data.length) > data.same_length);
+    return Boolean(
+      data?.length && Number.isFinite(duration) && Math.abs(duration - data.length) > data.same_length,
+    );
   }
 
   get isAway() {
@@ -72,7 +77,8 @@ export class VideoLink {
   /** @param {VideoData | null} data @param {boolean} isNewCue */
   offer(data, isNewCue) {
     const isAnswer = this.isAway && data?.possession_id === this.#asked;
-    const isNewClip = data?.possession_id !== this.data?.possession_id || data?.game_id !== this.data?.game_id;
+    const isNewClip =
+      data?.possession_id !== this.data?.possession_id || data?.game_id !== this.data?.game_id;
     this.data = data;
     if (!isNewCue && !isNewClip) return;
     // A possession that we asked for earlier may come while the video is already in a later one.
@@ -99,7 +105,8 @@ export class VideoLink {
   }
 
   /** The video is the clock while both play, so the court waits when it does.
-   * @param {number} second the court's @returns {number | null} by how much it should advance; null with no link */
+   * @param {number} second the court's
+   * @returns {number | null} by how much it should advance; null with no link */
   advance(second) {
     const wanted = this.#timeAt(second);
     if (!this.isLinked || wanted === null || this.video.ended) return null;
@@ -134,7 +141,8 @@ export class VideoLink {
     this.#leads &&= replay.playing;
     if (video.playbackRate !== settings.speed) video.playbackRate = settings.speed;
     // At rest it stays where the viewer has put it, which may be between two frames of the court.
-    const staysPut = Number.isNaN(this.#sought) && video.paused && this.#rowAt(video.currentTime) === replay.row;
+    const staysPut =
+      Number.isNaN(this.#sought) && video.paused && this.#rowAt(video.currentTime) === replay.row;
     const slack = replay.playing ? LEAP_SECONDS : SAME_SECONDS;
     // A busy browser pauses on a later time than the picture that it shows, until it is sent somewhere.
     const stops = this.#wasPlaying && !replay.playing;
@@ -194,7 +202,8 @@ export class VideoLink {
   /** @param {boolean} playing */
   #run(playing) {
     const { video } = this;
-    if (playing && video.paused && !video.ended) video.play().catch(() => {}); // a pause may overtake it
+    if (playing && video.paused && !video.ended)
+      video.play().catch(() => {}); // a pause may overtake it
     else if (!playing) video.pause();
     this.#wasPlaying = !video.paused;
   }

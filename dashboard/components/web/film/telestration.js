@@ -37,7 +37,9 @@ export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1
 
 /** @param {Element} group @param {Element[]} children they take the place of its own only if they differ */
 function fill(group, children) {
-  const isSame = children.length === group.children.length && children.every((child, at) => child.isEqualNode(group.children[at]));
+  const isSame =
+    children.length === group.children.length &&
+    children.every((child, at) => child.isEqualNode(group.children[at]));
   if (!isSame) group.replaceChildren(...children);
 }
 
@@ -65,7 +67,13 @@ export class Telestration {
     board.layers.over.append(this.#strokes);
   }
 
-  /** After `board.draw`. @param {Entry | null} entry @param {Footage} clip @param {number} place @param {Picture} picture */
+  /**
+   * After `board.draw`.
+   * @param {Entry | null} entry
+   * @param {Footage} clip
+   * @param {number} place
+   * @param {Picture} picture
+   */
   draw(entry, clip, place, picture) {
     if (!entry?.shapes.length && !this.#spotlights.firstChild && !this.#strokes.firstChild) return;
     const { camera, palette } = this.board;
@@ -79,13 +87,24 @@ export class Telestration {
         const spot = picture.players[clip.lineup(row).ids.indexOf(shape.player_id)];
         if (!spot) continue;
         const [cx, cy] = camera.pinned(spot);
-        const look = { fill: GLOW, "fill-opacity": palette.dark ? 0.3 : 0.45, stroke: GLOW, "stroke-width": 2 };
-        lights.push(svg("circle", { "data-shape": shape.kind, cx, cy, r: SPOTLIGHT_RADII * camera.radius, ...look }));
+        const look = {
+          fill: GLOW,
+          "fill-opacity": palette.dark ? 0.3 : 0.45,
+          stroke: GLOW,
+          "stroke-width": 2,
+        };
+        lights.push(
+          svg("circle", { "data-shape": shape.kind, cx, cy, r: SPOTLIGHT_RADII * camera.radius, ...look }),
+        );
       } else if (since >= 0 && since <= LINGER_SECONDS) {
         const players = clip.data.xy[pause ?? row];
         strokes.push(
           set(this.#outline(shape, players), { stroke: palette.floor, "stroke-width": width + 3 }),
-          set(this.#outline(shape, players), { "data-shape": shape.kind, stroke: ink, "stroke-width": width }),
+          set(this.#outline(shape, players), {
+            "data-shape": shape.kind,
+            stroke: ink,
+            "stroke-width": width,
+          }),
         );
       }
     }
@@ -100,7 +119,8 @@ export class Telestration {
       const [tail, head] = [camera.pixels(shape.tail), camera.pixels(shape.head)];
       // One that starts on a player starts at his edge, to leave his number readable.
       const isOnPlayer = players.some((spot) => distance(camera.pixels(spot), tail) < camera.radius);
-      const from = isOnPlayer && distance(tail, head) > 2 * camera.radius ? shortOf(head, tail, camera.radius) : tail;
+      const from =
+        isOnPlayer && distance(tail, head) > 2 * camera.radius ? shortOf(head, tail, camera.radius) : tail;
       return svg("path", { d: arrow(from, head, camera.radius) });
     }
     const [cx, cy] = camera.pixels(shape.centre);

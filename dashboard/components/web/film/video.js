@@ -1,4 +1,6 @@
-/** The user's own video beside the court. The browser reads it from his disk, and none of it is sent anywhere. */
+/**
+ * The user's own video beside the court. The browser reads it from his disk, and none of it is sent anywhere.
+ */
 
 import { button, press } from "../shared/controls.js";
 import { changeDetector, html, set, write } from "../shared/dom.js";
@@ -8,7 +10,10 @@ import { VideoLink } from "./link.js";
 /** @import {FilmData} from "./film.js" */
 /** @import {VideoData} from "./link.js" */
 
-/** Each game's video, as an object URL. They outlast a change of page, but not a reload. @type {Map<string, string>} */
+/**
+ * Each game's video, as an object URL. They outlast a change of page, but not a reload.
+ * @type {Map<string, string>}
+ */
 const files = new Map();
 let isOpen = false;
 
@@ -22,16 +27,25 @@ const STEPS = [
   ["Video forward ten seconds", "+10", 10],
 ];
 const HOW = "Pause both on the same moment, such as a release, and press Set mark.";
+const LOST = "; not used, since it is no longer tracked";
 const UNPLAYABLE = "This browser cannot play that file. An MP4 with H.264 video plays in all of them.";
 
 /** @param {number} seconds @returns {string} as "1:02:03.4" */
 function timecode(seconds) {
-  return new Date(Math.max(seconds, 0) * 1000).toISOString().slice(11, 21).replace(/^00:0?|^0/, "");
+  return new Date(Math.max(seconds, 0) * 1000)
+    .toISOString()
+    .slice(11, 21)
+    .replace(/^00:0?|^0/, "");
 }
 
 export class VideoPanel {
   #video = html("video", { controls: true, playsinline: true, preload: "auto", "data-testid": "game-video" });
-  #input = html("input", { type: "file", accept: "video/*,.mkv,.mov", hidden: true, "data-testid": "video-file" });
+  #input = html("input", {
+    type: "file",
+    accept: "video/*,.mkv,.mov",
+    hidden: true,
+    "data-testid": "video-file",
+  });
   #status = html("p", { class: "status", role: "status", "data-testid": "video-status" });
   #list = html("div", { class: "marks" });
   #isNewList = changeDetector();
@@ -67,7 +81,10 @@ export class VideoPanel {
       hint: "Out of step? Move the video and the court apart, to mark this play",
     });
     this.cancel = button("Cancel", () => this.link.part(false));
-    this.mark = button("Set mark", () => this.#setMark(), { kind: "primary", hint: "Both show the same moment" });
+    this.mark = button("Set mark", () => this.#setMark(), {
+      kind: "primary",
+      hint: "Both show the same moment",
+    });
     this.listed = button("Marks", () => {}, { hint: "The marks, Sportscode XML, and another video" });
     this.export = button("Sportscode XML", () => this.#ask({ film: "export" }, true), {
       hint: "This game’s events, timed on your video",
@@ -101,14 +118,16 @@ export class VideoPanel {
     const { replay, link } = this;
     set(this.switch, { hidden: !data });
     if (!data) return;
-    if (data.watching !== isOpen && replay.host.isHeard) replay.host.report({ film: "watch", is_open: isOpen });
+    if (data.watching !== isOpen && replay.host.isHeard)
+      replay.host.report({ film: "watch", is_open: isOpen });
     this.#canChange = data.can_change;
     if (replay.clip.data.name !== this.#gameId) {
       [this.#gameId, link.isParted] = [replay.clip.data.name, false];
       this.#load();
     }
     link.offer(isOpen ? data.video : null, isNewCue);
-    if (this.#isSaving && replay.host.isHeard) [this.#isSaving, link.isParted] = [false, Boolean(data.problem)];
+    if (this.#isSaving && replay.host.isHeard)
+      [this.#isSaving, link.isParted] = [false, Boolean(data.problem)];
   }
 
   draw() {
@@ -146,8 +165,16 @@ export class VideoPanel {
     }
     if (link.isParted) return ["parted", this.#isSaving ? "Saving the mark…" : HOW];
     if (link.isAway) {
-      const isComing = data.spans.some(([id, first, last]) => id !== data.possession_id && first <= video.currentTime && video.currentTime <= last);
-      return ["away", isComing ? "Finding the play…" : "The court waits: the marks put no tracked play at this point of the video."];
+      const isComing = data.spans.some(
+        ([id, first, last]) =>
+          id !== data.possession_id && first <= video.currentTime && video.currentTime <= last,
+      );
+      return [
+        "away",
+        isComing
+          ? "Finding the play…"
+          : "The court waits: the marks put no tracked play at this point of the video.",
+      ];
     }
     const trust = data.trust[replay.row];
     const how = this.#canChange ? HOW : "Only someone who can change the library can add one.";
@@ -159,12 +186,20 @@ export class VideoPanel {
     const marks = data?.marks ?? [];
     const rows = marks.flatMap((mark) => [
       html("b", {}, mark.when),
-      html("span", {}, `${timecode(mark.seconds)} in the video${mark.is_lost ? "; not used, since it is no longer tracked" : ""}`),
-      this.#canChange ? set(button("Remove", () => this.#unmark([mark])), { "aria-label": `Remove the mark at ${mark.when}` }) : html("i"),
+      html("span", {}, `${timecode(mark.seconds)} in the video${mark.is_lost ? LOST : ""}`),
+      this.#canChange
+        ? set(
+            button("Remove", () => this.#unmark([mark])),
+            { "aria-label": `Remove the mark at ${mark.when}` },
+          )
+        : html("i"),
     ]);
     const about = data?.has_wall_clock
-      ? "This game’s tracking has a wall clock, so one mark a period is enough for an uncut video. Where the video is cut, mark the first play after the cut."
-      : "This game’s tracking has only the game clock, so a mark holds until play stops. Mark again after each stoppage. If your video has every stoppage cut out, a mark at each end of a period is enough.";
+      ? "This game’s tracking has a wall clock, so one mark a period is enough for an uncut video. " +
+        "Where the video is cut, mark the first play after the cut."
+      : "This game’s tracking has only the game clock, so a mark holds until play stops. " +
+        "Mark again after each stoppage. If your video has every stoppage cut out, " +
+        "a mark at each end of a period is enough.";
     this.#list.replaceChildren(html("p", {}, about), ...rows);
     set(this.export, { disabled: !marks.length });
     set(this.clear, { hidden: !(marks.length && this.#canChange) });
@@ -198,7 +233,13 @@ export class VideoPanel {
     const length = Number.isFinite(duration) ? duration : 0;
     link.part(true);
     this.#isSaving = true;
-    this.#ask({ film: "mark", revision: link.data?.revision, frame: link.data?.frames[replay.row], seconds, length });
+    this.#ask({
+      film: "mark",
+      revision: link.data?.revision,
+      frame: link.data?.frames[replay.row],
+      seconds,
+      length,
+    });
   }
 
   /** @param {VideoData["marks"]} marks */

@@ -1,4 +1,6 @@
-/** A replay of a simulated run. Nobody in it can be dragged, and playing and pausing are nothing to Python. */
+/**
+ * A replay of a simulated run. Nobody in it can be dragged, and playing and pausing are nothing to Python.
+ */
 
 import { Replay } from "../court/replay.js";
 
@@ -6,7 +8,9 @@ const REPLAY_ONLY_KEYS = new Set(["m", "g", "r", "o"]);
 
 /** @abstract */
 export class SimulatedReplay extends Replay {
-  /** @param {import("../shared/types.js").Host} host whose data says if a playlist `moves_on` at the run's end */
+  /**
+   * @param {import("../shared/types.js").Host} host whose data says if a playlist `moves_on` at the run's end
+   */
   constructor(host) {
     super(host);
     this.board.editable = false;
@@ -42,7 +46,9 @@ export class SimulatedReplay extends Replay {
     else super.togglePlay();
   }
 
-  /** The shot says more than its flight's end. From a pause on it, though, Play must go on, not start again. */
+  /**
+   * The shot says more than its flight's end. From a pause on it, though, Play must go on, not start again.
+   */
   get #restingRow() {
     const { result_row } = this.clip.data;
     const { first = 0, last = Infinity, pause = null } = this.film.entry.current ?? {};

@@ -33,7 +33,9 @@ export const replayVideoButton = (replay) =>
     const { clip, host } = replay;
     const { name: game, period_name, clock_text } = clip.data;
     const entry = replay.film.entry.current;
-    const name = replay.videoPart ? replay.fileName() : `q-ball-${game}-${period_name}-${clock_text[entry?.first ?? 0]}`;
+    const name = replay.videoPart
+      ? replay.fileName()
+      : `q-ball-${game}-${period_name}-${clock_text[entry?.first ?? 0]}`;
     if (replay.playing) replay.togglePlay();
     /** @param {AbortSignal} signal */
     async function listing(signal) {
@@ -44,7 +46,14 @@ export const replayVideoButton = (replay) =>
       const ghosts = replay.ghosts.clock === null ? null : replay.data.ghosts;
       const { scores, motion } = replay;
       /** @type {Part} */
-      const part = replay.videoPart?.() ?? { kind: "clip", clip: clip.data, scores, entry, ghosts, factors: !motion };
+      const part = replay.videoPart?.() ?? {
+        kind: "clip",
+        clip: clip.data,
+        scores,
+        entry,
+        ghosts,
+        factors: !motion,
+      };
       return { count: 1, seconds: 0, parts: [part] };
     }
     return { name, geometry: host.data.geometry, listing };

@@ -1,4 +1,7 @@
-/** Asks how a video should be, makes it, and shows how far it has come. It lives on the page itself, so no rerun ends it. */
+/**
+ * Asks how a video should be, makes it, and shows how far it has come. It lives on the page itself, so no
+ * rerun ends it.
+ */
 
 import { saveFile } from "../court/download.js";
 import { settings } from "../court/transport.js";
@@ -130,8 +133,9 @@ export class VideoDialog {
       set(this.#progress, { value: ++count, max: of });
       this.#draw();
       if (this.#seconds > LONGEST_SECONDS.mp4) {
-        const limit = `A video is at most ${LONGEST_SECONDS.mp4 / 60} minutes, which the first ${count - 1} of these ${of} plays fill.`;
-        throw new Error(`${limit} Split the playlist, or shorten its plays.`);
+        const limit = `A video is at most ${LONGEST_SECONDS.mp4 / 60} minutes`;
+        const fill = `which the first ${count - 1} of these ${of} plays fill`;
+        throw new Error(`${limit}, ${fill}. Split the playlist, or shorten its plays.`);
       }
     }
     if (!this.#takes.length) throw new Error("There is nothing to show.");
@@ -149,7 +153,12 @@ export class VideoDialog {
     if (this.#state === "making" || this.#state === "refused") return;
     if (this.#state === "preparing") {
       const tooLong = `This is too long for a GIF, which is at most ${longest} seconds: choose MP4.`;
-      return write(this.#status, Math.max(this.#leastSeconds, seconds) > longest && this.#format === "gif" ? tooLong : "Getting the plays…");
+      return write(
+        this.#status,
+        Math.max(this.#leastSeconds, seconds) > longest && this.#format === "gif"
+          ? tooLong
+          : "Getting the plays…",
+      );
     }
     const plays = this.#takes.length > 1 ? `${this.#takes.length} plays, ` : "";
     const limit =

@@ -94,7 +94,12 @@ function outlineOf(element) {
   return path;
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Element} element @param {Reader} read @param {Style} style */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Element} element
+ * @param {Reader} read
+ * @param {Style} style
+ */
 function paintText(context, element, read, style) {
   const runs = [...element.childNodes].map((node) => {
     const [own, text] = [
@@ -120,7 +125,12 @@ function paintText(context, element, read, style) {
   }
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Style} style @param {() => void} fill @param {() => void} stroke */
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Style} style
+ * @param {() => void} fill
+ * @param {() => void} stroke
+ */
 function ink(context, style, fill, stroke) {
   const filling = () => {
     context.globalAlpha = style.alpha * Number(style["fill-opacity"]);

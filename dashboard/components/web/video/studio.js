@@ -65,7 +65,11 @@ export class Studio {
     await new Promise((resolve) => (this.#onLaidOut = () => resolve(null)));
   }
 
-  /** Each frame, as the parts of it that were painted anew. @param {Take[]} takes @returns {Generator<Patch[]>} */
+  /**
+   * Each frame, as the parts of it that were painted anew.
+   * @param {Take[]} takes
+   * @returns {Generator<Patch[]>}
+   */
   *frames(takes) {
     for (const [index, take] of takes.entries()) {
       const { board, draw } = take.stage();
@@ -245,7 +249,11 @@ export class Studio {
     );
   }
 
-  /** What has happened so far. The oldest go when there is no room. @param {string[]} captions @param {number} end */
+  /**
+   * What has happened so far. The oldest go when there is no room.
+   * @param {string[]} captions
+   * @param {number} end
+   */
   #paintStory(captions, end) {
     const lines = captions.map((text) => paragraph(text, { ...COLUMN, y: 0, height: 76 }, 19, 14));
     const tall = () => lines.reduce((sum, { height }) => sum + height + 5, 0);

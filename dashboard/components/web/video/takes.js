@@ -77,7 +77,12 @@ const linesKey = (measure) =>
 /** @param {Cast["people"]} people */
 const unseenKey = (people) => (people.some(({ unseen }) => unseen) ? "* New to the model." : "");
 
-/** @param {Exclude<Part, {kind: "missing"}>} part @param {Geometry} geometry @param {Display} display @returns {Take} */
+/**
+ * @param {Exclude<Part, {kind: "missing"}>} part
+ * @param {Geometry} geometry
+ * @param {Display} display
+ * @returns {Take}
+ */
 export function takeOf(part, geometry, display) {
   if (part.kind === "drawn") return drawnTake(part, display);
   if (part.kind === "scene") return sceneTake(part, geometry, display);
@@ -179,7 +184,10 @@ function clipTake(
 /** Its typical run, told by its steps. @param {DrawnPart} part @param {Display} display @returns {Take} */
 function drawnTake(part, display) {
   const { drawing, geometry, people, answer, ending, entry } = part;
-  const [column, take] = [answer.columns[0], clipTake({ ...part, kind: "clip", run_of: "" }, geometry, display)];
+  const [column, take] = [
+    answer.columns[0],
+    clipTake({ ...part, kind: "clip", run_of: "" }, geometry, display),
+  ];
   const { run, shot, points, detail } = shownOf(column, ending);
   const moves = layOut(drawing, geometry).moves.filter(
     ({ kind, step }) => kind !== "shot" && run.step.includes(step),

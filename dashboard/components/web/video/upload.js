@@ -1,8 +1,16 @@
-/** The server's side of a video: frames go up as the pixels that changed, and the file comes back. See `video/sockets.py`. */
+/**
+ * The server's side of a video: frames go up as the pixels that changed, and the file comes back. See
+ * `video/sockets.py`.
+ */
 
 /** @import {Part} from "./takes.js" */
-/** @typedef {{left: number, top: number, image: ImageData}} Patch A part of the picture that may have changed. */
-/** @typedef {{count: number, seconds: number, parts: Iterable<Part> | AsyncIterable<Part>}} Listing `seconds` at the least. */
+/**
+ * @typedef {{left: number, top: number, image: ImageData}} Patch A part of the picture that may have changed.
+ */
+/**
+ * @typedef {{count: number, seconds: number, parts: Iterable<Part> | AsyncIterable<Part>}} Listing `seconds`
+ *   at the least.
+ */
 /** @typedef {{format: "mp4" | "gif", height: number, frames: number}} Order */
 
 const LENGTH_BITS = 11; // as in `video/frames.py`
@@ -57,7 +65,11 @@ class Screen {
     this.runs = new Uint32Array(2 * this.pixels.length);
   }
 
-  /** Take a frame. @param {Patch[]} patches @returns the runs of one colour in which it differs from the last */
+  /**
+   * Take a frame.
+   * @param {Patch[]} patches
+   * @returns the runs of one colour in which it differs from the last
+   */
   update(patches) {
     const { pixels, runs } = this;
     let count = 0;
