@@ -67,7 +67,7 @@ def mark_up(
         *(Circle(_spot(centre), float(radius)) for centre, radius in circles),
         *(Spotlight(lookup.player_key(who, ten, "on the floor")) for who in spotlights),
     )
-    markup = Markup(*map(points.get, ("start", "end", "pause")), shapes=tuple(dict.fromkeys(shapes)))
+    markup = Markup(points.get("start"), points.get("end"), points.get("pause"), tuple(dict.fromkeys(shapes)))
     SavedWork(workspace.library.folder).change_markup(item.item_id, lambda _: markup)
 
 
