@@ -2,7 +2,7 @@
 
 import { Board } from "../court/board.js";
 import { MARGIN_FEET } from "../court/camera.js";
-import { Clip } from "../court/clip.js";
+import { Clip, shotClockText } from "../court/clip.js";
 import { Ghosts } from "../court/ghosts.js";
 import { Matchups } from "../court/matchups.js";
 import { spotsOf } from "../court/scene.js";
@@ -118,7 +118,7 @@ function clipTake(
     const game = isRun
       ? [`${seconds[row].toFixed(1)} s`]
       : [teams.join(" – "), `${data.period_name} ${data.clock_text[row]}`];
-    return [...game, `Shot clock ${data.shot_clock[row]?.toFixed(1) ?? "off"}`].join("  ·  ");
+    return [...game, `Shot clock ${shotClockText(data, row)}`].join("  ·  ");
   };
 
   const stage = () => {
