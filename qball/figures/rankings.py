@@ -47,7 +47,7 @@ def top_ten(
         order = "The best estimates, each with the ranks that it could truly hold."
     else:
         order = "The best estimates, with the ranks that each could hold: their order is not settled."
-    slide = Slide(title, f"{order} Dots are shrunk for their samples; lines are 95% intervals.", theme)
+    slide = Slide(title, f"{order} Small samples are pulled to the average; lines are 95% intervals.", theme)
     indent = MARGIN + max(map(len, ranks)) * 10
     left = indent + min(max(map(len, names)) * 9 + 160, 620)
     box = Box(left, BODY_TOP, WIDTH - MARGIN - left, _BOTTOM - BODY_TOP)

@@ -59,12 +59,12 @@ class Ranking:
         words = {
             "q_ball": "mean Q-Ball score (Yanai et al., 2022)",
             "impact": "impact on the Q-Ball score (Yanai et al., 2022)",
-            "total": "value added a hundred possessions",
-            "offense": "value added a hundred possessions, on offense",
-            "defense": "value added a hundred possessions, on defense",
-            "net": "net points a hundred possessions",
-            "points_for": "points for a hundred possessions",
-            "points_against": "points against a hundred possessions",
+            "total": "value added per 100 possessions",
+            "offense": "value added per 100 possessions, on offense",
+            "defense": "value added per 100 possessions, on defense",
+            "net": "net points per 100 possessions",
+            "points_for": "points scored per 100 possessions",
+            "points_against": "points allowed per 100 possessions",
         }
         return f"{self.name.capitalize()}: {words[self.by]}"
 
