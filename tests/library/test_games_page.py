@@ -24,7 +24,7 @@ def test_only_the_owner_is_offered_changes_and_everyone_is_told_of_damage(
     assert "0029900009 is damaged" in page.warning[0].value
     changes = {button.label for button in page.button} - {"Replay"}
     assert changes == (
-        {"Remove", "Tick games to download", "Download all 631 (about 3,786 MB)"} if owner else set()
+        {"Remove", "Tick games to download", "Download all 631 (about 3.8 GB)"} if owner else set()
     )
     assert len(page.get("file_uploader")) == (2 if owner else 0)
 
