@@ -80,7 +80,8 @@ def main(role: str = "validation", count: str = "10") -> None:
 
     game, plays = library.load(max(games, key=lambda info: info.possessions).game_id, keyed=True)
     began = time.process_time()
-    found = pd.concat(map(GameRotations(game, plays, model).clear, ("worst", "best")))
+    rotations = GameRotations(game, plays, model)
+    found = pd.concat([rotations.clear("worst"), rotations.clear("best")])
     print(
         f"{len(found)} rotations in {len(plays.possessions)} possessions: {time.process_time() - began:.2f} s"
     )
