@@ -54,4 +54,4 @@ def test_on_a_phone_the_menu_closes_when_a_page_is_chosen(new_page, server):
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Games", exact=True).click()
     expect(page.get_by_role("tab", name="Public games")).to_be_visible()
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebarNavLink").first).not_to_be_in_viewport()
