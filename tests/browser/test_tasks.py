@@ -117,8 +117,9 @@ def test_the_address_follows_the_court_and_the_panel_and_back_undoes_a_pick(app,
     switch(page, "Find")
     choose(page, "Player", "Harrison Barnes")
     switch(page, "Three")
-    for name in ("Q-Ball score", "Full court", "Trails", "Pause"):
+    for name in ("Q-Ball score", "Full court", "Trails"):
         court.get_by_role("button", name=name, exact=True).click()
+    court.get_by_test_id("timeline").fill("2")  # pauses, whether or not the play has run to its end
     expect(page).to_have_url(
         re.compile(r"clock=[\d.]+&shown=q_ball&full=1&trails=1&panel=Find&player=\d+&shots=three$")
     )
