@@ -37,6 +37,7 @@ class Inbox:
     id: str = field(default_factory=lambda: uuid4().hex)  # reports from before a restart carry another id
     received: int = 0  # the number of the last report that was handled
     _lock: threading.Lock = field(default_factory=threading.Lock)  # a new run starts while the old one ends
+    _handled_in: threading.Thread | None = None
 
     def deliver(self, sent: Any, on_report: Callable[[Any], object]) -> bool:
         """Handle new reports, and say if there were any. An interrupted one waits for the next run."""
@@ -44,6 +45,7 @@ class Inbox:
         with self._lock:
             new = [(number, report) for number, report in reports if number > self.received]
             for number, report in new:
+                self._handled_in = threading.current_thread()
                 try:
                     on_report(report)
                 except Exception:  # not Streamlit's interruptions; a report that fails would fail again
@@ -51,6 +53,12 @@ class Inbox:
                     raise
                 self.received = number
         return bool(new)
+
+    def was_overtaken(self) -> bool:
+        """True once after another run handled a report: this one may have drawn the page without it."""
+        with self._lock:
+            thread, self._handled_in = self._handled_in, None
+        return thread not in (None, threading.current_thread())
 
 
 def component(
@@ -79,6 +87,6 @@ def mount(
 
     data = data | {"inbox": inbox.id, "received": inbox.received}
     sent = component(module, **style)(key=key, data=data, on_sent_change=deliver_early).get("sent")
-    if inbox.deliver(sent, on_report or returned.append) and on_report:
+    if (inbox.deliver(sent, on_report or returned.append) or inbox.was_overtaken()) and on_report:
         st.rerun()
     return returned

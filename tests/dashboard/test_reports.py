@@ -41,3 +41,16 @@ def test_a_form_that_is_sent_again_while_it_is_being_stored_is_stored_once():
     inbox.deliver(sent, store_slowly)
     repeat.join()
     assert stored == ["add"]
+
+
+def test_a_run_learns_once_that_the_run_before_it_handled_a_report_behind_its_back():
+    inbox = Inbox()
+    inbox.deliver({"inbox": inbox.id, "reports": [(1, "open")]}, str)
+    assert not inbox.was_overtaken()
+
+    sent = {"inbox": inbox.id, "reports": [(2, "open")]}
+    earlier_run = threading.Thread(target=inbox.deliver, args=(sent, str))
+    earlier_run.start()
+    earlier_run.join()
+    assert not inbox.deliver(sent, str)
+    assert [inbox.was_overtaken(), inbox.was_overtaken()] == [True, False]
