@@ -2,24 +2,33 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 
 import torch
+from threadpoolctl import ThreadpoolController
 from torch import Tensor, nn
 
 CRITICS = 5  # each is fitted to its own resampling of the games; their spread is the uncertainty
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Layers this small gain little from torch's threads, and run 15 times slower when another core is busy.
 
-    It also makes a seeded fit the same on any number of cores.
+    NumPy's threads gain as little, and spin on every core between its products.
+    One thread also makes a seeded fit the same on any number of cores.
     """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        yield
+        with _blas().limit(limits=1):
+            yield
     finally:
         torch.set_num_threads(threads)
 

@@ -5,10 +5,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import ThreadpoolController
 
 from qball.errors import ModelError
 from qball.game import Player
 from qball.models.grid import Grid
+from qball.models.layers import one_thread
 from qball.models.recipe import DISCOUNTS, RECIPES
 from qball.models.roster import TRAITS
 from qball.training.augmentation import masked
@@ -142,3 +144,12 @@ def test_skill_slope_and_bias_on_known_truth():
 
 def test_calibration_error_is_the_mean_gap():
     assert calibration(np.repeat([0.25, 0.75], 4), np.array([1, 0, 0, 0, 1, 0, 0, 0]))["error"] == 0.25
+
+
+def test_one_thread_holds_numpy_to_one_core_too_and_gives_the_others_back():
+    pools = ThreadpoolController().select(user_api="blas").lib_controllers
+    numpys = [each for each in pools if "numpy" in each.filepath]
+    threads = [torch.get_num_threads(), *(each.num_threads for each in numpys)]
+    with one_thread():
+        assert {torch.get_num_threads(), *(each.num_threads for each in numpys)} == {1}
+    assert [torch.get_num_threads(), *(each.num_threads for each in numpys)] == threads
