@@ -9,6 +9,7 @@ from dashboard.draw.opening import draw_from
 from dashboard.what_if import compare, controls, files, play, stand, suggestion, table, text, why
 from dashboard.what_if.cache import ScoredScene, scored_scene, shap_loading
 from dashboard.what_if.state import WhatIf, current_what_if
+from qball.analysis.cases import note_of
 
 VIEWS = {
     "why": "Why",
@@ -41,8 +42,8 @@ def one_court(what_if: WhatIf, before: ScoredScene, scored: ScoredScene) -> None
     court = left.container()
     with left:
         text.cautions(what_if.opened, scored)
-        if opened.note:
-            text.say(opened.note, kind="note")
+        if note := note_of(opened):
+            text.say(note, kind="note")
     with beside:
         controls.show(what_if, scored)
         with st.container(key=f"what_if_table_{view}"):

@@ -37,6 +37,12 @@ def presets() -> dict[str, EditedScene]:
     }
 
 
+def note_of(scene: EditedScene) -> str:
+    """The user's own note always. A preset's names its players, so it goes when one is swapped out."""
+    were, are = ([player.player_id for player in ten_of(each)] for each in (scene.original, scene.edited))
+    return "" if were != are and "preset" in to_query(scene) else scene.note
+
+
 def to_query(scene: EditedScene) -> dict[str, str]:
     """The parameters of a What-if link, which opens the same scene on any computer."""
     return _scene_query(replace(scene, react=False)) | ({"react": "1"} if scene.react else {})

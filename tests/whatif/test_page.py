@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from dashboard import shell
 from dashboard.court.still import CourtEdit
 from dashboard.what_if.state import State
-from qball.analysis.cases import presets, to_link
+from qball.analysis.cases import presets, to_link, to_query
 from qball.analysis.edits import moved, swapped, with_clocks
 from qball.analysis.options import appraise
 from qball.analysis.placement import placements
@@ -125,6 +125,16 @@ def test_his_choice_goes_with_the_passer_or_the_receiver(visit):
     assert {slot for slot, scene in enumerate(swaps) if scene.still_taken is None} == men
     assert "His choice" in html(visit(scene=to_link(swaps[9])))
     assert "His choice" not in html(visit(scene=to_link(swaps[kick.original.handler])))
+
+
+def test_a_presets_note_goes_with_its_players_and_the_users_own_stays(visit):
+    kick = presets()["drive-and-kick"]
+    dragged = replace(kick, edited=moved(kick.edited, 9, 20, 20))
+    assert "Curry has beaten Paul" in html(visit(**to_query(dragged)))
+    changed = replace(kick, edited=swapped(kick.edited, kick.original.handler, None))
+    assert "Curry has beaten Paul" not in html(visit(**to_query(changed)))
+    saved = SavedWork(library_folder()).save_scene(replace(changed, note="Without Curry"))
+    assert "Without Curry" in html(visit(**to_query(saved)))
 
 
 def test_side_by_side_gives_its_verdict_in_the_measure_of_its_headlines(visit, model):
