@@ -169,9 +169,10 @@ def test_keys_lead_through_items_that_are_no_possession_and_back_retraces_them(s
     reaches(".still", scene)
 
 
-def test_a_note_leaves_the_corner_that_has_a_drawing(server, page, simulated):
+@pytest.mark.parametrize("width", [390, 700])  # where the floor reaches the corners
+def test_a_note_leaves_the_corner_that_has_a_drawing(server, page, simulated, width):
     scene = SavedWork(server.library).items(simulated.playlist_id)[2].item_id
-    page.set_viewport_size({"width": 700, "height": 900})  # where the floor reaches the corners
+    page.set_viewport_size({"width": width, "height": 900})
     page.goto(f"{server.url}/?panel=Saved&playlist={simulated.playlist_id}&item={scene}")
     note = page.get_by_test_id("entry-note")
     expect(note).to_have_attribute("data-corner", "bottom right")
