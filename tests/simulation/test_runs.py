@@ -2,12 +2,14 @@
 
 import json
 
+import msgspec
 import numpy as np
 import pytest
 
 import qball
 from qball import court
 from qball.analysis.runs import option_play, play_out
+from qball.analysis.runs.words import spread
 from qball.edited_scene import RunChoice
 from qball.errors import InputError
 from qball.game import NOBODY
@@ -33,6 +35,12 @@ ODD_PLAYS = {
 @pytest.fixture(scope="module")
 def played(model, demo_clips):
     return play_out(model, option_play(demo_clips[0].scene(demo_clips[0].scored_rows[20])), 80)
+
+
+def test_a_margin_is_given_only_where_it_shows(model, played, demo_clips):
+    assert f"± {played.summary.margin:.2f};" in spread(played)
+    scene = msgspec.to_builtins(demo_clips[0].scene(demo_clips[0].scored_rows[20]))
+    assert "±" not in spread(play_out(model, to_play({"format": 1, "scene": scene, "shot_at": 0}), 20))
 
 
 def test_a_clip_is_smooth_legal_and_true_to_its_run(model, played):

@@ -49,9 +49,10 @@ def headline(played: PlayedOut) -> tuple[float, str]:
 
 def spread(played: PlayedOut) -> str:
     summary = played.summary
+    margin = f" ± {summary.margin:.2f}" if summary.margin >= 0.005 else ""
     return (
-        f"{counted(len(played.runs), 'simulated run')} average {summary.expected_points:.2f} "
-        f"± {summary.margin:.2f}; 8 in 10 are worth {summary.low:.2f} to {summary.high:.2f}."
+        f"{counted(len(played.runs), 'simulated run')} average {summary.expected_points:.2f}"
+        f"{margin}; 8 in 10 are worth {summary.low:.2f} to {summary.high:.2f}."
     )
 
 
