@@ -70,8 +70,8 @@ class Drill:
         coverage = np.full(len(self.state), self.coverage)
         return movement_features(self.state, self.routes, roster, coverage, estimated=self.random is None)
 
-    def advance(self, answer: NextSteps) -> Tensor:
-        """Take the steps of `answer`, and give their mean penalty."""
+    def advance(self, answer: NextSteps) -> tuple[Tensor, Tensor]:
+        """Take the steps of `answer`. Give their mean penalty, and the mean price of their changes."""
         steps = answer.estimate if self.random is None else answer.mean  # noise would drown a comparison
         if self.random is not None and not self.paired:
             steps = answer.sample(
@@ -90,7 +90,7 @@ class Drill:
         self.routes = self.routes.after(1)
         since = torch.from_numpy(self.state.steps[0] * BEAT_SECONDS - self.action_seconds)
         broken = self.penalty(torch.view_as_complex(players), since) * (since <= self.lasts_seconds)
-        return broken.mean() + jerky.sum(dim=1).mean()
+        return broken.mean(), jerky.sum(dim=1).mean()
 
 
 def drill_steps(beats: Beats, roster: Roster, random: np.random.Generator) -> Iterator[Drill]:
