@@ -86,10 +86,8 @@ class Movement:
         """`steps`, with each player held to the coverage as far as it concerns him.
 
         He does not know of a pass that is yet to be thrown, or he would leave the ball before it has gone.
-        Even in a sampled run his steps are mostly best estimates, and the network is told so.
         """
-        routes = routes.without_later_passes()
-        features = movement_features(state, routes, self.roster, coverage, estimated=True)
+        features = movement_features(state, routes.without_later_passes(), self.roster, coverage, estimated)
         told = self.network(features)
         features.tokens[..., -len(COVERAGES) :] = 0  # a token ends with the coverage
         effect = told.estimate - self.network(features).estimate
