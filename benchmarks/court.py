@@ -6,6 +6,7 @@ The browser, the server and the nine extra viewers share this machine's cores, s
 """
 
 import asyncio
+import compileall
 import sys
 import tempfile
 import time
@@ -24,10 +25,11 @@ import qball
 from benchmarks.common import real_data
 from qball.analysis.replay import clip_of
 from qball.library.store import Library
+from qball.paths import APP_ROOT
 from tests.browser.driving import LAPTOP, App, chromium_path, running, running_app, settled, unused_port
 
 SECONDS = 5  # of each drag and each replay
-STARTS = 5
+STARTS = 7
 POINTER_HZ = 60
 PATIENCE_MS = 120_000
 BARE_PAGE = 'import streamlit as st\n\nst.write("Ready")\n'
@@ -55,6 +57,8 @@ def streamlit_run(script: Path, port: int) -> list[str]:
 def start_up(browser: Browser, library: Path) -> None:
     bare = library.parent / "bare.py"
     bare.write_text(BARE_PAGE, "utf-8")
+    for package in ("qball", "dashboard"):  # as pip did for Streamlit, and as a first run does for a clone
+        compileall.compile_dir(APP_ROOT / package, quiet=1)
     moving, numbers, theirs = [], [], []
     for _ in range(STARTS):
         start, port = time.perf_counter(), unused_port()

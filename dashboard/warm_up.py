@@ -5,6 +5,8 @@ import importlib
 import threading
 from contextlib import suppress
 
+from streamlit import delta_generator
+
 from dashboard import shell
 from dashboard.replay.state import default_game_id
 from qball.errors import QBallError
@@ -15,6 +17,8 @@ FIRST_PAGE = ("dashboard.replay.court", "dashboard.replay.panels.column", "dashb
 
 def start() -> None:
     gc.disable()  # imports leave almost no garbage, and looking for it takes a quarter of their time
+    # Or the first element asks whether this is a REPL, which resolves the path of every module of torch.
+    delta_generator._use_warning_has_been_displayed = True
     threading.Thread(target=_load, name="warm-up", daemon=True).start()
 
 
