@@ -149,4 +149,8 @@ def visiting(library: Path) -> Iterator[Visitor]:
             before = visitor.server_seconds()
             page.wait_for_timeout(1000)
         print(f"  The server has read the library {time.perf_counter() - began - 1:.0f} s after its start")
-        yield visitor
+        try:
+            yield visitor
+        except AssertionError as error:
+            error.add_note(f"The server's log:\n{app.log.read_text('utf-8')}")
+            raise

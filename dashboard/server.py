@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.routing import Mount, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from dashboard import access, live, settings, shell, warm_up
+from dashboard import access, live, session_lock, settings, shell, warm_up
 from dashboard.jobs import feed
 from dashboard.no_delay import NoDelay
 from dashboard.video import sockets as video
@@ -33,6 +33,7 @@ class FreshFiles(StaticFiles):
 @asynccontextmanager
 async def _lifespan(app: object) -> AsyncIterator[None]:
     settings.apply_missing()
+    session_lock.install()
     sys.setswitchinterval(SWITCH_INTERVAL_SECONDS)
     warm_up.start()
     yield

@@ -6,6 +6,7 @@ A component numbers its reports, and sends again every one that its data does no
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from uuid import uuid4
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+from dashboard import session_lock
 from qball import court
 
 WEB = Path(__file__).with_name("web")
@@ -36,7 +38,8 @@ class Inbox:
 
     id: str = field(default_factory=lambda: uuid4().hex)  # reports from before a restart carry another id
     received: int = 0  # the number of the last report that was handled
-    _lock: threading.Lock = field(default_factory=threading.Lock)  # a new run starts while the old one ends
+    # A new run starts while the old one ends.
+    _lock: AbstractContextManager[Any] = field(default_factory=session_lock.current)
     _handled_in: threading.Thread | None = None
 
     def deliver(self, sent: Any, on_report: Callable[[Any], object]) -> bool:

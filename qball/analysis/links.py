@@ -9,7 +9,7 @@ import base64
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar, get_type_hints
 from urllib.parse import parse_qsl, urlsplit
 
@@ -102,7 +102,7 @@ def _value(text: str, hint: Any, param: Param, is_tuple: bool) -> Any:
     return value
 
 
-@cache
+@lru_cache(maxsize=64)  # a page's script makes its class anew at every run
 def _parameters(kind: Any) -> list[tuple[str, Any, Any, Param]]:
     """Each field's name, default, type and parameter. Cached, because a report makes hundreds of links."""
     found, defaults = [], kind()
