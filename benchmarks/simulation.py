@@ -240,7 +240,9 @@ def correct_hazards(model: Model, games: Games) -> None:
             1.3,
         )
         hazards.PASS_CORRECTION[hazards.CONSTANT] += error["Seconds"] - error["Passes"]
-        print("Corrections", hazards.SHOT_CORRECTION.round(2), hazards.PASS_CORRECTION.round(2))
+        hazards.LOSS_CORRECTION[hazards.CONSTANT] += 1.5 * (error["Seconds"] - error["Turnovers"])
+        for name in ("SHOT_CORRECTION", "PASS_CORRECTION", "LOSS_CORRECTION"):
+            print(name, getattr(hazards, name).round(2))
 
 
 def main(role: str = "test", *parts: str) -> None:

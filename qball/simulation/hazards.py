@@ -13,13 +13,14 @@ from qball.game import HOLD, PASSES, SHOOT
 from qball.scene import Scenes
 
 # Of the columns of `release_terms` and of `loss_terms`.
-SHOT_WEIGHTS = np.array([-1.24, 0.89, -3.45, 1.67, 0.60, 0.66, 0.19, -0.91])
-PASS_WEIGHTS = np.array([-1.18, 1.01, -0.74, 0.46, -0.03, 0.46, 0.13, -0.31])
+SHOT_WEIGHTS = np.array([-1.25, 0.88, -3.49, 1.72, 0.64, 0.68, 0.18, -0.90])
+PASS_WEIGHTS = np.array([-1.19, 1.01, -0.73, 0.45, -0.03, 0.46, 0.13, -0.29])
 LOSS_WEIGHTS = np.array([-6.97, 1.32, 4.26])
-# A sampled handler has no plan: he pulls up on more drives than a real one, and sets up for fewer threes.
-# These are added to the weights, so that whole runs have the real length, passes and mix of shots.
-SHOT_CORRECTION = np.array([-0.17, 0, 0, 0, 0, 0.45, 0.58, -0.4])
-PASS_CORRECTION = np.array([0.13, 0, 0, 0, 0, 0, 0, 0])
+# A sampled handler has no plan: he pulls up on more drives than a real one, sets up for fewer threes, and
+# loses more balls. These are added to the weights, so that whole runs have the real length and endings.
+SHOT_CORRECTION = np.array([-0.14, 0, 0, 0, 0, 0.39, 0.6, -0.4])
+PASS_CORRECTION = np.array([0.14, 0, 0, 0, 0, 0, 0, 0])
+LOSS_CORRECTION = np.array([-0.1, 0, 0])
 CONSTANT, NEAR_RIM, BEYOND_ARC = 0, 5, 6  # columns of `release_terms`
 _GATHER_FEET = 10.0  # from the rim, a beat before a layup leaves his hand
 
@@ -64,7 +65,7 @@ def step_probability(probability: np.ndarray, scenes: Scenes) -> np.ndarray:
 
 def loss_probability(spots: np.ndarray, handlers: np.ndarray) -> np.ndarray:
     """(b,) that a handler who neither passes nor shoots in this step turns the ball over."""
-    return 1 / (1 + np.exp(-loss_terms(spots, handlers) @ LOSS_WEIGHTS))
+    return 1 / (1 + np.exp(-loss_terms(spots, handlers) @ (LOSS_WEIGHTS + LOSS_CORRECTION)))
 
 
 def seconds_left(scenes: Scenes) -> np.ndarray:
