@@ -102,7 +102,7 @@ def _decision_columns(play: Bookmark) -> dict[str, object]:
         "player_id": league.own_id(decision.player_id),
         "player": decision.player,
         "decision": decision.text,
-        "gain": decision.gain,
+        "gain": decision.gain and round(decision.gain, 4),
         "decision_clock": clock_text(decision.clock),
         "decision_game_clock": decision.clock,
     }

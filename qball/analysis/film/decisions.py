@@ -37,5 +37,5 @@ def _saved(
     ghosts: float | None = None,
 ) -> SavedDecision:
     player_id, clock = int(row.player_id), round(float(row.game_clock), 2)
-    points = None if gain is None else round(float(gain), 4)
+    points = None if gain is None else float(gain)  # rounded twice, 0.72504 would read 0.72
     return SavedDecision(player_id, full_name(player_id, players), clock, text, points, why, ghosts)
