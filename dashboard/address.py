@@ -15,10 +15,20 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.state import get_session_state
 
 from dashboard import shell
 from dashboard.components.mounting import component
 from qball.analysis.links import State, from_query, query_of, to_query
+
+
+@dataclass
+class _Widget:
+    key: str
+    labels: object
+    value: object  # as it was last shown or chosen
+    is_heard: bool = False  # the browser has reported it, and so has its value
+    is_gone: bool = False  # a run has ended without it, so the browser drops it
 
 
 @dataclass
@@ -27,7 +37,7 @@ class Page(Generic[State]):
 
     state: State
     problems: list[str] = field(default_factory=list)  # with the link that was last opened
-    _widgets: dict[str, tuple[str, object, object]] = field(default_factory=dict)  # key, labels, value shown
+    _widgets: dict[str, _Widget] = field(default_factory=dict)
 
     def set(self, **changes: Any) -> None:
         self.state, self.problems = replace(self.state, **changes), []  # type: ignore[type-var]
@@ -57,29 +67,37 @@ class Page(Generic[State]):
                 value = None if default is None else next(iter(choices))
                 self.state = _replaced(self.state, name, value)
         is_several = isinstance(value, tuple) and value not in (choices or ())
-        key, labels, shown = self._widgets.get(name, (f"{_session().path}.{name}", choices, value))
+        widget = self._widgets.get(name) or _Widget("", choices, value, is_gone=True)
 
         def changed() -> None:
-            chosen, self.problems = _frozen(st.session_state[key]), []
+            chosen = _frozen(st.session_state[widget.key])
+            if chosen == widget.value:  # a late report of a widget that Streamlit had forgotten
+                widget.is_gone = True
+                return
+            widget.value, self.problems = chosen, []
             if chosen is None and is_required:
                 pass  # not the viewer's doing: the browser never heard the value, and gets a new widget below
             elif on_change:
                 on_change(chosen)
             else:
                 self.state = _replaced(self.state, name, chosen)
-            self._widgets[name] = (key, choices, chosen)
 
-        if key in st.session_state and (_frozen(st.session_state[key]) != value or labels != choices):
-            if (shown, labels) == (value, choices) and name in self._widgets:
+        is_kept = not widget.is_gone and widget.key in st.session_state and widget.labels == choices
+        if is_kept and _frozen(st.session_state[widget.key]) != value:
+            if widget.value == value:
                 changed()  # the viewer changed it, but a later run stopped the callback
                 st.rerun()
+            is_kept = False
+        if not is_kept:
             # A new widget, because the browser may yet send the old one's value with some other click.
-            key = f"{_session().path}.{name}.{_session().serial()}"
-        # The browser hears of a value only in the run that sets it, and on arrival one run overtakes another.
-        if key not in st.session_state or _session().is_arriving:
-            st.session_state[key] = list(value) if is_several else value
-        self._widgets[name] = (key, choices, value)
-        return arguments | {"key": key, "on_change": changed}
+            serial = f".{_session().serial()}" if name in self._widgets else ""
+            widget = self._widgets[name] = _Widget(f"{_session().path}.{name}{serial}", choices, value)
+        # The browser hears of a value only in a run that sets it, and one run can overtake another. A widget
+        # that missed its value would report its first option as the viewer's choice.
+        widget.value, widget.is_heard = value, widget.is_heard or _was_reported(widget.key)
+        if not widget.is_heard or _session().is_arriving:
+            st.session_state[widget.key] = list(value) if is_several else value
+        return arguments | {"key": widget.key, "on_change": changed}
 
 
 @dataclass
@@ -171,6 +189,12 @@ def write(writer: DeltaGenerator, problems: DeltaGenerator) -> None:
 
 def _session() -> _Session:
     return st.session_state.setdefault("address_session", _Session())
+
+
+def _was_reported(key: str) -> bool:
+    """Whether this run began with the browser's value for a widget. Streamlit has no public way to ask."""
+    state = get_session_state()._state
+    return state._key_id_mapper.get_id_from_key(key) in state._new_widget_state
 
 
 def _distinct(labels: Mapping[Any, str]) -> dict[Any, str]:
