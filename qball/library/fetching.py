@@ -61,7 +61,8 @@ def fetch_games(
     source = (source or os.environ.get("QBALL_SOURCE") or PUBLIC_SOURCE).rstrip("/")
     check_source(source)
     jobs = min(jobs or os.cpu_count() or 1, MAX_CONNECTIONS, len(games))
-    outcomes: list[Outcome] = []
+    fetched: dict[str, list[Outcome]] = {}
+    last: list[Outcome] = []
     done = failures = 0
 
     def on_share(share: float) -> None:
@@ -70,10 +71,10 @@ def fetch_games(
 
     progress(0, len(games), "Downloading")
     work = partial(_fetch_game, library, source, on_share if jobs == 1 else lambda share: None)
-    batch = in_parallel(work, games, jobs)
+    batch = in_parallel(work, games, jobs, in_order=False)  # or one slow game would hide the others' failures
     try:
-        for game, (results, undelivered) in zip(games, batch, strict=True):
-            outcomes += results
+        for game, results, undelivered in batch:
+            fetched[game.game_id] = results
             done += 1
             failures = failures + 1 if undelivered else 0
             progress(done, len(games), game.title)
@@ -82,8 +83,8 @@ def fetch_games(
     except _BatchStoppedError as stop:
         reason, results = stop.args
         rest = " The batch has stopped; a rerun skips what is done." if len(games) > 1 else ""
-        outcomes += [*results, Outcome("refused", reason + rest)]
-    return outcomes
+        last = [*results, Outcome("refused", reason + rest)]
+    return [outcome for game in games for outcome in fetched.get(game.game_id, [])] + last
 
 
 def is_fetched(library: Library, game_id: str) -> bool:
@@ -98,8 +99,8 @@ def is_fetched(library: Library, game_id: str) -> bool:
 
 def _fetch_game(
     library: Library, source: str, on_share: Callable[[float], None], game: PublicGame
-) -> tuple[list[Outcome], bool]:
-    """Its outcomes, and whether the source failed to deliver its tracking."""
+) -> tuple[PublicGame, list[Outcome], bool]:
+    """The game, its outcomes, and whether the source failed to deliver its tracking."""
     outcomes: list[Outcome] = []
     try:
         with refusing_out_of_memory():
@@ -109,8 +110,8 @@ def _fetch_game(
     except QBallError as error:
         what = f"{game.title}, play-by-play" if outcomes else game.title
         outcomes.append(Outcome("refused", f"{what}: {error}", game.game_id))
-        return outcomes, isinstance(error, DownloadError) and not is_fetched(library, game.game_id)
-    return outcomes, False
+        return game, outcomes, isinstance(error, DownloadError) and not is_fetched(library, game.game_id)
+    return game, outcomes, False
 
 
 def _fetched(

@@ -17,16 +17,17 @@ Result = TypeVar("Result")
 
 
 def in_parallel(
-    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int
+    work: Callable[[Task], Result], tasks: Sequence[Task], jobs: int, in_order: bool = True
 ) -> Generator[Result, None, None]:
-    """`work` on each task, in order. A worker holds one game at a time, so memory stays flat."""
+    """`work` on each task, in order or as each ends. A worker holds one game at a time: memory stays flat."""
     if min(jobs, len(tasks)) <= 1:
         yield from map(work, tasks)
         return
     from joblib import Parallel, delayed
 
+    return_as, batch_size = ("generator", "auto") if in_order else ("generator_unordered", 1)
     try:
-        yield from Parallel(min(jobs, len(tasks)), return_as="generator")(
+        yield from Parallel(min(jobs, len(tasks)), return_as=return_as, batch_size=batch_size)(
             delayed(_as_worker)(os.getpid(), work, task) for task in tasks
         )
     except BrokenExecutor:

@@ -127,6 +127,8 @@ def test_a_failing_source_is_not_asked_for_a_whole_season_by_workers(mirror, fau
     for game in public_games().values():
         mirror.content[f"/{game.archive_path}"] = b""
         mirror.faults[f"/{game.archive_path}"] = [fault]
+    first = f"/{next(iter(public_games().values())).archive_path}"  # holds one worker up
+    mirror.content[first], mirror.faults[first] = bytes(200), ["stalled"]
     assert cause in qball.fetch(all=True, source=mirror.url, jobs=2)[-1].message
     assert len(mirror.requests) < 50
 
