@@ -17,10 +17,11 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Browser tests share one server, and model tests their trained models, so each keeps to one worker."""
+    """Tests that share the server, or the trained models, keep to one worker."""
     for item in items:
-        if item.path.parent.name in ("browser", "models"):
-            item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        folder = item.path.parent.name
+        if folder == "models" or (folder == "browser" and "server" in item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(folder))
 
 
 @pytest.fixture(scope="session")

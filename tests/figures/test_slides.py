@@ -185,7 +185,7 @@ def test_the_example_in_the_docs_runs():
     assert "Stephen Curry and DeAndre Jordan" in words(names["figures"][-1])
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # those come from earlier tests' garbage
 def test_a_model_that_learned_nothing_still_draws(shipped_model):
     networks = Networks(shipped_model.networks.recipe, shipped_model.networks.roster)
     nobody = [PlayerRecord(player.player_id, player.name) for player in shipped_model.card.players]

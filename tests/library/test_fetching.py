@@ -121,7 +121,7 @@ def test_a_source_that_shuts_us_out_stops_the_batch(mirror, pauses, fault, path,
     assert all(pause >= 1 for pause in pauses)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # those come from earlier tests' garbage
 @pytest.mark.parametrize(("fault", "cause"), [(403, "HTTP 403"), (404, "5 downloads in a row")])
 def test_a_failing_source_is_not_asked_for_a_whole_season_by_workers(mirror, fault, cause):
     for game in public_games().values():
